@@ -1,0 +1,90 @@
+//! Everything that moves change: where the piece is, and which bridges are on.
+
+use smallvec::SmallVec;
+
+use super::bits;
+use super::map::{Map, Switch};
+use super::square::Square;
+
+/// A whole piece on a square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct State {
+    pub square: Square,
+    pub pose: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Body {
+    Whole(State),
+    /// The two cubes of a split block, the active one first.
+    Split([Square; 2]),
+}
+
+/// One bit for each bridge.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Bridges(pub SmallVec<[u64; 2]>);
+
+impl Bridges {
+    pub fn at_start(map: &Map) -> Self {
+        let mut bridges = Self(smallvec::smallvec![0; map.bridges().count().div_ceil(64)]);
+        for (bit, on) in map.bridges() {
+            bits::set(&mut bridges.0, bit, on);
+        }
+        bridges
+    }
+
+    #[inline]
+    pub fn is_on(&self, bit: usize) -> bool {
+        bits::get(&self.0, bit)
+    }
+
+    pub fn fire(&mut self, switch: &Switch) {
+        for &(bit, effect) in &switch.effects {
+            let on = effect.unwrap_or(!self.is_on(bit));
+            bits::set(&mut self.0, bit, on);
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub body: Body,
+    pub bridges: Bridges,
+}
+
+impl Position {
+    pub fn whole(&self) -> Option<State> {
+        match self.body {
+            Body::Whole(state) => Some(state),
+            Body::Split(_) => None,
+        }
+    }
+
+    /// The piece's square, or the active cube's.
+    pub fn square(&self) -> Square {
+        match self.body {
+            Body::Whole(state) => state.square,
+            Body::Split([active, _]) => active,
+        }
+    }
+
+    /// With the other cube active.
+    pub fn swapped(&self) -> Option<Self> {
+        let Body::Split([active, other]) = self.body else { return None };
+        Some(Self { body: Body::Split([other, active]), bridges: self.bridges.clone() })
+    }
+
+    /// Without regard to which cube is active, since that is no part of a state.
+    pub fn canonical(mut self) -> Self {
+        if let Body::Split(cubes) = &mut self.body {
+            cubes.sort_unstable();
+        }
+        self
+    }
+}
+
+impl From<State> for Position {
+    fn from(state: State) -> Self {
+        Self { body: Body::Whole(state), bridges: Bridges::default() }
+    }
+}
