@@ -43,6 +43,11 @@ impl Error {
         Self { kind: self.kind, message: format!("{place}: {}", self.message) }
     }
 
+    /// Adds lines under the message.
+    pub(crate) fn below(self, lines: impl std::fmt::Display) -> Self {
+        Self { kind: self.kind, message: format!("{}\n{lines}", self.message) }
+    }
+
     /// Adds a sentence to the message.
     pub(crate) fn and(self, more: impl std::fmt::Display) -> Self {
         Self { kind: self.kind, message: format!("{}; {more}", self.message) }

@@ -83,6 +83,12 @@ pub struct Repeat {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Route(pub Vec<Part>);
 
+impl From<Step> for Route {
+    fn from(step: Step) -> Self {
+        Self(vec![Part::Step(step)])
+    }
+}
+
 impl Route {
     pub fn push(&mut self, step: Step) {
         self.0.push(Part::Step(step));
@@ -91,7 +97,7 @@ impl Route {
     /// Appends `body` `count` times, as a repeat where there are several.
     pub fn push_repeat(&mut self, body: Self, count: u128) {
         match count {
-            0 => {}
+            _ if count == 0 || body.0.is_empty() => {}
             1 => self.0.extend(body.0),
             _ => self.0.push(Part::Repeat(Box::new(Repeat { body, count }))),
         }

@@ -192,23 +192,6 @@ impl Rules {
         Self { moves: without_redundant(moves), ..self.clone() }
     }
 
-    /// Rules for searching back from the goal. They allow every reversed leap, and perhaps more.
-    pub fn reversed(&self) -> Self {
-        let mut rules = self.as_leaps();
-        let back = |m: &MoveRule| {
-            let legs = rules.landing(m).map(|need| need.shifted(m.step)).collect();
-            MoveRule { from: m.to, to: m.from, step: -m.step, range: 1, legs, enter: Vec::new(), roll: None }
-        };
-        rules.moves = rules.moves.iter().map(back).collect();
-        rules.moves.sort_by_key(|m| m.from);
-        // The start need not satisfy its tile, so a reversed leap may land on any floor.
-        for need in rules.poses.iter_mut().flat_map(|pose| &mut pose.rest) {
-            need.layer = 0;
-        }
-        rules.seeds = (0..self.poses.len()).filter(|&pose| self.poses[pose].ends).collect();
-        rules
-    }
-
     /// Two copies of every pose, for even and odd numbers of moves; routes end only at `parity`.
     pub fn with_parity(&self, parity: usize) -> Self {
         let count = self.poses.len();

@@ -1,0 +1,20 @@
+//! Text to model and back: numbers, squares, pieces, routes, maps and level files.
+
+pub mod ask;
+mod bare_map;
+mod betza;
+pub mod board;
+pub mod files;
+mod foreign;
+pub mod key;
+pub mod level;
+mod level_file;
+pub mod level_writer;
+pub mod map;
+pub mod number;
+pub mod piece;
+mod piece_file;
+pub mod pose;
+pub mod route;
+pub mod source;
+pub mod square;
