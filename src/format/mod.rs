@@ -4,6 +4,7 @@ pub mod ask;
 mod bare_map;
 mod betza;
 pub mod board;
+pub mod expected;
 pub mod files;
 mod foreign;
 pub mod key;
