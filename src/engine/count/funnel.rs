@@ -1,0 +1,123 @@
+//! Prunes the squares from which the goal is too far, and the landings of a long ride that cannot lead to it.
+
+use rustc_hash::FxHashSet;
+
+use crate::budget::Budget;
+use crate::error::{Result, bad_input, over_limit};
+use crate::model::cone::{Cone, speed_limits};
+use crate::model::piece::UNLIMITED;
+use crate::model::position::Position;
+use crate::model::problem::Problem;
+use crate::model::route::Step;
+use crate::model::rules::{MoveRule, Rules};
+use crate::model::square::{FAR, Square};
+
+/// Stands for any number of moves.
+pub const ANY_LENGTH: u128 = u128::MAX;
+
+/// The most landings of one ride that are tried one by one.
+const LONGEST_RIDE: i128 = 1 << 16;
+
+pub fn steps(rules: &Rules) -> Vec<Square> {
+    rules.moves.iter().map(|m| m.step.into()).collect()
+}
+
+/// The cone of the moves, if they are one-way.
+pub fn cone(rules: &Rules) -> Option<Cone> {
+    Cone::spanned_by(&steps(rules))
+}
+
+/// Whether some ride may be too long to try each of its landings.
+pub fn has_long_rides(problem: &Problem) -> bool {
+    problem.rules().clamped(problem.board.area).moves.iter().any(|m| i128::from(m.range) > LONGEST_RIDE)
+}
+
+pub struct Funnel<'a> {
+    pub problem: &'a Problem,
+    /// A route may end anywhere if there is none.
+    pub goal: Option<Square>,
+    /// Directions, each with the most that one move gains in it, and at least 0.
+    limits: Vec<(Square, i128)>,
+    long_rides: bool,
+}
+
+impl<'a> Funnel<'a> {
+    pub fn new(problem: &'a Problem, goal: Option<Square>) -> Self {
+        let rules = problem.rules();
+        let behind = cone(rules).into_iter().flat_map(Cone::walls).map(|wall| -wall);
+        let directions = speed_limits(&steps(rules)).into_iter().map(|(direction, _)| direction).chain(behind);
+        let speed = |d: Square| rules.moves.iter().map(|m| d.dot(m.step) * i128::from(m.range)).fold(0, i128::max);
+        // A split can send the cubes anywhere.
+        let limits = directions.filter(|_| !problem.splits()).map(|d| (d, speed(d))).collect();
+        Self { problem, goal, limits, long_rides: has_long_rides(problem) }
+    }
+
+    /// Whether the goal may be within `left` moves of a position.
+    #[inline]
+    pub fn admits(&self, position: &Position, left: u128) -> bool {
+        let Some(goal) = self.goal else { return true };
+        let (way, left) = (goal - position.square(), left.min(FAR as u128) as i128);
+        self.limits.iter().all(|&(direction, speed)| direction.dot(way) <= speed.saturating_mul(left))
+    }
+
+    pub fn arrives(&self, position: &Position) -> bool {
+        self.problem.resting_square(position).is_some_and(|square| self.goal.is_none_or(|goal| goal == square))
+    }
+
+    /// Visits each position one move on from which a route may end, with at most `left >= 1` moves in all.
+    pub fn successors(
+        &self,
+        from: &Position,
+        left: u128,
+        budget: &Budget,
+        mut visit: impl FnMut(bool, Step, Position) -> Result<()>,
+    ) -> Result<()> {
+        let mut admit = |swap, step, next: Position| {
+            budget.spend(80)?;
+            if self.admits(&next, left - 1) { visit(swap, step, next) } else { Ok(()) }
+        };
+        let is_long = |m: &MoveRule| self.free_steps(from, m) > LONGEST_RIDE;
+        let moves = from.whole().map_or(&[][..], |state| self.problem.rules().moves_from(state.pose));
+        if !(self.long_rides && moves.iter().any(is_long)) {
+            return self.problem.successors(from, admit);
+        }
+        let mut seen = FxHashSet::default();
+        for m in moves {
+            for times in self.landings(from, m, left)? {
+                if let Some(next) = self.problem.after(from, m, times).filter(|next| seen.insert(next.clone())) {
+                    admit(false, m.name(times), next)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn free_steps(&self, from: &Position, m: &MoveRule) -> i128 {
+        self.problem.free_steps(from.square(), m, m.range.into(), &from.bridges)
+    }
+
+    /// The numbers of steps worth trying. The last two moves of a route meet where their lines cross.
+    fn landings(&self, from: &Position, m: &MoveRule, left: u128) -> Result<Vec<i128>> {
+        let (rules, free, step) = (self.problem.rules(), self.free_steps(from, m), Square::from(m.step));
+        if free <= LONGEST_RIDE {
+            return Ok((1..=free).collect());
+        }
+        if let Some(way) = self.goal.map(|goal| goal - from.square()).filter(|_| left <= 2) {
+            let lasts = if left == 2 { rules.moves_from(m.to) } else { &[] };
+            if step.cross(way) != 0 || lasts.iter().all(|last| step.cross(last.step.into()) != 0) {
+                let crossing = |last: &MoveRule| way.cross(last.step.into()).checked_div(step.cross(last.step.into()));
+                let mut all: Vec<i128> = lasts.iter().filter_map(crossing).chain(way.multiple_of(m.step)).collect();
+                all.retain(|&times| (1..=free).contains(&times));
+                all.sort_unstable();
+                return Ok(all);
+            }
+        }
+        let is_endless = free == i128::from(UNLIMITED) && self.problem.board.map.is_none();
+        if is_endless && self.goal.is_none() && m.from == m.to && rules.poses[m.to].ends {
+            bad_input!("a ride that never ends makes infinitely many routes; give a finite `board`");
+        }
+        over_limit!(
+            "a ride has more than {LONGEST_RIDE} landings, too many to count one by one; give a smaller `board`"
+        )
+    }
+}

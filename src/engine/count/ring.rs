@@ -1,0 +1,188 @@
+//! The numbers that counts are kept in: whole numbers of any size, or residues.
+
+use fearless_simd::{Level, Simd, dispatch};
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{ToPrimitive, Zero};
+
+use crate::engine::simd;
+
+pub trait Ring {
+    type Value: Clone + Default + Zero;
+
+    fn modulus(&self) -> Option<u64>;
+
+    fn value(&self, number: BigUint) -> Self::Value;
+
+    /// The count that a value stands for. It must not be negative.
+    fn count(&self, value: Self::Value) -> BigUint;
+
+    fn add(&self, sum: &mut Self::Value, term: &Self::Value);
+
+    fn negated(&self, value: Self::Value) -> Self::Value;
+
+    /// The sum of the products of the pairs.
+    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a Self::Value, &'a Self::Value)>) -> Self::Value
+    where
+        Self::Value: 'a;
+
+    /// The size of a value that grows; 0 for a residue.
+    fn bits(&self, value: &Self::Value) -> u64;
+
+    /// The same ring, if it can divide.
+    fn field(&self) -> Option<&Modular>;
+
+    /// Adds two slices of one length, cell by cell.
+    fn add_all(&self, sums: &mut [Self::Value], terms: &[Self::Value]) {
+        sums.iter_mut().zip(terms).for_each(|(sum, term)| self.add(sum, term));
+    }
+
+    fn one(&self) -> Self::Value {
+        self.value(1_u8.into())
+    }
+
+    fn sum<'a>(&self, terms: impl IntoIterator<Item = &'a Self::Value>) -> Self::Value
+    where
+        Self::Value: 'a,
+    {
+        let mut sum = Self::Value::zero();
+        terms.into_iter().for_each(|term| self.add(&mut sum, term));
+        sum
+    }
+}
+
+/// Whole numbers. Signed, because recurrences and inclusion-exclusion subtract.
+pub struct Exact;
+
+impl Ring for Exact {
+    type Value = BigInt;
+
+    fn modulus(&self) -> Option<u64> {
+        None
+    }
+
+    fn value(&self, number: BigUint) -> BigInt {
+        number.into()
+    }
+
+    fn count(&self, value: BigInt) -> BigUint {
+        value.into_parts().1
+    }
+
+    #[inline]
+    fn add(&self, sum: &mut BigInt, term: &BigInt) {
+        *sum += term;
+    }
+
+    fn negated(&self, value: BigInt) -> BigInt {
+        -value
+    }
+
+    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a BigInt, &'a BigInt)>) -> BigInt {
+        pairs.map(|(a, b)| a * b).sum()
+    }
+
+    #[inline]
+    fn bits(&self, value: &BigInt) -> u64 {
+        value.bits()
+    }
+
+    fn field(&self) -> Option<&Modular> {
+        None
+    }
+}
+
+/// Residues modulo any number from 1 to 2^63.
+#[derive(Clone, Copy)]
+pub struct Modular {
+    pub modulus: u64,
+    level: Level,
+}
+
+impl Modular {
+    pub fn new(modulus: u64) -> Self {
+        Self::on_path(modulus, simd::level())
+    }
+
+    pub fn on_path(modulus: u64, level: Level) -> Self {
+        Self { modulus, level }
+    }
+
+    #[inline]
+    pub fn reduced(&self, number: u128) -> u64 {
+        // Dividing one word is several times faster than dividing two.
+        u64::try_from(number).map_or_else(|_| (number % u128::from(self.modulus)) as u64, |word| word % self.modulus)
+    }
+
+    #[inline]
+    pub fn product(&self, a: u64, b: u64) -> u64 {
+        self.reduced(u128::from(a) * u128::from(b))
+    }
+
+    /// `unit` must have no factor in common with the modulus.
+    pub fn inverse(&self, unit: u64) -> u64 {
+        let modulus = i128::from(self.modulus);
+        i128::from(unit).extended_gcd(&modulus).x.rem_euclid(modulus) as u64
+    }
+}
+
+/// With a modulus of at most 2^63, `a + b - modulus` fits `i64`, so its sign tells whether to add the modulus back.
+#[inline(always)]
+fn residue_sum(a: u64, b: u64, modulus: u64) -> u64 {
+    let lowered = a.wrapping_add(b).wrapping_sub(modulus);
+    lowered.wrapping_add(modulus & (lowered.cast_signed() >> 63).cast_unsigned())
+}
+
+#[inline(always)]
+fn add_residues(_: impl Simd, sums: &mut [u64], terms: &[u64], modulus: u64) {
+    for (sum, &term) in sums.iter_mut().zip(terms) {
+        *sum = residue_sum(*sum, term, modulus);
+    }
+}
+
+impl Ring for Modular {
+    type Value = u64;
+
+    fn modulus(&self) -> Option<u64> {
+        Some(self.modulus)
+    }
+
+    fn value(&self, number: BigUint) -> u64 {
+        (number % self.modulus).to_u64().unwrap_or_default()
+    }
+
+    fn count(&self, value: u64) -> BigUint {
+        value.into()
+    }
+
+    #[inline]
+    fn add(&self, sum: &mut u64, term: &u64) {
+        *sum = residue_sum(*sum, *term, self.modulus);
+    }
+
+    fn negated(&self, value: u64) -> u64 {
+        if value == 0 { 0 } else { self.modulus - value }
+    }
+
+    #[inline]
+    fn dot<'a>(&self, pairs: impl Iterator<Item = (&'a u64, &'a u64)>) -> u64 {
+        // A product is below 2^126, so a sum kept below 2^127 has room for one more.
+        self.reduced(pairs.fold(0, |sum: u128, (&a, &b)| {
+            let sum = sum + u128::from(a) * u128::from(b);
+            if sum >> 127 == 0 { sum } else { self.reduced(sum).into() }
+        }))
+    }
+
+    #[inline]
+    fn bits(&self, _: &u64) -> u64 {
+        0
+    }
+
+    fn field(&self) -> Option<&Modular> {
+        primal_check::miller_rabin(self.modulus).then_some(self)
+    }
+
+    fn add_all(&self, sums: &mut [u64], terms: &[u64]) {
+        dispatch!(self.level, simd => add_residues(simd, sums, terms, self.modulus));
+    }
+}
