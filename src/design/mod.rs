@@ -1,1 +1,5 @@
-//! Checking and generating levels.
+//! Tools for level designers: reports on a level, and new levels made to order.
+
+pub mod generate;
+pub mod hints;
+pub mod report;
