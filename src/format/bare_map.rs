@@ -1,6 +1,6 @@
 //! Maps as people save them: under a title, from a spreadsheet, or spaced out.
 
-use super::map::{Legend, Painter, literal};
+use super::map::{Legend, Meaning, Painter, literal};
 use super::source::Source;
 use crate::error::{Error, Result, quoted};
 use crate::model::map::Map;
@@ -8,31 +8,43 @@ use crate::model::map::Map;
 const SEPARATORS: [char; 3] = ['\t', ',', ';'];
 
 /// The map, and its title if it has one.
-pub fn read(source: &Source) -> Result<(Map, Option<String>)> {
-    let legend = Legend::bare();
+pub fn read(source: &Source, legend: &Legend) -> Result<(Map, Option<String>)> {
     let lines = source.lines();
-    let (title, rows) = without_title(&lines, |symbol| legend.0.contains_key(&symbol));
+    let lines = &lines[usize::from(lines.first().is_some_and(|line| names_separator(line)))..];
+    let (title, rows) = without_title(lines, |symbol| legend.0.contains_key(&symbol));
+    if rows.len() >= 5 && rows.iter().skip(1).step_by(2).all(|row| row.is_empty()) {
+        let message = "every second line is blank; remove those lines, or draw a row with no floor in symbols";
+        return Err(source.point_at(rows[1], Error::input(message)));
+    }
     let separator = SEPARATORS.into_iter().find(|&separator| rows.iter().any(|row| row.contains(separator)));
     let map = if let Some(separator) = separator {
-        from_cells(rows, |row| row.split(separator), &legend, source)?
+        from_cells(rows, |row| row.split(separator), legend, source)?
     } else if let Some(first) = spacing(rows) {
-        let cells = |row| every_second(row, first);
-        from_cells(rows, cells, &legend, source)?
+        from_cells(rows, |row| every_second(row, first), legend, source)?
+    } else if let Some(row) = out_of_step(rows, legend) {
+        let message = "the other rows have a space between cells, and this one is out of step; line it up with them";
+        return Err(source.point_at(row, Error::input(message)));
     } else {
-        literal(rows, &legend, source)?
+        literal(rows, legend, source)?
     };
     Ok((map, title))
 }
 
+/// Excel's `sep=;`.
+pub fn names_separator(line: &str) -> bool {
+    line.strip_prefix("sep=").is_some_and(|rest| rest.trim_matches(SEPARATORS).is_empty())
+}
+
 /// Splits off a first line that reads as words. One that could be a mistyped row stays, and is refused.
-pub fn without_title<'a>(lines: &'a [&'a str], is_symbol: impl Fn(char) -> bool) -> (Option<String>, &'a [&'a str]) {
+fn without_title<'a>(lines: &'a [&'a str], is_symbol: impl Fn(char) -> bool) -> (Option<String>, &'a [&'a str]) {
     let [first, rest @ ..] = lines else { return (None, lines) };
     let title = first.trim_matches(|c: char| c.is_whitespace() || "#/=-*\"".contains(c) || SEPARATORS.contains(&c));
     let marks = || title.chars().filter(|c| !c.is_whitespace() && !SEPARATORS.contains(c));
     let foreign = marks().filter(|&c| !is_symbol(c)).count();
     let drawn = marks().filter(|&c| is_symbol(c) && !c.is_alphanumeric()).count();
     let is_row_sized = rest.first().is_some_and(|next| next.chars().count() == first.chars().count());
-    let has_word = title.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() >= 3);
+    let is_word = |word: &str| word.chars().count() >= 3 && !word.chars().all(|letter| word.starts_with(letter));
+    let has_word = title.split(|c: char| !c.is_alphabetic()).any(is_word);
     let reads_as_words = foreign >= 2 && 2 * foreign > marks().count() && has_word && !(is_row_sized && drawn > 0);
     if rest.is_empty() || !reads_as_words {
         return (None, lines);
@@ -40,10 +52,25 @@ pub fn without_title<'a>(lines: &'a [&'a str], is_symbol: impl Fn(char) -> bool)
     (Some(title.into()), &rest[rest.iter().take_while(|line| line.is_empty()).count()..])
 }
 
+fn is_spaced(row: &str, first: usize) -> bool {
+    row.chars().skip(1 - first).step_by(2).all(char::is_whitespace)
+}
+
 /// The column of the first cell, if every second column is blank throughout.
 fn spacing(rows: &[&str]) -> Option<usize> {
-    let blank = |first: usize| rows.iter().all(|row| row.chars().skip(1 - first).step_by(2).all(char::is_whitespace));
-    (0..2).find(|&first| blank(first)).filter(|_| rows.iter().any(|row| row.trim_start().chars().nth(1).is_some()))
+    let is_wide = rows.iter().any(|row| row.trim_start().chars().nth(1).is_some());
+    (0..2).find(|&first| is_wide && rows.iter().all(|row| is_spaced(row, first)))
+}
+
+/// A row that slips in a map that is mostly spaced out. Holes drawn as symbols show that its spaces are not holes.
+fn out_of_step<'a>(rows: &[&'a str], legend: &Legend) -> Option<&'a str> {
+    let draws_hole = |row: &str| row.chars().any(|c| !c.is_whitespace() && legend.0.get(&c) == Some(&Meaning::None));
+    (0..2).find_map(|first| {
+        let is_full = |row: &&&str| row.len() >= 5 && is_spaced(row, first) && !row.contains("  ");
+        let is_mostly_spaced = 2 * rows.iter().filter(is_full).count() > rows.len();
+        let slip = rows.iter().find(|row| !is_spaced(row, first));
+        slip.filter(|_| is_mostly_spaced && rows.iter().filter(is_full).any(|row| draws_hole(row))).copied()
+    })
 }
 
 fn every_second(row: &str, first: usize) -> impl Iterator<Item = &str> {

@@ -1,6 +1,6 @@
 //! Other people's level formats.
 
-use super::bare_map::without_title;
+use super::bare_map;
 use super::key::Key;
 use super::level::Level;
 use super::map::{Legend, Meaning, Painter, literal};
@@ -146,11 +146,10 @@ pub fn codewars(source: &Source) -> Result<Vec<Level>> {
 fn block_level(source: &Source, [floor, none, start, goal]: [&'static str; 4]) -> Result<Vec<Level>> {
     let legend =
         Legend::of([(floor, Legend::FLOOR), (none, Meaning::None), (start, Meaning::Start), (goal, Meaning::Goal)]);
-    let lines = source.lines();
-    let (title, rows) = without_title(&lines, |symbol| legend.0.contains_key(&symbol));
-    let map = literal(rows, &legend, source)?;
-    map.start.ok_or_else(|| lacks(source, rows[0], &format!("start `{start}`")))?;
-    map.goal.ok_or_else(|| lacks(source, rows[0], &format!("goal `{goal}`")))?;
+    let (map, title) = bare_map::read(source, &legend)?;
+    let top = source.text.trim_start();
+    map.start.ok_or_else(|| lacks(source, top, &format!("start `{start}`")))?;
+    map.goal.ok_or_else(|| lacks(source, top, &format!("goal `{goal}`")))?;
     Ok(vec![Level { title, ..Level::new(Some(map), BLOCK) }])
 }
 

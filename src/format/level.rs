@@ -45,7 +45,7 @@ impl Level {
 type Reader = fn(&Source) -> Result<Vec<Level>>;
 
 const FORMATS: [(&str, Reader); 7] = [
-    ("level", |source| Ok(vec![level_file::read(source)?])),
+    ("level", level_files),
     ("map", bare),
     ("poj3322", foreign::poj3322),
     ("uva810", foreign::uva810),
@@ -54,8 +54,28 @@ const FORMATS: [(&str, Reader); 7] = [
     ("movingai", foreign::movingai),
 ];
 
+/// The line between level files that share one stream.
+pub const DIVIDER: &str = "\n---\n";
+
+fn level_files(source: &Source) -> Result<Vec<Level>> {
+    // The divider is not TOML, unless it is a row of a map.
+    if !source.text.contains(DIVIDER) || toml::de::DeTable::parse(&source.text).is_ok() {
+        return Ok(vec![level_file::read(source)?]);
+    }
+    let (mut levels, mut lines_before) = (Vec::new(), 0);
+    for text in source.text.split(DIVIDER) {
+        let read_below = |lines: usize| level_file::read(&Source::new(&source.name, "\n".repeat(lines) + text));
+        // A faulty level is read again where it stood, so that the error names the right line.
+        if !text.trim().is_empty() {
+            levels.push(read_below(0).or_else(|_| read_below(lines_before))?);
+        }
+        lines_before += text.matches('\n').count() + 2;
+    }
+    Ok(levels)
+}
+
 fn bare(source: &Source) -> Result<Vec<Level>> {
-    let (map, title) = bare_map::read(source)?;
+    let (map, title) = bare_map::read(source, &Legend::bare())?;
     Ok(vec![Level { title, ..Level::new(Some(map), None) }])
 }
 
@@ -77,7 +97,9 @@ fn recognised(source: &Source) -> &'static str {
         words.len() == count && words.iter().all(|word| word.parse::<u32>().is_ok())
     };
     let is_key = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_lowercase() || "_-\"".contains(c));
-    let sets_key = |line: &&str| line.split_once('=').is_some_and(|(key, _)| is_key(key.trim()));
+    let sets_key = |line: &&str| {
+        !bare_map::names_separator(line) && line.split_once('=').is_some_and(|(key, _)| is_key(key.trim()))
+    };
     // The commonest family of symbols decides, so that a typo is reported as one.
     let body = &head[usize::from(head.len() > 1)..];
     let tally =
