@@ -1,3 +1,94 @@
-//! Pictures.
+//! Pictures of a board with a route, the squares reached or their distances.
+//!
+//! A `Scene` says what to show, and a `Sheet` settles which part and at what scale. The terminal reads the sheet
+//! directly. For SVG, PNG and the playable page it becomes a `Drawing`, one list of shapes that they all share.
 
+mod board;
+mod colour;
+mod drawing;
+mod figure;
+mod font;
+mod game;
 pub mod moves;
+mod outline;
+mod page;
+mod plot;
+mod raster;
+mod route;
+mod sheet;
+mod svg;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod tiles;
+mod trail;
+mod view;
+
+use std::path::Path;
+
+use crate::budget::Budget;
+use crate::engine::tally::Field;
+use crate::error::{Result, bad_input, quoted};
+use crate::model::problem::Problem;
+use crate::model::route::Route;
+use crate::model::square::Square;
+
+/// What a picture shows.
+pub struct Scene {
+    /// With its poses unmerged, if a die is to show its faces.
+    pub problem: Problem,
+    /// The number of the first row and column.
+    pub origin: i128,
+    pub title: Option<String>,
+    /// The answer, in a few words.
+    pub caption: String,
+    pub goal: Option<Square>,
+    pub overlay: Overlay,
+}
+
+/// What is drawn over the board.
+pub enum Overlay {
+    None,
+    /// From the problem's start, as far as it is legal.
+    Route(Route),
+    /// The squares that the field holds, all alike.
+    Squares(Field),
+    /// The squares that the field holds, as a heat map.
+    Distances(Field),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Terminal { colour: bool },
+    Svg,
+    Png,
+    Html,
+}
+
+impl Format {
+    /// The format that a file's name asks for.
+    pub fn of_file(path: &Path) -> Result<Self> {
+        Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("svg") => Self::Svg,
+            Some("png") => Self::Png,
+            Some("html" | "htm") => Self::Html,
+            _ => bad_input!(
+                "{} names no kind of picture; end it in .svg, .png or .html, or use - for the terminal",
+                quoted(&path.to_string_lossy())
+            ),
+        })
+    }
+}
+
+impl Scene {
+    /// The picture's bytes: UTF-8, except for a PNG.
+    pub fn render(&self, format: Format, budget: &Budget) -> Result<Vec<u8>> {
+        budget.report("drawing", 0, None);
+        Ok(match format {
+            Format::Terminal { colour } => terminal::text(self, colour, budget)?.into_bytes(),
+            Format::Svg => svg::document(&figure::drawing(self, budget)?)?.into_bytes(),
+            Format::Png => raster::png(&figure::drawing(self, budget)?, budget)?,
+            Format::Html => page::html(self, budget)?.into_bytes(),
+        })
+    }
+}
