@@ -72,6 +72,10 @@ impl Weight {
         if self.bits == 0 { 1 } else { 8 + (self.mean_bits() / 64) as u64 }
     }
 
+    pub fn multiplication(self) -> u64 {
+        self.addition() * self.addition().isqrt()
+    }
+
     /// Fails unless `copies` times these values fit in memory and `additions` more of them are feasible.
     pub fn check(self, copies: u128, additions: u128, budget: &Budget) -> Result<()> {
         // A vector that grows may hold twice the room that it uses.

@@ -9,7 +9,7 @@ use crate::model::piece::UNLIMITED;
 use crate::model::position::Position;
 use crate::model::problem::Problem;
 use crate::model::route::Step;
-use crate::model::rules::{MoveRule, Rules};
+use crate::model::rules::{MoveRule, Rules, steps_across};
 use crate::model::square::{FAR, Square};
 
 /// Stands for any number of moves.
@@ -17,6 +17,9 @@ pub const ANY_LENGTH: u128 = u128::MAX;
 
 /// The most landings of one ride that are tried one by one.
 const LONGEST_RIDE: i128 = 1 << 16;
+
+/// Up to this many, trying them all is faster than working out which can matter.
+const SHORT_RIDE: i128 = 32;
 
 pub fn steps(rules: &Rules) -> Vec<Square> {
     rules.moves.iter().map(|m| m.step.into()).collect()
@@ -27,18 +30,14 @@ pub fn cone(rules: &Rules) -> Option<Cone> {
     Cone::spanned_by(&steps(rules))
 }
 
-/// Whether some ride may be too long to try each of its landings.
-pub fn has_long_rides(problem: &Problem) -> bool {
-    problem.rules().clamped(problem.board.area).moves.iter().any(|m| i128::from(m.range) > LONGEST_RIDE)
-}
-
 pub struct Funnel<'a> {
     pub problem: &'a Problem,
     /// A route may end anywhere if there is none.
     pub goal: Option<Square>,
     /// Directions, each with the most that one move gains in it, and at least 0.
-    limits: Vec<(Square, i128)>,
-    long_rides: bool,
+    pub limits: Vec<(Square, i128)>,
+    /// The most steps of a ride that fit on the board.
+    longest_ride: i128,
 }
 
 impl<'a> Funnel<'a> {
@@ -49,7 +48,19 @@ impl<'a> Funnel<'a> {
         let speed = |d: Square| rules.moves.iter().map(|m| d.dot(m.step) * i128::from(m.range)).fold(0, i128::max);
         // A split can send the cubes anywhere.
         let limits = directions.filter(|_| !problem.splits()).map(|d| (d, speed(d))).collect();
-        Self { problem, goal, limits, long_rides: has_long_rides(problem) }
+        let room = |m: &MoveRule| m.range.min(steps_across(problem.board.area, m.step)).into();
+        Self { problem, goal, limits, longest_ride: rules.moves.iter().map(room).max().unwrap_or(1) }
+    }
+
+    /// No route is shorter than this.
+    pub fn fewest_moves(&self) -> u128 {
+        let way = self.goal.map_or(Square::default(), |goal| goal - self.problem.start.square());
+        let moves = |&(direction, speed): &(Square, i128)| match direction.dot(way) {
+            ..=0 => 0,
+            _ if speed == 0 => ANY_LENGTH,
+            distance => distance.unsigned_abs().div_ceil(speed.unsigned_abs()),
+        };
+        self.limits.iter().map(moves).max().unwrap_or(0)
     }
 
     /// Whether the goal may be within `left` moves of a position.
@@ -76,9 +87,10 @@ impl<'a> Funnel<'a> {
             budget.spend(80)?;
             if self.admits(&next, left - 1) { visit(swap, step, next) } else { Ok(()) }
         };
-        let is_long = |m: &MoveRule| self.free_steps(from, m) > LONGEST_RIDE;
+        let long = if left <= 2 && self.goal.is_some() { SHORT_RIDE } else { LONGEST_RIDE };
+        let is_long = |m: &MoveRule| self.free_steps(from, m) > long;
         let moves = from.whole().map_or(&[][..], |state| self.problem.rules().moves_from(state.pose));
-        if !(self.long_rides && moves.iter().any(is_long)) {
+        if !(self.longest_ride > long && moves.iter().any(is_long)) {
             return self.problem.successors(from, admit);
         }
         let mut seen = FxHashSet::default();
@@ -99,9 +111,6 @@ impl<'a> Funnel<'a> {
     /// The numbers of steps worth trying. The last two moves of a route meet where their lines cross.
     fn landings(&self, from: &Position, m: &MoveRule, left: u128) -> Result<Vec<i128>> {
         let (rules, free, step) = (self.problem.rules(), self.free_steps(from, m), Square::from(m.step));
-        if free <= LONGEST_RIDE {
-            return Ok((1..=free).collect());
-        }
         if let Some(way) = self.goal.map(|goal| goal - from.square()).filter(|_| left <= 2) {
             let lasts = if left == 2 { rules.moves_from(m.to) } else { &[] };
             if step.cross(way) != 0 || lasts.iter().all(|last| step.cross(last.step.into()) != 0) {
@@ -111,6 +120,9 @@ impl<'a> Funnel<'a> {
                 all.sort_unstable();
                 return Ok(all);
             }
+        }
+        if free <= LONGEST_RIDE {
+            return Ok((1..=free).collect());
         }
         let is_endless = free == i128::from(UNLIMITED) && self.problem.board.map.is_none();
         if is_endless && self.goal.is_none() && m.from == m.to && rules.poses[m.to].ends {

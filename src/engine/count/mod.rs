@@ -1,7 +1,33 @@
 //! Counts routes, exactly or modulo any number. A route is its sequence of states.
 
-mod effort;
-mod funnel;
+mod annihilator;
+pub mod binomial;
+mod choose;
+pub mod effort;
+mod frame;
+pub mod funnel;
 pub mod generating;
+pub mod list;
+pub mod operator;
+pub mod plan;
+pub mod rays;
+pub mod reference;
+pub mod region;
 pub mod ring;
 pub mod shortest;
+pub mod slack;
+pub mod spread;
+mod stencil;
+#[cfg(test)]
+mod tests;
+pub mod transfer;
+pub mod wavefront;
+
+/// Which routes are counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Routes {
+    /// The moves must be one-way.
+    All,
+    Shortest,
+    Length(u128),
+}

@@ -14,6 +14,8 @@ pub trait Ring {
 
     fn value(&self, number: BigUint) -> Self::Value;
 
+    fn word(&self, number: u64) -> Self::Value;
+
     /// The count that a value stands for. It must not be negative.
     fn count(&self, value: Self::Value) -> BigUint;
 
@@ -29,8 +31,13 @@ pub trait Ring {
     /// The size of a value that grows; 0 for a residue.
     fn bits(&self, value: &Self::Value) -> u64;
 
-    /// The same ring, if it can divide.
-    fn field(&self) -> Option<&Modular>;
+    /// Whether every value but 0 has an inverse.
+    fn is_field(&self) -> bool {
+        self.modulus().is_some_and(primal_check::miller_rabin)
+    }
+
+    /// The value must have one.
+    fn inverse(&self, unit: Self::Value) -> Self::Value;
 
     /// Adds two slices of one length, cell by cell.
     fn add_all(&self, sums: &mut [Self::Value], terms: &[Self::Value]) {
@@ -38,7 +45,11 @@ pub trait Ring {
     }
 
     fn one(&self) -> Self::Value {
-        self.value(1_u8.into())
+        self.word(1)
+    }
+
+    fn times(&self, a: &Self::Value, b: &Self::Value) -> Self::Value {
+        self.dot(std::iter::once((a, b)))
     }
 
     fn sum<'a>(&self, terms: impl IntoIterator<Item = &'a Self::Value>) -> Self::Value
@@ -65,6 +76,10 @@ impl Ring for Exact {
         number.into()
     }
 
+    fn word(&self, number: u64) -> BigInt {
+        number.into()
+    }
+
     fn count(&self, value: BigInt) -> BigUint {
         value.into_parts().1
     }
@@ -87,8 +102,8 @@ impl Ring for Exact {
         value.bits()
     }
 
-    fn field(&self) -> Option<&Modular> {
-        None
+    fn inverse(&self, unit: BigInt) -> BigInt {
+        unit
     }
 }
 
@@ -118,12 +133,6 @@ impl Modular {
     pub fn product(&self, a: u64, b: u64) -> u64 {
         self.reduced(u128::from(a) * u128::from(b))
     }
-
-    /// `unit` must have no factor in common with the modulus.
-    pub fn inverse(&self, unit: u64) -> u64 {
-        let modulus = i128::from(self.modulus);
-        i128::from(unit).extended_gcd(&modulus).x.rem_euclid(modulus) as u64
-    }
 }
 
 /// With a modulus of at most 2^63, `a + b - modulus` fits `i64`, so its sign tells whether to add the modulus back.
@@ -149,6 +158,10 @@ impl Ring for Modular {
 
     fn value(&self, number: BigUint) -> u64 {
         (number % self.modulus).to_u64().unwrap_or_default()
+    }
+
+    fn word(&self, number: u64) -> u64 {
+        number % self.modulus
     }
 
     fn count(&self, value: u64) -> BigUint {
@@ -178,8 +191,9 @@ impl Ring for Modular {
         0
     }
 
-    fn field(&self) -> Option<&Modular> {
-        primal_check::miller_rabin(self.modulus).then_some(self)
+    fn inverse(&self, unit: u64) -> u64 {
+        let modulus = i128::from(self.modulus);
+        i128::from(unit).extended_gcd(&modulus).x.rem_euclid(modulus) as u64
     }
 
     fn add_all(&self, sums: &mut [u64], terms: &[u64]) {

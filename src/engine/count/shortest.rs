@@ -20,6 +20,9 @@ pub fn on_graph(problem: &Problem, goal: Square, budget: &Budget) -> Result<BigU
 /// The number of shortest routes, if they have at most `most` moves.
 pub fn within<R: Ring>(ring: &R, problem: &Problem, goal: Square, most: u128, budget: &Budget) -> Result<R::Value> {
     let funnel = Funnel::new(problem, Some(goal));
+    if most != ANY_LENGTH {
+        budget.hold(most.saturating_mul(16), "the search of every state")?;
+    }
     let mut search = Search::new(problem, problem.window(most), budget)?;
     let mut counts = vec![ring.one(); search.len()];
     loop {

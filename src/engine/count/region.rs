@@ -1,0 +1,42 @@
+//! The part of the board that one-way routes can touch.
+
+use num_integer::Integer;
+
+use crate::model::cone::Cone;
+use crate::model::problem::Problem;
+use crate::model::square::{Rect, Square};
+
+/// The box of the parallelogram that holds every route to `goal`, edges aside. The goal must lie in the cone.
+pub fn between(start: Square, goal: Square, cone: Cone) -> Rect {
+    let ([first, last], ends) = (cone.rays, Rect::at(start).union(Rect::at(goal)));
+    let spread = first.cross(last);
+    if spread == 0 {
+        return ends;
+    }
+    // The other two corners may lie between squares, so the box is rounded inward.
+    let corners = [first * (goal - start).cross(last), last * first.cross(goal - start)];
+    corners.into_iter().fold(ends, |all, corner| {
+        let rounded = |round: fn(&i128, &i128) -> i128| {
+            start + Square::new(round(&corner.row, &spread), round(&corner.col, &spread))
+        };
+        all.union(Rect { min: rounded(Integer::div_ceil), max: rounded(Integer::div_floor) })
+    })
+}
+
+/// Whether no edge or map is under anything that a move within `region` reads. Blocked squares may be.
+pub fn is_unbounded(problem: &Problem, region: Rect) -> bool {
+    problem.board.map.is_none() && problem.board.area.covers(region.swept(problem.rules().reads()))
+}
+
+/// Whether every move within `region` is legal.
+pub fn is_clear(problem: &Problem, region: Rect) -> bool {
+    is_unbounded(problem, region) && !problem.board.blocked.meets(region.swept(problem.rules().reads()))
+}
+
+/// The problem with each ride cut to the steps that fit in `region`.
+pub fn clamped(problem: &Problem, region: Rect) -> Problem {
+    if !problem.rules().has_rides() {
+        return problem.clone();
+    }
+    problem.with_rules(problem.rules().clamped(region.intersection(problem.board.area)), problem.start.square())
+}
