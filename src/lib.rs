@@ -1,6 +1,27 @@
-//! Exact answers about how a piece moves on a grid.
+//! Exact answers about how a piece moves on a grid: the fewest moves, how many routes, how many squares it reaches.
+//!
+//! Pieces are rolling blocks, dice and chess pieces. Boards run from a drawn puzzle level to 10^18 a side.
+//! Build a [`Query`] and run it; a [`Session`] runs many. The keys are those of the command line.
+//!
+//! ```
+//! use piecewalk::{Ask, Query};
+//!
+//! let answer = Query::new(Ask::Solve)
+//!     .piece("block:1x1x3")
+//!     .board("1e18x1e18")
+//!     .start(4, 5)
+//!     .goal(777_777_777_777_777_777, 123_456_789_012_345_678)
+//!     .run()?;
+//! assert_eq!(answer.to_u128(), Some(450_617_283_395_061_724));
+//! # Ok::<(), piecewalk::Error>(())
+//! ```
 #![allow(dead_code)]
+
 mod budget;
+pub mod classic;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod design;
 mod draw;
 mod engine;
@@ -8,4 +29,10 @@ mod error;
 mod format;
 mod formula;
 mod model;
-pub use error::Error;
+mod plan;
+mod query;
+
+pub use budget::Progress;
+pub use error::{Error, ErrorKind};
+pub use format::ask::Ask;
+pub use query::{Answer, Map, Number, Picture, Query, Session};

@@ -3,14 +3,19 @@
 pub mod atlas;
 pub mod count;
 mod cycle;
+pub mod flood;
 pub mod fold;
 pub mod graph;
 mod packing;
+pub mod proof;
+pub mod quadtree;
 pub mod reference;
+pub mod riders;
 pub mod simd;
 pub mod tally;
 #[cfg(test)]
 pub mod testing;
+pub mod verify;
 
 use crate::model::route::Route;
 

@@ -79,6 +79,10 @@ impl std::fmt::Debug for Case {
 }
 
 impl Case {
+    pub fn new(problem: Problem, goal: Square) -> Self {
+        Self { problem, goal, description: String::new() }
+    }
+
     /// The number of moves of a legal route to the goal.
     pub fn replay(&self, route: &Route) -> Option<u128> {
         let steps = route.unrolled(1 << 22)?;

@@ -133,6 +133,14 @@ impl Problem {
         reach.shifted(self.start.square()).intersection(self.board.area)
     }
 
+    /// The kinds of tile that a layer lacks, on a board where no switch changes the bridges.
+    pub fn barred(&self, layer: usize) -> Vec<usize> {
+        let kinds = self.board.map.iter().flat_map(|map| map.kinds.iter().enumerate());
+        let off =
+            kinds.filter(|(_, kind)| matches!(kind.tile, Tile::Bridge { on: false, .. })).map(|(number, _)| number);
+        self.rules().layers[layer].iter().copied().chain(off).collect()
+    }
+
     #[inline]
     pub fn holds(&self, need: Need, square: Square, bridges: &Bridges) -> bool {
         self.board.kind(square + need.at).is_some_and(|kind| {

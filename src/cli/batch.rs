@@ -1,0 +1,185 @@
+//! The `batch` command. Each thread takes the next line, and answers are written in the order of their lines.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use clap::ArgMatches;
+
+use super::console::{Console, Stop, error_json, exit_code, memory_cap};
+use crate::budget::{Progress, Watcher, out_of_memory};
+use crate::error::{Error, Result, over_limit};
+use crate::format::files::unreadable;
+use crate::format::key::Key;
+use crate::query::{Query, Session};
+
+const MAX_LINE: usize = 512 << 20;
+const LINE_TIMEOUT: &str = "60";
+/// Threads wait while this much is answered but held back by an earlier line.
+const MOST_HELD_BYTES: usize = 4 << 20;
+
+struct Input {
+    reader: Box<dyn BufRead + Send>,
+    name: String,
+    lines: u64,
+    has_ended: bool,
+}
+
+#[derive(Default)]
+struct Output {
+    held: BTreeMap<u64, String>,
+    held_bytes: usize,
+    written: u64,
+    code: u8,
+    failure: Option<io::Error>,
+}
+
+struct Batch {
+    input: Mutex<Input>,
+    output: Mutex<Output>,
+    room: Condvar,
+    memory_cap: Option<u64>,
+    watcher: Option<Watcher>,
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, Stop> {
+    let (reader, name): (Box<dyn Read + Send>, _) = match matches.get_one::<String>("file").filter(|path| *path != "-")
+    {
+        Some(path) => (Box::new(File::open(path).map_err(|error| unreadable(path, &error))?), path.clone()),
+        None => (Box::new(io::stdin()), "standard input".into()),
+    };
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = matches.get_one::<u16>("threads").map_or_else(cores, |&threads| threads.into());
+    let batch = Batch {
+        input: Mutex::new(Input {
+            reader: Box::new(BufReader::with_capacity(1 << 16, reader)),
+            name,
+            lines: 0,
+            has_ended: false,
+        }),
+        output: Mutex::default(),
+        room: Condvar::new(),
+        memory_cap: memory_cap().map(|cap| cap / threads as u64),
+        // Answers on a terminal are their own progress.
+        watcher: console.watcher().filter(|_| !io::IsTerminal::is_terminal(&io::stdout())),
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..threads {
+            // If the system refuses a thread, the others do its share.
+            let _ = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, || batch.work());
+        }
+        batch.work();
+    });
+    console.write("")?;
+    let output = batch.output.into_inner().unwrap_or_else(PoisonError::into_inner);
+    output.failure.map_or(Ok(output.code), |error| Err(error.into()))
+}
+
+impl Input {
+    /// The next line that is not blank, with its number.
+    fn next(&mut self) -> Option<(u64, Result<Vec<u8>>)> {
+        while !self.has_ended {
+            let line = self.line();
+            if !line.as_ref().is_ok_and(|line| line.trim_ascii().is_empty()) {
+                self.lines += 1;
+                return Some((self.lines - 1, line));
+            }
+        }
+        None
+    }
+
+    /// A line that is too long is read to its end, but not kept.
+    fn line(&mut self) -> Result<Vec<u8>> {
+        let mut line = Ok(Vec::new());
+        loop {
+            let buffer = match self.reader.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                buffer => {
+                    buffer.inspect_err(|_| self.has_ended = true).map_err(|error| unreadable(&self.name, &error))?
+                }
+            };
+            let end = buffer.iter().position(|&byte| byte == b'\n');
+            let part = &buffer[..end.unwrap_or(buffer.len())];
+            line = line.and_then(|mut line: Vec<u8>| {
+                if line.len() + part.len() > MAX_LINE {
+                    over_limit!("this line is longer than 512 MiB; put its map or blocked squares in a file");
+                }
+                line.try_reserve(part.len()).map_err(|_| out_of_memory())?;
+                line.extend_from_slice(part);
+                Ok(line)
+            });
+            let used = part.len() + usize::from(end.is_some());
+            self.reader.consume(used);
+            self.has_ended = used == 0;
+            if end.is_some() || self.has_ended {
+                return line;
+            }
+        }
+    }
+}
+
+impl Batch {
+    fn work(&self) {
+        let mut session = Session::new();
+        loop {
+            let Some((number, line)) = locked(&self.input).next() else { return };
+            let answered = catch_unwind(AssertUnwindSafe(|| self.answer(line, &mut session)));
+            let (text, code) = answered.unwrap_or_else(|_| {
+                session = Session::new();
+                (error_json(&Error::limit("an internal fault stopped this query; please report it"), None), 3)
+            });
+            if !self.deliver(number, text + "\n", code) {
+                return;
+            }
+        }
+    }
+
+    fn answer(&self, line: Result<Vec<u8>>, session: &mut Session) -> (String, u8) {
+        let not_text = |_| Error::input("this line is not UTF-8; save the queries as UTF-8");
+        let line = line.and_then(|line| String::from_utf8(line).map_err(not_text));
+        let (id, query) = match &line {
+            Ok(line) => Query::from_json_with_id(line.trim_start_matches('\u{feff}')),
+            Err(error) => (None, Err(error.clone())),
+        };
+        let answer = query.and_then(|mut query| {
+            query.values.entry(Key::Timeout).or_insert_with(|| LINE_TIMEOUT.into());
+            query.caller.memory_cap = self.memory_cap;
+            session.run(&query)
+        });
+        match answer {
+            Ok(answer) => (answer.json(id).to_string(), u8::from(!answer.holds())),
+            Err(error) => (error_json(&error, id), exit_code(&error)),
+        }
+    }
+
+    /// Writes every answer that is now due. `false` means that the output is closed.
+    fn deliver(&self, number: u64, text: String, code: u8) -> bool {
+        let mut output = locked(&self.output);
+        let was_full = output.held_bytes > MOST_HELD_BYTES;
+        (output.code, output.held_bytes) = (output.code.max(code), output.held_bytes + text.len());
+        output.held.insert(number, text);
+        let (mut due, first) = (String::new(), output.written);
+        for number in first.. {
+            let Some(text) = output.held.remove(&number) else { break };
+            (output.written, output.held_bytes) = (number + 1, output.held_bytes - text.len());
+            due = if due.is_empty() { text } else { due + &text };
+        }
+        if !due.is_empty() && output.failure.is_none() {
+            output.failure = io::stdout().write_all(due.as_bytes()).err();
+        }
+        if was_full {
+            self.room.notify_all();
+        }
+        if let Some(watcher) = &self.watcher {
+            let _ = watcher(Progress { stage: "lines answered", done: output.written, total: None });
+        }
+        let is_full = |output: &mut Output| output.held_bytes > MOST_HELD_BYTES && output.failure.is_none();
+        self.room.wait_while(output, is_full).unwrap_or_else(PoisonError::into_inner).failure.is_none()
+    }
+}

@@ -1,0 +1,132 @@
+//! Standard output and error, the progress bar, and exit codes.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::budget::{Progress, Watcher};
+use crate::error::{Error, ErrorKind};
+
+const QUIET_FOR: Duration = Duration::from_secs(1);
+
+/// Why a command ends early.
+#[derive(Debug)]
+pub enum Stop {
+    Refused(Error),
+    Output(io::Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+pub fn exit_code(error: &Error) -> u8 {
+    if error.kind() == ErrorKind::Input { 2 } else { 3 }
+}
+
+/// An error as `--json` and `batch` print it. `id` is JSON text.
+pub fn error_json(error: &Error, id: Option<&str>) -> String {
+    let (kind, message) =
+        (if error.is_limit() { "limit" } else { "input" }, serde_json::Value::from(error.to_string()));
+    let id = id.map_or_else(String::new, |id| format!("\"id\":{id},"));
+    format!("{{{id}\"error\":{{\"kind\":\"{kind}\",\"message\":{message}}}}}")
+}
+
+#[derive(Clone)]
+pub struct Console {
+    began: Instant,
+    bar: Arc<Mutex<Option<ProgressBar>>>,
+}
+
+impl Console {
+    pub fn new() -> Self {
+        Self { began: Instant::now(), bar: Arc::default() }
+    }
+
+    /// Writes a line to standard output.
+    pub fn print(&self, text: impl Display) -> io::Result<()> {
+        self.write(format_args!("{text}\n"))
+    }
+
+    pub fn write(&self, text: impl Display) -> io::Result<()> {
+        self.hide_bar();
+        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        write!(out, "{text}").and_then(|()| out.flush())
+    }
+
+    /// Writes a line to standard error.
+    pub fn remark(&self, label: &str, text: impl Display) {
+        self.hide_bar();
+        let _ = writeln!(io::stderr(), "{label}: {text}");
+    }
+
+    /// Reports why the command ended, and gives the exit code.
+    pub fn stopped(&self, stop: &Stop) -> u8 {
+        match stop {
+            Stop::Refused(error) => {
+                self.remark(if error.is_limit() { "limit" } else { "error" }, error);
+                exit_code(error)
+            }
+            Stop::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
+            Stop::Output(error) => self.stopped(&Error::input(format!("cannot write the answer: {error}")).into()),
+        }
+    }
+
+    fn hide_bar(&self) {
+        if let Some(bar) = self.bar.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            bar.finish_and_clear();
+        }
+    }
+
+    /// Shows a progress bar once the work has taken a second, on a terminal only.
+    pub fn watcher(&self) -> Option<Watcher> {
+        let console = self.clone();
+        io::stderr().is_terminal().then(|| -> Watcher {
+            Arc::new(move |progress| {
+                console.show(progress);
+                ControlFlow::Continue(())
+            })
+        })
+    }
+
+    fn show(&self, progress: Progress) {
+        if self.began.elapsed() < QUIET_FOR {
+            return;
+        }
+        let mut bar = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
+        let bar = bar.get_or_insert_with(|| ProgressBar::no_length().with_elapsed(self.began.elapsed()));
+        if bar.message() != progress.stage || bar.length() != progress.total {
+            let template = match progress.total {
+                Some(_) => "{msg} [{bar:30}] {percent}% {elapsed}",
+                None => "{spinner} {msg} {human_pos} {elapsed}",
+            };
+            bar.set_style(
+                ProgressStyle::with_template(template)
+                    .unwrap_or_else(|_| ProgressStyle::default_bar())
+                    .progress_chars("=> "),
+            );
+            bar.set_message(progress.stage);
+            progress.total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
+        }
+        bar.set_position(progress.done);
+    }
+}
+
+/// Half of the address space that `ulimit -v` allows, so that running out is a refusal and not a crash.
+pub fn memory_cap() -> Option<u64> {
+    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+    let allowed = limits.lines().find_map(|line| line.strip_prefix("Max address space"))?;
+    Some(allowed.split_whitespace().next()?.parse::<u64>().ok()? / 2)
+}

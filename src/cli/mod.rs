@@ -1,0 +1,50 @@
+//! The command line: the only place that prints. It is public for the program and the Python package alone.
+
+mod batch;
+mod classic;
+mod command;
+mod console;
+mod generate;
+mod pieces;
+mod question;
+
+use std::ffi::OsString;
+
+use clap::ArgMatches;
+use clap_complete::Shell;
+
+use self::console::{Console, Stop};
+use crate::format::ask::Ask;
+
+/// Runs the program and gives its exit code.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let matches = match command::command().try_get_matches_from(arguments) {
+        Ok(matches) => matches,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { 2 } else { 0 };
+        }
+    };
+    let console = Console::new();
+    let outcome = matches.subcommand().map_or(Ok(0), |(name, matches)| run(name, matches, &console));
+    outcome.unwrap_or_else(|stop| console.stopped(&stop))
+}
+
+fn run(name: &str, matches: &ArgMatches, console: &Console) -> Result<u8, Stop> {
+    let mut generated = Vec::new();
+    match name {
+        "batch" => return batch::run(matches, console),
+        "classic" => return classic::run(matches),
+        "convert" => return question::convert(matches, console),
+        "generate" => return generate::run(matches, console),
+        "pieces" => return pieces::run(matches, console),
+        "man" => command::write_manual(&mut generated)?,
+        "completions" => {
+            let shell = matches.get_one::<Shell>("shell").copied().unwrap_or(Shell::Bash);
+            clap_complete::generate(shell, &mut command::command(), "piecewalk", &mut generated);
+        }
+        _ => return question::run(name.parse::<Ask>()?, matches, console),
+    }
+    console.print(String::from_utf8_lossy(&generated).trim_end())?;
+    Ok(0)
+}

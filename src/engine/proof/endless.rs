@@ -1,0 +1,92 @@
+//! Proofs that a piece reaches infinitely many squares.
+
+use rustc_hash::FxHashMap;
+
+use crate::budget::Budget;
+use crate::engine::graph::Search;
+use crate::engine::verify;
+use crate::error::Result;
+use crate::model::piece::UNLIMITED;
+use crate::model::position::Position;
+use crate::model::problem::Problem;
+use crate::model::route::{Part, Route, Step};
+use crate::model::rules::MoveRule;
+use crate::model::square::{FAR, Square};
+
+/// Enough repeats to pass every edge and blocked square.
+const FOR_EVER: u128 = 1 << 80;
+
+/// Looks for a route with a stretch that can be repeated for ever. `false` means that the search ran out of states.
+pub fn has_escape(problem: &Problem, budget: &Budget) -> Result<bool> {
+    let mut search = Search::new(problem, problem.board.area, budget)?;
+    let mut next_try = 2;
+    while !search.frontier().is_empty() {
+        if search.level() >= next_try {
+            let ends = search
+                .frontier()
+                .filter_map(|number| Some((problem.resting_square(&search.position(number))?, number)));
+            let ends: Vec<(Square, usize)> = ends.collect();
+            let ways = [(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)]
+                .map(|(row, col)| Square::new(row, col));
+            for (_, number) in ways.iter().filter_map(|way| ends.iter().max_by_key(|(square, _)| way.dot(*square))) {
+                if can_be_pumped(&search, *number, budget)? {
+                    return Ok(true);
+                }
+                next_try = 2 * search.level();
+            }
+        }
+        search.advance(budget)?;
+    }
+    Ok(false)
+}
+
+/// Tries the last few stretches of a route that begin and end in the same pose and phase.
+fn can_be_pumped(search: &Search, number: usize, budget: &Budget) -> Result<bool> {
+    let (problem, path) = (search.problem, search.path_to(number));
+    let steps = search.steps_along(&path)?;
+    let part = |steps: &[Step]| Route(steps.iter().copied().map(Part::Step).collect());
+    let (mut later, mut tries) = (FxHashMap::default(), 0);
+    for (first, state) in
+        path.iter().enumerate().rev().filter_map(|(at, &number)| Some((at, search.position(number).whole()?)))
+    {
+        let last = *later.entry((state.pose, problem.board.phase(state.square))).or_insert(first);
+        if last == first {
+            continue;
+        }
+        let mut route = part(&steps[..first]);
+        route.push_repeat(part(&steps[first..last]), FOR_EVER);
+        route.0.extend(part(&steps[last..]).0);
+        if verify::play(problem, &route, budget)?.is_ok() {
+            return Ok(true);
+        }
+        tries += 1;
+        if tries == 8 {
+            break;
+        }
+    }
+    Ok(false)
+}
+
+/// The first move, up to `horizon`, that can be a ride without end, and whether a route may end on such a ride.
+pub fn first_endless_ride(problem: &Problem, horizon: u128, budget: &Budget) -> Result<Option<(u128, bool)>> {
+    let mut search = Search::new(problem, problem.board.area, budget)?;
+    while !search.frontier().is_empty() && u128::from(search.level()) < horizon {
+        let mut found = None;
+        for from in search.frontier().map(|number| search.position(number)) {
+            let moves = from.whole().map_or(&[][..], |state| problem.rules().moves_from(state.pose));
+            for m in moves.iter().filter(|m| is_endless(problem, &from, m)) {
+                found = found.max(Some(problem.rules().poses[m.to].ends && problem.rules().layers.len() == 1));
+            }
+            budget.spend(2000 * moves.len() as u64)?;
+        }
+        if let Some(ends) = found {
+            return Ok(Some((u128::from(search.level()) + 1, ends)));
+        }
+        search.advance(budget)?;
+    }
+    Ok(None)
+}
+
+fn is_endless(problem: &Problem, from: &Position, m: &MoveRule) -> bool {
+    m.range == UNLIMITED && problem.free_steps(from.square(), m, FAR >> 20, &from.bridges) == FAR >> 20
+}

@@ -1,0 +1,89 @@
+//! A query as one JSON object. Numbers are kept as they were typed, so none passes through a float.
+
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::Query;
+use crate::error::{Error, Result, bad_input, quoted};
+use crate::format::key::{Datum, Key};
+
+/// An object's members in order, with repeats kept so that they can be refused.
+struct Members<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'a> Deserialize<'a> for Members<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'a> Visitor<'a> for Members<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> std::result::Result<Self, A::Error> {
+        while let Some(member) = map.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
+    }
+}
+
+impl Query {
+    /// Reads a query from a JSON object, in which `ask` names the question.
+    ///
+    /// ```
+    /// let query = piecewalk::Query::from_json(r#"{"ask": "reach", "piece": "knight", "within": 2}"#)?;
+    /// assert_eq!(query.run()?.to_u128(), Some(41));
+    /// # Ok::<(), piecewalk::Error>(())
+    /// ```
+    pub fn from_json(json: &str) -> std::result::Result<Self, Error> {
+        Self::from_json_with_id(json).1
+    }
+
+    /// The `id` comes as JSON text, and is found even in a query that is refused.
+    pub(crate) fn from_json_with_id(json: &str) -> (Option<&str>, Result<Self>) {
+        match serde_json::from_str(json) {
+            Ok(Members(members)) => {
+                (members.iter().find(|(name, _)| name == "id").map(|(_, id)| id.get()), query(&members))
+            }
+            Err(error) => {
+                let error = crate::error::printable(error.to_string().chars().take(200));
+                (None, Err(Error::input(format!("this is not a JSON query ({error}); write one object on one line"))))
+            }
+        }
+    }
+}
+
+fn query(members: &[(String, &RawValue)]) -> Result<Query> {
+    let Some(Datum::Text(ask)) = members.iter().find(|(name, _)| name == "ask").map(|(_, ask)| datum(ask, 0)) else {
+        bad_input!("`ask` is missing; name the question, as in \"ask\": \"solve\"")
+    };
+    let mut query = Query::new(ask.parse().map_err(|error: Error| error.at("ask"))?);
+    for (index, (name, value)) in members.iter().enumerate() {
+        if members[..index].iter().any(|(earlier, _)| earlier == name) {
+            bad_input!("{} is given twice; keep one", quoted(name));
+        }
+        if name != "ask" && name != "id" {
+            let key = Key::named(name, &["ask", "id"])?;
+            if value.get() != "null" {
+                query = query.with(key, key.text_of(datum(value, 2))?);
+            }
+        }
+    }
+    Ok(query)
+}
+
+fn datum(value: &RawValue, depth: usize) -> Datum {
+    let text = value.get();
+    match text.as_bytes().first() {
+        Some(b'"') => serde_json::from_str(text).map_or(Datum::Other, Datum::Text),
+        Some(b'-' | b'0'..=b'9') => Datum::Text(text.into()),
+        Some(b't' | b'f') => Datum::Flag(text == "true"),
+        Some(b'[') if depth > 0 => serde_json::from_str::<Vec<&RawValue>>(text)
+            .map_or(Datum::Other, |items| Datum::List(items.into_iter().map(|item| datum(item, depth - 1)).collect())),
+        _ => Datum::Other,
+    }
+}

@@ -1,0 +1,174 @@
+//! A query as it was typed.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Answer, Map, Session};
+use crate::budget::{Progress, Watcher};
+use crate::error::{Error, Result, bad_input};
+use crate::format::ask::Ask;
+use crate::format::key::{Key, Shape};
+use crate::format::level::{self, Level};
+use crate::format::source::Source;
+use crate::format::{files, number};
+
+/// A level, with where it came from.
+#[derive(Clone, Debug)]
+pub(crate) struct Loaded {
+    pub level: Arc<Level>,
+    pub file: String,
+    /// Where the paths inside it count from.
+    pub folder: PathBuf,
+    /// Its number, from 1, in a file with several.
+    pub number: Option<usize>,
+}
+
+/// Takes each finished part of a long text answer. `Break` ends the query.
+pub(crate) type Stream = Arc<dyn Fn(&str) -> ControlFlow<()> + Send + Sync>;
+
+/// How the caller wants to hear of the work.
+#[derive(Clone, Default)]
+pub(crate) struct Caller {
+    pub watcher: Option<Watcher>,
+    /// If set, a table's text goes here as it is found, and not into the answer.
+    pub stream: Option<Stream>,
+    /// Whether a person reads the text as it stands, so that tables become grids.
+    pub is_terminal: bool,
+    /// Whether messages name keys as flags.
+    pub uses_flags: bool,
+    /// The memory that the system will give, where that is known.
+    pub memory_cap: Option<u64>,
+}
+
+/// A question and its keys. Nothing is checked until it is run.
+///
+/// The commonest keys have methods, and [`Query::set`] takes any key with its value as it would be typed.
+///
+/// ```
+/// use piecewalk::{Ask, Query};
+///
+/// let answer = Query::new(Ask::Solve).piece("block:1x1x3").board("4x5").start(3, 0).goal(2, 4).run()?;
+/// assert_eq!((answer.to_u128(), answer.route()), (Some(3), Some("R U R")));
+///
+/// let answer = Query::new(Ask::Reach).piece("knight").set("distance", "1e18").run()?;
+/// assert_eq!(answer.to_string(), "27999999999999999980 squares");
+/// # Ok::<(), piecewalk::Error>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Query {
+    pub(crate) ask: Ask,
+    pub(crate) values: BTreeMap<Key, String>,
+    pub(crate) map: Option<Map>,
+    pub(crate) loaded: Option<Loaded>,
+    /// The first key or value that was refused as it was set.
+    pub(crate) fault: Option<Error>,
+    pub(crate) caller: Caller,
+}
+
+impl Query {
+    /// A question with no keys yet.
+    pub fn new(ask: Ask) -> Self {
+        Self { ask, values: BTreeMap::new(), map: None, loaded: None, fault: None, caller: Caller::default() }
+    }
+
+    /// Sets a key by its name in JSON, such as `end_pose`. A flag takes `true` or `false`.
+    pub fn set(mut self, key: &str, value: impl Display) -> Self {
+        let value = value.to_string();
+        match Key::named(key, &[]) {
+            Ok(key) if key.about().shape == Shape::Flag && value != "true" && value != "false" => {
+                self.fault.get_or_insert(Error::input(format!("{}: give true or false", key.name())));
+            }
+            Ok(key) => return self.with(key, value),
+            Err(error) => _ = self.fault.get_or_insert(error),
+        }
+        self
+    }
+
+    pub(crate) fn with(mut self, key: Key, value: impl Into<String>) -> Self {
+        self.values.insert(key, value.into());
+        self
+    }
+
+    /// The piece, such as `knight`, `block:1x1x3` or `betza:fhN`.
+    pub fn piece(self, piece: &str) -> Self {
+        self.with(Key::Piece, piece)
+    }
+
+    /// The board's size, such as `8x8`, `3xinf` or `plane`.
+    pub fn board(self, board: &str) -> Self {
+        self.with(Key::Board, board)
+    }
+
+    /// A drawn board.
+    pub fn map(self, map: &Map) -> Self {
+        Self { map: Some(map.clone()), ..self }
+    }
+
+    /// The squares with no floor, as rows and columns.
+    pub fn blocked(self, squares: impl IntoIterator<Item = (i64, i64)>) -> Self {
+        self.with(Key::Blocked, squares.into_iter().map(|(row, col)| format!("{row},{col} ")).collect::<String>())
+    }
+
+    /// The square on which the piece starts.
+    pub fn start(self, row: i64, col: i64) -> Self {
+        self.with(Key::Start, format!("{row},{col}"))
+    }
+
+    /// The square on which it must end.
+    pub fn goal(self, row: i64, col: i64) -> Self {
+        self.with(Key::Goal, format!("{row},{col}"))
+    }
+
+    /// Calls `watcher` now and then while the query runs. `Break` cancels it, with an error of kind `Limit`.
+    pub fn watch(mut self, watcher: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        self.caller.watcher = Some(Arc::new(watcher));
+        self
+    }
+
+    /// Answers it. A [`Session`] answers many queries faster.
+    pub fn run(&self) -> std::result::Result<Answer, Error> {
+        Session::new().run(self)
+    }
+
+    /// One query for each level that `level` and `pick` name, or just this one if it has no `level`.
+    pub(crate) fn for_each_level(&self) -> Result<Vec<Self>> {
+        let Some(path) = self.values.get(&Key::Level).map(Path::new).filter(|_| self.loaded.is_none()) else {
+            return Ok(vec![self.clone()]);
+        };
+        self.for_levels_in(&files::read(path)?, path.parent().unwrap_or(path))
+    }
+
+    pub(crate) fn for_levels_in(&self, source: &Source, folder: &Path) -> Result<Vec<Self>> {
+        let levels = level::levels(source, self.values.get(&Key::InputFormat).map(String::as_str))?;
+        let pick = self.values.get(&Key::Pick).map(|text| number::at_least(1, text, &[])).transpose();
+        let (pick, count) = (pick.map_err(|error| error.at(self.label(Key::Pick)))?, levels.len());
+        if let Some(pick) = pick.filter(|&pick| pick > count as u128) {
+            bad_input!("{}: {} has no level {pick}; choose from 1 to {count}", self.label(Key::Pick), source.name);
+        }
+        let picked = (1..).zip(levels).filter(|(number, _)| pick.is_none_or(|pick| pick == *number as u128));
+        let query = |(number, level): (usize, Level)| {
+            let (file, number) = (source.name.clone(), Some(number).filter(|_| count > 1));
+            Self {
+                loaded: Some(Loaded { level: Arc::new(level), file, folder: folder.into(), number }),
+                ..self.clone()
+            }
+        };
+        Ok(picked.map(query).collect())
+    }
+
+    /// A key as its user typed it.
+    pub(crate) fn label(&self, key: Key) -> String {
+        if self.caller.uses_flags { format!("--{}", key.name().replace('_', "-")) } else { key.name().into() }
+    }
+}
+
+impl fmt::Debug for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let keys = self.values.iter().map(|(key, value)| (key.name(), value.as_str()));
+        f.debug_map().entry(&"ask", &self.ask.name()).entries(keys).finish()
+    }
+}
