@@ -54,22 +54,24 @@ const FORMATS: [(&str, Reader); 7] = [
     ("movingai", foreign::movingai),
 ];
 
-/// The line between level files that share one stream.
-pub const DIVIDER: &str = "\n---\n";
+/// The line above each of several level files that share one stream.
+pub fn heading(number: usize) -> String {
+    format!("# level {number}\n")
+}
 
 fn level_files(source: &Source) -> Result<Vec<Level>> {
-    // The divider is not TOML, unless it is a row of a map.
-    if !source.text.contains(DIVIDER) || toml::de::DeTable::parse(&source.text).is_ok() {
-        return Ok(vec![level_file::read(source)?]);
-    }
-    let (mut levels, mut lines_before) = (Vec::new(), 0);
-    for text in source.text.split(DIVIDER) {
+    let mut rest = match source.text.trim_start().strip_prefix(&heading(1)) {
+        Some(rest) => rest,
+        None => return Ok(vec![level_file::read(source)?]),
+    };
+    let mut levels = Vec::new();
+    while !rest.is_empty() {
+        let above = &source.text[..source.text.len() - rest.len()];
+        let (text, below) = rest.split_once(&format!("\n{}", heading(levels.len() + 2))).unwrap_or((rest, ""));
         let read_below = |lines: usize| level_file::read(&Source::new(&source.name, "\n".repeat(lines) + text));
         // A faulty level is read again where it stood, so that the error names the right line.
-        if !text.trim().is_empty() {
-            levels.push(read_below(0).or_else(|_| read_below(lines_before))?);
-        }
-        lines_before += text.matches('\n').count() + 2;
+        levels.push(read_below(0).or_else(|_| read_below(above.matches('\n').count()))?);
+        rest = below;
     }
     Ok(levels)
 }

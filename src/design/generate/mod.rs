@@ -30,9 +30,9 @@ use crate::model::rules::Rules;
 use crate::model::setup::Setup;
 use crate::model::square::Rect;
 
-pub const MAX_SQUARES: u128 = 4096;
-pub const MAX_COUNT: u128 = 10_000;
-pub const MAX_EFFORT: u128 = 1_000_000;
+const MAX_SQUARES: u128 = 4096;
+pub const MAX_COUNT: u64 = 10_000;
+pub const MAX_EFFORT: u64 = 1_000_000;
 pub const DEFAULT_EFFORT: u64 = 10;
 
 const CURE: &str = "raise `effort`, give a larger board or wish for less";
