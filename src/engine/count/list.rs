@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::funnel::{ANY_LENGTH, Funnel};
 use crate::budget::Budget;
 use crate::engine::fold;
+use crate::engine::graph::Search;
 use crate::error::{Result, over_limit};
 use crate::model::position::Position;
 use crate::model::route::{Part, Route, Step};
@@ -24,8 +25,39 @@ struct Fork {
     listed: usize,
 }
 
+/// The work after which a search for shortest routes stops to learn how far each position is from the start.
+const BLIND_EFFORT: u64 = 20_000_000;
+
+/// Up to `wanted` routes of the fewest moves, which are `length`.
+pub fn first_shortest(funnel: &Funnel, length: u128, wanted: usize, budget: &Budget) -> Result<Vec<Route>> {
+    let problem = funnel.problem;
+    if problem.rules().has_rides() || length > MAX_MOVES {
+        return first_routes(funnel, length, wanted, budget);
+    } else if let Some(routes) = budget.attempt(BLIND_EFFORT, || first_routes(funnel, length, wanted, budget))? {
+        return Ok(routes);
+    }
+    let (mut search, mut level_starts) = (Search::new(problem, problem.window(length), budget)?, vec![0]);
+    for left in (0..length).rev() {
+        search.advance_with(budget, |position| funnel.admits(position, left), |_, _| Ok(()))?;
+        level_starts.push(search.frontier().start);
+    }
+    let is_prompt = |position: &Position, moves: usize| search.number(position) >= Some(level_starts[moves]);
+    depth_first(funnel, length, wanted, is_prompt, budget)
+}
+
 /// Up to `wanted` routes of exactly `length` moves, or of `ANY_LENGTH` if the moves are one-way.
 pub fn first_routes(funnel: &Funnel, length: u128, wanted: usize, budget: &Budget) -> Result<Vec<Route>> {
+    depth_first(funnel, length, wanted, |_, _| true, budget)
+}
+
+/// `may_pass` tells whether a route may be in a position after so many moves.
+fn depth_first(
+    funnel: &Funnel,
+    length: u128,
+    wanted: usize,
+    may_pass: impl Fn(&Position, usize) -> bool,
+    budget: &Budget,
+) -> Result<Vec<Route>> {
     let (mut routes, mut words, mut forks) = (Vec::new(), Vec::new(), Vec::<Fork>::new());
     let (mut dead_ends, mut bytes) = (FxHashSet::default(), 0);
     let fewest = if length == ANY_LENGTH { funnel.fewest_moves() } else { length };
@@ -51,7 +83,7 @@ pub fn first_routes(funnel: &Funnel, length: u128, wanted: usize, budget: &Budge
                 (seed, length)
             }
         };
-        if dead_ends.contains(&(position.clone().canonical(), left)) {
+        if !may_pass(&position, forks.len()) || dead_ends.contains(&(position.clone().canonical(), left)) {
             continue;
         } else if fewest.max(forks.len() as u128) > MAX_MOVES {
             over_limit!("a route that is listed has at most 10^6 moves; leave out `list`");

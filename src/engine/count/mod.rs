@@ -9,7 +9,6 @@ pub mod funnel;
 pub mod generating;
 pub mod list;
 pub mod operator;
-pub mod plan;
 pub mod rays;
 pub mod reference;
 pub mod region;

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 use num_traits::Zero;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effort::Weight;
 use super::funnel::{ANY_LENGTH, Funnel};
@@ -19,17 +20,34 @@ pub fn on_graph(problem: &Problem, goal: Square, budget: &Budget) -> Result<BigU
 
 /// The number of shortest routes, if they have at most `most` moves.
 pub fn within<R: Ring>(ring: &R, problem: &Problem, goal: Square, most: u128, budget: &Budget) -> Result<R::Value> {
-    let funnel = Funnel::new(problem, Some(goal));
     if most != ANY_LENGTH {
         budget.hold(most.saturating_mul(16), "the search of every state")?;
     }
+    Ok(to_each(ring, &Funnel::new(problem, Some(goal)), &[goal], most, budget)?.remove(&goal).unwrap_or_default())
+}
+
+/// The number of shortest routes to each goal that is within `most` moves.
+pub fn to_each<R: Ring>(
+    ring: &R,
+    funnel: &Funnel,
+    goals: &[Square],
+    most: u128,
+    budget: &Budget,
+) -> Result<FxHashMap<Square, R::Value>> {
+    let problem = funnel.problem;
     let mut search = Search::new(problem, problem.window(most), budget)?;
     let mut counts = vec![ring.one(); search.len()];
+    let (mut waiting, mut routes) = (FxHashSet::from_iter(goals.iter().copied()), FxHashMap::default());
     loop {
         let (frontier, left) = (search.frontier(), most - u128::from(search.level()));
-        let arrived: Vec<usize> = frontier.clone().filter(|&number| search.arrives(number, goal)).collect();
-        if !arrived.is_empty() || frontier.is_empty() || left == 0 {
-            return Ok(ring.sum(arrived.iter().map(|number| &counts[number - frontier.start])));
+        let squares = frontier.clone().map(|number| problem.resting_square(&search.position(number)));
+        let arrived = squares.zip(&counts).filter_map(|(square, count)| Some((*waiting.get(&square?)?, count)));
+        for (goal, count) in Vec::from_iter(arrived) {
+            ring.add(routes.entry(goal).or_default(), count);
+            waiting.remove(&goal);
+        }
+        if waiting.is_empty() || frontier.is_empty() || left == 0 {
+            return Ok(routes);
         }
         let weight = Weight::of(ring, [&counts[..]]);
         weight.check(2, 0, budget)?;

@@ -72,6 +72,16 @@ impl<'a> Spread<'a> {
 
     /// The routes of each of some lengths, which must not fall.
     pub fn by_length<R: Ring>(&self, ring: &R, lengths: &[u128], budget: &Budget) -> Result<Vec<R::Value>> {
+        self.read(ring, lengths.iter().map(|&length| (length, self.funnel.goal)), budget)
+    }
+
+    /// The routes of each length, which must not fall, to the goal beside it. The funnel must not cut any off.
+    pub fn read<R: Ring>(
+        &self,
+        ring: &R,
+        readings: impl Iterator<Item = (u128, Option<Square>)>,
+        budget: &Budget,
+    ) -> Result<Vec<R::Value>> {
         let (problem, nodes, move_work) = (self.funnel.problem, self.wiring.nodes, self.move_work());
         effort::check_work(self.work(), budget)?;
         let stencil = Stencil::new(problem, &self.wiring, self.frame, problem.window(self.most), budget)?;
@@ -79,7 +89,7 @@ impl<'a> Spread<'a> {
         let (mut rows, mut older, mut top, mut done) = (vec![blank.clone()], Vec::new(), 0, 0);
         problem.seed_poses().for_each(|pose| rows[0][pose].cells.push(ring.one()));
         let mut routes = Vec::new();
-        for &length in lengths {
+        for (length, goal) in readings {
             while done < length {
                 let weight = Weight::of(ring, rows.iter().flatten().map(|line| &line.cells[..]));
                 weight.check(3, (self.most - done) * move_work, budget)?;
@@ -99,19 +109,21 @@ impl<'a> Spread<'a> {
                 }
                 top = levels.start;
             }
-            routes.push(self.ended(ring, &rows, top));
+            routes.push(self.ended(ring, &rows, top, goal));
         }
         Ok(routes)
     }
 
-    fn ended<R: Ring>(&self, ring: &R, rows: &[Vec<Line<R::Value>>], top: i128) -> R::Value {
+    fn ended<R: Ring>(&self, ring: &R, rows: &[Vec<Line<R::Value>>], top: i128, goal: Option<Square>) -> R::Value {
         let poses = &self.funnel.problem.rules().poses;
-        let lines = (top..).zip(rows).flat_map(|(level, lines)| {
-            lines.iter().zip(poses).filter(|(_, pose)| pose.ends).map(move |(line, _)| (level, line))
-        });
-        match self.funnel.goal.map(|goal| self.frame.locate(goal)) {
-            None => ring.sum(lines.flat_map(|(_, line)| &line.cells)),
-            Some(at) => ring.sum(lines.filter_map(|(level, line)| line.get(at.filter(|at| at[0] == level)?[1]))),
-        }
+        let ends = || (0..poses.len()).filter(|&pose| poses[pose].ends);
+        let Some(goal) = goal else {
+            return ring.sum(rows.iter().flat_map(|lines| ends().flat_map(|pose| &lines[pose].cells)));
+        };
+        let count = |pose: usize| {
+            let [level, place] = self.frame.locate(goal)?;
+            rows.get(usize::try_from(level - top).ok()?)?[pose].get(place)
+        };
+        ring.sum(ends().filter_map(count))
     }
 }

@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
-use num_bigint::BigUint;
 use num_traits::Zero;
+use rustc_hash::FxHashMap;
 
 use crate::budget::Budget;
 use crate::engine::count::binomial::Binomial;
@@ -28,6 +28,9 @@ const FEW_STATES: u128 = 256;
 /// The work spent on finding that walls leave only a few states of a large window.
 const GRAPH_EFFORT: u64 = 100_000_000;
 
+/// One count for many goals is shared if it takes less than this for each.
+const SHARED_WORK: u128 = 2_000_000;
+
 /// A method's name, and why it serves.
 pub type Method = (&'static str, &'static str);
 
@@ -47,7 +50,7 @@ pub struct Counter<'a, R> {
 }
 
 /// The cone of the moves, which must be one-way for all routes to be counted.
-pub fn one_way_cone(problem: &Problem) -> Result<Cone> {
+fn one_way_cone(problem: &Problem) -> Result<Cone> {
     let Some(cone) = cone(problem.rules()) else {
         bad_input!(
             "counting all routes needs moves that all advance in some direction; \
@@ -136,7 +139,7 @@ impl<'a, R: Ring> Counter<'a, R> {
     }
 
     /// The routes of each of some lengths, which must not fall.
-    pub fn by_length(&self, problem: &Problem, goal: Option<Square>, lengths: &[u128]) -> Result<Vec<R::Value>> {
+    fn by_length(&self, problem: &Problem, goal: Option<Square>, lengths: &[u128]) -> Result<Vec<R::Value>> {
         let (ring, budget, funnel) = (self.ring, self.budget, Funnel::new(problem, goal));
         let Some(&most) = lengths.last().filter(|&&most| funnel.fewest_moves() <= most) else {
             return Ok(vec![R::Value::zero(); lengths.len()]);
@@ -197,7 +200,38 @@ impl<'a, R: Ring> Counter<'a, R> {
         shortest::within(self.ring, problem, goal, moves, self.budget)
     }
 
-    pub fn counts(&self, values: Vec<R::Value>) -> Vec<BigUint> {
-        values.into_iter().map(|value| self.ring.count(value)).collect()
+    /// The routes of each length to the goal beside it.
+    pub fn by_length_and_goal(&self, problem: &Problem, asked: &[(u128, Option<Square>)]) -> Result<Vec<R::Value>> {
+        let mut readings = asked.to_vec();
+        readings.sort_unstable_by_key(|&(length, goal)| (goal, length));
+        let by_goal = || readings.chunk_by(|a, b| a.1 == b.1);
+        let (anywhere, most) = (Funnel::new(problem, None), asked.iter().map(|reading| reading.0).max().unwrap_or(0));
+        let goals = by_goal().count() as u128;
+        let shared = Spread::new(&anywhere, most).filter(|spread| goals > 1 && spread.work() < goals * SHARED_WORK);
+        let mut counts = Vec::new();
+        if let Some(spread) = shared {
+            self.method.set(WINDOW);
+            readings.sort_unstable();
+            counts = spread.read(self.ring, readings.iter().copied(), self.budget)?;
+        } else {
+            for same in by_goal() {
+                let lengths: Vec<u128> = same.iter().map(|reading| reading.0).collect();
+                counts.extend(self.by_length(problem, same[0].1, &lengths)?);
+            }
+        }
+        let known: FxHashMap<_, _> = readings.into_iter().zip(counts).collect();
+        Ok(asked.iter().map(|reading| known[reading].clone()).collect())
+    }
+
+    /// The shortest routes to those of many goals that one small search finds.
+    pub fn shortest_nearby(&self, problem: &Problem, goals: &[Square]) -> Result<FxHashMap<Square, R::Value>> {
+        let distances = goals.iter().map(|&goal| (goal - problem.start.square()).size() as u128);
+        let most = distances.max().unwrap_or(0) * 2 + 8;
+        let work = problem.window(most).area().saturating_mul(60 * problem.rules().moves.len() as u128);
+        if goals.len() == 1 || problem.rules().has_rides() || work > goals.len() as u128 * SHARED_WORK {
+            return Ok(FxHashMap::default());
+        }
+        self.method.set(GRAPH);
+        shortest::to_each(self.ring, &Funnel::new(problem, None), goals, most, self.budget)
     }
 }
