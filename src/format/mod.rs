@@ -16,6 +16,7 @@ pub mod number;
 pub mod piece;
 mod piece_file;
 pub mod pose;
+pub mod ranges;
 pub mod route;
 pub mod source;
 pub mod square;

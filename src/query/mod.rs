@@ -3,6 +3,7 @@
 mod answer;
 mod check;
 mod count;
+mod expectation;
 mod formula;
 mod job;
 mod json;
