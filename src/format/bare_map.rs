@@ -11,10 +11,10 @@ const SEPARATORS: [char; 3] = ['\t', ',', ';'];
 pub fn read(source: &Source, legend: &Legend) -> Result<(Map, Option<String>)> {
     let lines = source.lines();
     let lines = &lines[usize::from(lines.first().is_some_and(|line| names_separator(line)))..];
-    let (title, rows) = without_title(lines, |symbol| legend.0.contains_key(&symbol));
-    if rows.len() >= 5 && rows.iter().skip(1).step_by(2).all(|row| row.is_empty()) {
-        let message = "every second line is blank; remove those lines, or draw a row with no floor in symbols";
-        return Err(source.point_at(rows[1], Error::input(message)));
+    let (title, rows) = without_title(lines, legend);
+    if let Some(row) = stray_blank(rows, legend) {
+        let message = "this blank line may or may not be a row; remove it, or draw its squares as having no floor";
+        return Err(source.point_at(row, Error::input(message)));
     }
     let separator = SEPARATORS.into_iter().find(|&separator| rows.iter().any(|row| row.contains(separator)));
     let map = if let Some(separator) = separator {
@@ -36,8 +36,9 @@ pub fn names_separator(line: &str) -> bool {
 }
 
 /// Splits off a first line that reads as words. One that could be a mistyped row stays, and is refused.
-fn without_title<'a>(lines: &'a [&'a str], is_symbol: impl Fn(char) -> bool) -> (Option<String>, &'a [&'a str]) {
+fn without_title<'a>(lines: &'a [&'a str], legend: &Legend) -> (Option<String>, &'a [&'a str]) {
     let [first, rest @ ..] = lines else { return (None, lines) };
+    let is_symbol = |symbol: char| legend.0.contains_key(&symbol);
     let title = first.trim_matches(|c: char| c.is_whitespace() || "#/=-*\"".contains(c) || SEPARATORS.contains(&c));
     let marks = || title.chars().filter(|c| !c.is_whitespace() && !SEPARATORS.contains(c));
     let foreign = marks().filter(|&c| !is_symbol(c)).count();
@@ -45,11 +46,27 @@ fn without_title<'a>(lines: &'a [&'a str], is_symbol: impl Fn(char) -> bool) -> 
     let is_row_sized = rest.first().is_some_and(|next| next.chars().count() == first.chars().count());
     let is_word = |word: &str| word.chars().count() >= 3 && !word.chars().all(|letter| word.starts_with(letter));
     let has_word = title.split(|c: char| !c.is_alphabetic()).any(is_word);
-    let reads_as_words = foreign >= 2 && 2 * foreign > marks().count() && has_word && !(is_row_sized && drawn > 0);
-    if rest.is_empty() || !reads_as_words {
+    let has = |row: &str, mark: &Meaning| row.chars().any(|c| legend.0.get(&c) == Some(mark));
+    let has_only = |mark: &Meaning| has(first, mark) && !rest.iter().any(|row| has(row, mark));
+    let may_be_row = is_row_sized && (drawn > 0 || [Meaning::Start, Meaning::Goal].iter().any(has_only));
+    let is_mostly_foreign = foreign >= 2 && 2 * foreign > marks().count() || foreign >= 3 && drawn == 0;
+    if rest.is_empty() || may_be_row || !(is_mostly_foreign && has_word) {
         return (None, lines);
     }
     (Some(title.into()), &rest[rest.iter().take_while(|line| line.is_empty()).count()..])
+}
+
+fn draws_hole(row: &str, legend: &Legend) -> bool {
+    row.chars().any(|c| !c.is_whitespace() && legend.0.get(&c) == Some(&Meaning::None))
+}
+
+/// A blank line inside a map that is double-spaced, or that draws its other holes as symbols.
+fn stray_blank<'a>(rows: &[&'a str], legend: &Legend) -> Option<&'a str> {
+    let is_blank = |row: &&str| row.chars().all(|c| c.is_whitespace() || c == '"' || SEPARATORS.contains(&c));
+    let rows = &rows[rows.iter().position(|row| !is_blank(row))?..=rows.iter().rposition(|row| !is_blank(row))?];
+    let blank = rows.iter().copied().find(is_blank)?;
+    let is_double_spaced = rows.len() >= 5 && rows.iter().skip(1).step_by(2).all(is_blank);
+    (is_double_spaced || rows.iter().any(|row| draws_hole(row, legend))).then_some(blank)
 }
 
 fn is_spaced(row: &str, first: usize) -> bool {
@@ -64,12 +81,11 @@ fn spacing(rows: &[&str]) -> Option<usize> {
 
 /// A row that slips in a map that is mostly spaced out. Holes drawn as symbols show that its spaces are not holes.
 fn out_of_step<'a>(rows: &[&'a str], legend: &Legend) -> Option<&'a str> {
-    let draws_hole = |row: &str| row.chars().any(|c| !c.is_whitespace() && legend.0.get(&c) == Some(&Meaning::None));
     (0..2).find_map(|first| {
         let is_full = |row: &&&str| row.len() >= 5 && is_spaced(row, first) && !row.contains("  ");
         let is_mostly_spaced = 2 * rows.iter().filter(is_full).count() > rows.len();
         let slip = rows.iter().find(|row| !is_spaced(row, first));
-        slip.filter(|_| is_mostly_spaced && rows.iter().filter(is_full).any(|row| draws_hole(row))).copied()
+        slip.filter(|_| is_mostly_spaced && rows.iter().filter(is_full).any(|row| draws_hole(row, legend))).copied()
     })
 }
 

@@ -83,8 +83,15 @@ fn bare(source: &Source) -> Result<Vec<Level>> {
 
 /// Every level of a file: at least one.
 pub fn levels(source: &Source, format: Option<&str>) -> Result<Vec<Level>> {
-    let format = format.unwrap_or_else(|| recognised(source));
-    let levels = choice(format, &FORMATS).map_err(|error| error.at("input_format"))?(source)?;
+    if source.text.trim().is_empty() {
+        bad_input!("{}: the file is empty; draw a map in it", source.name);
+    }
+    let name = format.unwrap_or_else(|| recognised(source));
+    let reader = choice(name, &FORMATS).map_err(|error| error.at("input_format"))?;
+    let levels = reader(source).map_err(|error| match (format, name) {
+        (Some(_), _) | (_, "level" | "map") => error,
+        _ => error.below(format!("the file was read as {name}; if it is something else, give `input_format`")),
+    })?;
     if levels.is_empty() {
         bad_input!("{}: the file holds no level", source.name);
     }
@@ -99,9 +106,9 @@ fn recognised(source: &Source) -> &'static str {
         words.len() == count && words.iter().all(|word| word.parse::<u32>().is_ok())
     };
     let is_key = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_ascii_lowercase() || "_-\"".contains(c));
-    let sets_key = |line: &&str| {
-        !bare_map::names_separator(line) && line.split_once('=').is_some_and(|(key, _)| is_key(key.trim()))
-    };
+    let is_setting =
+        |(key, value): (&str, &str)| is_key(key.trim()) || value.contains('"') && is_key(&key.trim().to_lowercase());
+    let sets_key = |line: &&str| !bare_map::names_separator(line) && line.split_once('=').is_some_and(is_setting);
     // The commonest family of symbols decides, so that a typo is reported as one.
     let body = &head[usize::from(head.len() > 1)..];
     let tally =
