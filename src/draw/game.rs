@@ -14,7 +14,7 @@ use crate::model::rolling::FACES;
 use crate::model::route::Step;
 use crate::model::square::Square;
 
-/// The most states and moves together: about five megabytes of page.
+/// The most moves, with each state counted as two: a few megabytes of page.
 const LARGEST: usize = 500_000;
 
 /// Squares are counted from the corner of the part shown.

@@ -24,11 +24,9 @@ mod tiles;
 mod trail;
 mod view;
 
-use std::path::Path;
-
 use crate::budget::Budget;
 use crate::engine::tally::Field;
-use crate::error::{Result, bad_input, quoted};
+use crate::error::Result;
 use crate::model::problem::Problem;
 use crate::model::route::Route;
 use crate::model::square::Square;
@@ -57,38 +55,31 @@ pub enum Overlay {
     Distances(Field),
 }
 
+/// A kind of picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Terminal { colour: bool },
+#[non_exhaustive]
+pub enum Picture {
+    /// Plain text.
+    Text,
+    /// Text with a terminal's colour codes.
+    Ansi,
+    /// An SVG image.
     Svg,
+    /// A PNG image.
     Png,
+    /// A web page on which the level can be played.
     Html,
-}
-
-impl Format {
-    /// The format that a file's name asks for.
-    pub fn of_file(path: &Path) -> Result<Self> {
-        Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("svg") => Self::Svg,
-            Some("png") => Self::Png,
-            Some("html" | "htm") => Self::Html,
-            _ => bad_input!(
-                "{} names no kind of picture; end it in .svg, .png or .html, or use - for the terminal",
-                quoted(&path.to_string_lossy())
-            ),
-        })
-    }
 }
 
 impl Scene {
     /// The picture's bytes: UTF-8, except for a PNG.
-    pub fn render(&self, format: Format, budget: &Budget) -> Result<Vec<u8>> {
+    pub fn render(&self, picture: Picture, budget: &Budget) -> Result<Vec<u8>> {
         budget.report("drawing", 0, None);
-        Ok(match format {
-            Format::Terminal { colour } => terminal::text(self, colour, budget)?.into_bytes(),
-            Format::Svg => svg::document(&figure::drawing(self, budget)?)?.into_bytes(),
-            Format::Png => raster::png(&figure::drawing(self, budget)?, budget)?,
-            Format::Html => page::html(self, budget)?.into_bytes(),
+        Ok(match picture {
+            Picture::Text | Picture::Ansi => terminal::text(self, picture == Picture::Ansi, budget)?.into_bytes(),
+            Picture::Svg => svg::document(&figure::drawing(self, budget)?)?.into_bytes(),
+            Picture::Png => raster::png(&figure::drawing(self, budget)?, budget)?,
+            Picture::Html => page::html(self, budget)?.into_bytes(),
         })
     }
 }

@@ -1,12 +1,13 @@
 //! A scene as lines of text. Colour only adds to what the characters already say.
 
-use super::Scene;
 use super::colour::{self, Colour, share};
 use super::sheet::Sheet;
 use super::tiles;
 use super::trail::Played;
 use super::view::{View, ticks};
+use super::{Overlay, Scene};
 use crate::budget::Budget;
+use crate::engine::tally::Field;
 use crate::error::Result;
 use crate::model::square::Square;
 
@@ -83,7 +84,7 @@ impl Grid {
         };
         let view = View { rect: sheet.rect, grain: Square::new(1, 1) };
         let mut grid = Self { view, marks: sheet.rect.squares().map(tile).collect() };
-        grid.landmarks(sheet.scene);
+        grid.landmarks(sheet.scene, None);
         grid
     }
 
@@ -93,11 +94,23 @@ impl Grid {
         }
     }
 
-    fn landmarks(&mut self, scene: &Scene) {
+    fn landmarks(&mut self, scene: &Scene, field: Option<&Field>) {
         scene.goal.into_iter().for_each(|goal| self.put(goal, mark('G', colour::GOAL)));
-        for square in scene.problem.covered(scene.problem.start.body) {
-            self.put(square, mark('S', colour::START));
-        }
+        let start = &scene.problem.start;
+        let Some(field) = field else {
+            return scene
+                .problem
+                .covered(start.body)
+                .into_iter()
+                .for_each(|square| self.put(square, mark('S', colour::START)));
+        };
+        // The start square need not be counted, nor at 0 moves: the piece may have to end in another pose.
+        let held = match field.get(start.square()) {
+            Some(_) if matches!(scene.overlay, Overlay::Squares(_)) => "o".into(),
+            Some(moves @ 1..) => moves.to_string(),
+            _ => String::new(),
+        };
+        self.put(start.square(), mark(format!("S{held}"), colour::START));
     }
 
     fn overlay(&mut self, sheet: &Sheet, key: &mut Vec<String>) {
@@ -109,7 +122,7 @@ impl Grid {
             key.push(if sheet.is_heat_map() { "numbers: fewest moves" } else { "o counted" }.into());
         }
         sheet.played().into_iter().for_each(|played| self.footprints(sheet, played, key));
-        self.landmarks(sheet.scene);
+        self.landmarks(sheet.scene, sheet.scene.field());
     }
 
     fn footprints(&mut self, sheet: &Sheet, played: &Played, key: &mut Vec<String>) {
@@ -122,7 +135,7 @@ impl Grid {
                     mark(format!("{again}{}", print.number), colour::along_route(share(print.number, moves)));
             }
         }
-        self.landmarks(sheet.scene);
+        self.landmarks(sheet.scene, None);
         key.push("numbers: the last move to land there".into());
         key.extend(self.marks.iter().any(|mark| mark.text.starts_with('+')).then(|| "+ not the first".into()));
     }
@@ -150,7 +163,7 @@ impl Grid {
             key.push("o counted".into());
         }
 
-        grid.landmarks(sheet.scene);
+        grid.landmarks(sheet.scene, None);
         Ok(grid)
     }
 
