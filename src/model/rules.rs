@@ -192,6 +192,15 @@ impl Rules {
         Self { moves: without_redundant(moves), ..self.clone() }
     }
 
+    /// Without the moves after which no route can end.
+    pub fn without_dead_ends(&self) -> Self {
+        let mut is_alive: Vec<bool> = self.poses.iter().map(|pose| pose.ends).collect();
+        while let Some(m) = self.moves.iter().find(|m| is_alive[m.to] && !is_alive[m.from]) {
+            is_alive[m.from] = true;
+        }
+        Self { moves: self.moves.iter().filter(|m| is_alive[m.to]).cloned().collect(), ..self.clone() }
+    }
+
     /// Two copies of every pose, for even and odd numbers of moves; routes end only at `parity`.
     pub fn with_parity(&self, parity: usize) -> Self {
         let count = self.poses.len();

@@ -13,7 +13,7 @@ use crate::error::{Error, Result, bad_input, over_limit};
 use crate::model::problem::Problem;
 
 /// The work spent looking for a way out to infinity, before a search for the end of a finite reach.
-const ESCAPE_EFFORT: u64 = 1_000_000_000;
+const ESCAPE_EFFORT: u64 = 400_000_000;
 
 fn infinite() -> Error {
     Error::input("the piece reaches infinitely many squares; use a finite `board`, or for a leaper give `within`")
@@ -33,7 +33,8 @@ impl Planner<'_> {
         }
         let window = problem.window(span.horizon());
         if !window.is_finite() {
-            return self.reach_unbounded(problem, span, unit);
+            let alive = problem.with_rules(problem.rules().without_dead_ends(), problem.start.square());
+            return self.reach_unbounded(&alive, span, unit);
         }
         if self.engine == Engine::Reference {
             return Ok(Found::new(reference::reach(problem, span, unit, budget)?.into(), "reference", FORCED));

@@ -18,6 +18,8 @@ pub type Solved = std::result::Result<Solution, String>;
 const EXHAUSTED: &str = "the piece was followed everywhere that it can go";
 /// Boards up to this many squares are searched whole, with no thought of a cheaper way.
 const SMALL: u128 = 1 << 14;
+/// A flood of up to this many nanoseconds is tried before any proof.
+const CHEAP: u128 = 1_000_000;
 /// How often a route is sought without distant obstacles before all are taken in.
 const RELAXED_ROUNDS: usize = 10;
 
@@ -41,13 +43,12 @@ impl Planner<'_> {
         if problem.is_dynamic() && self.engine == Engine::Auto {
             return Ok(Found::new(searched(graph::solve(problem, goal, budget)?), "states", HAS_SWITCHES));
         }
-        let may_prove = !area.is_finite() || self.engine == Engine::Auto && area.area() > SMALL;
-        if let Some(reason) = may_prove.then(|| proof::by_invariant(problem, goal, budget)).transpose()?.flatten() {
-            return Ok(Found::new(Err(reason), "proof", "the moves alone rule the goal out"));
-        }
         match self.engine {
             Engine::Reference => {
-                Ok(Found::new(searched(reference::solve(problem, goal, budget)?), "reference", FORCED))
+                match (!area.is_finite()).then(|| self.ruled_out(problem, goal)).transpose()?.flatten() {
+                    Some(proof) => Ok(proof),
+                    None => Ok(Found::new(searched(reference::solve(problem, goal, budget)?), "reference", FORCED)),
+                }
             }
             Engine::Auto | Engine::Flood if area.area() <= SMALL => {
                 let solution = Flood::new(problem, area, budget).solve(goal, u128::MAX, keeps_route)?;
@@ -55,6 +56,11 @@ impl Planner<'_> {
             }
             _ => self.solve_large(problem, goal, keeps_route),
         }
+    }
+
+    fn ruled_out(&self, problem: &Problem, goal: Square) -> Result<Option<Found<Solved>>> {
+        let reason = proof::by_invariant(problem, goal, self.budget)?;
+        Ok(reason.map(|reason| Found::new(Err(reason), "proof", "the moves alone rule the goal out")))
     }
 
     /// Floods ever wider windows while that is the cheaper way, then turns to the quadtree.
@@ -67,6 +73,7 @@ impl Planner<'_> {
         }
         let longest = proof::longest_route(problem, goal).unwrap_or(u128::MAX);
         let mut moves = (fewest_possible(problem, goal) * 5 / 4 + 8).min(longest);
+        let mut may_prove = self.engine == Engine::Auto || !area.is_finite();
         for round in 0.. {
             let mut window = window_between(problem, goal, moves);
             if window.area().saturating_mul(2) >= area.area() && area.is_finite() {
@@ -80,6 +87,13 @@ impl Planner<'_> {
                 Engine::Auto => budget.fits(flood.bytes()) && quadtree_cost.is_none_or(|cost| flood_cost <= cost),
                 forced => forced == Engine::Flood,
             };
+            // A first cheap flood usually finds the goal, and then no proof is needed.
+            if (round > 0 || !floods || flood_cost > CHEAP || moves == longest && !area.is_finite())
+                && std::mem::take(&mut may_prove)
+                && let Some(proof) = self.ruled_out(problem, goal)?
+            {
+                return Ok(proof);
+            }
             if !floods {
                 let why = if self.engine == Engine::Auto { why } else { FORCED.into() };
                 return match shape {

@@ -123,7 +123,9 @@ impl<'a> Flood<'a> {
     }
 
     /// The steps back from a state found at `level`. `arrival` tells which move into its pose found a state.
-    fn steps_back(&self, mut state: State, level: u64, arrival: impl Fn(State) -> usize) -> Vec<Step> {
+    fn steps_back(&self, mut state: State, level: u64, arrival: impl Fn(State) -> usize) -> Result<Vec<Step>> {
+        self.budget
+            .hold(3 * u128::from(level) * size_of::<Step>() as u128, "the route, which `no_route` leaves out,")?;
         let arrivals = self.rules.arrivals();
         let names: Vec<Step> = self.rules.moves.iter().map(|m| m.name(1)).collect();
         let back = |_| {
@@ -132,7 +134,7 @@ impl<'a> Flood<'a> {
             state = State { square: state.square - m.step, pose: m.from };
             names[number]
         };
-        (0..level).map(back).collect()
+        Ok((0..level).map(back).collect())
     }
 }
 

@@ -113,7 +113,7 @@ impl Queue {
                     let at = self.bit(flood, state.square, state.pose) << self.arrival_log;
                     (self.arrivals[at / 64] >> (at % 64) & bits::low_bits(1 << self.arrival_log)) as usize
                 });
-                return Ok(Outcome::Arrived(level, steps));
+                return Ok(Outcome::Arrived(level, steps?));
             }
             if task.tally.is_some() {
                 self.count(flood, &states[head..tail], level, &mut counted, &mut task);

@@ -172,7 +172,7 @@ impl Tiles {
                 let planes = &self.planes.words()[read + tile * ROWS + row..];
                 if let Some(pose) = flood.end_poses().find(|pose| planes[pose * self.plane] & bit != 0) {
                     let steps =
-                        if MODE == ROUTE { self.route(flood, State { square, pose }, level) } else { Vec::new() };
+                        if MODE == ROUTE { self.route(flood, State { square, pose }, level)? } else { Vec::new() };
                     return Ok(Outcome::Arrived(level, steps));
                 }
             }
@@ -257,7 +257,7 @@ impl Tiles {
         }
     }
 
-    fn route(&self, flood: &Flood, end: State, level: u64) -> Vec<Step> {
+    fn route(&self, flood: &Flood, end: State, level: u64) -> Result<Vec<Step>> {
         flood.steps_back(end, level, |state| {
             let ((tile, row, bit), pose) = (self.place(flood, state.square), &self.poses[state.pose]);
             let planes = &self.records.0[self.records.1 + tile * self.record_len + pose.record + ROWS + row..];

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::phases::phase_of;
 use crate::budget::Budget;
 use crate::engine::graph::Search;
 use crate::engine::verify;
@@ -40,28 +41,22 @@ pub fn has_escape(problem: &Problem, budget: &Budget) -> Result<bool> {
     Ok(false)
 }
 
-/// Tries the last few stretches of a route that begin and end in the same pose and phase.
+/// Tries some stretches of a route that begin and end in the same phase.
 fn can_be_pumped(search: &Search, number: usize, budget: &Budget) -> Result<bool> {
     let (problem, path) = (search.problem, search.path_to(number));
+    let (mut latest, mut stretches) = (FxHashMap::default(), Vec::new());
+    for (at, state) in path.iter().enumerate().filter_map(|(at, &number)| Some((at, search.position(number).whole()?)))
+    {
+        stretches.extend(latest.insert(phase_of(&problem.board, state), at).map(|before| before..at));
+    }
     let steps = search.steps_along(&path)?;
     let part = |steps: &[Step]| Route(steps.iter().copied().map(Part::Step).collect());
-    let (mut later, mut tries) = (FxHashMap::default(), 0);
-    for (first, state) in
-        path.iter().enumerate().rev().filter_map(|(at, &number)| Some((at, search.position(number).whole()?)))
-    {
-        let last = *later.entry((state.pose, problem.board.phase(state.square))).or_insert(first);
-        if last == first {
-            continue;
-        }
-        let mut route = part(&steps[..first]);
-        route.push_repeat(part(&steps[first..last]), FOR_EVER);
-        route.0.extend(part(&steps[last..]).0);
+    for stretch in stretches.iter().rev().step_by(stretches.len() / 8 + 1) {
+        let mut route = part(&steps[..stretch.start]);
+        route.push_repeat(part(&steps[stretch.clone()]), FOR_EVER);
+        route.0.extend(part(&steps[stretch.end..]).0);
         if verify::play(problem, &route, budget)?.is_ok() {
             return Ok(true);
-        }
-        tries += 1;
-        if tries == 8 {
-            break;
         }
     }
     Ok(false)

@@ -13,6 +13,13 @@ use crate::model::square::{FAR, Rect, Square};
 
 const NARROW: i128 = 64;
 
+/// A state without its whole periods along each axis that has no end.
+pub fn phase_of(board: &Board, state: State) -> State {
+    let (area, phase) = (board.area, board.phase(state.square));
+    let row = if area.has_finite_rows() { state.square.row } else { phase.row };
+    State { square: Square::new(row, if area.has_finite_cols() { state.square.col } else { phase.col }), ..state }
+}
+
 pub struct Phases {
     bare: Problem,
     numbers: FxHashMap<State, usize>,
@@ -42,14 +49,8 @@ impl Phases {
         Ok(phases)
     }
 
-    fn node(&self, state: State) -> State {
-        let (area, phase) = (self.bare.board.area, self.bare.board.phase(state.square));
-        let row = if area.has_finite_rows() { state.square.row } else { phase.row };
-        State { square: Square::new(row, if area.has_finite_cols() { state.square.col } else { phase.col }), ..state }
-    }
-
     fn number(&mut self, state: State) -> usize {
-        let number = *self.numbers.entry(self.node(state)).or_insert(self.found.len());
+        let number = *self.numbers.entry(phase_of(&self.bare.board, state)).or_insert(self.found.len());
         match self.found.get(number) {
             Some(known) => self.cycles.add(state.square - known.square),
             None => self.found.push(state),
@@ -82,7 +83,9 @@ impl Phases {
 
     fn ends(&self, goal: Square) -> impl Iterator<Item = usize> {
         let poses = self.bare.rules().poses.iter().enumerate().filter(|(_, rule)| rule.ends);
-        poses.filter_map(move |(pose, _)| self.numbers.get(&self.node(State { square: goal, pose })).copied())
+        poses.filter_map(move |(pose, _)| {
+            self.numbers.get(&phase_of(&self.bare.board, State { square: goal, pose })).copied()
+        })
     }
 
     pub fn may_end_on(&self, goal: Square) -> bool {
