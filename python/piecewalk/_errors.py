@@ -1,0 +1,19 @@
+"""The two ways in which a query is refused."""
+
+
+class Error(Exception):
+    """A refusal. Its message names the cause and the cure."""
+
+    __module__ = "piecewalk"
+
+
+class InputError(Error, ValueError):
+    """The query is wrong, or its answer is infinite."""
+
+    __module__ = "piecewalk"
+
+
+class LimitError(Error):
+    """The query is valid but too large: past a limit, out of time or memory, or without an exact method."""
+
+    __module__ = "piecewalk"

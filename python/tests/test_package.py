@@ -1,0 +1,89 @@
+import math
+import signal
+import subprocess
+import sys
+import threading
+import typing
+from fractions import Fraction
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import piecewalk
+from piecewalk import _keys
+
+ROOT = Path(__file__).parents[2]
+# Runs for hours, in little memory.
+ENDLESS = {"piece": "knight", "board": "20x20", "length": 10**15, "engine": "reference"}
+
+
+def test_the_founding_problems():
+    assert piecewalk.solve(piece="block:1x1x3", board="4x5", start=(3, 0), goal=(2, 4)).route == "R U R"
+    die = {"piece": "die", "directions": "UR", "end_pose": "top=1", "avoid_between": "top=1"}
+    assert piecewalk.count(goal=(-(10**18), 4), **die).value == 10**18 + 3
+    assert piecewalk.reach(piece="bishop", board="3x7", within=2).value == 7
+
+
+def test_no_route_is_none_with_a_reason():
+    answer = piecewalk.solve(piece="bishop", board="8x8", goal=(0, 1))
+    assert (answer.value, answer.route, answer.holds) == (None, None, True)
+    assert answer.reason
+
+
+def test_numbers_of_any_size_are_ints():
+    wazir = {"piece": "wazir", "directions": "DR"}
+    assert piecewalk.count(goal=(20000, 20000), **wazir).value == math.comb(40000, 20000)
+    assert piecewalk.table("count", "n=20000..20000", goal="n,n", **wazir).value == [math.comb(40000, 20000)]
+
+
+def test_each_question_has_a_typed_answer():
+    assert piecewalk.distances(piece="ferz", board="2x2").value == [[0, None], [None, 1]]
+    assert piecewalk.table("solve", "x=0..1,y=0..1", piece="ferz", goal=("x", "y")).value == [[0, None], [None, 1]]
+    assert not piecewalk.verify("R R", piece="wazir", board="1x2").holds
+    formula = piecewalk.formula("reach", piece="knight", within="n")
+    assert (formula.period, formula.valid_from, formula.polynomials) == (1, 4, [[Fraction(5), -6, 14]])
+    assert formula.exceptions == {0: 1, 1: 9, 2: 41, 3: 109}
+    report = piecewalk.check(piece="wazir", map=["S.", ".G"], unique=True)
+    assert (report.value, report.routes, len(report.faults), report.holds) == (2, 2, 1, False)
+
+
+def test_paths_and_any_iterable_are_taken():
+    piece = ROOT / "examples/pieces/two-gaits.toml"
+    assert piecewalk.reach(piece=piece, within=1, blocked={(0, 1)}, start=iter([0, 0])).value == 4
+
+
+def test_refusals_have_their_own_types():
+    with pytest.raises(piecewalk.InputError, match="did you mean `within`"):
+        piecewalk.reach(piece="knight", withn=2)
+    with pytest.raises(piecewalk.InputError, match="rounded"):
+        piecewalk.reach(piece="knight", within=1e18 - 1)
+    with pytest.raises(piecewalk.LimitError, match="10\\^18"):
+        piecewalk.reach(piece="knight", within=10**19)
+
+
+def test_the_typed_keywords_are_those_of_the_command_line():
+    questions = {"solve": _keys.SolveKeys, "reach": _keys.ReachKeys, "count": _keys.CountKeys, "check": _keys.CheckKeys}
+    for ask, keys in questions.items():
+        text = subprocess.check_output([sys.executable, "-m", "piecewalk", ask, "--help"], text=True)
+        words = text.partition("Example:")[0].split()
+        flags = {word[2:].replace("-", "_") for word in words if word.startswith("--") and word[-1].isalpha()}
+        assert flags - {"help", "json", "value", "verbose", "draw"} == set(typing.get_type_hints(keys)) - {"level"}
+
+
+def test_pictures_show_in_notebooks():
+    svg = piecewalk.reach(piece="knight", within=3)._repr_svg_()
+    assert ElementTree.fromstring(svg).tag.endswith("svg")
+    assert piecewalk.formula("reach", piece="king", within="n")._repr_svg_() is None
+
+
+def test_other_threads_run_and_ctrl_c_stops_a_query():
+    # The timer can only fire if the query has released the GIL.
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        piecewalk.reach(timeout=60, **ENDLESS)
+
+
+def test_the_command_is_installed():
+    command = [Path(sys.executable).with_name("piecewalk"), "classic", "dice-rotation"]
+    assert subprocess.run(command, input="4 4", capture_output=True, text=True, check=True).stdout == "12\n"
