@@ -23,6 +23,10 @@ pub fn entries(source: &Source, variables: usize, size: u128, width: u128) -> Re
     let is_row = |fields: &[&str]| fields.len() == variables + 1;
     let begins_with_number = |fields: &[&str]| value(fields[0]).is_ok();
     let headings = lines.iter().take_while(|(fields, _)| !begins_with_number(fields)).count();
+    // What follows the columns' names is data, even if it is damaged.
+    let names_columns = |fields: &[&str]| is_row(fields) && fields.iter().all(|field| value(field).is_err());
+    let headings =
+        lines[..headings].iter().rposition(|(fields, _)| names_columns(fields)).map_or(headings, |at| at + 1);
     // Values alone can have the shape of rows, but then there are exactly as many as the table has entries.
     let is_grid = |rows: &[(Vec<&str>, usize)]| {
         rows.iter().all(|(fields, _)| fields.len() as u128 == width) && rows.len() as u128 * width == size
@@ -105,9 +109,12 @@ mod tests {
 
     #[test]
     fn points_at_what_it_cannot_read() {
-        for (text, place) in
-            [("0 1\n1 1,000", "file:2:1"), ("Impossible\n1\n2", "file:1:1"), ("0 1\n1 2.5", "file:2:3")]
-        {
+        for (text, place) in [
+            ("0 1\n1 1,000", "file:2:1"),
+            ("n,a\nNaN,1\n1,2", "file:2:1"),
+            ("Impossible\n1\n2", "file:1:1"),
+            ("0 1\n1 2.5", "file:2:3"),
+        ] {
             assert!(read(text).unwrap_err().to_string().starts_with(place), "{text}");
         }
     }

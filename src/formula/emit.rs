@@ -95,7 +95,8 @@ impl Writer<'_> {
         };
         let (period, values): (_, Vec<String>) =
             (quasi.period(), quasi.classes.iter().map(|c| self.expression(c)).collect());
-        let (otherwise, classes) = (&values[period - 1], values[..period - 1].iter().enumerate());
+        let otherwise = &values[quasi.classes.iter().position(Option::is_none).unwrap_or(period - 1)];
+        let classes = values.iter().enumerate().filter(|(_, value)| *value != otherwise);
         let mut lines = Vec::new();
         match self.language {
             Language::Python => {
@@ -134,7 +135,12 @@ impl Writer<'_> {
     /// The division is exact, so it does not matter which way a language rounds.
     fn expression(&self, class: &Option<Polynomial>) -> String {
         let Some(Polynomial { numerator, denominator }) = class else { return "-1".into() };
-        let terms = numerator.iter().enumerate().rev().map(|(exponent, c)| (c, vec!["n"; exponent].join(" * ")));
+        let power = |exponent: usize| match self.language {
+            Language::Python if exponent > 2 => format!("n**{exponent}"),
+            Language::Rust if exponent > 2 => format!("n.pow({exponent})"),
+            _ => vec!["n"; exponent].join(" * "),
+        };
+        let terms = numerator.iter().enumerate().rev().map(|(exponent, c)| (c, power(exponent)));
         let top = sum(terms, " * ");
         let over = if self.language == Language::Python { "//" } else { "/" };
         self.widened(&if denominator.is_one() { top } else { format!("{} {over} {denominator}", bracketed(top)) })

@@ -105,7 +105,7 @@ fn valid_range(sequence: &mut impl Sequence, budget: &Budget) -> Result<(i128, i
     while let Some(error) = fault(valid)? {
         // The smallest boards fail for reasons of their own, so a later n tells more.
         if valid <= 10 {
-            telling = Some(error);
+            telling = Some(error.at(format!("at n = {valid}")));
         }
         if let Some(error) = telling.take_if(|_| valid == MAX_TYPED) {
             return Err(error);

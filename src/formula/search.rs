@@ -139,7 +139,7 @@ impl<S: Sequence> Finder<'_, S> {
                         )
                     ));
                     if n - self.family.first > 2 * NEAR {
-                        return Err(error.and(format!("write n+{n} for n to get the formula beyond it")));
+                        return Err(error.and("shift n past it to get the later formula"));
                     }
                     (settled, refusal) = (settled.max((n - self.family.first) as usize), Some(error));
                 }
@@ -155,7 +155,7 @@ impl<S: Sequence> Finder<'_, S> {
         while self.terms.len() < count {
             let bits = |terms: &[Term]| terms.iter().flatten().flatten().map(|value| value.bits()).max().unwrap_or(0);
             let half = bits(&self.terms[..self.terms.len() / 2]);
-            if half > 0 && bits(&self.terms) > half + 3 * MAX_DEGREE as u64 {
+            if half > 0 && bits(&self.terms) > half + 2 * MAX_DEGREE as u64 {
                 return Ok(false);
             }
             let next = if 3 * self.terms.len() < count { 2 * self.terms.len() } else { count };

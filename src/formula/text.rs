@@ -48,20 +48,20 @@ impl fmt::Display for Polynomial {
     }
 }
 
-/// One line for each residue class, or the recurrence and then its first terms.
+/// One line for each residue class with a route, or the recurrence and then its first terms.
 impl fmt::Display for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let from = self.valid_from();
         let lines: Vec<String> = match &self.law {
             Law::Quasi(quasi) => {
-                let line = |(residue, class): (usize, &Option<Polynomial>)| {
-                    let value = class.as_ref().map_or("no route".into(), Polynomial::to_string);
-                    match quasi.period() {
-                        1 => format!("{value} for n >= {from}"),
-                        period => format!("{value} for n >= {from}, n mod {period} = {residue}"),
-                    }
+                let line = |(residue, class): (usize, &Option<Polynomial>)| match quasi.period() {
+                    1 => Some(format!("{} for n >= {from}", class.as_ref()?)),
+                    period => Some(format!("{} for n >= {from}, n mod {period} = {residue}", class.as_ref()?)),
                 };
-                quasi.classes.iter().enumerate().map(line).collect()
+                let mut lines: Vec<String> = quasi.classes.iter().enumerate().filter_map(line).collect();
+                let other = if lines.is_empty() { "" } else { "all other " };
+                lines.extend(quasi.classes.contains(&None).then(|| format!("no route for {other}n >= {from}")));
+                lines
             }
             Law::Recurrence(weights) => {
                 let law = sum(weights.iter().zip(1..).map(|(weight, back)| (weight, format!("a(n-{back})"))), "");
