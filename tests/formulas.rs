@@ -48,7 +48,6 @@ fn a_far_change_is_refused_with_its_place() {
         ("reach --piece knight --distance n --blocked 1e9,7", 500_000_001),
         ("reach --piece king --distance n --board 3xinf --blocked 2,1e15", 1_000_000_000_000_000),
         ("reach --piece wazir --within n --board 1e12xall", 1_000_000_000_000),
-        ("solve --piece betza:R100000 --goal 0,n+1", 100_000),
     ] {
         let message = refusal(Ask::Formula, words, ErrorKind::Limit);
         assert!(message.contains(&format!("breaks at n = {place},")), "{words}: {message}");
@@ -82,7 +81,11 @@ fn refuses_what_has_no_formula() {
     let delannoy = refusal(Ask::Formula, "count --piece king --directions D R 1,1 --goal n,n", ErrorKind::Limit);
     assert!(delannoy.contains("1, 3, 13, 63, 321"), "{delannoy}");
     assert!(refusal(Ask::Formula, "solve --piece king --board 8x8 --goal n,0", ErrorKind::Limit).contains("n = 8"));
-    refusal(Ask::Formula, "reach --piece wazir --within n --blocked 1e18,1e18", ErrorKind::Limit);
+    for untestable in
+        ["reach --piece wazir --within n --blocked 1e18,1e18", "solve --piece betza:R10000000 --goal 0,n+1"]
+    {
+        refusal(Ask::Formula, untestable, ErrorKind::Limit);
+    }
     for wrong in ["--within 3", "--within k", "--within n --modulus 7", "--within n --emit cobol"] {
         refusal(Ask::Formula, &format!("reach --piece king {wrong}"), ErrorKind::Input);
     }

@@ -6,6 +6,7 @@ use super::{Instance, Sequence};
 use crate::budget::Budget;
 use crate::error::{Error, Result, bad_input, over_limit};
 use crate::model::board::Blocked;
+use crate::model::piece::UNLIMITED;
 use crate::model::square::{FAR, MAX_TYPED, Square};
 
 /// A number that is linear in `n`.
@@ -78,9 +79,12 @@ impl Family {
         Ok(Self { first, last, instance, is_fixed, moves, edges, landmarks })
     }
 
-    /// The largest number in the question at its first `n`.
+    /// The largest number in the question at its first `n`, or the longest ride that has an end.
     pub fn extent(&self) -> i128 {
-        self.landmarks.iter().flatten().chain([&self.moves]).flatten().map(|line| line.base.abs()).max().unwrap_or(0)
+        let moves = self.instance.problem.rules().moves.iter().filter(|m| m.range != UNLIMITED);
+        let rides = moves.map(|m| i128::from(m.range) * i128::from(m.step.size()));
+        let numbers = self.landmarks.iter().flatten().chain([&self.moves]).flatten().map(|line| line.base.abs());
+        numbers.chain(rides).max().unwrap_or(0)
     }
 }
 
