@@ -169,6 +169,9 @@ function tap(event) {
   else if (active.some((gap) => gap !== 0)) playWord(wordToward(...active));
 }
 
+// Otherwise a quick swipe starts an unseen fling, and Chromium spends the next tap on stopping it.
+board.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
+
 let press = null;
 board.addEventListener("pointerdown", (event) => {
   press = event.button === 0 ? event : null;
