@@ -137,33 +137,27 @@ impl Board {
         self.kind(square).map(|kind| self.tile_of_kind(kind))
     }
 
-    /// Which of 64 squares of a row, from `first` on, have floor that is not `barred`. Blocked squares are not applied.
-    #[inline]
-    pub fn row_bits(&self, barred: &[usize], first: Square) -> u64 {
-        if !(self.area.min.row..=self.area.max.row).contains(&first.row) {
-            return 0;
-        }
-        let before = |col: i128| low_bits((col - first.col).clamp(0, 64) as usize);
-        let inside = before(self.area.max.col + 1) & !before(self.area.min.col);
-        match &self.map {
-            Some(map) if self.area.min.row < 0 => {
-                let phase = self.phase(first);
-                let starts = (-(phase.col as isize)..64).step_by(map.cols());
-                starts.fold(0, |word, start| word | map.row_bits(barred, phase.row as usize, -start))
-            }
-            Some(map) if inside != 0 => map.row_bits(barred, first.row as usize, first.col as isize),
-            _ => inside,
-        }
-    }
-
     /// The squares of `rect` that have floor that is not `barred`.
     pub fn grid(&self, barred: &[usize], rect: Rect) -> Result<BitGrid> {
-        let (rows, cols) = (rect.rows() as usize, rect.cols() as usize);
-        let mut grid = BitGrid::new(rows, cols)?;
-        for row in 0..rows {
-            for (index, word) in grid.row_mut(row).iter_mut().enumerate() {
-                let first = rect.min + Square::new(row as i128, index as i128 * 64);
-                *word = self.row_bits(barred, first) & bits::low_bits(cols - index * 64);
+        let mut grid = BitGrid::new(rect.rows() as usize, rect.cols() as usize)?;
+        let inside = rect.intersection(self.area);
+        if inside.is_empty() {
+            return Ok(grid);
+        }
+        let ((top, left), cols) = (rect.local(inside.min), inside.cols() as usize);
+        let on_map = if self.periodic_map().is_some() { self.phase(inside.min) } else { inside.min };
+        for row in 0..inside.rows() as usize {
+            let (words, mut done) = (grid.row_mut(top + row), 0);
+            let (map_row, mut map_col) =
+                self.map.as_ref().map_or((0, 0), |map| ((on_map.row as usize + row) % map.rows(), on_map.col as usize));
+            while done < cols {
+                let (mut floor, mut count) = (u64::MAX, (cols - done).min(64));
+                if let Some(map) = &self.map {
+                    (floor, count) = (map.row_bits(barred, map_row, map_col as isize), count.min(map.cols() - map_col));
+                    map_col = if map_col + count == map.cols() { 0 } else { map_col + count };
+                }
+                bits::write(words, left + done, floor & low_bits(count));
+                done += count;
             }
         }
         for square in self.blocked.inside(rect) {

@@ -20,7 +20,7 @@ impl Need {
         Self { layer: 0, at }
     }
 
-    fn shifted(self, by: Offset) -> Self {
+    pub fn shifted(self, by: Offset) -> Self {
         Self { at: self.at + by, ..self }
     }
 }

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::model::bits::{self, BitGrid};
 use crate::model::problem::Problem;
-use crate::model::rules::Need;
+use crate::model::rules::{Need, Rules};
 use crate::model::square::Rect;
 
 pub struct Floor {
@@ -38,6 +38,32 @@ impl Floor {
                 into.iter_mut().zip(starts).for_each(|(word, start)| *word &= bits::read(layer, start));
             }
         }
+    }
+
+    /// Whether a large region, judged by a few rows, leaves a state little more than a way in and a way out.
+    pub fn is_corridors(&self, rules: &Rules) -> bool {
+        if self.rows < 256 || self.cols < 256 {
+            return false;
+        }
+        let mut words = vec![0; self.words];
+        let mut count = |needs: &[Need]| {
+            let rows = (1..=16).map(|sample| sample * (self.rows / 34 * 2 - 1));
+            let in_row = |row: usize| {
+                self.meeting(needs, row, &mut words);
+                words.iter().map(|word| word.count_ones() as usize).sum::<usize>()
+            };
+            rows.map(in_row).sum::<usize>()
+        };
+        let (mut states, mut tried, mut legal) = (0, 0, 0);
+        for (pose, rule) in rules.poses.iter().enumerate().take(4) {
+            let here = count(&rule.rest);
+            for m in rules.moves_from(pose) {
+                let needs = rules.landing(m).map(|need| need.shifted(m.step)).chain(rule.rest.iter().copied());
+                (tried, legal) = (tried + here, legal + count(&needs.collect::<Vec<_>>()));
+            }
+            states += here;
+        }
+        10 * legal < 22 * states && 10 * legal < 6 * tried
     }
 
     pub fn grid(&self, needs: &[Need]) -> Result<BitGrid> {

@@ -2,9 +2,6 @@
 
 use fearless_simd::{Simd, prelude::*, u32x16};
 
-use crate::model::bits::low_bits;
-use crate::model::rules::Rules;
-
 pub const ROWS: usize = 16;
 pub const COLS: usize = 32;
 /// The planes that number a pose's arrivals.
@@ -45,6 +42,8 @@ pub struct New<S: Simd> {
     pub ending: u32x16<S>,
     /// In each row, the number of states in which a route may end.
     pub states: u32x16<S>,
+    /// Whether the tile has no unvisited state left.
+    pub is_full: bool,
 }
 
 pub struct Kernel<'a, S> {
@@ -73,7 +72,7 @@ impl<S: Simd> Kernel<'_, S> {
     #[inline(always)]
     pub fn step<const MODE: u8>(&self, planes: &mut [u32], record: &mut [u32], at: usize, all: &mut New<S>) -> bool {
         let zero = u32x16::splat(self.simd, 0);
-        let (mut any, mut write) = (zero, self.write + at);
+        let (mut any, mut left, mut write) = (zero, zero, self.write + at);
         for pose in self.poses {
             let before = u32x16::from_slice(self.simd, &record[pose.record..][..ROWS]);
             let (mut open, mut route) = (before, [zero; ROUTE_BITS]);
@@ -106,44 +105,11 @@ impl<S: Simd> Kernel<'_, S> {
                 }
             }
             any |= new;
+            left |= open;
             write += self.plane;
         }
         all.any |= any;
-        MODE == SATURATE && any.simd_ne(zero).any_true()
-    }
-}
-
-/// The parts of a tile from which a move can leave it.
-pub struct Border<S: Simd> {
-    left: u32x16<S>,
-    right: u32x16<S>,
-    pub top: u64,
-    pub bottom: u64,
-    pub has_corners: bool,
-}
-
-impl<S: Simd> Border<S> {
-    #[inline(always)]
-    pub fn new(simd: S, rules: &Rules) -> Self {
-        let stride = rules.stride();
-        let highest = |count: i128, width: usize| low_bits(width) & !low_bits(width - count as usize);
-        Self {
-            left: u32x16::splat(simd, low_bits(-stride.min.col as usize) as u32),
-            right: u32x16::splat(simd, highest(stride.max.col, COLS) as u32),
-            top: low_bits(-stride.min.row as usize),
-            bottom: highest(stride.max.row, ROWS),
-            has_corners: rules.moves.iter().any(|m| m.step.row != 0 && m.step.col != 0),
-        }
-    }
-
-    /// The rows with a bit near the left side, anywhere, and near the right side.
-    #[inline(always)]
-    pub fn touched(&self, bits: u32x16<S>) -> [u64; 3] {
-        let zero = bits ^ bits;
-        [
-            (bits & self.left).simd_ne(zero).to_bitmask(),
-            bits.simd_ne(zero).to_bitmask(),
-            (bits & self.right).simd_ne(zero).to_bitmask(),
-        ]
+        all.is_full = !left.simd_ne(zero).any_true();
+        MODE == SATURATE && !all.is_full && any.simd_ne(zero).any_true()
     }
 }

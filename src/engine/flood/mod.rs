@@ -3,6 +3,7 @@
 //! There are three ways to run it: tiles for leapers, a queue where the frontier is thin or the leaps are long,
 //! and row sweeps for riders and for walks of an exact length.
 
+mod agenda;
 mod floor;
 mod kernel;
 mod plane;
@@ -104,7 +105,7 @@ impl<'a> Flood<'a> {
         if self.rules.has_rides() {
             return sweep::search(self, &floor, task);
         }
-        if tiles::suits(&self.rules) {
+        if tiles::suits(&self.rules) && !floor.is_corridors(&self.rules) {
             match tiles::search(self, &floor, &mut task)? {
                 Outcome::Thin => task.tally.iter_mut().for_each(|tally| tally.restart()),
                 outcome => return Ok(outcome),

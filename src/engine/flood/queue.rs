@@ -38,12 +38,56 @@ struct Queue {
 
 pub fn search(flood: &Flood, floor: &Floor, task: Task) -> Result<Outcome> {
     let mut queue = Queue::new(flood, floor, task.keeps_route)?;
-    let has_conditions = queue.leaps.iter().flatten().any(|leap| !leap.conditions.is_empty());
-    match (task.keeps_route, has_conditions) {
-        (false, false) => queue.run::<false, false>(flood, task),
-        (false, true) => queue.run::<false, true>(flood, task),
-        (true, false) => queue.run::<true, false>(flood, task),
-        (true, true) => queue.run::<true, true>(flood, task),
+    let leaps = std::mem::take(&mut queue.leaps);
+    let is_plain = leaps.iter().flatten().all(|leap| leap.conditions.is_empty());
+    // The commonest case gets a loop of its own, unrolled and with its steps in registers.
+    if let [only] = &leaps[..]
+        && let Ok(four) = <[i64; 4]>::try_from(only.iter().map(|leap| leap.delta as i64).collect::<Vec<_>>())
+        && is_plain
+        && (1..4).all(|number| !four[..number].contains(&four[number]))
+    {
+        let is_open =
+            |open: &[u64], from: u64| four.map(|delta| bits::get(open, from.wrapping_add_signed(delta) as usize));
+        return queue.run(flood, task, 4, |open, from, mut take| {
+            let found = is_open(open, from).iter().rev().fold(0, |found, &is_open| found << 1 | u64::from(is_open));
+            bits::ones(found)
+                .for_each(|number| take.push(open, from.wrapping_add_signed(four[number & 3]), number as u64));
+            take.tail
+        });
+    }
+    let widest = leaps.iter().map(Vec::len).max().unwrap_or(0);
+    queue.run(flood, task, widest, |open, from, mut take| {
+        for leap in &leaps[(from >> POSE_SHIFT) as usize] {
+            let to = from.wrapping_add(leap.delta);
+            let bit = (to & BIT_MASK) as usize;
+            if bits::get(open, bit) && leap.conditions.iter().all(|&by| bits::get(open, bit.wrapping_add(by))) {
+                take.push(open, to, leap.arrival);
+            }
+        }
+        take.tail
+    })
+}
+
+/// Takes the states that one state leads to.
+struct Take<'a> {
+    states: &'a mut [u64],
+    tail: usize,
+    /// Empty if no route is kept.
+    arrivals: &'a mut [u64],
+    arrival_log: u32,
+}
+
+impl Take<'_> {
+    #[inline(always)]
+    fn push(&mut self, open: &mut [u64], state: u64, arrival: u64) {
+        let bit = (state & BIT_MASK) as usize;
+        open[bit / 64] ^= 1 << (bit % 64);
+        self.states[self.tail] = state;
+        self.tail += 1;
+        if !self.arrivals.is_empty() {
+            let at = bit << self.arrival_log;
+            self.arrivals[at / 64] |= arrival << (at % 64);
+        }
     }
 }
 
@@ -89,7 +133,14 @@ impl Queue {
         pose * self.plane + self.corner + row * self.stride + col
     }
 
-    fn run<const ROUTE: bool, const CONDITIONS: bool>(&mut self, flood: &Flood, mut task: Task) -> Result<Outcome> {
+    /// `expand` pushes at most `widest` states, and gives the new tail.
+    fn run(
+        &mut self,
+        flood: &Flood,
+        mut task: Task,
+        widest: usize,
+        expand: impl Fn(&mut [u64], u64, Take) -> usize,
+    ) -> Result<Outcome> {
         let start = flood.problem.start.square();
         let mut states: Vec<u64> = Vec::new();
         for pose in flood.problem.seed_poses() {
@@ -104,12 +155,11 @@ impl Queue {
             goals.map(|goal| (self.bit(flood, goal.square, goal.pose), goal)).collect();
         goals.retain(|&(bit, goal)| bits::get(&self.open, bit) || is_seed(goal.pose));
         let mut counted = filled(0, if flood.shares_squares(task.tally.as_deref()) { self.plane / 64 + 1 } else { 0 })?;
-        let widest = self.leaps.iter().map(Vec::len).max().unwrap_or(0);
         // The frontier is `states[head..tail]`.
         let (mut head, mut tail, mut level) = (0, states.len(), 0);
         loop {
             if let Some(&(_, end)) = goals.iter().find(|(bit, _)| !bits::get(&self.open, *bit)) {
-                let steps = flood.steps_back(end, if ROUTE { level } else { 0 }, |state| {
+                let steps = flood.steps_back(end, if task.keeps_route { level } else { 0 }, |state| {
                     let at = self.bit(flood, state.square, state.pose) << self.arrival_log;
                     (self.arrivals[at / 64] >> (at % 64) & bits::low_bits(1 << self.arrival_log)) as usize
                 });
@@ -134,23 +184,10 @@ impl Queue {
                         .hold(8 * (2 * room + self.open.len() + self.arrivals.len()) as u128, "the frontier")?;
                     states.resize(room, 0);
                 }
-                let from = states[head];
-                head += 1;
-                let (open, states) = (&mut self.open[..], &mut states[..]);
-                for leap in &self.leaps[(from >> POSE_SHIFT) as usize] {
-                    let to = from.wrapping_add(leap.delta);
-                    let bit = (to & BIT_MASK) as usize;
-                    if bits::get(open, bit)
-                        && (!CONDITIONS || leap.conditions.iter().all(|&by| bits::get(open, bit.wrapping_add(by))))
-                    {
-                        open[bit / 64] ^= 1 << (bit % 64);
-                        states[tail] = to;
-                        tail += 1;
-                        if ROUTE {
-                            let at = bit << self.arrival_log;
-                            self.arrivals[at / 64] |= leap.arrival << (at % 64);
-                        }
-                    }
+                let (open, states, arrivals) = (&mut self.open[..], &mut states[..], &mut self.arrivals[..]);
+                while head < end && tail + widest <= states.len() {
+                    tail = expand(open, states[head], Take { states, tail, arrivals, arrival_log: self.arrival_log });
+                    head += 1;
                 }
             }
             level += 1;

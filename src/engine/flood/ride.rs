@@ -41,19 +41,14 @@ impl Ride<'_> {
     }
 
     pub fn across_rows(&self, from: &Plane, width: usize, into: &mut Plane) {
-        let (mut ray, mut moved) = (vec![0; width], vec![0; width]);
+        let mut ray = vec![0; width];
         let gap = (self.m.step.row.unsigned_abs() as usize).min(from.rows.len());
         for skipped in 0..gap {
             let mut row = if self.m.step.row > 0 { from.rows.start + skipped } else { from.rows.end - 1 - skipped };
             let mut span = 0..0;
             while let Some(to) = self.row_after(row).filter(|_| from.rows.contains(&row) || !span.is_empty()) {
                 let ((words, fresh), pass) = (from.row(row), self.pass.row(to));
-                ray[fresh.clone()].iter_mut().zip(&words[fresh.clone()]).for_each(|(ray, word)| *ray |= word);
-                let before = joined(span, fresh);
-                span = shifted(&ray, before.clone(), self.m.step.col, |index, word| moved[index] = word & pass[index]);
-                ray[before].fill(0);
-                std::mem::swap(&mut ray, &mut moved);
-                span = trimmed(&ray, span);
+                span = advanced(&mut ray, words, pass, joined(span, fresh), self.m.step.col);
                 self.land(to, &ray, span.clone(), into);
                 row = to;
             }
@@ -71,6 +66,10 @@ impl Ride<'_> {
             let (mut carry, mut written) = (0, span.clone());
             // Seen in a mirror, a ride to the left is one to the right.
             let mut fill = |index: usize, seen: fn(u64) -> u64| {
+                if words[index] | carry == 0 {
+                    ray[index] = 0;
+                    return false;
+                }
                 let (word, pass) = (seen(words[index]), seen(pass[index]));
                 let filled = filled_upward((word << (size - 1) << 1 | carry) & pass, pass, size);
                 (ray[index], carry) = (seen(filled), (filled | word) >> (64 - size));
@@ -85,6 +84,29 @@ impl Ride<'_> {
             self.land(row, &ray, written, into);
         }
     }
+}
+
+/// Adds `fresh` to the rays, moves them `by` columns and keeps those in `pass`, all in one go. Gives their span.
+#[inline(always)]
+fn advanced(ray: &mut [u64], fresh: &[u64], pass: &[u64], mut span: Span, by: i32) -> Span {
+    if span.is_empty() {
+        return span;
+    }
+    span = span.start.saturating_sub(usize::from(by < 0))..(span.end + usize::from(by > 0)).min(ray.len());
+    let words = ray[span.clone()].iter_mut().zip(&fresh[span.clone()]).zip(&pass[span.clone()]);
+    let (size, mut carry) = (by.unsigned_abs(), 0);
+    match by {
+        0 => words.for_each(|((ray, fresh), pass)| *ray = (*ray | fresh) & pass),
+        1.. => words.for_each(|((ray, fresh), pass)| {
+            let word = *ray | fresh;
+            (*ray, carry) = ((word << (size - 1) << 1 | carry) & pass, word >> (64 - size));
+        }),
+        _ => words.rev().for_each(|((ray, fresh), pass)| {
+            let word = *ray | fresh;
+            (*ray, carry) = ((word >> (size - 1) >> 1 | carry) & pass, word << (64 - size));
+        }),
+    }
+    trimmed(ray, span)
 }
 
 /// `seeds` and all that steps of `size` bits reach from them through `pass`, which holds the seeds.

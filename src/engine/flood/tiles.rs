@@ -6,13 +6,13 @@
 
 use fearless_simd::{Simd, dispatch, prelude::*, u32x16};
 
+use super::agenda::{Agenda, Border};
 use super::floor::Floor;
-use super::kernel::{
-    Arrival, Border, COLS, DISTANCE, Kernel, New, Pose, ROUTE, ROUTE_BITS, ROWS, SATURATE, TALLY, Tap,
-};
+use super::kernel::{Arrival, COLS, DISTANCE, Kernel, New, Pose, ROUTE, ROUTE_BITS, ROWS, SATURATE, TALLY, Tap};
 use super::{Flood, Outcome, Task};
 use crate::budget::filled;
 use crate::engine::Unit;
+use crate::engine::tally::Tally;
 use crate::error::Result;
 use crate::model::position::State;
 use crate::model::route::Step;
@@ -21,6 +21,8 @@ use crate::model::square::{Offset, Square};
 
 /// With fewer new squares than this for each visit to a tile, the queue is faster.
 const THIN: u64 = 3;
+/// One level in so many is measured for that.
+const SAMPLED: u64 = 16;
 
 pub fn suits(rules: &Rules) -> bool {
     let mut arrivals = vec![0; rules.poses.len()];
@@ -49,6 +51,7 @@ impl Aligned {
 
 /// Tiles are numbered down each strip. Empty tiles surround them, so no read needs a test.
 struct Tiles {
+    strips: usize,
     tiles_per_strip: usize,
     plane: usize,
     poses: Vec<Pose>,
@@ -58,19 +61,65 @@ struct Tiles {
     /// What is read only in place, kept together for each tile. The last record is of squares counted.
     records: Aligned,
     record_len: usize,
-    /// For each tile, a bit for each of the two lists that holds it. The border is in both for ever.
-    listed: Vec<u8>,
+    shares_squares: bool,
+    border: Border,
 }
 
 pub fn search(flood: &Flood, floor: &Floor, task: &mut Task) -> Result<Outcome> {
     let mut tiles = Tiles::new(flood, floor, task)?;
-    let needs_levels = task.tally.as_ref().is_none_or(|tally| tally.series.is_some() || tally.field.is_some());
-    dispatch!(flood.simd, simd => match &task.tally {
-        Some(_) if task.horizon == u64::MAX && !needs_levels => tiles.run::<_, SATURATE>(simd, flood, task),
-        Some(_) => tiles.run::<_, TALLY>(simd, flood, task),
-        None if task.keeps_route => tiles.run::<_, ROUTE>(simd, flood, task),
-        None => tiles.run::<_, DISTANCE>(simd, flood, task),
-    })
+    let mut agenda = tiles.seed(flood, task);
+    let mode = match &task.tally {
+        Some(tally) if task.horizon == u64::MAX && tally.series.is_none() && tally.field.is_none() => SATURATE,
+        Some(_) => TALLY,
+        None if task.keeps_route => ROUTE,
+        None => DISTANCE,
+    };
+    let (mut level, mut gauge) = (0, Gauge::new(agenda.tiles()));
+    loop {
+        if let Some(end) = task.goal.and_then(|goal| tiles.arrival(flood, goal, level)) {
+            return Ok(Outcome::Arrived(level, tiles.route(flood, end, if mode == ROUTE { level } else { 0 })?));
+        }
+        let visits = agenda.current().len() as u64;
+        if visits == 0 || level == task.horizon {
+            return Ok(Outcome::Exhausted);
+        }
+        level += 1;
+        let (agenda, tally) = (&mut agenda, task.tally.as_deref_mut());
+        let squares = dispatch!(flood.simd, simd => match mode {
+            SATURATE => tiles.advance::<_, SATURATE>(simd, level, agenda, tally),
+            TALLY => tiles.advance::<_, TALLY>(simd, level, agenda, tally),
+            ROUTE => tiles.advance::<_, ROUTE>(simd, level, agenda, tally),
+            _ => tiles.advance::<_, DISTANCE>(simd, level, agenda, tally),
+        });
+        let rounds = if mode == SATURATE { ROWS as u64 } else { 1 };
+        flood.budget.spend(visits * rounds * (8 + flood.rules.moves.len() as u64))?;
+        if let Some(squares) = squares {
+            flood.budget.report("searching moves", level.into(), None);
+            if gauge.is_thin(visits, squares) {
+                return Ok(Outcome::Thin);
+            }
+        }
+    }
+}
+
+/// Watches whether tiles pay, and judges each time that the work has doubled.
+struct Gauge {
+    visits: u64,
+    squares: u64,
+    next_verdict: u64,
+}
+
+impl Gauge {
+    fn new(tiles: usize) -> Self {
+        Self { visits: 0, squares: 0, next_verdict: 4096.max(tiles as u64) / SAMPLED }
+    }
+
+    fn is_thin(&mut self, visits: u64, squares: u64) -> bool {
+        (self.visits, self.squares) = (self.visits + visits, self.squares + squares);
+        let is_due = self.visits > self.next_verdict;
+        self.next_verdict <<= u32::from(is_due);
+        is_due && self.squares < THIN * self.visits
+    }
 }
 
 impl Tiles {
@@ -98,7 +147,8 @@ impl Tiles {
             poses.push(Pose { arrivals, ends: pose.ends, record: record_len, route_bits });
             record_len += (1 + route_bits) * ROWS;
         }
-        record_len += if flood.shares_squares(task.tally.as_deref()) { ROWS } else { 0 };
+        let shares_squares = flood.shares_squares(task.tally.as_deref());
+        record_len += if shares_squares { ROWS } else { 0 };
         let mut tiles = Self {
             tiles_per_strip,
             plane,
@@ -106,12 +156,11 @@ impl Tiles {
             frontiers: [layers * plane, (layers + poses.len()) * plane],
             records: Aligned::new(count * record_len)?,
             record_len,
-            listed: filled(3, count)?,
+            shares_squares,
+            border: Border::new(rules),
+            strips,
             poses,
         };
-        for strip in 1..=strips {
-            tiles.listed[strip * tiles_per_strip..][1..tiles_per_strip].fill(0);
-        }
         let mut band = vec![0; ROWS * floor.words];
         for (pose, rule) in tiles.poses.iter().zip(&rules.poses) {
             let place = |tile: usize| tile * record_len + pose.record;
@@ -130,13 +179,13 @@ impl Tiles {
         ((col / COLS + 1) * self.tiles_per_strip + row / ROWS + 1, row % ROWS, 1 << (col % COLS))
     }
 
-    fn seed(&mut self, flood: &Flood, task: &mut Task) -> Vec<u32> {
+    fn seed(&mut self, flood: &Flood, task: &mut Task) -> Agenda {
         let start = flood.problem.start.square();
         let (tile, row, bit) = self.place(flood, start);
         for pose in flood.problem.seed_poses() {
             self.planes.words()[self.frontiers[0] + pose * self.plane + tile * ROWS + row] |= bit;
             self.records.words()[tile * self.record_len + self.poses[pose].record + row] &= !bit;
-            if flood.shares_squares(task.tally.as_deref()) && self.poses[pose].ends {
+            if self.shares_squares && self.poses[pose].ends {
                 self.records.words()[(tile + 1) * self.record_len - ROWS + row] |= bit;
             }
             if let Some(tally) = task.tally.as_mut().filter(|_| self.poses[pose].ends) {
@@ -144,117 +193,68 @@ impl Tiles {
                 tally.field.iter_mut().for_each(|field| field.set(start, 0));
             }
         }
-        let strips = [tile - self.tiles_per_strip, tile, tile + self.tiles_per_strip];
-        let around = strips.into_iter().flat_map(|middle| middle - 1..=middle + 1);
-        around.filter(|&tile| self.listed[tile] == 0).map(|tile| tile as u32).collect()
+        Agenda::new(self.strips, self.tiles_per_strip, tile)
     }
 
+    /// The first state on `goal` in which a route may end, among those found at `level`.
+    fn arrival(&self, flood: &Flood, goal: Square, level: u64) -> Option<State> {
+        let (tile, row, bit) = self.place(flood, goal);
+        let planes = &self.planes.0[self.planes.1 + self.frontiers[(level & 1) as usize] + tile * ROWS + row..];
+        flood.end_poses().find(|pose| planes[pose * self.plane] & bit != 0).map(|pose| State { square: goal, pose })
+    }
+
+    /// Finds the states at `level`. At some levels it also gives the number of new squares, as a sample.
     #[inline(always)]
-    fn run<S: Simd, const MODE: u8>(&mut self, simd: S, flood: &Flood, task: &mut Task) -> Result<Outcome> {
-        let mut current = self.seed(flood, task);
-        let mut active = current.len();
-        current.resize(self.listed.len() + 1, 0);
-        let mut next = vec![0; current.len()];
-        let border = Border::new(simd, &flood.rules);
-        let goal = task.goal.map(|goal| (goal, self.place(flood, goal)));
-        let (shares, by_state) = match &task.tally {
-            Some(tally) => (flood.shares_squares(Some(tally)), tally.unit == Unit::States),
-            None => (false, false),
-        };
-        let (mut level, mut visits, mut sampled, mut checkpoint) =
-            (0u64, 0, (0, 0), 4096.max(self.listed.len() as u64));
-        let zero = u32x16::splat(simd, 0);
-        loop {
-            let phase = (level & 1) as usize;
-            let [read, write] =
-                if MODE == SATURATE { [0, 0] } else { [phase, 1 - phase] }.map(|half| self.frontiers[half]);
-            if let Some((square, (tile, row, bit))) = goal {
-                let planes = &self.planes.words()[read + tile * ROWS + row..];
-                if let Some(pose) = flood.end_poses().find(|pose| planes[pose * self.plane] & bit != 0) {
-                    let steps =
-                        if MODE == ROUTE { self.route(flood, State { square, pose }, level)? } else { Vec::new() };
-                    return Ok(Outcome::Arrived(level, steps));
+    fn advance<S: Simd, const MODE: u8>(
+        &mut self,
+        simd: S,
+        level: u64,
+        agenda: &mut Agenda,
+        mut tally: Option<&mut Tally>,
+    ) -> Option<u64> {
+        let [write, read] =
+            [level, level - 1].map(|level| self.frontiers[usize::from(MODE != SATURATE && level & 1 == 1)]);
+        let (planes, records, per_strip) = (self.planes.words(), self.records.words(), self.tiles_per_strip);
+        let by_state = tally.as_ref().is_some_and(|tally| tally.unit == Unit::States);
+        let kernel =
+            Kernel { simd, poses: &self.poses, plane: self.plane, height: per_strip * ROWS, read, write, by_state };
+        let mut sample = (MODE != SATURATE && level.is_multiple_of(SAMPLED)).then_some(0);
+        let (zero, mut found) = (u32x16::splat(simd, 0), 0);
+        let (current, mut next) = agenda.turn();
+        for tile in current.iter().map(|&tile| tile as usize) {
+            let record = &mut records[tile * self.record_len..][..self.record_len];
+            let mut new = New { any: zero, ending: zero, states: zero, is_full: false };
+            while kernel.step::<MODE>(planes, record, tile * ROWS, &mut new) {}
+            next.visited(tile, new.is_full);
+            if !new.any.simd_ne(zero).any_true() {
+                continue;
+            }
+            if let Some(squares) = &mut sample {
+                *squares += u64::from(new.any.count_ones().reduce_sum());
+            }
+            if let Some(tally) = tally.as_mut().filter(|_| MODE >= TALLY) {
+                if self.shares_squares {
+                    let counted = &mut record[self.record_len - ROWS..];
+                    let before = u32x16::from_slice(simd, counted);
+                    (before | new.ending).store_slice(counted);
+                    new.ending &= !before;
+                }
+                found += u64::from(if by_state { new.states } else { new.ending.count_ones() }.reduce_sum());
+                if tally.field.is_some() {
+                    mark(
+                        tally,
+                        level,
+                        [(tile % per_strip - 1) * ROWS, (tile / per_strip - 1) * COLS],
+                        new.ending.as_slice(),
+                    );
                 }
             }
-            if active == 0 || level == task.horizon {
-                return Ok(Outcome::Exhausted);
-            }
-            level += 1;
-            let is_sampled = MODE != SATURATE && level % 16 == 0;
-            let (mut woken, mut found, mut rounds) = (0, 0, 0);
-            let (planes, records) = (self.planes.words(), self.records.words());
-            let height = self.tiles_per_strip * ROWS;
-            let kernel = Kernel { simd, poses: &self.poses, plane: self.plane, height, read, write, by_state };
-            for &tile in &current[..active] {
-                let tile = tile as usize;
-                self.listed[tile] &= !(1 << phase);
-                let record = &mut records[tile * self.record_len..][..self.record_len];
-                let mut new = New { any: zero, ending: zero, states: zero };
-                while kernel.step::<MODE>(planes, record, tile * ROWS, &mut new) {
-                    rounds += 1;
-                }
-                if !new.any.simd_ne(zero).any_true() {
-                    continue;
-                }
-                if is_sampled {
-                    sampled.0 += u64::from(new.any.count_ones().reduce_sum());
-                }
-                if let Some(tally) = task.tally.as_mut().filter(|_| MODE >= TALLY) {
-                    if shares {
-                        let counted = &mut record[self.record_len - ROWS..];
-                        let before = u32x16::from_slice(simd, counted);
-                        (before | new.ending).store_slice(counted);
-                        new.ending &= !before;
-                    }
-                    found += u64::from(if by_state { new.states } else { new.ending.count_ones() }.reduce_sum());
-                    if tally.field.is_some() {
-                        let (top, left) =
-                            ((tile % self.tiles_per_strip - 1) * ROWS, (tile / self.tiles_per_strip - 1) * COLS);
-                        (top..)
-                            .zip(new.ending.as_slice())
-                            .for_each(|(row, &bits)| tally.mark(level, row, left, bits.into()));
-                    }
-                }
-                let mut wake = |tile: usize, wanted: bool| {
-                    let (flag, listed) = (u8::from(wanted) << (1 - phase), &mut self.listed[tile]);
-                    next[woken] = tile as u32;
-                    woken += usize::from(flag & !*listed != 0);
-                    *listed |= flag;
-                };
-                let [left, middle, right] = border.touched(new.any);
-                let sides = [(tile - self.tiles_per_strip, left), (tile + self.tiles_per_strip, right)];
-                wake(sides[0].0, left != 0);
-                wake(tile - 1, middle & border.top != 0);
-                wake(tile, MODE != SATURATE);
-                wake(tile + 1, middle & border.bottom != 0);
-                wake(sides[1].0, right != 0);
-                if border.has_corners {
-                    for (side, rows) in sides {
-                        wake(side - 1, rows & border.top != 0);
-                        wake(side + 1, rows & border.bottom != 0);
-                    }
-                }
-            }
-            task.tally.iter_mut().for_each(|tally| tally.add(level, found));
-            flood.budget.spend((active + rounds) as u64 * (8 + flood.rules.moves.len() as u64))?;
-            visits += active as u64;
-            if is_sampled {
-                sampled.1 += active as u64;
-                flood.budget.report(
-                    "searching moves",
-                    level.into(),
-                    (task.horizon < u64::MAX).then_some(task.horizon.into()),
-                );
-                if visits > checkpoint {
-                    if sampled.0 < THIN * sampled.1 {
-                        return Ok(Outcome::Thin);
-                    }
-                    checkpoint *= 2;
-                }
-            }
-            std::mem::swap(&mut current, &mut next);
-            active = woken;
+            next.wake_round(tile, self.border.touched(simd, new.any), &self.border, MODE != SATURATE);
         }
+        let woken = next.count;
+        agenda.finish_turn(woken);
+        tally.iter_mut().for_each(|tally| tally.add(level, found));
+        sample
     }
 
     fn route(&self, flood: &Flood, end: State, level: u64) -> Result<Vec<Step>> {
@@ -264,6 +264,10 @@ impl Tiles {
             (0..pose.route_bits).map(|index| usize::from(planes[index * ROWS] & bit != 0) << index).sum()
         })
     }
+}
+
+fn mark(tally: &mut Tally, level: u64, [top, left]: [usize; 2], rows: &[u32]) {
+    (top..).zip(rows).for_each(|(row, &bits)| tally.mark(level, row, left, bits.into()));
 }
 
 /// Writes the squares that meet `needs` into each tile's `place`.
