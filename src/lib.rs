@@ -15,7 +15,7 @@
 //! assert_eq!(answer.to_u128(), Some(450_617_283_395_061_724));
 //! # Ok::<(), piecewalk::Error>(())
 //! ```
-#![allow(dead_code)]
+#![forbid(unsafe_code)]
 
 mod budget;
 pub mod classic;

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashSet};
+use smallvec::{SmallVec, smallvec};
 
 use super::packing::Packing;
 use super::tally::Tally;
@@ -21,6 +22,8 @@ pub struct Search<'a> {
     pub problem: &'a Problem,
     packing: Packing,
     keys: Vec<u64>,
+    /// The key being looked up.
+    key: Vec<u64>,
     parents: Vec<u32>,
     numbers: HashTable<u32>,
     frontier: Range<usize>,
@@ -35,8 +38,9 @@ impl<'a> Search<'a> {
     /// `window` must hold every position that the search is to keep.
     pub fn new(problem: &'a Problem, window: Rect, budget: &Budget) -> Result<Self> {
         let (packing, numbers) = (Packing::new(problem, window), HashTable::new());
-        let (keys, parents) = (Vec::new(), Vec::new());
-        let mut search = Self { problem, packing, keys, parents, numbers, frontier: 0..0, level: 0, extra_bytes: 0 };
+        let (key, keys, parents) = (vec![0; packing.words], Vec::new(), Vec::new());
+        let mut search =
+            Self { problem, packing, keys, key, parents, numbers, frontier: 0..0, level: 0, extra_bytes: 0 };
         for seed in problem.seeds() {
             search.insert(&seed, NO_PARENT, budget)?;
         }
@@ -64,7 +68,9 @@ impl<'a> Search<'a> {
     }
 
     pub fn number(&self, position: &Position) -> Option<usize> {
-        self.find(&self.packing.pack(position)?)
+        let mut key: SmallVec<[u64; 4]> = smallvec![0; self.packing.words];
+        self.packing.pack(position, &mut key)?;
+        self.find(&key)
     }
 
     #[inline]
@@ -75,17 +81,19 @@ impl<'a> Search<'a> {
 
     #[inline]
     fn insert(&mut self, position: &Position, parent: u32, budget: &Budget) -> Result<usize> {
-        let Some(key) = self.packing.pack(position) else { over_limit!("the piece goes too far to be searched") };
-        if let Some(number) = self.find(&key) {
+        if self.packing.pack(position, &mut self.key).is_none() {
+            over_limit!("the piece goes too far to be searched");
+        }
+        if let Some(number) = self.find(&self.key) {
             return Ok(number);
         }
         let (number, words) = (self.len(), self.packing.words);
         if number == self.parents.capacity() || number == self.numbers.capacity() {
             self.grow(budget)?;
         }
-        self.keys.extend_from_slice(&key);
+        self.keys.extend_from_slice(&self.key);
         self.parents.push(parent);
-        self.numbers.insert_unique(hash(&key), number as u32, |&n| hash(key_of(&self.keys, words, n as usize)));
+        self.numbers.insert_unique(hash(&self.key), number as u32, |&n| hash(key_of(&self.keys, words, n as usize)));
         Ok(number)
     }
 

@@ -1,21 +1,17 @@
 //! A position as a few words: usually one.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::model::bits::{self, low_bits};
 use crate::model::position::{Body, Bridges, Position, State};
 use crate::model::problem::Problem;
 use crate::model::square::{Rect, Square};
 
-pub type Packed = SmallVec<[u64; 2]>;
-
 /// The bridges come first, then the pose, then one square or two. A split block has a pose of its own.
 pub struct Packing {
     window: Rect,
-    bridge_bits: usize,
-    pose_bits: usize,
-    row_bits: usize,
-    col_bits: usize,
+    /// The first bit of the pose, of each row and column, and of what would follow.
+    starts: [usize; 6],
     split_pose: u64,
     pub words: usize,
 }
@@ -26,47 +22,54 @@ impl Packing {
         let bits_for = |values: i128| (i128::BITS - (values - 1).max(0).leading_zeros()) as usize;
         let bridge_bits = problem.board.map.as_ref().map_or(0, |map| map.bridges().count());
         let split_pose = problem.rules().poses.len() as u64;
-        let (pose_bits, row_bits, col_bits) =
-            (bits_for(i128::from(split_pose) + 1), bits_for(window.rows()).max(1), bits_for(window.cols()).max(1));
-        let squares = if problem.splits() { 2 } else { 1 };
-        let words = (bridge_bits + pose_bits + squares * (row_bits + col_bits)).div_ceil(64);
-        Self { window, bridge_bits, pose_bits, row_bits, col_bits, split_pose, words }
+        let (row_bits, col_bits) = (bits_for(window.rows()), bits_for(window.cols()));
+        let mut starts = [bridge_bits, bits_for(i128::from(split_pose) + 1), row_bits, col_bits, row_bits, col_bits];
+        (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+        Self { window, starts, split_pose, words: starts[if problem.splits() { 5 } else { 3 }].div_ceil(64) }
     }
 
-    /// `None` outside the window. The two cubes of a split block are stored in reading order.
+    /// Writes `words` words, or gives `None` outside the window. A split block's cubes are stored in reading order.
     #[inline]
-    pub fn pack(&self, position: &Position) -> Option<Packed> {
-        let mut words: Packed = smallvec![0; self.words];
-        words.iter_mut().zip(&position.bridges.0).for_each(|(word, bridges)| *word = *bridges);
-        let (pose, first, second) = match position.body {
-            Body::Whole(state) => (state.pose as u64, state.square, None),
-            Body::Split([a, b]) => (self.split_pose, a.min(b), Some(a.max(b))),
+    pub fn pack(&self, position: &Position, into: &mut [u64]) -> Option<()> {
+        let local = |square: Square| {
+            let local = square - self.window.min;
+            self.window.contains(square).then_some([local.row as u64, local.col as u64])
         };
-        let slice = &mut words[..];
-        bits::write(slice, self.bridge_bits, pose);
-        let mut at = self.bridge_bits + self.pose_bits;
-        for square in std::iter::once(first).chain(second) {
-            let local = self.window.contains(square).then(|| square - self.window.min)?;
-            bits::write(slice, at, local.row as u64);
-            bits::write(slice, at + self.row_bits, local.col as u64);
-            at += self.row_bits + self.col_bits;
+        let (pose, first, second) = match position.body {
+            Body::Whole(state) => (state.pose as u64, local(state.square)?, [0, 0]),
+            Body::Split([a, b]) => {
+                let (a, b) = (local(a)?, local(b)?);
+                if (a[0], a[1]) < (b[0], b[1]) { (self.split_pose, a, b) } else { (self.split_pose, b, a) }
+            }
+        };
+        let fields = [pose, first[0], first[1], second[0], second[1]].into_iter().zip(self.starts);
+        if let [word] = into {
+            let bridges = position.bridges.0.first().copied().unwrap_or(0);
+            *word = fields.fold(bridges, |word, (field, start)| word | field.wrapping_shl(start as u32));
+            return Some(());
         }
-        Some(words)
+        into.fill(0);
+        into[..position.bridges.0.len()].copy_from_slice(&position.bridges.0);
+        fields.filter(|&(field, _)| field != 0).for_each(|(field, start)| bits::write(into, start, field));
+        Some(())
     }
 
     #[inline]
     pub fn unpack(&self, words: &[u64]) -> Position {
-        let field = |at: usize, width: usize| bits::read(words, at as isize) & low_bits(width);
-        let square = |index: usize| {
-            let at = self.bridge_bits + self.pose_bits + index * (self.row_bits + self.col_bits);
-            self.window.min
-                + Square::new(field(at, self.row_bits).into(), field(at + self.row_bits, self.col_bits).into())
+        let field = |index: usize| {
+            let (start, end) = (self.starts[index], self.starts[index + 1]);
+            bits::read(words, start as isize) & low_bits(end - start)
         };
-        let body = match field(self.bridge_bits, self.pose_bits) {
-            pose if pose == self.split_pose => Body::Split([square(0), square(1)]),
-            pose => Body::Whole(State { square: square(0), pose: pose as usize }),
+        let square = |index: usize| self.window.min + Square::new(field(index).into(), field(index + 1).into());
+        let body = match field(0) {
+            pose if pose == self.split_pose => Body::Split([square(1), square(3)]),
+            pose => Body::Whole(State { square: square(1), pose: pose as usize }),
         };
-        let bridges = (0..self.bridge_bits).step_by(64).map(|at| field(at, self.bridge_bits - at));
-        Position { body, bridges: Bridges(bridges.collect()) }
+        let bridge_bits = self.starts[0];
+        let mut bridges = Bridges(SmallVec::from_slice(&words[..bridge_bits.div_ceil(64)]));
+        if let Some(last) = bridges.0.last_mut() {
+            *last &= low_bits((bridge_bits - 1) % 64 + 1);
+        }
+        Position { body, bridges }
     }
 }

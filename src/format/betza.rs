@@ -6,7 +6,9 @@ use crate::model::piece::{MAX_LEAP, MAX_MOVES, Move, UNLIMITED};
 use crate::model::square::Offset;
 
 /// A letter, its leaps, and whether it rides.
-const ATOMS: [(char, &[(i32, i32)], bool); 15] = [
+type Atom = (char, &'static [(i32, i32)], bool);
+
+const ATOMS: [Atom; 15] = [
     ('W', &[(1, 0)], false),
     ('F', &[(1, 1)], false),
     ('D', &[(2, 0)], false),

@@ -36,12 +36,9 @@ pub fn unreadable(name: &str, error: &io::Error) -> Error {
     }
 }
 
-/// The text itself, or for `@FILE` that file's, with its path counted from `folder`.
-pub fn inline_or_file<'a>(text: &'a str, folder: &Path) -> Result<std::borrow::Cow<'a, str>> {
-    Ok(match text.strip_prefix('@') {
-        Some(path) => read(&folder.join(path))?.text.into(),
-        None => text.into(),
-    })
+/// The file that a value of the form `@FILE` names, with its path counted from `folder`.
+pub fn named_by(value: &str, folder: &Path) -> Result<Option<Source>> {
+    value.strip_prefix('@').map(|path| read(&folder.join(path))).transpose()
 }
 
 /// Replaces a file in one step, so that a failure leaves what was there.

@@ -1,6 +1,7 @@
 //! Squares and lists of squares: `3,0`, `(3, 0)`, `{3, 0}` and `a1`.
 
 use super::number::{self, Scope};
+use super::source::Source;
 use crate::error::{Result, bad_input, over_limit, quoted};
 use crate::model::board::MAX_BLOCKED;
 use crate::model::square::{Rect, Square};
@@ -43,15 +44,38 @@ impl Frame<'_> {
     }
 
     pub fn squares(self, text: &str) -> Result<Vec<Square>> {
-        let mut squares = Vec::new();
-        for word in words(text) {
-            if squares.len() == MAX_BLOCKED {
-                over_limit!("there are more than 10^6 squares; draw the board as a `map`");
-            }
-            squares.push(self.square(word)?);
-        }
-        Ok(squares)
+        capped(words(text).map(|word| self.square(word)))
     }
+
+    /// A list with brackets, or one whose squares never cross a line: under a heading, with comments, or as CSV.
+    pub fn squares_in(self, file: &Source) -> Result<Vec<Square>> {
+        let square = |word: &str, place: &str| self.square(word).map_err(|error| file.point_at(place, error));
+        if file.text.contains('[') {
+            return capped(words(&file.text).map(|word| square(word, word)));
+        }
+        let lines =
+            file.text.lines().map(|line| line.split('#').next().unwrap_or("").trim()).filter(|line| !line.is_empty());
+        let mut lines = lines.peekable();
+        lines.next_if(|line| {
+            line.to_lowercase().split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()) == Some("row")
+        });
+        capped(lines.flat_map(|line| {
+            let cells: Vec<&str> =
+                line.split([',', ';', '\t', ' ', '"']).filter(|cell| !cell.is_empty()).take(3).collect();
+            match cells[..] {
+                [row, col] if !line.contains(char::is_alphabetic) => vec![square(&format!("{row},{col}"), line)],
+                _ => words(line).map(|word| square(word, word)).collect(),
+            }
+        }))
+    }
+}
+
+fn capped(squares: impl Iterator<Item = Result<Square>>) -> Result<Vec<Square>> {
+    let squares: Vec<Square> = squares.take(MAX_BLOCKED + 1).collect::<Result<_>>()?;
+    if squares.len() > MAX_BLOCKED {
+        over_limit!("there are more than 10^6 squares; draw the board as a `map`");
+    }
+    Ok(squares)
 }
 
 /// Splits a list at spaces, semicolons and brackets, keeping `1, 2` together and `a1,b2` apart.
@@ -85,5 +109,16 @@ mod tests {
             assert_eq!(frame.squares(text), Ok(vec![Square::new(1, 2), Square::new(3, 4)]), "{text}");
         }
         assert!(frame.squares("1,2,3").is_err() && frame.squares("1 2").is_err());
+    }
+
+    #[test]
+    fn reads_files_as_they_are_saved_and_never_pairs_two_lines() {
+        let read = |text: &str| Frame::PLAIN.squares_in(&Source::new("walls", text));
+        for text in
+            ["row,col\r\n1,2\r\n3,4", "1\t2\n3;4", "# walls\n\"1\",\"2\"\n3 4 # last", "[[1,\n2],\n[3,\n4]]", "1,2 3,4"]
+        {
+            assert_eq!(read(text), Ok(vec![Square::new(1, 2), Square::new(3, 4)]), "{text}");
+        }
+        assert!(read("0,0\n1,\n2,\n").unwrap_err().to_string().starts_with("walls:2:1: "));
     }
 }

@@ -40,7 +40,7 @@ impl Blocked {
 
     #[inline]
     pub fn contains(&self, square: Square) -> bool {
-        self.all().binary_search_by(|&pair| widened(pair).cmp(&square)).is_ok()
+        !self.is_empty() && self.all().binary_search_by(|&pair| widened(pair).cmp(&square)).is_ok()
     }
 
     /// Those inside `rect`. It costs a binary search for each row that has squares outside it.
@@ -119,7 +119,7 @@ impl Board {
     }
 
     /// The kind of tile on a square (0 for plain floor), or `None` where there is no floor.
-    #[inline]
+    #[inline(always)]
     pub fn kind(&self, square: Square) -> Option<usize> {
         if !self.area.contains(square) || self.blocked.contains(square) {
             return None;

@@ -134,8 +134,4 @@ impl Map {
     pub fn is_dynamic(&self) -> bool {
         self.splits() || self.kinds.iter().any(|kind| matches!(kind.tile, Tile::Switch(_)))
     }
-
-    pub fn bytes(&self) -> u128 {
-        (self.rows * self.cols / 8 + self.cells.len() * 2) as u128
-    }
 }

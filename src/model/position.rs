@@ -21,8 +21,20 @@ pub enum Body {
 }
 
 /// One bit for each bridge.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Bridges(pub SmallVec<[u64; 2]>);
+
+/// The derived clone goes word by word through an iterator, and every move makes one.
+impl Clone for Bridges {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(match self.0[..] {
+            [] => SmallVec::new(),
+            [word] => SmallVec::from_buf_and_len([word, 0], 1),
+            _ => SmallVec::from_slice(&self.0),
+        })
+    }
+}
 
 impl Bridges {
     pub fn at_start(map: &Map) -> Self {

@@ -274,17 +274,18 @@ impl Problem {
     /// Moves the active cube one square. Poses are not merged on a map that splits, so the piece's numbers hold.
     fn after_cube(&self, from: &Position, direction: Direction) -> Option<Position> {
         let (Body::Split([active, other]), setup) = (from.body, &self.piece.setup) else { return None };
-        setup.piece.moves.iter().find(|m| m.roll == Some(direction))?;
         let square = active + direction.offset();
+        let tile = self.board.tile(square)?;
+        setup.piece.moves.iter().find(|m| m.roll == Some(direction))?;
         let mut bridges = from.bridges.clone();
-        match self.board.tile(square)? {
+        match tile {
             Tile::Bridge { bit, .. } if !bridges.is_on(*bit) => return None,
             Tile::Needs(_) | Tile::NeedsBefore(_) => return None,
             Tile::Switch(switch) if !switch.heavy => bridges.fire(switch),
             _ => {}
         }
-        let gap = square.max(other) - square.min(other);
-        if gap.row.abs() + gap.col.abs() != 1 {
+        let gap = Square::new((square.row - other.row).abs(), (square.col - other.col).abs());
+        if gap.row + gap.col != 1 {
             return Some(Position { body: Body::Split([square, other]), bridges });
         }
         let pose = setup.piece.pose_covering(&[Offset::ZERO, Offset::new(gap.row as i32, gap.col as i32)])?;

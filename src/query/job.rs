@@ -1,6 +1,5 @@
 //! A query whose files are read and whose piece is compiled, ready to give a problem for any values of its variables.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Map;
@@ -12,6 +11,7 @@ use crate::format::ask::{Ask, choice};
 use crate::format::key::Key;
 use crate::format::map::Legend;
 use crate::format::number::{self, Scope};
+use crate::format::source::Source;
 use crate::format::square::Frame;
 use crate::format::{board, files, level};
 use crate::model::board::{Blocked, Board};
@@ -25,7 +25,7 @@ pub struct Job<'a> {
     /// The number of the first row and column.
     pub origin: i128,
     map: Option<Map>,
-    blocked_text: Cow<'a, str>,
+    blocked_file: Option<Source>,
     /// Set where the list depends on no variable and no board size.
     blocked: Option<Blocked>,
 }
@@ -57,14 +57,12 @@ impl<'a> Job<'a> {
         let mut job = Self {
             piece: pieces.compiled(&keys, drawn, round_trip, merges)?,
             origin: keys.read(Key::Origin, origin)?.unwrap_or(0),
-            blocked_text: keys
-                .read(Key::Blocked, |text| files::inline_or_file(text, keys.folder(Key::Blocked)))?
-                .unwrap_or_default(),
+            blocked_file: keys.read(Key::Blocked, |text| files::named_by(text, keys.folder(Key::Blocked)))?.flatten(),
             blocked: None,
             keys,
             map,
         };
-        job.blocked = job.frame(Key::Blocked, Rect::PLANE, &[])?.squares(&job.blocked_text).ok().map(Blocked::new);
+        job.blocked = job.listed(Rect::PLANE, &[]).ok();
         Ok(job)
     }
 
@@ -126,15 +124,20 @@ impl<'a> Job<'a> {
             .ok_or_else(|| Error::input(format!("there is no goal; give {flag} as ROW,COL, or draw a G on the map")))
     }
 
+    fn listed(&self, area: Rect, scope: Scope) -> Result<Blocked> {
+        let frame = self.frame(Key::Blocked, area, scope)?;
+        let squares =
+            |text| self.blocked_file.as_ref().map_or_else(|| frame.squares(text), |file| frame.squares_in(file));
+        Ok(Blocked::new(self.keys.read(Key::Blocked, squares)?.unwrap_or_default()))
+    }
+
     fn board(&self, scope: Scope) -> Result<Board> {
         let area = match &self.map {
             Some(map) if !self.keys.flag(Key::Periodic) => map.0.rect(),
             Some(_) => Rect::PLANE,
             None => self.keys.read(Key::Board, |text| board::area(text, scope))?.unwrap_or(Rect::PLANE),
         };
-        let listed = || self.frame(Key::Blocked, area, scope)?.squares(&self.blocked_text).map(Blocked::new);
-        let blocked =
-            self.blocked.clone().map_or_else(listed, Ok).map_err(|error| error.at(self.keys.label(Key::Blocked)))?;
+        let blocked = self.blocked.clone().map_or_else(|| self.listed(area, scope), Ok)?;
         let board = Board { area, map: self.map.as_ref().map(|map| map.0.clone()), blocked };
         // In a table the board grows past fixed obstacles, so only a lone query must hold them all.
         if let Some(outside) = board.blocked.iter().find(|&square| scope.is_empty() && !area.contains(square)) {

@@ -90,7 +90,8 @@ impl<'a> Keys<'a> {
 
     /// The key as an error should name it.
     pub fn label(&self, key: Key) -> String {
-        self.giver(key).map_or_else(|| self.query.label(key), |loaded| format!("{}: {}", loaded.file, key.name()))
+        self.giver(key)
+            .map_or_else(|| self.query.label(key), |loaded| format!("{}: {}", loaded.place_of(key.name()), key.name()))
     }
 
     /// Parses a key's value, if it has one, and names the key in any error.

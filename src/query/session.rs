@@ -109,9 +109,11 @@ fn end_pose_note(job: &Job) -> Option<String> {
     })
 }
 
-/// Compiled pieces, by the text of the keys that made them.
+/// The text of the keys that made a piece, whether it makes a round trip, and whether its poses are merged.
+type Recipe = ([Option<String>; setup::KEYS.len()], bool, bool);
+
 #[derive(Default)]
-pub struct Pieces(FxHashMap<([Option<String>; setup::KEYS.len()], bool, bool), Arc<Compiled>>);
+pub struct Pieces(FxHashMap<Recipe, Arc<Compiled>>);
 
 impl Pieces {
     pub fn compiled(

@@ -21,7 +21,7 @@ pub fn setup(keys: &Keys, map: Option<&Map>, round_trip: bool) -> Result<Setup> 
         )
     };
     let mut setup = Setup { round_trip, ..Setup::of(piece) };
-    setup.tiles = map.map_or(Ok(Vec::new()), |map| tile_rules(&setup.piece, map))?;
+    setup.tiles = map.map_or(Ok(Vec::new()), |map| tile_rules(keys, &setup.piece, map))?;
     if keys.flag(Key::States) {
         setup.ends.fill(true);
     }
@@ -37,18 +37,22 @@ pub fn setup(keys: &Keys, map: Option<&Map>, round_trip: bool) -> Result<Setup> 
     Ok(setup)
 }
 
-fn tile_rules(piece: &Piece, map: &Map) -> Result<Vec<TileRule>> {
+fn tile_rules(keys: &Keys, piece: &Piece, map: &Map) -> Result<Vec<TileRule>> {
     let mut rules = Vec::new();
     for (kind, drawn) in map.kinds.iter().enumerate() {
-        let name = quoted(&drawn.symbol.to_string());
-        let poses = |text: &str| pose::poses(piece, text).map_err(|error| error.at(format!("the tile {name}")));
+        let name = || {
+            let symbol = drawn.symbol.to_string();
+            let place = keys.query.loaded.as_ref().map_or_else(String::new, |loaded| loaded.place_of(&symbol) + ": ");
+            format!("{place}the tile {}", quoted(&symbol))
+        };
+        let poses = |text: &str| pose::poses(piece, text).map_err(|error| error.at(name()));
         let all = vec![true; piece.poses.len()];
         let (rests, enters) = match &drawn.tile {
             Tile::Fragile => (piece.poses.iter().map(|pose| pose.footprint.len() > 1).collect(), all),
             Tile::Needs(text) => (poses(text)?, all),
             Tile::NeedsBefore(text) => (all, poses(text)?),
             Tile::Split(_) if !is_two_cubes(piece) => {
-                bad_input!("the tile {name} splits, which only block:1x1x2 can do")
+                bad_input!("{} splits, which only block:1x1x2 can do", name())
             }
             _ => continue,
         };

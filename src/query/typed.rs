@@ -26,6 +26,16 @@ pub(crate) struct Loaded {
     pub number: Option<usize>,
 }
 
+impl Loaded {
+    /// The file, with the line on which a key or a tile is set, if it is a level file.
+    pub fn place_of(&self, name: &str) -> String {
+        let sets =
+            |line: &str| line.split_once('=').is_some_and(|(key, _)| key.trim().trim_matches(['"', '\'']) == name);
+        let line = self.level.toml.as_ref().and_then(|text| text.lines().position(sets));
+        line.map_or_else(|| self.file.clone(), |line| format!("{}:{}", self.file, line + 1))
+    }
+}
+
 /// Takes each finished part of a long text answer. `Break` ends the query.
 pub(crate) type Stream = Arc<dyn Fn(&str) -> ControlFlow<()> + Send + Sync>;
 

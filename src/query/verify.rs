@@ -58,7 +58,9 @@ pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
 }
 
 pub fn route(job: &Job, key: Key) -> Result<Option<Route>> {
-    job.keys.read(key, |text| route::route(&files::inline_or_file(text, job.keys.folder(key))?))
+    job.keys.read(key, |text| {
+        route::route(files::named_by(text, job.keys.folder(key))?.as_ref().map_or(text, |file| &file.text))
+    })
 }
 
 /// Plays a route, and checks where and how it ends. The inner error is the reason for refusing it.
