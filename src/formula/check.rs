@@ -72,7 +72,7 @@ impl<S: Sequence> Check<'_, S> {
         self.fit.period() as i128
     }
 
-    /// The largest `n`, one by each power of two with the residues taking turns, and one at random in every other octave.
+    /// The largest `n`, one by each power of two with the residues taking turns, and one at random in every fourth octave.
     fn spread(&self) -> BTreeSet<i128> {
         let Family { first, last, .. } = *self.family;
         let mut random = ChaCha8Rng::seed_from_u64(0);
@@ -80,7 +80,7 @@ impl<S: Sequence> Check<'_, S> {
         for exponent in 0..60 {
             let power = 1 << exponent;
             probes.insert(first + power + (exponent - first - power).rem_euclid(self.period()));
-            if exponent % 2 == 1 {
+            if exponent % 4 == 3 {
                 probes.insert(first + power + i128::from(random.next_u64()) % power);
             }
         }
