@@ -7,12 +7,12 @@ mod tests;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use self::plan::{Counter, bounded};
+use self::plan::{Counter, one_way_cone};
 use super::job::{Instance, Job};
 use super::{Answer, reach};
 use crate::engine::count::funnel::{ANY_LENGTH, Funnel};
 use crate::engine::count::ring::{Exact, Modular, Ring};
-use crate::engine::count::{Routes, list, reference};
+use crate::engine::count::{Routes, list, reference, region};
 use crate::engine::{Span, proof};
 use crate::error::{Result, bad_input, counted};
 use crate::format::key::Key;
@@ -151,9 +151,9 @@ fn in_ring<R: Ring>(ring: &R, job: &Job, planner: &mut Planner, group: &[Instanc
 }
 
 fn by_reference(job: &Job, planner: &mut Planner, instance: &Instance) -> Result<Found<Count>> {
-    let (mut problem, routes) = (instance.problem.clone(), which(job, instance));
+    let (problem, routes) = (region::bounded(&instance.problem, instance.goal), which(job, instance));
     if routes == Routes::All {
-        problem = bounded(&problem, job.goal(instance)?)?;
+        job.goal(instance).and(one_way_cone(&problem))?;
     } else if !problem.window(1).is_finite() {
         bad_input!("{}: this one cannot follow a ride without end; use auto", job.keys.label(Key::Engine));
     } else if routes == Routes::Shortest
@@ -167,7 +167,7 @@ fn by_reference(job: &Job, planner: &mut Planner, instance: &Instance) -> Result
 
 /// The first `wanted` routes.
 fn listed(job: &Job, planner: &mut Planner, instance: &Instance, count: &Count, wanted: u128) -> Result<Vec<Route>> {
-    let (problem, budget) = (&instance.problem, planner.budget);
+    let (problem, budget) = (&region::bounded(&instance.problem, instance.goal), planner.budget);
     let is_whole = instance.modulus.is_none() || count.reason.is_some();
     let total = count.routes.to_u128().filter(|_| is_whole).unwrap_or(u128::MAX);
     let wanted = wanted.min(total).min(usize::MAX as u128) as usize;
@@ -176,12 +176,9 @@ fn listed(job: &Job, planner: &mut Planner, instance: &Instance, count: &Count, 
     }
     let funnel = Funnel::new(problem, instance.goal);
     let routes = match which(job, instance) {
-        Routes::All => {
-            let problem = bounded(problem, job.goal(instance)?)?;
-            list::first_routes(&Funnel::new(&problem, instance.goal), ANY_LENGTH, wanted, budget)
-        }
+        Routes::All => list::first_routes(&funnel, ANY_LENGTH, wanted, budget),
         Routes::Length(length) => list::first_routes(&funnel, length, wanted, budget),
-        Routes::Shortest => match planner.solve(problem, job.goal(instance)?, false)?.value {
+        Routes::Shortest => match planner.solve(&instance.problem, job.goal(instance)?, false)?.value {
             Ok(best) => list::first_shortest(&funnel, best.moves, wanted, budget),
             Err(_) => Ok(Vec::new()),
         },

@@ -5,7 +5,7 @@ use crate::budget::Budget;
 use crate::error::{Result, over_limit};
 
 /// The most digits in an exact count.
-const MAX_DIGITS: f64 = 1e6;
+pub const MAX_DIGITS: f64 = 1e6;
 
 /// About a quarter of an hour.
 pub const HOPELESS: u128 = 1_000_000_000_000;
@@ -69,7 +69,7 @@ impl Weight {
 
     /// The work of adding one such value to another.
     pub fn addition(self) -> u64 {
-        if self.bits == 0 { 1 } else { 8 + (self.mean_bits() / 64) as u64 }
+        if self.bits == 0 { 1 } else { 20 + (self.mean_bits() / 64) as u64 }
     }
 
     pub fn multiplication(self) -> u64 {

@@ -129,7 +129,7 @@ impl<'a> Funnel<'a> {
             bad_input!("a ride that never ends makes infinitely many routes; give a finite `board`");
         }
         over_limit!(
-            "a ride has more than {LONGEST_RIDE} landings, too many to count one by one; give a smaller `board`"
+            "a ride has more than {LONGEST_RIDE} landings, so routes are too many to follow, or infinitely many; give a smaller `board`"
         )
     }
 }

@@ -59,7 +59,7 @@ impl Fraction {
         self.widen(&other.cycles)?;
         other.widen(&self.cycles)?;
         add_shifted(&mut self.numerator, &other.numerator, by, 1);
-        Some(())
+        (self.numerator.len() <= MAX_TERMS).then_some(())
     }
 
     fn widen(&mut self, cycles: &BTreeMap<Power, usize>) -> Option<()> {

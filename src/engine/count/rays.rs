@@ -1,9 +1,13 @@
 //! Counts a rider's routes by length. A running sum along each ray makes a ride cost no more than a leap.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
 use num_traits::Zero;
 
 use super::effort::{self, Weight};
 use super::funnel::Funnel;
+use super::region;
 use super::ring::Ring;
 use crate::budget::{Budget, filled};
 use crate::error::Result;
@@ -21,6 +25,9 @@ enum Access {
     Lands,
 }
 
+/// The routes that are riding over a square, and the most steps that any of them has taken.
+type Riding<V> = (V, u64);
+
 pub struct Rays<'a> {
     funnel: &'a Funnel<'a>,
     /// The most moves.
@@ -32,8 +39,15 @@ impl<'a> Rays<'a> {
     /// `None` where the method does not apply.
     pub fn new(funnel: &'a Funnel<'a>, most: u128) -> Option<Self> {
         let problem = funnel.problem;
-        let window = problem.window(most).union(Rect::at(problem.start.square()));
-        (!problem.is_dynamic() && !problem.has_overlaps()).then_some(Self { funnel, most, window })
+        let window = problem
+            .window(most)
+            .intersection(region::toward(problem, funnel.goal))
+            .union(Rect::at(problem.start.square()));
+        (window.is_finite() && !problem.is_dynamic() && !problem.has_overlaps()).then_some(Self {
+            funnel,
+            most,
+            window,
+        })
     }
 
     pub fn states(&self) -> u128 {
@@ -56,7 +70,14 @@ impl<'a> Rays<'a> {
         effort::check_work(self.work(), budget)?;
         let bytes = 3 * self.states() * size_of::<R::Value>() as u128 + area * (rules.moves.len() as u128 + 8);
         budget.hold(bytes, "a count for every square")?;
-        let access = rules.moves.iter().map(|m| self.access(m, budget)).collect::<Result<Vec<_>>>()?;
+        let needs = |m: &'a MoveRule| (m.to, &m.legs, &m.enter);
+        let mut access = BTreeMap::new();
+        for m in &rules.moves {
+            if let Entry::Vacant(entry) = access.entry(needs(m)) {
+                entry.insert(self.access(m, budget)?);
+            }
+        }
+        let mut riding = filled(Riding::default(), area as usize)?;
         let blank = || rules.poses.iter().map(|_| filled(R::Value::zero(), area as usize)).collect::<Result<Vec<_>>>();
         let (mut counts, mut done, mut routes) = (blank()?, 0, Vec::new());
         problem.seed_poses().for_each(|pose| counts[pose][window.index(problem.start.square())] = ring.one());
@@ -66,8 +87,9 @@ impl<'a> Rays<'a> {
                 weight.check(3, (self.most - done) * self.move_work(), budget)?;
                 budget.report("counting move by move", done, Some(self.most));
                 let mut further = blank()?;
-                for (m, access) in rules.moves.iter().zip(&access) {
-                    self.ride(ring, m, access, &counts[m.from], &mut further[m.to])?;
+                for m in &rules.moves {
+                    riding.fill(Riding::default());
+                    self.ride(ring, m, &access[&needs(m)], &counts[m.from], &mut riding, &mut further[m.to]);
                     budget.spend((area * CELL_WORK) as u64 * weight.addition())?;
                 }
                 (counts, done) = (further, done + 1);
@@ -104,18 +126,17 @@ impl<'a> Rays<'a> {
         m: &MoveRule,
         access: &[Access],
         from: &[R::Value],
+        riding: &mut [Riding<R::Value>],
         to: &mut [R::Value],
-    ) -> Result<()> {
+    ) {
         let step = Square::from(m.step);
         let landings = self.window.intersection(self.window.shifted(step));
         if landings.is_empty() {
-            return Ok(());
+            return;
         }
         let (first, stride) = (self.window.index(landings.min), (step.row * self.window.cols() + step.col) as isize);
         let ordered =
             |count: i128| (0..count as usize).map(move |n| if stride > 0 { n } else { count as usize - 1 - n });
-        // For each square, the routes that are riding over it, and the most steps that any of them has taken.
-        let mut riding = filled((R::Value::zero(), 0), from.len())?;
         for row in ordered(landings.rows()).map(|row| first + row * self.window.cols() as usize) {
             for cell in ordered(landings.cols()).map(|col| row + col).filter(|&cell| access[cell] != Access::Barred) {
                 let behind = |steps: u64| cell.wrapping_add_signed(-stride * steps as isize);
@@ -130,6 +151,5 @@ impl<'a> Rays<'a> {
                 riding[cell] = (sum, m.range.min(steps + 1));
             }
         }
-        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use num_integer::Integer;
 
+use super::funnel::cone;
 use crate::model::cone::Cone;
 use crate::model::problem::Problem;
 use crate::model::square::{Rect, Square};
@@ -33,9 +34,20 @@ pub fn is_clear(problem: &Problem, region: Rect) -> bool {
     is_unbounded(problem, region) && !problem.board.blocked.meets(region.swept(problem.rules().reads()))
 }
 
-/// The problem with each ride cut to the steps that fit in `region`.
-pub fn clamped(problem: &Problem, region: Rect) -> Problem {
-    if !problem.rules().has_rides() {
+/// A box that holds every route to a goal: the whole plane, unless the moves are one-way.
+pub fn toward(problem: &Problem, goal: Option<Square>) -> Rect {
+    let start = problem.start.square();
+    match cone(problem.rules()).zip(goal).filter(|_| !problem.splits()) {
+        Some((cone, goal)) if cone.contains(goal - start) => between(start, goal, cone),
+        Some(_) => Rect::at(start),
+        None => Rect::PLANE,
+    }
+}
+
+/// The problem with each ride cut to what a route to the goal can use.
+pub fn bounded(problem: &Problem, goal: Option<Square>) -> Problem {
+    let region = toward(problem, goal);
+    if !problem.rules().has_rides() || !region.is_finite() {
         return problem.clone();
     }
     problem.with_rules(problem.rules().clamped(region.intersection(problem.board.area)), problem.start.square())

@@ -86,7 +86,8 @@ impl Ring for Exact {
 
     #[inline]
     fn add(&self, sum: &mut BigInt, term: &BigInt) {
-        *sum += term;
+        // Adding to 0 would allocate afresh.
+        if sum.is_zero() { sum.clone_from(term) } else { *sum += term }
     }
 
     fn negated(&self, value: BigInt) -> BigInt {

@@ -6,7 +6,7 @@ use super::effort::{self, Weight};
 use super::frame::{Fence, Frame, WHOLE_LINE, fenced};
 use super::funnel::{Funnel, steps};
 use super::ring::Ring;
-use super::stencil::{Line, Link, Stencil, Wiring};
+use super::stencil::{Line, Link, Stencil, VECTOR_GAIN, Wiring};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::model::square::{Rect, Square};
@@ -66,7 +66,8 @@ impl<'a> Spread<'a> {
 
     fn move_work(&self) -> u128 {
         let (nodes, levels) = (self.wiring.nodes as u128, self.reach(self.most / 2).0);
-        let per_link = (self.states() / nodes / 3).saturating_add(40 * (levels.end - levels.start + 1) as u128);
+        let per_link =
+            (self.states() / nodes / VECTOR_GAIN).saturating_add(40 * (levels.end - levels.start + 1) as u128);
         per_link.saturating_mul(self.wiring.links() + nodes)
     }
 
@@ -92,7 +93,7 @@ impl<'a> Spread<'a> {
         for (length, goal) in readings {
             while done < length {
                 let weight = Weight::of(ring, rows.iter().flatten().map(|line| &line.cells[..]));
-                weight.check(3, (self.most - done) * move_work, budget)?;
+                weight.check(3, (self.most - done) * move_work * VECTOR_GAIN, budget)?;
                 budget.report("counting move by move", done, Some(self.most));
                 done += 1;
                 let (levels, fences) = self.reach(done);

@@ -18,6 +18,9 @@ use crate::model::problem::Problem;
 use crate::model::rules::{Need, steps_across};
 use crate::model::square::{Rect, Square};
 
+/// How many residues are added in the time of one unit of work. Whole numbers gain nothing from vectors.
+pub const VECTOR_GAIN: u128 = 3;
+
 const MAX_LANES: u64 = 1 << 14;
 
 /// The counts at some places of one line; all others are 0.
@@ -78,11 +81,14 @@ impl Gate {
     }
 }
 
+/// A pose or lane, with the floor needed to enter it.
+type Landing = (usize, Vec<Need>);
+
 /// Pose and lane numbers with steps, by where they lead and what they need there.
 pub struct Wiring {
     /// The poses, then the lanes.
     pub nodes: usize,
-    gates: BTreeMap<(usize, Vec<Need>), Vec<(usize, Square)>>,
+    gates: BTreeMap<Landing, Vec<(usize, Square)>>,
 }
 
 impl Wiring {

@@ -13,7 +13,7 @@ use super::frame::{Fence, Frame, WHOLE_LINE, fenced};
 use super::funnel::steps;
 use super::operator::{Operator, Stepper, jump_work};
 use super::ring::Ring;
-use super::stencil::{Line, Link, Stencil, Wiring};
+use super::stencil::{Line, Link, Stencil, VECTOR_GAIN, Wiring};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::model::cone::Cone;
@@ -84,7 +84,7 @@ impl<'a> Wavefront<'a> {
             let depth = steps.iter().map(|&step| frame.across(step)[0] as usize).max().unwrap_or(1);
             let width = |places: Range<i128>| (places.end - places.start) as u128;
             let sampled = (0..8).map(|part| width(fenced(&fences, last_level * (2 * part + 1) / 16, WHOLE_LINE)));
-            let level_work = (wiring.links() + wiring.nodes as u128) * (sampled.sum::<u128>() / 24 + 40);
+            let level_work = (wiring.links() + wiring.nodes as u128) * (sampled.sum::<u128>() / 8 / VECTOR_GAIN + 40);
             let work = level_work.saturating_mul(last_level as u128 + 1);
             let mut course = Course { frame, fences, last_level, depth, level_work, jump_work: None, work };
             let width = width(course.band());
@@ -178,7 +178,7 @@ impl<R: Ring> Sweep<'_, R> {
         let (course, held) = (self.course, self.recent.len() as u128);
         let weight = Weight::of(self.ring, self.lines(0).iter().map(|line| &line.cells[..]));
         let left = if may_jump { 0 } else { (course.last_level - self.level) as u128 * course.level_work };
-        weight.check(held, left, budget)?;
+        weight.check(held, left * VECTOR_GAIN, budget)?;
         budget.report("counting line by line", self.level as u128, Some(course.last_level as u128));
         budget.spend((course.level_work as u64).saturating_mul(weight.addition()))?;
         self.level += 1;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::budget::Budget;
 use crate::engine::count::binomial::Binomial;
-use crate::engine::count::effort::{is_feasible, rounded};
+use crate::engine::count::effort::{MAX_DIGITS, is_feasible, rounded};
 use crate::engine::count::funnel::{ANY_LENGTH, Funnel, cone};
 use crate::engine::count::generating::Generating;
 use crate::engine::count::operator::jump_work;
@@ -50,7 +50,7 @@ pub struct Counter<'a, R> {
 }
 
 /// The cone of the moves, which must be one-way for all routes to be counted.
-fn one_way_cone(problem: &Problem) -> Result<Cone> {
+pub fn one_way_cone(problem: &Problem) -> Result<Cone> {
     let Some(cone) = cone(problem.rules()) else {
         bad_input!(
             "counting all routes needs moves that all advance in some direction; \
@@ -58,13 +58,6 @@ fn one_way_cone(problem: &Problem) -> Result<Cone> {
         );
     };
     Ok(cone)
-}
-
-/// The one-way problem with its rides cut to what a route to `goal` can use.
-pub fn bounded(problem: &Problem, goal: Square) -> Result<Problem> {
-    let (cone, start) = (one_way_cone(problem)?, problem.start.square());
-    let goal = if cone.contains(goal - start) { goal } else { start };
-    Ok(if problem.splits() { problem.clone() } else { region::clamped(problem, region::between(start, goal, cone)) })
 }
 
 impl<'a, R: Ring> Counter<'a, R> {
@@ -109,8 +102,9 @@ impl<'a, R: Ring> Counter<'a, R> {
             }
             None => {
                 self.method.set(GRAPH);
-                let graph =
-                    |goal| Transfer::new(&Funnel::new(&bounded(problem, goal)?, Some(goal)), ANY_LENGTH, budget);
+                let graph = |goal| {
+                    Transfer::new(&Funnel::new(&region::bounded(problem, Some(goal)), Some(goal)), ANY_LENGTH, budget)
+                };
                 goals.iter().map(|&goal| graph(goal)?.all(ring, budget)).collect()
             }
         }
@@ -130,16 +124,18 @@ impl<'a, R: Ring> Counter<'a, R> {
     /// Adds the size of an exact count to the refusal of hopeless work.
     fn sized(&self, error: Error, work: u128, problem: &Problem, moves: u128) -> Error {
         let rules = problem.rules();
-        if self.ring.modulus().is_some() || is_feasible(work, self.budget) {
+        let choices = (0..rules.poses.len()).map(|pose| rules.moves_from(pose).len()).fold(2, usize::max);
+        let digits = moves as f64 * (choices as f64).log10();
+        if self.ring.modulus().is_some() || digits <= MAX_DIGITS || is_feasible(work, self.budget) {
             return error;
         }
-        let choices = (0..rules.poses.len()).map(|pose| rules.moves_from(pose).len()).fold(2, usize::max);
-        let digits = rounded(moves as f64 * (choices as f64).log10());
-        error.and(format_args!("the count may also run to some {digits} digits, which only a `modulus` can shorten"))
+        let digits = rounded(digits);
+        error.and(format_args!("without a `modulus`, the count may also run to some {digits} digits"))
     }
 
     /// The routes of each of some lengths, which must not fall.
     fn by_length(&self, problem: &Problem, goal: Option<Square>, lengths: &[u128]) -> Result<Vec<R::Value>> {
+        let problem = &region::bounded(problem, goal);
         let (ring, budget, funnel) = (self.ring, self.budget, Funnel::new(problem, goal));
         let Some(&most) = lengths.last().filter(|&&most| funnel.fewest_moves() <= most) else {
             return Ok(vec![R::Value::zero(); lengths.len()]);
@@ -161,7 +157,7 @@ impl<'a, R: Ring> Counter<'a, R> {
             } else if !(window_fits && is_feasible(work, budget))
                 && let Some(graph) = self.small_graph(&funnel, most)?
             {
-                return on_graph(graph);
+                return on_graph(graph).map_err(|error| self.sized(error, work.min(jumps), problem, most));
             }
             self.method.set(WINDOW);
             count().map_err(|error| self.sized(error, work, problem, most))
