@@ -140,7 +140,7 @@ fn in_ring<R: Ring>(ring: &R, job: &Job, planner: &mut Planner, group: &[Instanc
             let nearby = counter.shortest_nearby(problem, &goals)?;
             let count = |goal| match nearby.get(&goal) {
                 Some(routes) => Ok(found(routes.clone())),
-                None => match planner.solve(problem, goal, false)? {
+                None => match planner.solve(&region::bounded(problem, Some(goal)), goal, false)? {
                     Found { value: Ok(best), .. } => counter.shortest(problem, goal, best.moves).map(found),
                     Found { value: Err(reason), engine, why } => Ok(Found::new(Count::none(reason), engine, why)),
                 },
@@ -178,7 +178,7 @@ fn listed(job: &Job, planner: &mut Planner, instance: &Instance, count: &Count, 
     let routes = match which(job, instance) {
         Routes::All => list::first_routes(&funnel, ANY_LENGTH, wanted, budget),
         Routes::Length(length) => list::first_routes(&funnel, length, wanted, budget),
-        Routes::Shortest => match planner.solve(&instance.problem, job.goal(instance)?, false)?.value {
+        Routes::Shortest => match planner.solve(problem, job.goal(instance)?, false)?.value {
             Ok(best) => list::first_shortest(&funnel, best.moves, wanted, budget),
             Err(_) => Ok(Vec::new()),
         },

@@ -40,9 +40,9 @@ pub fn check_exact_work(work: u128, bits: f64, budget: &Budget) -> Result<()> {
     Ok(())
 }
 
-/// An estimate, to two figures.
+/// An estimate; to two figures if it is large.
 pub fn rounded(estimate: f64) -> String {
-    format!("{estimate:.1e}")
+    if estimate < 1e4 { format!("{estimate:.0}") } else { format!("{estimate:.1e}") }
 }
 
 /// The size of some values.

@@ -35,20 +35,26 @@ impl<V: Clone + Zero> Line<V> {
         self.cells.get(usize::try_from(place - self.first).ok()?)
     }
 
-    fn clear(&mut self, places: Range<i128>) {
-        self.first = places.start;
-        self.cells.resize((places.end - places.start) as usize, V::zero());
-        self.cells.iter_mut().for_each(V::set_zero);
+    /// This line's counts that a shift brings to some places, with the first place that they reach.
+    fn shifted(&self, shift: i128, places: &Range<i128>) -> Option<(i128, &[V])> {
+        let from = self.first + shift;
+        let (first, end) = (places.start.max(from), places.end.min(from + self.cells.len() as i128));
+        (first < end).then(|| (first, &self.cells[(first - from) as usize..(end - from) as usize]))
     }
 
-    /// Adds `other`, moved along by `shift`, at some of this line's places.
-    fn add(&mut self, ring: &impl Ring<Value = V>, other: &Self, shift: i128, places: &Range<i128>) {
-        let from = other.first + shift;
-        let (first, end) = (places.start.max(from), places.end.min(from + other.cells.len() as i128));
-        if first < end {
-            let within = |start: i128| (first - start) as usize..(end - start) as usize;
-            ring.add_all(&mut self.cells[within(self.first)], &other.cells[within(from)]);
-        }
+    /// Makes the line cover `places`, with nothing on it but one run of counts. Copying that saves a pass of sums.
+    fn reset(&mut self, places: &Range<i128>, run: Option<(i128, &[V])>) {
+        let (first, counts) = run.unwrap_or((places.start, &[]));
+        self.first = places.start;
+        self.cells.resize((places.end - places.start) as usize, V::zero());
+        let (before, rest) = self.cells.split_at_mut((first - places.start) as usize);
+        let (copied, after) = rest.split_at_mut(counts.len());
+        copied.clone_from_slice(counts);
+        [before, after].into_iter().for_each(|margin| margin.iter_mut().for_each(V::set_zero));
+    }
+
+    fn add(&mut self, ring: &impl Ring<Value = V>, (first, counts): (i128, &[V])) {
+        ring.add_all(&mut self.cells[(first - self.first) as usize..][..counts.len()], counts);
     }
 }
 
@@ -178,19 +184,18 @@ impl Stencil {
         let (lines, [spare]) = lines.split_at_mut(self.nodes) else { return };
         let mut gates = self.gates.iter().peekable();
         for (node, line) in lines.iter_mut().enumerate() {
-            line.clear(places.clone());
+            if gates.peek().is_none_or(|gate| gate.to != node) {
+                line.reset(&places, None);
+            }
             for (index, gate) in std::iter::from_fn(|| gates.next_if(|gate| gate.to == node)).enumerate() {
                 let open = fenced(&gate.fences, level, places.clone());
-                if index > 0 {
-                    spare.clear(open.clone());
-                }
+                let mut runs = gate.links.iter().filter_map(|link| source(link)?.shifted(link.places, &open));
                 let sum = if index == 0 { &mut *line } else { &mut *spare };
-                for (link, from) in gate.links.iter().filter_map(|link| Some((link, source(link)?))) {
-                    sum.add(ring, from, link.places, &open);
-                }
+                sum.reset(&places, runs.next());
+                runs.for_each(|run| sum.add(ring, run));
                 self.punch(gate, level, &open, sum);
                 if index > 0 {
-                    line.add(ring, spare, 0, &open);
+                    line.add(ring, (spare.first, &spare.cells));
                 }
             }
         }

@@ -33,10 +33,10 @@ fn each_method_agrees_with_the_reference_where_it_is_chosen() {
         ("wavefront", "piece=rook;directions=DR;goal=20,20;blocked=3,4"),
         ("recurrence", "piece=steps:1,0 0,1 1,1;board=2x9000;goal=1,8000;blocked=0,7000 0,7001 1,9;modulus=1000"),
         ("window", "piece=queen;directions=D R 1,1;goal=20,20;length=5"),
-        ("window", "piece=king;goal=1,2;length=25"),
+        ("window", "piece=king;goal=1,2;length=40"),
         ("window", "piece=queen;board=18x18;length=3"),
         ("graph", "piece=betza:RD;directions=1,0 0,1 2,0 0,2;goal=9,9"),
-        ("graph", "piece=block:1x1x2;board=infx3;length=30"),
+        ("graph", "piece=block:1x1x2;board=allx3;length=30"),
         ("graph", "piece=knight;board=4x4;goal=0,0;length=5000;modulus=1e9"),
     ] {
         let slow = answer(&format!("{keys};engine=reference")).replace("reference", method);
