@@ -1,8 +1,9 @@
-//! The one place that picks a search engine, and says why.
+//! The one place that picks an engine, and says why.
 //!
 //! The choice rests on the problem alone, never on a cache or a clock, so a query always gets the same route.
 
 mod cost;
+pub mod count;
 mod reach;
 mod solve;
 

@@ -1,13 +1,11 @@
 //! The question `count`.
 
-mod plan;
 #[cfg(test)]
 mod tests;
 
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use self::plan::{Counter, one_way_cone};
 use super::job::{Instance, Job};
 use super::{Answer, reach};
 use crate::engine::count::funnel::{ANY_LENGTH, Funnel};
@@ -18,6 +16,7 @@ use crate::error::{Result, bad_input, counted};
 use crate::format::key::Key;
 use crate::format::number;
 use crate::model::route::Route;
+use crate::plan::count::{Counter, one_way_cone};
 use crate::plan::{Engine, Found, Planner};
 
 /// The work spent on proving that there is no route, once counting has met a limit.

@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 
-use super::plan::Counter;
 use crate::budget::Budget;
 use crate::engine::count::ring::{Exact, Ring};
 use crate::engine::count::{Routes, reference};
@@ -10,6 +9,7 @@ use crate::engine::testing::{LEAPERS, RIDERS, cases, config};
 use crate::error::ErrorKind;
 use crate::format::ask::Ask;
 use crate::model::square::Rect;
+use crate::plan::count::Counter;
 use crate::query::Query;
 
 /// Keys are written `name=value`, with `;` between them.
