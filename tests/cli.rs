@@ -110,3 +110,27 @@ fn every_command_has_an_example_and_a_part_of_the_manual() {
     }
     assert!(run("completions zsh", b"").1.contains("--avoid-between"));
 }
+
+#[test]
+fn files_are_read_up_to_each_limit_and_refused_beyond_it() {
+    let poses = |count: usize| {
+        let pose = |at| {
+            format!("[[pose]]\nname = 'p{at}'\n[[move]]\nfrom = 'p{at}'\nto = 'p{}'\nbetza = 'W'\n", (at + 1) % count)
+        };
+        (0..count).map(pose).collect()
+    };
+    type Text<'a> = &'a dyn Fn(usize) -> String;
+    let cases: [(&str, usize, Text, &str); 3] = [
+        ("--piece wazir --map ", 16_384, &|side| ".".repeat(side), "2\n"),
+        ("--piece wazir --blocked @", 1_000_000, &|count| "9,9\n".repeat(count), "5\n"),
+        ("--piece ", 256, &poses, "5\n"),
+    ];
+    let file = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
+    for (flags, limit, text, expected) in cases {
+        for (size, code, output) in [(limit, 0, expected), (limit + 1, 3, "")] {
+            std::fs::write(&file, text(size)).unwrap();
+            let found = run(&format!("reach --within 1 --value {flags}{}", file.path().display()), b"");
+            assert_eq!((found.0, found.1.as_str()), (code, output), "{flags}{size}: {}", found.2);
+        }
+    }
+}

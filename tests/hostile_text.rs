@@ -1,4 +1,6 @@
 //! Seeded mutations of everything that is parsed. Each must give an answer or a refusal with a message, never a panic.
+//!
+//! `PROPTEST_CASES=20000 cargo test --test hostile_text` runs a longer campaign.
 
 use piecewalk::{Ask, Query, Session};
 use proptest::prelude::*;
@@ -72,7 +74,7 @@ const SEEDS: &[(Ask, &str, &str)] = &[
 ];
 
 proptest! {
-    #![proptest_config(Config { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 16 * Config::default().cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn no_text_causes_a_panic(

@@ -27,8 +27,9 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(side: usize, mut has_floor: impl FnMut(usize, usize) -> bool) -> Self {
-        let stride = side + 2 * MARGIN;
-        let mut floor = vec![0; stride * stride];
+        // A stride near a power of two would crowd a frontier into a few cache sets.
+        let stride = side + 2 * MARGIN + side / 13;
+        let mut floor = vec![0; stride * (side + 2 * MARGIN)];
         for (row, squares) in floor.chunks_mut(stride).skip(MARGIN).take(side).enumerate() {
             squares[MARGIN..][..side]
                 .iter_mut()

@@ -94,12 +94,19 @@ fn block<const BRANCHES: bool>(grid: &Grid, start: usize, goal: Option<usize>) -
         [(0, 0); 4],
     ];
     let rolls = rolls.map(|rolls| rolls.map(|(by, pose): (isize, usize)| (by, pose, 1u8 << pose)));
-    search(grid, open, Queue::new(64 * grid.side, start << 2), (start, goal), |queue, open, state| {
-        for (by, pose, bit) in rolls[state & 3] {
-            let square = (state >> 2).wrapping_add_signed(by);
-            queue.visit::<BRANCHES>(open, square, bit, square << 2 | pose);
-        }
-    })
+    search(
+        grid,
+        open,
+        Queue::new(32 * grid.side, start << 2),
+        (start, goal),
+        #[inline(always)]
+        |queue, open, state| {
+            for &(by, pose, bit) in &rolls[state & 3] {
+                let square = (state >> 2).wrapping_add_signed(by);
+                queue.visit::<BRANCHES>(open, square, bit, square << 2 | pose);
+            }
+        },
+    )
 }
 
 #[inline(always)]
@@ -108,11 +115,19 @@ fn leaper<const BRANCHES: bool, const N: usize>(
     ends: (usize, Option<usize>),
     leaps: [isize; N],
 ) -> Option<u128> {
-    search(grid, grid.floor.clone(), Queue::new(32 * grid.side, ends.0), ends, |queue, open, from| {
-        for square in leaps.map(|leap| from.wrapping_add_signed(leap)) {
-            queue.visit::<BRANCHES>(open, square, 1, square);
-        }
-    })
+    search(
+        grid,
+        grid.floor.clone(),
+        Queue::new(32 * grid.side, ends.0),
+        ends,
+        #[inline(always)]
+        |queue, open, from| {
+            for &leap in &leaps {
+                let square = from.wrapping_add_signed(leap);
+                queue.visit::<BRANCHES>(open, square, 1, square);
+            }
+        },
+    )
 }
 
 fn knight<const BRANCHES: bool>(grid: &Grid, start: usize, goal: Option<usize>) -> Option<u128> {
@@ -133,21 +148,28 @@ fn wazir<const BRANCHES: bool>(grid: &Grid, start: usize, goal: Option<usize>) -
 fn queen<const BRANCHES: bool>(grid: &Grid, start: usize, goal: Option<usize>) -> Option<u128> {
     let row = grid.stride as isize;
     let open = grid.floor.iter().map(|floor| floor * 31).collect();
-    search(grid, open, Queue::new(grid.side * grid.side / 8, start), (start, goal), |queue, open, from| {
-        if open[from] == 0 {
-            return;
-        }
-        for (bit, step) in [(2, 1), (4, row), (8, row + 1), (16, row - 1)] {
-            if open[from] & bit != 0 {
-                for step in [step, -step] {
-                    let mut square = from.wrapping_add_signed(step);
-                    while open[square] & bit != 0 {
-                        open[square] &= !bit;
-                        queue.visit::<BRANCHES>(open, square, 1, square);
-                        square = square.wrapping_add_signed(step);
+    search(
+        grid,
+        open,
+        Queue::new(grid.side * grid.side / 8, start),
+        (start, goal),
+        #[inline(always)]
+        |queue, open, from| {
+            if open[from] == 0 {
+                return;
+            }
+            for (bit, step) in [(2, 1), (4, row), (8, row + 1), (16, row - 1)] {
+                if open[from] & bit != 0 {
+                    for step in [step, -step] {
+                        let mut square = from.wrapping_add_signed(step);
+                        while open[square] & bit != 0 {
+                            open[square] &= !bit;
+                            queue.visit::<BRANCHES>(open, square, 1, square);
+                            square = square.wrapping_add_signed(step);
+                        }
                     }
                 }
             }
-        }
-    })
+        },
+    )
 }

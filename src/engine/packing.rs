@@ -29,7 +29,7 @@ impl Packing {
     }
 
     /// Writes `words` words, or gives `None` outside the window. A split block's cubes are stored in reading order.
-    #[inline]
+    #[inline(always)]
     pub fn pack(&self, position: &Position, into: &mut [u64]) -> Option<()> {
         let local = |square: Square| {
             let local = square - self.window.min;
@@ -54,7 +54,7 @@ impl Packing {
         Some(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn unpack(&self, words: &[u64]) -> Position {
         let field = |index: usize| {
             let (start, end) = (self.starts[index], self.starts[index + 1]);

@@ -121,7 +121,20 @@ impl Board {
     /// The kind of tile on a square (0 for plain floor), or `None` where there is no floor.
     #[inline(always)]
     pub fn kind(&self, square: Square) -> Option<usize> {
-        if !self.area.contains(square) || self.blocked.contains(square) {
+        if !self.area.contains(square) {
+            return None;
+        }
+        match &self.map {
+            // By far the commonest case on a level, so it alone is inlined.
+            Some(map) if self.blocked.is_empty() && self.area.min.row >= 0 => {
+                map.kind(square.row as usize, square.col as usize)
+            }
+            _ => self.kind_inside(square),
+        }
+    }
+
+    fn kind_inside(&self, square: Square) -> Option<usize> {
+        if self.blocked.contains(square) {
             return None;
         }
         let Some(map) = &self.map else { return Some(0) };
@@ -129,10 +142,12 @@ impl Board {
         map.kind(square.row as usize, square.col as usize)
     }
 
+    #[inline]
     pub fn tile_of_kind(&self, kind: usize) -> &Tile {
         self.map.as_ref().map_or(&Tile::Floor, |map| &map.kinds[kind].tile)
     }
 
+    #[inline(always)]
     pub fn tile(&self, square: Square) -> Option<&Tile> {
         self.kind(square).map(|kind| self.tile_of_kind(kind))
     }

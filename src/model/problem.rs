@@ -141,7 +141,7 @@ impl Problem {
         self.rules().layers[layer].iter().copied().chain(off).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, need: Need, square: Square, bridges: &Bridges) -> bool {
         self.board.kind(square + need.at).is_some_and(|kind| {
             kind == 0
@@ -204,9 +204,9 @@ impl Problem {
                 let mut moves = self.rules().moves_from(state.pose).iter();
                 moves.find_map(|m| self.after(from, m, step.times_of(m.roll, m.step)?))
             }
-            Body::Split(_) => {
+            Body::Split(cubes) => {
                 let named = |direction: &Direction| step.times_of(None, direction.offset()) == Some(1);
-                self.after_cube(from, Direction::ALL.into_iter().find(named)?)
+                self.after_cube(cubes, &from.bridges, Direction::ALL.into_iter().find(named)?)
             }
         }
     }
@@ -214,17 +214,20 @@ impl Problem {
     /// Calls `visit` once for each position one move away. The flag tells that the idle cube moves, after a swap.
     #[inline]
     pub fn successors(&self, from: &Position, mut visit: impl FnMut(bool, Step, Position) -> Result<()>) -> Result<()> {
-        let mut seen = (self.piece.overlaps || self.splits).then(FxHashSet::default);
-        let Body::Whole(state) = from.body else {
-            for (swap, from) in [(false, from.clone())].into_iter().chain(from.swapped().map(|other| (true, other))) {
-                for direction in Direction::ALL {
-                    if let Some(next) = self.after_cube(&from, direction) {
-                        visit(swap, Step::Toward(direction), next)?;
+        let state = match from.body {
+            Body::Whole(state) => state,
+            Body::Split([first, second]) => {
+                for (swap, cubes) in [(false, [first, second]), (true, [second, first])] {
+                    for direction in Direction::ALL {
+                        if let Some(next) = self.after_cube(cubes, &from.bridges, direction) {
+                            visit(swap, Step::Toward(direction), next)?;
+                        }
                     }
                 }
+                return Ok(());
             }
-            return Ok(());
         };
+        let mut seen = (self.piece.overlaps || self.splits).then(FxHashSet::default);
         for m in self.rules().moves_from(state.pose) {
             let steps = if m.range == 1 { 1 } else { self.free_steps(state.square, m, m.range.into(), &from.bridges) };
             let mut square = state.square;
@@ -254,7 +257,7 @@ impl Problem {
     }
 
     /// Fires the switches under a piece that has just landed, or splits it.
-    #[inline]
+    #[inline(always)]
     fn landed(&self, state: State, bridges: &Bridges) -> Position {
         let mut position = Position { body: Body::Whole(state), bridges: bridges.clone() };
         if self.dynamic {
@@ -272,12 +275,13 @@ impl Problem {
     }
 
     /// Moves the active cube one square. Poses are not merged on a map that splits, so the piece's numbers hold.
-    fn after_cube(&self, from: &Position, direction: Direction) -> Option<Position> {
-        let (Body::Split([active, other]), setup) = (from.body, &self.piece.setup) else { return None };
+    #[inline(always)]
+    fn after_cube(&self, [active, other]: [Square; 2], bridges: &Bridges, direction: Direction) -> Option<Position> {
+        let setup = &self.piece.setup;
         let square = active + direction.offset();
         let tile = self.board.tile(square)?;
         setup.piece.moves.iter().find(|m| m.roll == Some(direction))?;
-        let mut bridges = from.bridges.clone();
+        let mut bridges = bridges.clone();
         match tile {
             Tile::Bridge { bit, .. } if !bridges.is_on(*bit) => return None,
             Tile::Needs(_) | Tile::NeedsBefore(_) => return None,

@@ -98,6 +98,11 @@ impl Planner<'_> {
     }
 }
 
+/// A finite map that is too large to flood is too large for every engine, so the flood's refusal is the quickest.
+fn is_drawn(problem: &Problem) -> bool {
+    problem.board.map.is_some() && problem.board.area.is_finite()
+}
+
 fn riders_too_large() -> Error {
     Error::limit(
         "rides of over 64 squares have no exact method at this size, but for a bishop, rook or queen on an open board; \

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::{Engine, FORCED, Found, HAS_SWITCHES, Planner, cost, riders_too_large};
+use super::{Engine, FORCED, Found, HAS_SWITCHES, Planner, cost, is_drawn, riders_too_large};
 use crate::engine::flood::Flood;
 use crate::engine::proof::endless;
 use crate::engine::quadtree::Shape;
@@ -47,7 +47,8 @@ impl Planner<'_> {
         if problem.is_dynamic() || self.engine == Engine::Flood {
             return tallied(self, if problem.is_dynamic() { HAS_SWITCHES } else { FORCED }.into());
         }
-        let fits = self.engine == Engine::Auto && budget.fits(Flood::new(problem, window, budget).bytes());
+        let fits = self.engine == Engine::Auto
+            && (budget.fits(Flood::new(problem, window, budget).bytes()) || is_drawn(problem));
         let flood_cost = match span {
             Span::Length(length) if !by_parity(problem, length) => cost::walk(problem, window, length),
             _ => cost::flood(problem, window, span.horizon()),

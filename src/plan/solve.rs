@@ -1,6 +1,6 @@
 //! Picks the engine for the fewest moves to a goal.
 
-use super::{Engine, FORCED, Found, HAS_SWITCHES, Planner, cost, riders_too_large};
+use super::{Engine, FORCED, Found, HAS_SWITCHES, Planner, cost, is_drawn, riders_too_large};
 use crate::engine::flood::Flood;
 use crate::engine::proof::{self, NEARBY, endless};
 use crate::engine::quadtree::{Shape, Verdict};
@@ -84,7 +84,10 @@ impl Planner<'_> {
             let quadtree_cost = shape.map(|shape| cost::quadtree(problem, shape, window, blocked));
             let why = cost::compared(flood_cost, quadtree_cost);
             let floods = match self.engine {
-                Engine::Auto => budget.fits(flood.bytes()) && quadtree_cost.is_none_or(|cost| flood_cost <= cost),
+                Engine::Auto => {
+                    (budget.fits(flood.bytes()) || is_drawn(problem))
+                        && quadtree_cost.is_none_or(|cost| flood_cost <= cost)
+                }
                 forced => forced == Engine::Flood,
             };
             // A first cheap flood usually finds the goal, and then no proof is needed.

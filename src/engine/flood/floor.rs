@@ -21,6 +21,10 @@ impl Floor {
         Ok(Self { rows, cols, words: cols.div_ceil(64), layers: layers.collect::<Result<_>>()? })
     }
 
+    pub fn into_layers(self) -> Vec<BitGrid> {
+        self.layers
+    }
+
     /// Fills `into` with the squares of a row on which all the needs hold.
     #[inline]
     pub fn meeting(&self, needs: &[Need], row: usize, into: &mut [u64]) {

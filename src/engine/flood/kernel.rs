@@ -29,6 +29,7 @@ pub struct Arrival {
 
 pub struct Pose {
     pub arrivals: Vec<Arrival>,
+    pub has_conditions: bool,
     pub ends: bool,
     /// Where its unvisited squares, and then its route planes, lie among a tile's records.
     pub record: usize,
@@ -78,7 +79,7 @@ impl<S: Simd> Kernel<'_, S> {
             let (mut open, mut route) = (before, [zero; ROUTE_BITS]);
             for arrival in &pose.arrivals {
                 let mut hit = self.pull(planes, self.read + at, arrival.tap);
-                for &condition in &arrival.conditions {
+                for &condition in if pose.has_conditions { &arrival.conditions[..] } else { &[] } {
                     hit &= self.pull(planes, at, condition);
                 }
                 if MODE == ROUTE {

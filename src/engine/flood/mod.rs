@@ -101,17 +101,19 @@ impl<'a> Flood<'a> {
     }
 
     fn run(&self, mut task: Task) -> Result<Outcome> {
-        let floor = self.floor(task.tally.as_ref().map_or(0, |tally| tally.bytes()))?;
+        let tally_bytes = task.tally.as_ref().map_or(0, |tally| tally.bytes());
+        let floor = self.floor(tally_bytes)?;
         if self.rules.has_rides() {
             return sweep::search(self, &floor, task);
         }
-        if tiles::suits(&self.rules) && !floor.is_corridors(&self.rules) {
-            match tiles::search(self, &floor, &mut task)? {
-                Outcome::Thin => task.tally.iter_mut().for_each(|tally| tally.restart()),
-                outcome => return Ok(outcome),
-            }
+        if !tiles::suits(&self.rules) || floor.is_corridors(&self.rules) {
+            return queue::search(self, &floor, task);
         }
-        queue::search(self, &floor, task)
+        match tiles::search(self, floor, &mut task)? {
+            Outcome::Thin => task.tally.iter_mut().for_each(|tally| tally.restart()),
+            outcome => return Ok(outcome),
+        }
+        queue::search(self, &self.floor(tally_bytes)?, task)
     }
 
     fn end_poses(&self) -> impl Iterator<Item = usize> {

@@ -46,10 +46,11 @@ pub fn search(flood: &Flood, floor: &Floor, task: Task) -> Result<Outcome> {
         && is_plain
         && (1..4).all(|number| !four[..number].contains(&four[number]))
     {
-        let is_open =
-            |open: &[u64], from: u64| four.map(|delta| bits::get(open, from.wrapping_add_signed(delta) as usize));
-        return queue.run(flood, task, 4, |open, from, mut take| {
-            let found = is_open(open, from).iter().rev().fold(0, |found, &is_open| found << 1 | u64::from(is_open));
+        return queue.run(flood, task, 4, move |open, from, mut take| {
+            let mut found = 0;
+            for delta in four.into_iter().rev() {
+                found = 2 * found + u64::from(bits::get(open, from.wrapping_add_signed(delta) as usize));
+            }
             bits::ones(found)
                 .for_each(|number| take.push(open, from.wrapping_add_signed(four[number & 3]), number as u64));
             take.tail

@@ -86,6 +86,6 @@ fn a_long_corridor_goes_to_the_queue_and_keeps_its_answers() {
     let budget = Budget::default();
     let flood = Flood::new(&case.problem, case.problem.board.area, &budget);
     let mut task = Task { horizon: u64::MAX, goal: Some(case.goal), keeps_route: true, tally: None };
-    assert!(matches!(tiles::search(&flood, &flood.floor(0).unwrap(), &mut task), Ok(Outcome::Thin)));
+    assert!(matches!(tiles::search(&flood, flood.floor(0).unwrap(), &mut task), Ok(Outcome::Thin)));
     agrees(&case, 3);
 }

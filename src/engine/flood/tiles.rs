@@ -14,9 +14,10 @@ use crate::budget::filled;
 use crate::engine::Unit;
 use crate::engine::tally::Tally;
 use crate::error::Result;
+use crate::model::bits::BitGrid;
 use crate::model::position::State;
 use crate::model::route::Step;
-use crate::model::rules::{MoveRule, Need, Rules};
+use crate::model::rules::{MoveRule, Rules};
 use crate::model::square::{Offset, Square};
 
 /// With fewer new squares than this for each visit to a tile, the queue is faster.
@@ -55,7 +56,7 @@ struct Tiles {
     tiles_per_strip: usize,
     plane: usize,
     poses: Vec<Pose>,
-    /// The layers that conditions read, then two frontiers of a plane for each pose.
+    /// The layers, then two frontiers of a plane for each pose.
     planes: Aligned,
     frontiers: [usize; 2],
     /// What is read only in place, kept together for each tile. The last record is of squares counted.
@@ -65,7 +66,7 @@ struct Tiles {
     border: Border,
 }
 
-pub fn search(flood: &Flood, floor: &Floor, task: &mut Task) -> Result<Outcome> {
+pub fn search(flood: &Flood, floor: Floor, task: &mut Task) -> Result<Outcome> {
     let mut tiles = Tiles::new(flood, floor, task)?;
     let mut agenda = tiles.seed(flood, task);
     let mode = match &task.tally {
@@ -123,14 +124,13 @@ impl Gauge {
 }
 
 impl Tiles {
-    fn new(flood: &Flood, floor: &Floor, task: &Task) -> Result<Self> {
+    fn new(flood: &Flood, floor: Floor, task: &Task) -> Result<Self> {
         let rules = &*flood.rules;
         let (strips, tiles_per_strip) = ((flood.region.cols() as usize).div_ceil(COLS), floor.rows.div_ceil(ROWS) + 1);
         let (height, count) = (tiles_per_strip * ROWS, (strips + 2) * tiles_per_strip + 1);
         // Neighbouring planes share one empty strip.
         let plane = (strips + 1) * height;
-        let has_conditions = rules.moves.iter().any(|m| m.conditions().next().is_some());
-        let layers = if has_conditions { rules.layers.len() } else { 0 };
+        let layers = rules.layers.len();
         let tap = |plane_number: usize, by: Offset| Tap {
             at: (plane_number * plane).wrapping_add_signed(by.row as isize + (by.col >> 5) as isize * height as isize),
             shift: by.col as u32 % COLS as u32,
@@ -144,7 +144,8 @@ impl Tiles {
             };
             let route_bits = if task.keeps_route { numbers.len().next_power_of_two().ilog2() as usize } else { 0 };
             let arrivals = numbers.iter().map(|&number| &rules.moves[number]).enumerate().map(arrival).collect();
-            poses.push(Pose { arrivals, ends: pose.ends, record: record_len, route_bits });
+            let has_conditions = numbers.iter().any(|&number| rules.moves[number].conditions().next().is_some());
+            poses.push(Pose { arrivals, has_conditions, ends: pose.ends, record: record_len, route_bits });
             record_len += (1 + route_bits) * ROWS;
         }
         let shares_squares = flood.shares_squares(task.tally.as_deref());
@@ -161,14 +162,24 @@ impl Tiles {
             strips,
             poses,
         };
-        let mut band = vec![0; ROWS * floor.words];
-        for (pose, rule) in tiles.poses.iter().zip(&rules.poses) {
-            let place = |tile: usize| tile * record_len + pose.record;
-            lay(floor, &rule.rest, &mut band, (strips, tiles_per_strip), tiles.records.words(), place);
+        for (layer, grid) in floor.into_layers().into_iter().enumerate() {
+            lay(&grid, flood.region.rows() as usize, height, &mut tiles.planes.words()[layer * plane..][..plane]);
         }
-        for layer in 0..layers {
-            let (need, place) = (Need { layer, at: Offset::ZERO }, |tile: usize| layer * plane + tile * ROWS);
-            lay(floor, &[need], &mut band, (strips, tiles_per_strip), tiles.planes.words(), place);
+        let (planes, records) = (tiles.planes.words(), tiles.records.words());
+        for (pose, rule) in tiles.poses.iter().zip(&rules.poses) {
+            let needs: Vec<Tap> = rule.rest.iter().map(|need| tap(need.layer, need.at)).collect();
+            for tile in (1..=strips).flat_map(|strip| strip * tiles_per_strip + 1..(strip + 1) * tiles_per_strip) {
+                let legal = &mut records[tile * record_len + pose.record..][..ROWS];
+                legal.fill(u32::MAX);
+                for need in &needs {
+                    let at = (tile * ROWS).wrapping_add(need.at);
+                    let pairs = planes[at..][..ROWS].iter().zip(&planes[at + height..][..ROWS]);
+                    legal
+                        .iter_mut()
+                        .zip(pairs)
+                        .for_each(|(legal, (low, high))| *legal &= low >> need.shift | high << 1 << (31 - need.shift));
+                }
+            }
         }
         Ok(tiles)
     }
@@ -270,22 +281,12 @@ fn mark(tally: &mut Tally, level: u64, [top, left]: [usize; 2], rows: &[u32]) {
     (top..).zip(rows).for_each(|(row, &bits)| tally.mark(level, row, left, bits.into()));
 }
 
-/// Writes the squares that meet `needs` into each tile's `place`.
-fn lay(
-    floor: &Floor,
-    needs: &[Need],
-    band: &mut [u64],
-    (strips, tiles_per_strip): (usize, usize),
-    into: &mut [u32],
-    place: impl Fn(usize) -> usize,
-) {
-    for (tile_row, top) in (1..).zip((0..floor.rows).step_by(ROWS)) {
-        let band = &mut band[..(floor.rows - top).min(ROWS) * floor.words];
-        band.chunks_exact_mut(floor.words).zip(top..).for_each(|(words, row)| floor.meeting(needs, row, words));
-        for strip in 0..strips {
-            let tile = &mut into[place((strip + 1) * tiles_per_strip + tile_row)..][..ROWS];
-            let words = band[strip / 2..].iter().step_by(floor.words);
-            tile.iter_mut().zip(words).for_each(|(half, word)| *half = (word >> (strip % 2 * COLS)) as u32);
+/// Cuts a grid into the strips of a plane, a band of rows at a time so that both stay in cache.
+fn lay(grid: &BitGrid, rows: usize, height: usize, plane: &mut [u32]) {
+    for top in (0..rows).step_by(ROWS) {
+        for (strip, words) in plane.chunks_exact_mut(height).skip(1).enumerate() {
+            let halves = words[ROWS + top..].iter_mut().zip(top..rows.min(top + ROWS));
+            halves.for_each(|(half, row)| *half = (grid.row(row)[strip / 2] >> (strip % 2 * COLS)) as u32);
         }
     }
 }

@@ -7,6 +7,8 @@ mod lattice;
 mod phases;
 mod zones;
 
+use num_integer::Integer;
+
 use self::phases::Phases;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -16,7 +18,7 @@ use crate::model::problem::Problem;
 use crate::model::square::{Rect, Square};
 
 const QUICK: u64 = 200_000_000;
-const THOROUGH: u64 = 4_000_000_000;
+const THOROUGH: u64 = 2_000_000_000;
 /// Obstacles this close to the start or the goal are tried before all of them.
 pub const NEARBY: i128 = 256;
 
@@ -38,9 +40,13 @@ pub fn by_obstacles(problem: &Problem, goal: Square, budget: &Budget) -> Result<
     let Some(phases) = budget.attempt(THOROUGH, || Phases::new(problem, budget))? else { return Ok(None) };
     let near = problem.with_board(problem.board.with_blocked(blocked_near(problem, goal)));
     let all = Some(problem).filter(|_| near.board.blocked.len() < problem.board.blocked.len());
-    for problem in std::iter::once(&near).chain(all) {
-        if budget.attempt(THOROUGH, || zones::may_reach(problem, goal, phases.periods(), budget))? == Some(false) {
-            return Ok(Some("edges or missing floor cut the goal off from the start".into()));
+    // A piece that cannot turn back may keep finer colours than its cycles show, so longer periods are tried last.
+    let periods = phases.periods();
+    let finer = Square::new(periods.row.lcm(&60), periods.col.lcm(&60));
+    let tries = std::iter::once(&near).chain(all).map(|problem| (problem, periods)).chain([(&near, finer)]);
+    for (problem, periods) in tries {
+        if budget.attempt(THOROUGH, || zones::may_reach(problem, goal, periods, budget))? == Some(false) {
+            return Ok(Some("the edges, the floor or the allowed moves cut the goal off from the start".into()));
         }
     }
     Ok(None)
