@@ -9,6 +9,7 @@ mod drawing;
 mod figure;
 mod font;
 mod game;
+#[cfg(feature = "cli")]
 pub mod moves;
 mod outline;
 mod page;

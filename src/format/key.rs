@@ -17,6 +17,7 @@ pub enum Shape {
     Rows,
 }
 
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line shows the help"))]
 pub struct About {
     pub name: &'static str,
     pub shape: Shape,

@@ -10,6 +10,7 @@ mod foreign;
 pub mod key;
 pub mod level;
 mod level_file;
+#[cfg(feature = "cli")]
 pub mod level_writer;
 pub mod map;
 pub mod number;

@@ -53,8 +53,12 @@ impl Frame<'_> {
         if file.text.contains('[') {
             return capped(words(&file.text).map(|word| square(word, word)));
         }
-        let lines =
-            file.text.lines().map(|line| line.split('#').next().unwrap_or("").trim()).filter(|line| !line.is_empty());
+        // A comment's `#` has a space after it, unlike a spreadsheet's `#N/A`.
+        let lines = file
+            .text
+            .lines()
+            .map(|line| line.split("# ").next().unwrap_or("").trim())
+            .filter(|line| !["", "#"].contains(line));
         let mut lines = lines.peekable();
         lines.next_if(|line| {
             line.to_lowercase().split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()) == Some("row")
@@ -119,6 +123,7 @@ mod tests {
         {
             assert_eq!(read(text), Ok(vec![Square::new(1, 2), Square::new(3, 4)]), "{text}");
         }
+        assert!(read("#N/A,4").is_err());
         assert!(read("0,0\n1,\n2,\n").unwrap_err().to_string().starts_with("walls:2:1: "));
     }
 }

@@ -43,6 +43,7 @@ pub struct Answer {
     /// The route to draw.
     pub(crate) steps: Option<Route>,
     engine: &'static str,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line shows it"))]
     pub(crate) why: String,
 }
 
