@@ -93,7 +93,7 @@ proptest! {
         }
         query = match (ask, key) {
             (Ask::Check, _) => query,
-            (_, "level") => query.piece("wazir").goal(1, 0),
+            (_, "level") => query.piece("die").goal(1, 0),
             (Ask::Verify, _) => query.piece("die").board("9x9"),
             _ => query.piece("die").board("9x9").goal(4, 4),
         };
