@@ -10,7 +10,7 @@ pub fn flood(problem: &Problem, window: Rect, levels: u128) -> u128 {
     let levels = levels.min((window.rows() + window.cols()) as u128);
     // A tile costs the same however little of it is on the board.
     let squares = Rect::sized(window.min, window.rows().max(16), window.cols().max(32)).area();
-    let per_16_squares = (8 + rules.moves.len() as u128) * if rules.has_rides() { 4 } else { 1 };
+    let per_16_squares = 4 * (1 + rules.moves.len() as u128) * if rules.has_rides() { 2 } else { 1 };
     let rides = if rules.has_rides() { levels.saturating_mul(squares / 512) } else { 0 };
     (squares / 16).saturating_mul(per_16_squares).saturating_add(levels.saturating_mul(30)).saturating_add(rides)
 }
