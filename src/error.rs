@@ -34,6 +34,11 @@ impl Error {
         Self { kind: ErrorKind::Limit, message: message.into() }
     }
 
+    /// An engine could not retrace a route that it had found. That is its own fault, and a refusal beats a panic.
+    pub(crate) fn lost_route() -> Self {
+        Self::limit("a route was lost; please report this query")
+    }
+
     pub(crate) fn is_limit(&self) -> bool {
         self.kind == ErrorKind::Limit
     }

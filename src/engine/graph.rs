@@ -11,7 +11,7 @@ use super::packing::Packing;
 use super::tally::Tally;
 use super::{Solution, Unit, fold};
 use crate::budget::{Budget, out_of_memory};
-use crate::error::{Result, over_limit};
+use crate::error::{Error, Result, over_limit};
 use crate::model::position::Position;
 use crate::model::problem::Problem;
 use crate::model::route::Step;
@@ -168,7 +168,9 @@ impl<'a> Search<'a> {
                 }
                 Ok(())
             })?;
-            let Some((swap, step, next)) = found else { over_limit!("a route was lost; please report this query") };
+            let Some((swap, step, next)) = found else {
+                return Err(Error::lost_route());
+            };
             steps.extend(swap.then_some(Step::Swap).into_iter().chain([step]));
             at = next;
         }

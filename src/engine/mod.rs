@@ -15,6 +15,7 @@ pub mod simd;
 pub mod tally;
 #[cfg(test)]
 pub mod testing;
+pub mod two_moves;
 pub mod verify;
 
 use crate::model::route::Route;

@@ -5,10 +5,9 @@
 
 use num_bigint::BigUint;
 
-use super::{Solution, Span};
+use super::{Solution, Span, two_moves};
 use crate::budget::Budget;
-use crate::error::Result;
-use crate::model::position::Position;
+use crate::error::{Error, Result};
 use crate::model::problem::Problem;
 use crate::model::route::{Route, Step};
 use crate::model::rules::{MoveRule, steps_across};
@@ -166,7 +165,7 @@ pub fn reach(lines: Lines, area: Rect, start: Square, span: Span) -> Option<Reac
 pub fn solve(lines: Lines, problem: &Problem, goal: Square, budget: &Budget) -> Result<Option<Solution>> {
     let (start, room) = (problem.start.square(), Room::new(problem.board.area, problem.start.square()));
     let shift = if room.is_turned { (goal - start).transposed() } else { goal - start };
-    let near = in_two_moves(problem, goal, budget)?;
+    let near = two_moves::solve(problem, goal, budget)?;
     if near.is_some() || lines != Lines::Diagonal || room.crossing() == 0 || (shift.row + shift.col) % 2 != 0 {
         return Ok(near);
     }
@@ -191,49 +190,12 @@ pub fn solve(lines: Lines, problem: &Problem, goal: Square, budget: &Budget) -> 
     route.push_repeat(pair, (repeats / 2) as u128);
     route.push_repeat(step(back).into(), (repeats % 2) as u128);
     let wall = start + turned(way, first) + (back + forth) * (repeats / 2) + back * (repeats % 2);
-    let finish = in_two_moves(&Problem::new(problem.piece.clone(), problem.board.clone(), wall), goal, budget)?;
+    let finish = two_moves::solve(&Problem::new(problem.piece.clone(), problem.board.clone(), wall), goal, budget)?;
     let Some(Solution { route: Some(finish), .. }) = finish else {
-        crate::error::over_limit!("a route was lost; please report this query")
+        return Err(Error::lost_route());
     };
     route.0.extend(finish.0);
     Ok(Some(Solution { moves: crossings as u128 + 2, route: Some(route) }))
-}
-
-/// For any piece on any board: a shortest route, if one has at most two moves that are not along one line.
-pub fn in_two_moves(problem: &Problem, goal: Square, budget: &Budget) -> Result<Option<Solution>> {
-    let solution = |steps: &[Step]| {
-        let mut route = Route::default();
-        steps.iter().for_each(|&step| route.push(step));
-        Ok(Some(Solution { moves: steps.len() as u128, route: Some(route) }))
-    };
-    let arrives = |position: Position| problem.resting_square(&position) == Some(goal);
-    if problem.seeds().any(arrives) {
-        return solution(&[]);
-    }
-    let (start, rules) = (&problem.start, problem.rules());
-    let (shift, firsts) = (goal - start.square(), start.whole().map_or(&[][..], |state| rules.moves_from(state.pose)));
-    for m in firsts {
-        if let Some(times) =
-            shift.multiple_of(m.step).filter(|&times| problem.after(start, m, times).is_some_and(arrives))
-        {
-            return solution(&[m.name(times)]);
-        }
-    }
-    for (first, second) in firsts.iter().flat_map(|first| rules.moves_from(first.to).iter().map(move |m| (first, m))) {
-        budget.spend(50)?;
-        let (a, b) = (Square::from(first.step), Square::from(second.step));
-        let Some((i, j)) = shift.cross(b).checked_div(a.cross(b)).zip(a.cross(shift).checked_div(a.cross(b))) else {
-            continue;
-        };
-        // A word of a route holds offsets up to 2^63.
-        if i >= 1 && j >= 1 && a * i + b * j == shift && (a * i).size().max((b * j).size()) < 1 << 62 {
-            let end = problem.after(start, first, i).and_then(|middle| problem.after(&middle, second, j));
-            if end.is_some_and(arrives) {
-                return solution(&[first.name(i), second.name(j)]);
-            }
-        }
-    }
-    Ok(None)
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use crate::engine::flood::Flood;
 use crate::engine::proof::{self, NEARBY, endless};
 use crate::engine::quadtree::{Shape, Verdict};
 use crate::engine::riders::{self, Lines};
-use crate::engine::{Solution, graph, reference, verify};
+use crate::engine::{Solution, graph, reference, two_moves, verify};
 use crate::error::{Result, over_limit};
 use crate::model::board::Blocked;
 use crate::model::cone::speed_limits;
@@ -66,8 +66,7 @@ impl Planner<'_> {
     /// Floods ever wider windows while that is the cheaper way, then turns to the quadtree.
     fn solve_large(&mut self, problem: &Problem, goal: Square, keeps_route: bool) -> Result<Found<Solved>> {
         let (area, budget, shape) = (problem.board.area, self.budget, Shape::of(problem));
-        let near =
-            (shape.is_none() && self.engine == Engine::Auto).then(|| riders::in_two_moves(problem, goal, budget));
+        let near = (shape.is_none() && self.engine == Engine::Auto).then(|| two_moves::solve(problem, goal, budget));
         if let Some(solution) = near.transpose()?.flatten() {
             return Ok(Found::new(Ok(solution), "closed-form", "two rides reach the goal"));
         }

@@ -8,7 +8,7 @@ use super::ride::Ride;
 use super::{Flood, Outcome, Task};
 use crate::engine::tally::Tally;
 use crate::engine::{Unit, cycle};
-use crate::error::{Result, over_limit};
+use crate::error::{Error, Result};
 use crate::model::bits::{self, BitGrid};
 use crate::model::position::State;
 use crate::model::route::Step;
@@ -252,7 +252,7 @@ impl Labels {
             let moves = arrivals[state.pose].iter().map(|&number| &flood.rules.moves[number]);
             let Some((before, step)) = moves.filter(|m| problem.may_land(m, state.square, bridges)).find_map(origin)
             else {
-                over_limit!("a route was lost; please report this query")
+                return Err(Error::lost_route());
             };
             steps.push(step);
             state = before;

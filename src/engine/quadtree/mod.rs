@@ -23,7 +23,7 @@ use self::trace::Tracer;
 use self::tree::{Id, Tree};
 use super::{Solution, Unit, fold};
 use crate::budget::Budget;
-use crate::error::{Result, over_limit};
+use crate::error::{Error, Result, over_limit};
 use crate::model::position::State;
 use crate::model::problem::Problem;
 use crate::model::route::Route;
@@ -152,7 +152,7 @@ impl<'a> Quadtree<'a> {
         let mut whole = grammar::EMPTY;
         for quads in history.iter().rev() {
             let Some(quad) = quads.iter().find(|quad| centre(shape, **quad).contains(state.square)) else {
-                over_limit!("a route was lost; please report this query")
+                return Err(Error::lost_route());
             };
             let (before, steps) =
                 tracer.back(quad.node, quad.level, State { square: state.square - quad.corner, ..state })?;

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::grammar::{EMPTY, Grammar, Symbol};
 use super::tree::{Id, Tree};
 use crate::budget::Budget;
-use crate::error::{Result, over_limit};
+use crate::error::{Error, Result};
 use crate::model::position::State;
 use crate::model::square::Square;
 
@@ -93,7 +93,7 @@ impl<'a> Tracer<'a> {
         let mut steps = Vec::new();
         for cells in history[..unvisited].iter().rev() {
             let Some((before, step)) = kernel.move_into(state, cells) else {
-                over_limit!("a route was lost; please report this query")
+                return Err(Error::lost_route());
             };
             steps.push(step);
             state = before;
