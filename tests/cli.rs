@@ -40,6 +40,12 @@ fn exit_codes_tell_the_four_outcomes_apart() {
 }
 
 #[test]
+fn a_piece_given_without_its_flag_gets_the_cure() {
+    let (code, _, error) = run("reach knight --within 2", b"");
+    assert!(code == 2 && error.contains("write --piece"), "{error}");
+}
+
+#[test]
 fn a_level_can_come_from_standard_input() {
     assert_eq!(run("solve - --piece wazir", b"S.\r\n#G\r\n").1, "2 moves: R D\n");
 }

@@ -49,6 +49,9 @@ fn for_each_level(query: &Query) -> Result<Vec<Query>> {
         Some(path) if path == "-" => {
             query.for_levels_in(&files::read_from("standard input", io::stdin().lock(), 0)?, Path::new(""))
         }
+        Some(name) if !Path::new(name).exists() && piece::piece(name, Path::new("")).is_ok() => {
+            bad_input!("there is no level file {}; for the piece, write --piece before it", quoted(name))
+        }
         _ => query.for_each_level(),
     }
 }
