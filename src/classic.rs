@@ -2,18 +2,19 @@
 
 use std::sync::{Arc, LazyLock};
 
-use crate::budget::Budget;
-use crate::engine::count::generating::Generating;
-use crate::engine::quadtree::Cache;
-use crate::engine::riders::Room;
-use crate::error::{Error, bad_input, over_limit};
-use crate::format::pose;
-use crate::model::board::Board;
-use crate::model::problem::{Compiled, Problem};
-use crate::model::rolling;
-use crate::model::setup::Setup;
-use crate::model::square::{MAX_TYPED, Rect, Square};
-use crate::plan::{Engine, Planner};
+use piecewalk_core::budget::Budget;
+use piecewalk_core::engine::count::generating::Generating;
+use piecewalk_core::engine::quadtree::Cache;
+use piecewalk_core::engine::riders::Room;
+use piecewalk_core::error::{Error, bad_input, over_limit};
+use piecewalk_core::math::square::{MAX_TYPED, Rect, Square};
+use piecewalk_core::model::board::Board;
+use piecewalk_core::model::rolling;
+use piecewalk_core::model::setup::Setup;
+use piecewalk_core::plan::{Engine, Planner};
+use piecewalk_core::rules::compiled::Compiled;
+use piecewalk_core::rules::problem::Problem;
+use piecewalk_text::pose;
 
 /// RollingBlock: the fewest rolls of a 1x1x3 block from standing on `start` to standing on `target`.
 ///
@@ -22,13 +23,26 @@ use crate::plan::{Engine, Planner};
 /// ```
 /// assert_eq!(piecewalk::classic::min_moves(4, 5, (3, 0), (2, 4)), Ok(Some(3)));
 /// ```
-pub fn min_moves(rows: u64, cols: u64, start: (u64, u64), target: (u64, u64)) -> Result<Option<u64>, Error> {
+pub fn min_moves(
+    rows: u64,
+    cols: u64,
+    start: (u64, u64),
+    target: (u64, u64),
+) -> Result<Option<u64>, Error> {
     static BLOCK: LazyLock<Arc<Compiled>> =
         LazyLock::new(|| Arc::new(Compiled::new(Setup::of(rolling::block([1, 1, 3])), true)));
     let area = board(rows, cols)?;
     let problem = Problem::new(BLOCK.clone(), Board::open(area), square(area, start, 0)?);
-    let mut planner = Planner { cache: &mut Cache::default(), budget: &Budget::default(), engine: Engine::Auto };
-    Ok(planner.solve(&problem, square(area, target, 0)?, false)?.value.ok().map(|solution| solution.moves as u64))
+    let mut planner = Planner {
+        cache: &mut Cache::default(),
+        budget: &Budget::default(),
+        engine: Engine::Auto,
+    };
+    Ok(planner
+        .solve(&problem, square(area, target, 0)?, false)?
+        .value
+        .ok()
+        .map(|solution| solution.moves as u64))
 }
 
 /// DiceRotation: the routes of a die that rolls `goal_x` squares right and `goal_y` up, with 1 on top only at both ends.
@@ -45,7 +59,10 @@ pub fn the_count(goal_x: u64, goal_y: u64) -> Result<u64, Error> {
         Generating::new(&Compiled::new(setup, true).rules)
     });
     let shift = Square::new(-typed(goal_y)?, typed(goal_x)?);
-    let routes = ROUTES.as_ref().map(|routes| routes.routes(shift, &Budget::default())).transpose()?;
+    let routes = ROUTES
+        .as_ref()
+        .map(|routes| routes.routes(shift, &Budget::default()))
+        .transpose()?;
     routes
         .and_then(|routes| routes.try_into().ok())
         .ok_or_else(|| Error::limit("there are too many routes for 64 bits"))

@@ -17,19 +17,11 @@
 //! ```
 #![forbid(unsafe_code)]
 
-mod budget;
 pub mod classic;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod design;
-mod draw;
-mod engine;
-mod error;
-mod format;
-mod formula;
-mod model;
-mod plan;
+mod files;
 mod query;
 
 pub use budget::Progress;

@@ -26,17 +26,30 @@ fn run(arguments: &str, input: &[u8]) -> (i32, String, String) {
         child.wait_with_output().unwrap()
     });
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+    (
+        output.status.code().unwrap(),
+        text(output.stdout),
+        text(output.stderr),
+    )
 }
 
 #[test]
 fn exit_codes_tell_the_four_outcomes_apart() {
-    assert_eq!(run("solve --piece bishop --goal 0,1 --value", b""), (0, "-1\n".into(), String::new()));
+    assert_eq!(
+        run("solve --piece bishop --goal 0,1 --value", b""),
+        (0, "-1\n".into(), String::new())
+    );
     assert_eq!(run("verify --piece wazir --board 1x2 --route RR", b"").0, 1);
     let (code, out, error) = run("reach --piece die --within 2 --end-pose top=7", b"");
-    assert!(code == 2 && out.is_empty() && error.starts_with("error: --end-pose:"), "{error}");
+    assert!(
+        code == 2 && out.is_empty() && error.starts_with("error: --end-pose:"),
+        "{error}"
+    );
     let (code, out, _) = run("reach --piece king --within 1e19 --json", b"");
-    assert!(code == 3 && out.starts_with(r#"{"error":{"kind":"limit""#), "{out}");
+    assert!(
+        code == 3 && out.starts_with(r#"{"error":{"kind":"limit""#),
+        "{out}"
+    );
 }
 
 #[test]
@@ -47,16 +60,47 @@ fn a_piece_given_without_its_flag_gets_the_cure() {
 
 #[test]
 fn a_level_can_come_from_standard_input() {
-    assert_eq!(run("solve - --piece wazir", b"S.\r\n#G\r\n").1, "2 moves: R D\n");
+    assert_eq!(
+        run("solve - --piece wazir", b"S.\r\n#G\r\n").1,
+        "2 moves: R D\n"
+    );
 }
 
 #[test]
 fn classic_reads_the_judges_formats() {
-    assert_eq!(run("classic rolling-block", b"4, 5, {3, 0}, {2, 4}\n1 3 0 0 0 2").1, "3\n-1\n");
-    assert_eq!(run("classic dice-rotation", b"\xef\xbb\xbf4 4\r\n4 1e9\r\n1 5\r\n").1, "12\n1000000003\n0\n");
-    assert_eq!(run("classic bishop", b"2\n3 7 1 1 2\n1e18 1e18 1 1 2").1, format!("7\n5{}\n", "0".repeat(35)));
-    for cut_or_wrong in ["", "2\n3 7 1 1 2", "1\n3 7 1 1", "1\n3 7 0 1 2", "1\n3 7 1 1 x", "0\n3 7 1 1 2"] {
-        assert_eq!(run("classic bishop", cut_or_wrong.as_bytes()).0, 2, "{cut_or_wrong}");
+    assert_eq!(
+        run(
+            "classic rolling-block",
+            b"4, 5, {3, 0}, {2, 4}\n1 3 0 0 0 2"
+        )
+        .1,
+        "3\n-1\n"
+    );
+    assert_eq!(
+        run(
+            "classic dice-rotation",
+            b"\xef\xbb\xbf4 4\r\n4 1e9\r\n1 5\r\n"
+        )
+        .1,
+        "12\n1000000003\n0\n"
+    );
+    assert_eq!(
+        run("classic bishop", b"2\n3 7 1 1 2\n1e18 1e18 1 1 2").1,
+        format!("7\n5{}\n", "0".repeat(35))
+    );
+    for cut_or_wrong in [
+        "",
+        "2\n3 7 1 1 2",
+        "1\n3 7 1 1",
+        "1\n3 7 0 1 2",
+        "1\n3 7 1 1 x",
+        "0\n3 7 1 1 2",
+    ] {
+        assert_eq!(
+            run("classic bishop", cut_or_wrong.as_bytes()).0,
+            2,
+            "{cut_or_wrong}"
+        );
     }
 }
 
@@ -64,16 +108,27 @@ fn classic_reads_the_judges_formats() {
 fn a_batch_keeps_its_order_and_survives_bad_lines() {
     let line = |k: u64| match k % 100 {
         7 => b"{not json\xff\n".to_vec(),
-        8 => format!("{{\"id\":{k},\"ask\":\"reach\",\"piece\":\"king\",\"within\":1e19}}\r\n\n").into_bytes(),
-        _ => format!("{{\"id\":{k},\"ask\":\"reach\",\"piece\":\"king\",\"within\":{}}}\n", k.pow(5)).into_bytes(),
+        8 => format!("{{\"id\":{k},\"ask\":\"reach\",\"piece\":\"king\",\"within\":1e19}}\r\n\n")
+            .into_bytes(),
+        _ => format!(
+            "{{\"id\":{k},\"ask\":\"reach\",\"piece\":\"king\",\"within\":{}}}\n",
+            k.pow(5)
+        )
+        .into_bytes(),
     };
-    let (code, out, _) = run("batch --threads 4", &(0..300).flat_map(line).collect::<Vec<u8>>());
+    let (code, out, _) = run(
+        "batch --threads 4",
+        &(0..300).flat_map(line).collect::<Vec<u8>>(),
+    );
     assert_eq!((code, out.lines().count()), (3, 300));
     for (k, line) in (0u128..).zip(out.lines()) {
         let answer: Value = serde_json::from_str(line).unwrap();
         match k % 100 {
             7 => assert_eq!(answer["error"]["kind"], "input"),
-            8 => assert_eq!((&answer["id"], &answer["error"]["kind"]), (&(k as u64).into(), &"limit".into())),
+            8 => assert_eq!(
+                (&answer["id"], &answer["error"]["kind"]),
+                (&(k as u64).into(), &"limit".into())
+            ),
             _ => assert_eq!(answer["value"], (2 * k.pow(5) + 1).pow(2).to_string()),
         }
     }
@@ -82,37 +137,60 @@ fn a_batch_keeps_its_order_and_survives_bad_lines() {
 #[test]
 fn a_batch_answers_before_its_input_ends() {
     let mut child = started("batch");
-    writeln!(child.stdin.as_ref().unwrap(), r#"{{"ask":"reach","piece":"knight","within":2}}"#).unwrap();
+    writeln!(
+        child.stdin.as_ref().unwrap(),
+        r#"{{"ask":"reach","piece":"knight","within":2}}"#
+    )
+    .unwrap();
     let mut line = String::new();
-    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap())
+        .read_line(&mut line)
+        .unwrap();
     assert!(line.starts_with(r#"{"value":"41""#), "{line}");
     assert!(child.wait().unwrap().success());
 }
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
-    for arguments in
-        ["distances --piece king --board 500x500", "table reach --piece bishop --board 9xn --over n=1..1e9"]
-    {
+    for arguments in [
+        "distances --piece king --board 500x500",
+        "table reach --piece bishop --board 9xn --over n=1..1e9",
+    ] {
         let mut child = started(arguments);
         drop(child.stdout.take());
         let output = child.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0), "{arguments}");
+        assert_eq!(
+            (output.status.code(), output.stderr.len()),
+            (Some(0), 0),
+            "{arguments}"
+        );
     }
 }
 
 #[test]
 fn every_command_has_an_example_and_a_part_of_the_manual() {
     let (overview, manual) = (run("--help", b"").1, run("man", b"").1);
-    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let listed = overview
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
     let commands: Vec<&str> = listed
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
         .filter(|name| !["", "help"].contains(name))
         .collect();
     assert!(commands.contains(&"solve"));
     for name in commands {
-        assert!(run(&format!("{name} --help"), b"").1.contains(&format!("  piecewalk {name} ")), "{name}");
-        assert!(manual.contains(&format!("PIECEWALK {}", name.to_uppercase())), "{name}");
+        assert!(
+            run(&format!("{name} --help"), b"")
+                .1
+                .contains(&format!("  piecewalk {name} ")),
+            "{name}"
+        );
+        assert!(
+            manual.contains(&format!("PIECEWALK {}", name.to_uppercase())),
+            "{name}"
+        );
     }
     assert!(run("completions zsh", b"").1.contains("--avoid-between"));
 }
@@ -121,22 +199,43 @@ fn every_command_has_an_example_and_a_part_of_the_manual() {
 fn files_are_read_up_to_each_limit_and_refused_beyond_it() {
     let poses = |count: usize| {
         let pose = |at| {
-            format!("[[pose]]\nname = 'p{at}'\n[[move]]\nfrom = 'p{at}'\nto = 'p{}'\nbetza = 'W'\n", (at + 1) % count)
+            format!(
+                "[[pose]]\nname = 'p{at}'\n[[move]]\nfrom = 'p{at}'\nto = 'p{}'\nbetza = 'W'\n",
+                (at + 1) % count
+            )
         };
         (0..count).map(pose).collect()
     };
     type Text<'a> = &'a dyn Fn(usize) -> String;
     let cases: [(&str, usize, Text, &str); 3] = [
-        ("--piece wazir --map ", 16_384, &|side| ".".repeat(side), "2\n"),
-        ("--piece wazir --blocked @", 1_000_000, &|count| "9,9\n".repeat(count), "5\n"),
+        (
+            "--piece wazir --map ",
+            16_384,
+            &|side| ".".repeat(side),
+            "2\n",
+        ),
+        (
+            "--piece wazir --blocked @",
+            1_000_000,
+            &|count| "9,9\n".repeat(count),
+            "5\n",
+        ),
         ("--piece ", 256, &poses, "5\n"),
     ];
     let file = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
     for (flags, limit, text, expected) in cases {
         for (size, code, output) in [(limit, 0, expected), (limit + 1, 3, "")] {
             std::fs::write(&file, text(size)).unwrap();
-            let found = run(&format!("reach --within 1 --value {flags}{}", file.path().display()), b"");
-            assert_eq!((found.0, found.1.as_str()), (code, output), "{flags}{size}: {}", found.2);
+            let found = run(
+                &format!("reach --within 1 --value {flags}{}", file.path().display()),
+                b"",
+            );
+            assert_eq!(
+                (found.0, found.1.as_str()),
+                (code, output),
+                "{flags}{size}: {}",
+                found.2
+            );
         }
     }
 }

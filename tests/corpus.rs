@@ -17,8 +17,15 @@ fn assert_expected(session: &mut Session, query: &Value, answer: &Answer, expect
     let found: Value = serde_json::from_str(&answer.to_json()).unwrap();
     assert_eq!(with(&found, expect.clone()), found, "{query}");
     if let Some(route) = answer.route().filter(|_| query.get("played").is_none()) {
-        let replay = with(query, json!({"ask": "verify", "route": route, "engine": null}));
-        assert_eq!(run(session, &replay).unwrap().value(), answer.value(), "{replay}");
+        let replay = with(
+            query,
+            json!({"ask": "verify", "route": route, "engine": null}),
+        );
+        assert_eq!(
+            run(session, &replay).unwrap().value(),
+            answer.value(),
+            "{replay}"
+        );
     }
 }
 
@@ -30,13 +37,27 @@ fn check(corpus: &str) {
         let outcome = run(&mut session, query);
         if let Some(kind) = expect.get("error") {
             let error = outcome.expect_err(line);
-            assert_eq!(error.kind() == ErrorKind::Input, kind == "input", "{line}: {error}");
-            assert!(error.to_string().contains(expect["message"].as_str().unwrap()), "{line}: {error}");
+            assert_eq!(
+                error.kind() == ErrorKind::Input,
+                kind == "input",
+                "{line}: {error}"
+            );
+            assert!(
+                error
+                    .to_string()
+                    .contains(expect["message"].as_str().unwrap()),
+                "{line}: {error}"
+            );
             continue;
         }
         assert_expected(&mut session, query, &outcome.expect(line), expect);
-        let is_search = ["solve", "reach", "distances"].iter().any(|ask| query["ask"] == *ask);
-        for engine in ["reference", "flood", "quadtree"].into_iter().filter(|_| is_search) {
+        let is_search = ["solve", "reach", "distances"]
+            .iter()
+            .any(|ask| query["ask"] == *ask);
+        for engine in ["reference", "flood", "quadtree"]
+            .into_iter()
+            .filter(|_| is_search)
+        {
             let forced = with(query, json!({"engine": engine, "max_memory": "4MiB"}));
             match run(&mut session, &forced) {
                 Ok(answer) => assert_expected(&mut session, &forced, &answer, expect),

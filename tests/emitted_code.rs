@@ -29,8 +29,19 @@ struct Case {
 
 /// The range that the code's first line states.
 fn stated_range(code: &str) -> (u128, Option<u128>) {
-    let words = code.lines().next().unwrap().split(' ').map(|word| word.trim_end_matches('.'));
-    let mut numbers = words.filter_map(|word| if word == "10^18" { Some(10u128.pow(18)) } else { word.parse().ok() });
+    let words = code
+        .lines()
+        .next()
+        .unwrap()
+        .split(' ')
+        .map(|word| word.trim_end_matches('.'));
+    let mut numbers = words.filter_map(|word| {
+        if word == "10^18" {
+            Some(10u128.pow(18))
+        } else {
+            word.parse().ok()
+        }
+    });
     (numbers.next().unwrap(), numbers.next())
 }
 
@@ -40,24 +51,41 @@ fn cases(language: &str) -> Vec<Case> {
         let code = formula["code"].as_str().unwrap().to_owned();
         let (first, last) = stated_range(&code);
         // Larger n would take some of the questions' own numbers past 10^18.
-        let typeable = if formula["kind"] == "recurrence" { 300 } else { 2 * 10u128.pow(17) };
+        let typeable = if formula["kind"] == "recurrence" {
+            300
+        } else {
+            2 * 10u128.pow(17)
+        };
         let last = last.map_or(typeable, |last| last.min(typeable));
         let samples = [(first, first + 20), (last - 4, last)]
             .into_iter()
             .flat_map(|(from, to)| (from..).zip(typed::terms(words, &format!("{from}..{to}"))));
-        Case { samples: samples.collect(), code }
+        Case {
+            samples: samples.collect(),
+            code,
+        }
     };
     QUESTIONS.iter().map(case).collect()
 }
 
 fn output(command: &mut Command) -> String {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?} is needed for this test: {error}"));
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("{command:?} is needed for this test: {error}"));
+    assert!(
+        output.status.success(),
+        "{command:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8(output.stdout).unwrap()
 }
 
 /// Builds one program from every case, and compares the lines that it prints.
-fn compare(language: &str, program: impl Fn(&[Case]) -> String, run: impl Fn(&Path, &Path) -> String) {
+fn compare(
+    language: &str,
+    program: impl Fn(&[Case]) -> String,
+    run: impl Fn(&Path, &Path) -> String,
+) {
     let (cases, folder) = (cases(language), tempfile::tempdir().unwrap());
     let source = folder.path().join(format!("emitted.{language}"));
     fs::write(&source, program(&cases)).unwrap();
@@ -72,21 +100,35 @@ fn compare(language: &str, program: impl Fn(&[Case]) -> String, run: impl Fn(&Pa
 
 fn joined(cases: &[Case], part: impl Fn(usize, &str, String) -> String) -> String {
     let listed = |case: &Case| case.samples.iter().map(|(n, _)| format!("{n},")).collect();
-    cases.iter().enumerate().map(|(index, case)| part(index, &case.code, listed(case))).collect()
+    cases
+        .iter()
+        .enumerate()
+        .map(|(index, case)| part(index, &case.code, listed(case)))
+        .collect()
 }
 
 #[test]
 fn python_agrees_with_the_engines() {
-    let program = |cases: &[Case]| joined(cases, |_, code, ns| format!("{code}\nfor n in [{ns}]: print(f(n))\n"));
-    compare("python", program, |source, _| output(Command::new("python3").arg(source)));
+    let program = |cases: &[Case]| {
+        joined(cases, |_, code, ns| {
+            format!("{code}\nfor n in [{ns}]: print(f(n))\n")
+        })
+    };
+    compare("python", program, |source, _| {
+        output(Command::new("python3").arg(source))
+    });
 }
 
 #[test]
 fn cpp_agrees_with_the_engines_and_never_overflows() {
     let program = |cases: &[Case]| {
-        let functions = joined(cases, |index, code, _| format!("namespace case{index} {{\n{code}\n}}\n"));
+        let functions = joined(cases, |index, code, _| {
+            format!("namespace case{index} {{\n{code}\n}}\n")
+        });
         let calls = joined(cases, |index, _, ns| {
-            format!("{{ long long ns[] = {{{ns}}}; for (long long n : ns) print(case{index}::f(n)); }}\n")
+            format!(
+                "{{ long long ns[] = {{{ns}}}; for (long long n : ns) print(case{index}::f(n)); }}\n"
+            )
         });
         format!(
             "#include <cstdio>\n{functions}
@@ -96,7 +138,11 @@ fn cpp_agrees_with_the_engines_and_never_overflows() {
         )
     };
     compare("cpp", program, |source, binary| {
-        output(Command::new("c++").args(["-std=c++11", "-Wall", "-Werror", "-ftrapv", "-o"]).args([binary, source]));
+        output(
+            Command::new("c++")
+                .args(["-std=c++11", "-Wall", "-Werror", "-ftrapv", "-o"])
+                .args([binary, source]),
+        );
         output(&mut Command::new(binary))
     });
 }
@@ -104,12 +150,17 @@ fn cpp_agrees_with_the_engines_and_never_overflows() {
 #[test]
 fn rust_agrees_with_the_engines_and_never_overflows() {
     let program = |cases: &[Case]| {
-        let blocks =
-            joined(cases, |_, code, ns| format!("{{\n{code}\nfor n in [{ns}] {{ println!(\"{{}}\", f(n)); }} }}\n"));
+        let blocks = joined(cases, |_, code, ns| {
+            format!("{{\n{code}\nfor n in [{ns}] {{ println!(\"{{}}\", f(n)); }} }}\n")
+        });
         format!("fn main() {{\n{blocks}}}")
     };
     compare("rust", program, |source, binary| {
-        output(Command::new("rustc").args(["-Dwarnings", "-Coverflow-checks=on", "-o"]).args([binary, source]));
+        output(
+            Command::new("rustc")
+                .args(["-Dwarnings", "-Coverflow-checks=on", "-o"])
+                .args([binary, source]),
+        );
         output(&mut Command::new(binary))
     });
 }

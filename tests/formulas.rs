@@ -11,7 +11,10 @@ use typed::{query, terms};
 const DICE: &str = "count --piece die --directions UR --end-pose top=1 --avoid-between top=1";
 
 fn text(words: &str) -> String {
-    query(Ask::Formula, words).run().unwrap_or_else(|error| panic!("{words}: {error}")).to_string()
+    query(Ask::Formula, words)
+        .run()
+        .unwrap_or_else(|error| panic!("{words}: {error}"))
+        .to_string()
 }
 
 fn refusal(ask: Ask, words: &str, kind: ErrorKind) -> String {
@@ -22,21 +25,50 @@ fn refusal(ask: Ask, words: &str, kind: ErrorKind) -> String {
 
 #[test]
 fn gives_the_least_period_and_threshold() {
-    assert_eq!(text("reach --piece knight --within n"), "14n^2 - 6n + 5 for n >= 4");
+    assert_eq!(
+        text("reach --piece knight --within n"),
+        "14n^2 - 6n + 5 for n >= 4"
+    );
     assert_eq!(text(&format!("{DICE} --goal -n,4")), "n + 3 for n >= 5");
-    assert_eq!(text("reach --piece knight --board 8x8 --within n"), "64 for n >= 6");
-    assert_eq!(text("solve --piece ferz --goal n,0"), "n for n >= 0, n mod 2 = 0\nno route for all other n >= 0");
-    assert_eq!(text("solve --piece king --board nxn --goal 0,1e9"), "1000000000 for n >= 1000000001");
+    assert_eq!(
+        text("reach --piece knight --board 8x8 --within n"),
+        "64 for n >= 6"
+    );
+    assert_eq!(
+        text("solve --piece ferz --goal n,0"),
+        "n for n >= 0, n mod 2 = 0\nno route for all other n >= 0"
+    );
+    assert_eq!(
+        text("solve --piece king --board nxn --goal 0,1e9"),
+        "1000000000 for n >= 1000000001"
+    );
 }
 
 #[test]
 fn a_late_change_moves_the_threshold() {
     let queen = typed::json(&query(Ask::Formula, "solve --piece queen --goal n,3000"));
-    assert_eq!((&queen["value"], &queen["exceptions"]), (&json!("2 for n >= 3001"), &json!({"0": "1", "3000": "1"})));
-    assert_eq!(queen["generating_function"], "(1 + x - x^3000 + x^3001)/(1 - x)");
-    assert_eq!(text("solve --piece wazir --goal n,0 --blocked 300,0"), "n + 2 for n >= 301");
-    assert_eq!(text("reach --piece king --distance n --blocked 200,7"), "8n for n >= 201");
-    assert_eq!(text("solve --piece steps:0,13 0,17 --goal 0,13n").lines().count(), 17);
+    assert_eq!(
+        (&queen["value"], &queen["exceptions"]),
+        (&json!("2 for n >= 3001"), &json!({"0": "1", "3000": "1"}))
+    );
+    assert_eq!(
+        queen["generating_function"],
+        "(1 + x - x^3000 + x^3001)/(1 - x)"
+    );
+    assert_eq!(
+        text("solve --piece wazir --goal n,0 --blocked 300,0"),
+        "n + 2 for n >= 301"
+    );
+    assert_eq!(
+        text("reach --piece king --distance n --blocked 200,7"),
+        "8n for n >= 201"
+    );
+    assert_eq!(
+        text("solve --piece steps:0,13 0,17 --goal 0,13n")
+            .lines()
+            .count(),
+        17
+    );
 }
 
 #[test]
@@ -44,73 +76,156 @@ fn a_far_change_is_refused_with_its_place() {
     for (words, place) in [
         ("solve --piece queen --goal n,1e6", 1_000_000u64),
         ("solve --piece queen --goal 3n,3e12-n", 750_000_000_000),
-        ("solve --piece king --goal n,5 --blocked 1e9,5", 1_000_000_000),
-        ("reach --piece knight --distance n --blocked 1e9,7", 500_000_001),
-        ("reach --piece king --distance n --board 3xinf --blocked 2,1e15", 1_000_000_000_000_000),
-        ("reach --piece wazir --within n --board 1e12xall", 1_000_000_000_000),
+        (
+            "solve --piece king --goal n,5 --blocked 1e9,5",
+            1_000_000_000,
+        ),
+        (
+            "reach --piece knight --distance n --blocked 1e9,7",
+            500_000_001,
+        ),
+        (
+            "reach --piece king --distance n --board 3xinf --blocked 2,1e15",
+            1_000_000_000_000_000,
+        ),
+        (
+            "reach --piece wazir --within n --board 1e12xall",
+            1_000_000_000_000,
+        ),
     ] {
         let message = refusal(Ask::Formula, words, ErrorKind::Limit);
-        assert!(message.contains(&format!("breaks at n = {place},")), "{words}: {message}");
+        assert!(
+            message.contains(&format!("breaks at n = {place},")),
+            "{words}: {message}"
+        );
     }
 }
 
 #[test]
 fn a_far_obstacle_that_changes_nothing_keeps_the_formula() {
-    assert_eq!(text("solve --piece king --goal n,0 --blocked 1e9,7"), "n for n >= 0");
+    assert_eq!(
+        text("solve --piece king --goal n,0 --blocked 1e9,7"),
+        "n for n >= 0"
+    );
 }
 
 #[test]
 fn a_rare_residue_is_not_missed() {
     // Only one goal in 143 can be reached.
-    let rare = typed::json(&query(Ask::Formula, "solve --piece steps:12,1 1,12 --goal 2n+1,n+3"));
+    let rare = typed::json(&query(
+        Ask::Formula,
+        "solve --piece steps:12,1 1,12 --goal 2n+1,n+3",
+    ));
     assert_eq!(rare["period"], 143);
-    assert_eq!(rare["polynomials"].as_array().unwrap().iter().filter(|class| !class.is_null()).count(), 1);
+    assert_eq!(
+        rare["polynomials"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|class| !class.is_null())
+            .count(),
+        1
+    );
 }
 
 #[test]
 fn walks_on_a_finite_board_are_proved() {
-    let fibonacci = typed::json(&query(Ask::Formula, "count --piece wazir --board 1x4 --length n"));
-    assert_eq!(fibonacci["value"], "a(n) = a(n-1) + a(n-2) for n >= 2; a(0) = 1, a(1) = 1");
-    assert_eq!([&fibonacci["kind"], &fibonacci["status"]], ["recurrence", "proved"]);
+    let fibonacci = typed::json(&query(
+        Ask::Formula,
+        "count --piece wazir --board 1x4 --length n",
+    ));
+    assert_eq!(
+        fibonacci["value"],
+        "a(n) = a(n-1) + a(n-2) for n >= 2; a(0) = 1, a(1) = 1"
+    );
+    assert_eq!(
+        [&fibonacci["kind"], &fibonacci["status"]],
+        ["recurrence", "proved"]
+    );
     assert_eq!(fibonacci["generating_function"], "1/(1 - x - x^2)");
-    assert_eq!(text("count --piece steps:0,1 --board 1x90 --length n"), "0 for n >= 90");
+    assert_eq!(
+        text("count --piece steps:0,1 --board 1x90 --length n"),
+        "0 for n >= 90"
+    );
 }
 
 #[test]
 fn refuses_what_has_no_formula() {
-    let delannoy = refusal(Ask::Formula, "count --piece king --directions D R 1,1 --goal n,n", ErrorKind::Limit);
+    let delannoy = refusal(
+        Ask::Formula,
+        "count --piece king --directions D R 1,1 --goal n,n",
+        ErrorKind::Limit,
+    );
     assert!(delannoy.contains("1, 3, 13, 63, 321"), "{delannoy}");
-    assert!(refusal(Ask::Formula, "solve --piece king --board 8x8 --goal n,0", ErrorKind::Limit).contains("n = 8"));
-    for untestable in
-        ["reach --piece wazir --within n --blocked 1e18,1e18", "solve --piece betza:R10000000 --goal 0,n+1"]
-    {
+    assert!(
+        refusal(
+            Ask::Formula,
+            "solve --piece king --board 8x8 --goal n,0",
+            ErrorKind::Limit
+        )
+        .contains("n = 8")
+    );
+    for untestable in [
+        "reach --piece wazir --within n --blocked 1e18,1e18",
+        "solve --piece betza:R10000000 --goal 0,n+1",
+    ] {
         refusal(Ask::Formula, untestable, ErrorKind::Limit);
     }
-    for wrong in ["--within 3", "--within k", "--within n --modulus 7", "--within n --emit cobol"] {
-        refusal(Ask::Formula, &format!("reach --piece king {wrong}"), ErrorKind::Input);
+    for wrong in [
+        "--within 3",
+        "--within k",
+        "--within n --modulus 7",
+        "--within n --emit cobol",
+    ] {
+        refusal(
+            Ask::Formula,
+            &format!("reach --piece king {wrong}"),
+            ErrorKind::Input,
+        );
     }
 }
 
 #[test]
 fn a_table_nests_with_the_first_variable_outermost() {
-    let table = query(Ask::Table, "solve --piece ferz --goal x,y --over x=0..1,y=1..3");
-    assert_eq!(typed::json(&table)["value"], json!([[null, "2", null], ["1", null, "3"]]));
-    assert_eq!(table.run().unwrap().to_string(), "0 1 -1\n0 2 2\n0 3 -1\n1 1 1\n1 2 -1\n1 3 3");
-    let invalid = refusal(Ask::Table, "solve --piece king --board 3x3 --goal n,0 --over n=0..5", ErrorKind::Input);
+    let table = query(
+        Ask::Table,
+        "solve --piece ferz --goal x,y --over x=0..1,y=1..3",
+    );
+    assert_eq!(
+        typed::json(&table)["value"],
+        json!([[null, "2", null], ["1", null, "3"]])
+    );
+    assert_eq!(
+        table.run().unwrap().to_string(),
+        "0 1 -1\n0 2 2\n0 3 -1\n1 1 1\n1 2 -1\n1 3 3"
+    );
+    let invalid = refusal(
+        Ask::Table,
+        "solve --piece king --board 3x3 --goal n,0 --over n=0..5",
+        ErrorKind::Input,
+    );
     assert!(invalid.starts_with("at n = 3"), "{invalid}");
-    refusal(Ask::Table, "reach --piece king --within n --over n=0..1e18", ErrorKind::Limit);
+    refusal(
+        Ask::Table,
+        "reach --piece king --within n --over n=0..1e18",
+        ErrorKind::Limit,
+    );
 }
 
 #[test]
 fn a_table_is_the_same_across_its_batches() {
-    let squares: Vec<String> = (0..300u32).map(|n| (2 * n + 1).pow(2).to_string()).collect();
+    let squares: Vec<String> = (0..300u32)
+        .map(|n| (2 * n + 1).pow(2).to_string())
+        .collect();
     assert_eq!(terms("reach --piece king --within n", "0..299"), squares);
 }
 
 fn compared_with(contents: &str) -> Result<Answer, Error> {
     let mut file = tempfile::NamedTempFile::new().unwrap();
     file.write_all(contents.as_bytes()).unwrap();
-    query(Ask::Table, "solve --piece ferz --goal n,0 --over n=0..2").set("expect", file.path().display()).run()
+    query(Ask::Table, "solve --piece ferz --goal n,0 --over n=0..2")
+        .set("expect", file.path().display())
+        .run()
 }
 
 #[test]
@@ -126,6 +241,9 @@ fn expect_reports_the_first_difference() {
         ("", "at n = 0"),
     ] {
         let answer = compared_with(wrong).unwrap();
-        assert!(!answer.holds() && answer.reason().unwrap().contains(reason), "{wrong}: {answer}");
+        assert!(
+            !answer.holds() && answer.reason().unwrap().contains(reason),
+            "{wrong}: {answer}"
+        );
     }
 }

@@ -67,10 +67,22 @@ const SEEDS: &[(Ask, &str, &str)] = &[
     (Ask::Solve, "level", "Title\nS,.,#\n.,!,G\n"),
     (Ask::Solve, "level", "3 4\n#...\nX..O\n..E.\n0 0\n"),
     (Ask::Solve, "level", "A\n2 2 1 1 5 1\n-1 2\n4 -1\nEND\n"),
-    (Ask::Solve, "level", "type octile\nheight 2\nwidth 2\nmap\n..\n.@\n"),
+    (
+        Ask::Solve,
+        "level",
+        "type octile\nheight 2\nwidth 2\nmap\n..\n.@\n",
+    ),
     (Ask::Check, "level", include_str!("corpus/level.toml")),
-    (Ask::Reach, "piece file", include_str!("../examples/pieces/ladder.toml")),
-    (Ask::Reach, "piece file", include_str!("../examples/pieces/two-gaits.toml")),
+    (
+        Ask::Reach,
+        "piece file",
+        include_str!("../examples/pieces/ladder.toml"),
+    ),
+    (
+        Ask::Reach,
+        "piece file",
+        include_str!("../examples/pieces/two-gaits.toml"),
+    ),
 ];
 
 proptest! {

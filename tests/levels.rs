@@ -14,26 +14,49 @@ struct Run {
 
 impl Run {
     fn answers(&self) -> Vec<Value> {
-        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     fn each(&self, member: &str) -> Value {
-        self.answers().iter().map(|answer| answer[member].clone()).collect()
+        self.answers()
+            .iter()
+            .map(|answer| answer[member].clone())
+            .collect()
     }
 }
 
 fn run(command: &str, more: &[&str], input: &str) -> Run {
     let mut program = Command::new(env!("CARGO_BIN_EXE_piecewalk"));
-    program.args(command.split(' ')).args(more).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    program
+        .args(command.split(' '))
+        .args(more)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let mut child = program.spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(input.as_bytes())
+        .unwrap();
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    Run {
+        code: output.status.code().unwrap(),
+        out: text(output.stdout),
+        err: text(output.stderr),
+    }
 }
 
 fn files(folder: &str) -> Vec<String> {
-    std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path().display().to_string()).collect()
+    std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path().display().to_string())
+        .collect()
 }
 
 fn check(level: &str) -> Value {
@@ -45,12 +68,26 @@ fn every_example_is_as_it_claims() {
     let examples = files("examples/levels");
     assert!(examples.len() >= 8);
     for file in examples {
-        assert!(std::fs::read_to_string(&file).unwrap().contains("\npar = "), "{file}");
+        assert!(
+            std::fs::read_to_string(&file).unwrap().contains("\npar = "),
+            "{file}"
+        );
         let checked = run("check --json", &[&file], "");
-        assert_eq!((checked.code, checked.each("faults")), (0, json!([[]])), "{file}");
+        assert_eq!(
+            (checked.code, checked.each("faults")),
+            (0, json!([[]])),
+            "{file}"
+        );
         let answer = &checked.answers()[0];
-        for route in [&answer["route"], &answer["second_route"]].into_iter().filter_map(Value::as_str) {
-            assert_eq!(run("verify --shortest", &[&file, "--route", route], "").code, 0, "{file}");
+        for route in [&answer["route"], &answer["second_route"]]
+            .into_iter()
+            .filter_map(Value::as_str)
+        {
+            assert_eq!(
+                run("verify --shortest", &[&file, "--route", route], "").code,
+                0,
+                "{file}"
+            );
         }
         assert_ne!(answer["route"], answer["second_route"]);
     }
@@ -64,14 +101,35 @@ fn each_format_is_recognised_and_survives_conversion() {
         ("coursera.txt", "", json!(["9"])),
         ("codewars.txt", "", json!(["9"])),
         ("map.txt", " --piece block:1x1x2", json!(["9"])),
-        ("movingai.map", " --piece wazir --start 0,0 --goal 3,5", json!(["12"])),
+        (
+            "movingai.map",
+            " --piece wazir --start 0,0 --goal 3,5",
+            json!(["12"]),
+        ),
     ] {
-        let (path, command) = (format!("tests/levels/{file}"), format!("check --json{keys}"));
-        let (original, converted) = (run(&command, &[&path], ""), run("convert", &[&path], "").out);
+        let (path, command) = (
+            format!("tests/levels/{file}"),
+            format!("check --json{keys}"),
+        );
+        let (original, converted) = (
+            run(&command, &[&path], ""),
+            run("convert", &[&path], "").out,
+        );
         assert_eq!(original.each("value"), moves, "{file}");
         let again = run(&command, &["-"], &converted);
-        for member in ["value", "route", "routes", "states", "title", "untouched_squares"] {
-            assert_eq!(again.each(member), original.each(member), "{file}: {member}");
+        for member in [
+            "value",
+            "route",
+            "routes",
+            "states",
+            "title",
+            "untouched_squares",
+        ] {
+            assert_eq!(
+                again.each(member),
+                original.each(member),
+                "{file}: {member}"
+            );
         }
         assert_eq!(run("convert -", &[], &converted).out, converted, "{file}");
     }
@@ -80,7 +138,10 @@ fn each_format_is_recognised_and_survives_conversion() {
 #[test]
 fn a_map_is_the_same_however_it_was_saved() {
     let distances = |file: &str| run("distances --piece block:1x1x2", &[file], "").out;
-    let (plain, saved) = (distances("tests/levels/map.txt"), files("tests/levels/saved"));
+    let (plain, saved) = (
+        distances("tests/levels/map.txt"),
+        files("tests/levels/saved"),
+    );
     assert!(plain.contains('9') && saved.len() >= 6);
     for file in saved {
         assert_eq!(distances(&file), plain, "{file}");
@@ -104,14 +165,37 @@ fn a_refusal_shows_its_line_and_cause() {
         ("2 2\nS.\n.G", "2:1", "read as poj3322"),
         ("A\n2 2 1 1 1 6\n-1 -1\n-1 -1\nEND", "2:11", "cannot have 6"),
         ("B111\n1101", "1:1", "no goal"),
-        ("type octile\nheight 2\nwidth 2\nmap\n..", "5:1", "cut short"),
-        ("Piece = \"king\"\nmap = \"S.G\"", "1:1", "did you mean `piece`"),
-        ("map = \"\"\"\nS..\n.x.G\n\"\"\"", "3:2", "`x` is not a symbol"),
-        ("map = \"SAG\"\n[tiles]\nA = { switch = \"soft\", on = [\"a\"] }", "3:1", "no bridge"),
-        ("# level 1\nmap = \"SG\"\n# level 2\nmap = \"SG\"\npra = 1", "5:1", "did you mean `par`"),
+        (
+            "type octile\nheight 2\nwidth 2\nmap\n..",
+            "5:1",
+            "cut short",
+        ),
+        (
+            "Piece = \"king\"\nmap = \"S.G\"",
+            "1:1",
+            "did you mean `piece`",
+        ),
+        (
+            "map = \"\"\"\nS..\n.x.G\n\"\"\"",
+            "3:2",
+            "`x` is not a symbol",
+        ),
+        (
+            "map = \"SAG\"\n[tiles]\nA = { switch = \"soft\", on = [\"a\"] }",
+            "3:1",
+            "no bridge",
+        ),
+        (
+            "# level 1\nmap = \"SG\"\n# level 2\nmap = \"SG\"\npra = 1",
+            "5:1",
+            "did you mean `par`",
+        ),
     ] {
         let Run { code, err, .. } = run("solve --piece king -", &[], text);
-        assert!(code == 2 && err.contains(&format!("input:{place}: ")) && err.contains(cause), "{text}\n{err}");
+        assert!(
+            code == 2 && err.contains(&format!("input:{place}: ")) && err.contains(cause),
+            "{text}\n{err}"
+        );
     }
 }
 
@@ -119,16 +203,38 @@ fn a_refusal_shows_its_line_and_cause() {
 fn each_false_claim_is_a_fault() {
     for (claim, fault) in [
         ("par = 3", "`par` is 3, but the shortest route has 2 moves"),
-        ("unique = true", "`unique` is claimed, but there are 2 shortest routes"),
-        ("solution = \"R L R D\"", "`solution` has 4 moves, but a shortcut has 2"),
-        ("solution = \"R\"", "`solution` fails: after move 1 the piece is on 0,1, not on the goal 1,1"),
+        (
+            "unique = true",
+            "`unique` is claimed, but there are 2 shortest routes",
+        ),
+        (
+            "solution = \"R L R D\"",
+            "`solution` has 4 moves, but a shortcut has 2",
+        ),
+        (
+            "solution = \"R\"",
+            "`solution` fails: after move 1 the piece is on 0,1, not on the goal 1,1",
+        ),
         ("directions = \"U\"", "no route leads to the goal 1,1"),
     ] {
-        let checked = run("check --json -", &[], &format!("piece = \"wazir\"\nmap = [\"S.\", \".G\"]\n{claim}"));
-        assert_eq!((checked.code, checked.each("faults")), (1, json!([[fault]])));
+        let checked = run(
+            "check --json -",
+            &[],
+            &format!("piece = \"wazir\"\nmap = [\"S.\", \".G\"]\n{claim}"),
+        );
+        assert_eq!(
+            (checked.code, checked.each("faults")),
+            (1, json!([[fault]]))
+        );
     }
     let sound = "piece = \"wazir\"\nmap = [\"S.\", \".G\"]\npar = 2\nsolution = \"D R\"";
-    assert_eq!([run("check -", &[], sound).code, run("check --unique -", &[], sound).code], [0, 1]);
+    assert_eq!(
+        [
+            run("check -", &[], sound).code,
+            run("check --unique -", &[], sound).code
+        ],
+        [0, 1]
+    );
 }
 
 #[test]
@@ -143,41 +249,94 @@ fn the_report_finds_traps_waste_and_spare_switches() {
         A = { switch = "soft", on = ["a"] }
         B = { switch = "soft", on = ["b"] }"#,
     );
-    assert_eq!(report["spare_switches"], json!([{ "switch": "B", "par": 3 }]));
-    assert_eq!((&report["untouched"], &report["untouched_squares"]), (&json!("1"), &json!([[1, 7]])));
+    assert_eq!(
+        report["spare_switches"],
+        json!([{ "switch": "B", "par": 3 }])
+    );
+    assert_eq!(
+        (&report["untouched"], &report["untouched_squares"]),
+        (&json!("1"), &json!([[1, 7]]))
+    );
     let report = check("piece = \"wazir\"\ndirections = \"DR\"\nmap = [\"S.G\", \"...\"]");
-    assert_eq!((&report["par"], &report["states"], &report["traps"]), (&json!(2), &json!(6), &json!(3)));
+    assert_eq!(
+        (&report["par"], &report["states"], &report["traps"]),
+        (&json!(2), &json!(6), &json!(3))
+    );
 }
 
 #[test]
 fn the_start_is_one_state_on_a_round_trip_and_when_avoided() {
     let report = check("piece = \"wazir\"\nround_trip = true\nmap = \"S..\"");
-    assert_eq!((&report["par"], &report["states"], &report["traps"]), (&json!(2), &json!(3), &json!(0)));
+    assert_eq!(
+        (&report["par"], &report["states"], &report["traps"]),
+        (&json!(2), &json!(3), &json!(0))
+    );
     let report = check("piece = \"block:1x1x2\"\navoid_between = \"standing\"\nmap = \"S..G..\"");
-    assert_eq!((&report["par"], &report["states"], &report["traps"]), (&json!(2), &json!(3), &json!(0)));
+    assert_eq!(
+        (&report["par"], &report["states"], &report["traps"]),
+        (&json!(2), &json!(3), &json!(0))
+    );
 }
 
 #[test]
 fn exported_hints_count_down_to_the_goal() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("hints.json");
-    let report = run("check --json examples/levels/two-cubes.toml --export", &[path.to_str().unwrap()], "").answers();
+    let report = run(
+        "check --json examples/levels/two-cubes.toml --export",
+        &[path.to_str().unwrap()],
+        "",
+    )
+    .answers();
     let hints: Value = serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap();
     let states = hints["states"].as_array().unwrap();
-    assert_eq!((&hints["par"], &json!(states.len())), (&report[0]["par"], &report[0]["states"]));
-    assert_eq!(states[0], json!({ "square": [2, 0], "pose": "1x1x2", "on": [], "move": "R", "left": 20 }));
-    assert_eq!(report[0]["traps"], states.iter().filter(|state| state["left"].is_null()).count());
-    let split = states.iter().find(|state| state["cubes"] == json!([[0, 7], [4, 5]])).unwrap();
+    assert_eq!(
+        (&hints["par"], &json!(states.len())),
+        (&report[0]["par"], &report[0]["states"])
+    );
+    assert_eq!(
+        states[0],
+        json!({ "square": [2, 0], "pose": "1x1x2", "on": [], "move": "R", "left": 20 })
+    );
+    assert_eq!(
+        report[0]["traps"],
+        states
+            .iter()
+            .filter(|state| state["left"].is_null())
+            .count()
+    );
+    let split = states
+        .iter()
+        .find(|state| state["cubes"] == json!([[0, 7], [4, 5]]))
+        .unwrap();
     assert!(split["on"] == json!(["a"]) && split["cube"].is_u64());
-    assert!(states.iter().all(|state| state["move"].is_string() == (state["left"].as_u64() > Some(0))));
+    assert!(
+        states
+            .iter()
+            .all(|state| state["move"].is_string() == (state["left"].as_u64() > Some(0)))
+    );
 }
 
 #[test]
 fn generated_levels_pass_check() {
-    for wish in ["block:1x1x2 --features fragile,switches", "knight", "die --features switches", "rook"] {
-        let made = run(&format!("generate --board 6x6 --par 9 --unique --count 3 --piece {wish}"), &[], "");
+    for wish in [
+        "block:1x1x2 --features fragile,switches",
+        "knight",
+        "die --features switches",
+        "rook",
+    ] {
+        let made = run(
+            &format!("generate --board 6x6 --par 9 --unique --count 3 --piece {wish}"),
+            &[],
+            "",
+        );
         let checked = run("check --json --unique -", &[], &made.out);
-        assert_eq!((checked.code, checked.each("par")), (0, json!([9, 9, 9])), "{wish}: {}", made.err);
+        assert_eq!(
+            (checked.code, checked.each("par")),
+            (0, json!([9, 9, 9])),
+            "{wish}: {}",
+            made.err
+        );
         assert_eq!(checked.each("spare_switches"), json!([[], [], []]));
     }
 }
@@ -192,7 +351,15 @@ fn generate_refuses_what_it_cannot_make() {
         ("8x8 --count 0", 2, "--count"),
         ("8x8 --effort 1e6 --timeout 0.05", 3, "out of time"),
     ] {
-        let made = run(&format!("generate --piece block:1x1x2 --board {wish}"), &[], "");
-        assert!(made.code == code && made.out.is_empty() && made.err.contains(cause), "{wish}: {}", made.err);
+        let made = run(
+            &format!("generate --piece block:1x1x2 --board {wish}"),
+            &[],
+            "",
+        );
+        assert!(
+            made.code == code && made.out.is_empty() && made.err.contains(cause),
+            "{wish}: {}",
+            made.err
+        );
     }
 }

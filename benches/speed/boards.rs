@@ -36,13 +36,19 @@ impl Grid {
                 .enumerate()
                 .for_each(|(col, square)| *square = has_floor(row, col).into());
         }
-        Self { side, stride, floor }
+        Self {
+            side,
+            stride,
+            floor,
+        }
     }
 
     /// One square in twenty is missing, away from the two corners.
     pub fn with_holes(side: usize) -> Self {
         let mut dice = Dice::new(1);
-        Self::new(side, |row, col| dice.below(20) > 0 || row.max(col) < 8 || row.min(col) >= side - 8)
+        Self::new(side, |row, col| {
+            dice.below(20) > 0 || row.max(col) < 8 || row.min(col) >= side - 8
+        })
     }
 
     /// A depth-first maze: long corridors one square wide. The side is odd.
@@ -52,9 +58,16 @@ impl Grid {
         while let Some(&(row, col)) = path.last() {
             let at = grid.index(row, col);
             grid.floor[at] = 1;
-            let around = [(row + 2, col), (row.wrapping_sub(2), col), (row, col + 2), (row, col.wrapping_sub(2))];
-            let fresh: Vec<_> =
-                around.into_iter().filter(|&(r, c)| r.max(c) < side && grid.floor[grid.index(r, c)] == 0).collect();
+            let around = [
+                (row + 2, col),
+                (row.wrapping_sub(2), col),
+                (row, col + 2),
+                (row, col.wrapping_sub(2)),
+            ];
+            let fresh: Vec<_> = around
+                .into_iter()
+                .filter(|&(r, c)| r.max(c) < side && grid.floor[grid.index(r, c)] == 0)
+                .collect();
             if fresh.is_empty() {
                 path.pop();
             } else {
@@ -72,7 +85,15 @@ impl Grid {
     }
 
     pub fn rows(&self) -> Vec<String> {
-        let symbol = |row, col| if self.floor[self.index(row, col)] == 1 { '.' } else { '#' };
-        (0..self.side).map(|row| (0..self.side).map(|col| symbol(row, col)).collect()).collect()
+        let symbol = |row, col| {
+            if self.floor[self.index(row, col)] == 1 {
+                '.'
+            } else {
+                '#'
+            }
+        };
+        (0..self.side)
+            .map(|row| (0..self.side).map(|col| symbol(row, col)).collect())
+            .collect()
     }
 }

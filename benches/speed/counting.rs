@@ -12,33 +12,76 @@ pub fn run() {
         let (answer, ours) = answered(&format!(r#"{{"ask":"count","modulus":{PRIME},{keys}}}"#));
         let (expected, theirs) = timed(|| peer(black_box(PRIME)));
         assert_eq!(answer.to_u128(), Some(expected.into()));
-        row(&[name, &time(ours), &time(theirs), &at_least(theirs / ours, "x", target)]);
+        row(&[
+            name,
+            &time(ours),
+            &time(theirs),
+            &at_least(theirs / ours, "x", target),
+        ]);
     };
     let keys = r#""piece":"steps:1,0 0,1 1,1","goal":[3000,3000]"#;
-    compare("Three-step routes across 3000 x 3000, against a loop with `%`", keys, delannoy, 2.0);
+    compare(
+        "Three-step routes across 3000 x 3000, against a loop with `%`",
+        keys,
+        delannoy,
+        2.0,
+    );
     let keys = r#""piece":"knight","board":"8x8","goal":[7,7],"length":"1e18""#;
-    compare("knight, 8 x 8, `length` 10^18, against matrix powers", keys, knight_walks, 10.0);
+    compare(
+        "knight, 8 x 8, `length` 10^18, against matrix powers",
+        keys,
+        knight_walks,
+        10.0,
+    );
 
     heading(&["Work", "Time (target)"]);
     let formulas = [
         ("knight", r#""of":"reach","within":"n""#, 1.0),
-        ("block:1x1x2", r#""of":"reach","distance":"n","states":true"#, 1.0),
-        ("block:1x1x3", r#""of":"reach","distance":"n","states":true"#, 1.0),
+        (
+            "block:1x1x2",
+            r#""of":"reach","distance":"n","states":true"#,
+            1.0,
+        ),
+        (
+            "block:1x1x3",
+            r#""of":"reach","distance":"n","states":true"#,
+            1.0,
+        ),
         ("die", r#""of":"reach","distance":"n","states":true"#, 2.0),
     ];
     for (piece, keys, target) in formulas {
-        let (answer, seconds) = answered(&format!(r#"{{"ask":"formula","piece":"{piece}",{keys}}}"#));
+        let (answer, seconds) =
+            answered(&format!(r#"{{"ask":"formula","piece":"{piece}",{keys}}}"#));
         assert!(answer.to_json().contains(r#""kind":"quasi-polynomial""#));
-        row(&[&format!("`formula` for the growth of {piece}"), &at_most(seconds, " s", target)]);
+        row(&[
+            &format!("`formula` for the growth of {piece}"),
+            &at_most(seconds, " s", target),
+        ]);
     }
-    let walls: Vec<String> = (1..=2000).map(|k| format!("[{},{}]", 49 * k, 49 * k + k % 7)).collect();
-    let keys = format!(r#""piece":"wazir","directions":"DR","modulus":{PRIME},"blocked":[{}]"#, walls.join(","));
-    let (answer, seconds) = answered(&format!(r#"{{"ask":"count","goal":[100000,100000],{keys}}}"#));
-    let (halves, _) =
-        answered(&format!(r#"{{"ask":"table","of":"count","goal":["99999+n","100000-n"],"over":"n=0..1",{keys}}}"#));
-    let sum: u128 = halves.entries().unwrap().iter().map(|entry| entry.as_ref().unwrap().to_u128().unwrap()).sum();
+    let walls: Vec<String> = (1..=2000)
+        .map(|k| format!("[{},{}]", 49 * k, 49 * k + k % 7))
+        .collect();
+    let keys = format!(
+        r#""piece":"wazir","directions":"DR","modulus":{PRIME},"blocked":[{}]"#,
+        walls.join(",")
+    );
+    let (answer, seconds) = answered(&format!(
+        r#"{{"ask":"count","goal":[100000,100000],{keys}}}"#
+    ));
+    let (halves, _) = answered(&format!(
+        r#"{{"ask":"table","of":"count","goal":["99999+n","100000-n"],"over":"n=0..1",{keys}}}"#
+    ));
+    let sum: u128 = halves
+        .entries()
+        .unwrap()
+        .iter()
+        .map(|entry| entry.as_ref().unwrap().to_u128().unwrap())
+        .sum();
     assert_eq!(answer.to_u128(), Some(sum % u128::from(PRIME)));
-    row(&["Two-step routes across 10^5 x 10^5, 2,000 blocked squares", &at_most(seconds, " s", 1.0)]);
+    row(&[
+        "Two-step routes across 10^5 x 10^5, 2,000 blocked squares",
+        &at_most(seconds, " s", 1.0),
+    ]);
 }
 
 fn delannoy(modulus: u64) -> u64 {
@@ -58,14 +101,18 @@ fn knight_walks(modulus: u64) -> u64 {
         let row = |a: &[u64; 64]| {
             let mut sums = [0; 64];
             for (x, b) in a.iter().zip(b) {
-                sums.iter_mut().zip(b).for_each(|(sum, y)| *sum = (*sum + x * y) % modulus);
+                sums.iter_mut()
+                    .zip(b)
+                    .for_each(|(sum, y)| *sum = (*sum + x * y) % modulus);
             }
             sums
         };
         a.iter().map(row).collect()
     };
     let is_leap = |a: usize, b: usize| (a / 8).abs_diff(b / 8) * (a % 8).abs_diff(b % 8) == 2;
-    let mut power: Matrix = (0..64).map(|a| std::array::from_fn(|b| is_leap(a, b).into())).collect();
+    let mut power: Matrix = (0..64)
+        .map(|a| std::array::from_fn(|b| is_leap(a, b).into()))
+        .collect();
     let mut walks: Matrix = vec![std::array::from_fn(|square| (square == 0).into())];
     for bit in 0..60 {
         if 1_000_000_000_000_000_000u64 >> bit & 1 == 1 {

@@ -12,11 +12,21 @@ use crate::measure::{at_least, heading, memory, row, time, timed};
 struct Peers([Search; 2], Option<Search>);
 
 pub fn run() {
-    heading(&["Work", "piecewalk", "Hand-written", "Faster by (target)", "`pathfinding`", "Faster by (target)"]);
+    heading(&[
+        "Work",
+        "piecewalk",
+        "Hand-written",
+        "Faster by (target)",
+        "`pathfinding`",
+        "Faster by (target)",
+    ]);
     let block = Peers(handwritten::BLOCK, Some(generic::block));
     rolling_block(block);
     let holes = Grid::with_holes(4096);
-    for (piece, peers) in [("block:1x1x3", block), ("knight", Peers(handwritten::KNIGHT, Some(generic::knight)))] {
+    for (piece, peers) in [
+        ("block:1x1x3", block),
+        ("knight", Peers(handwritten::KNIGHT, Some(generic::knight))),
+    ] {
         on_grid(
             &format!("{piece}, 4096 x 4096, 5% holes, corner to corner"),
             piece,
@@ -25,7 +35,14 @@ pub fn run() {
             peers,
             [4.0, 150.0],
         );
-        on_grid("The same, everything reachable", piece, &holes, Ask::Reach, peers, [8.0, 250.0]);
+        on_grid(
+            "The same, everything reachable",
+            piece,
+            &holes,
+            Ask::Reach,
+            peers,
+            [8.0, 250.0],
+        );
     }
     on_grid(
         "queen, the same board, corner to corner",
@@ -36,7 +53,14 @@ pub fn run() {
         [5.0, 0.0],
     );
     let wazir = Peers(handwritten::WAZIR, Some(generic::wazir));
-    on_grid("wazir, 2049 x 2049 corridor maze", "wazir", &Grid::maze(2049), Ask::Solve, wazir, [1.0, 20.0]);
+    on_grid(
+        "wazir, 2049 x 2049 corridor maze",
+        "wazir",
+        &Grid::maze(2049),
+        Ask::Solve,
+        wazir,
+        [1.0, 20.0],
+    );
 
     heading(&["Flood with route", "Bytes a state (target)"]);
     for (piece, poses, rows, cols) in [
@@ -46,11 +70,17 @@ pub fn run() {
         ("knight", 1, 1 << 20, 64),
     ] {
         let goal = format!("[{},{}]", rows - 1, cols - 1);
-        let json =
-            format!(r#"{{"ask":"solve","piece":"{piece}","board":"{rows}x{cols}","goal":{goal},"engine":"flood"}}"#);
+        let json = format!(
+            r#"{{"ask":"solve","piece":"{piece}","board":"{rows}x{cols}","goal":{goal},"engine":"flood"}}"#
+        );
         row(&[
             &format!("{piece}, {rows} x {cols}"),
-            &memory(&json, f64::from(poses) * f64::from(rows) * f64::from(cols), "", 1.0),
+            &memory(
+                &json,
+                f64::from(poses) * f64::from(rows) * f64::from(cols),
+                "",
+                1.0,
+            ),
         ]);
     }
 }
@@ -66,30 +96,56 @@ fn allowance() -> f64 {
 
 fn rolling_block(peers: Peers) {
     let mut dice = Dice::new(3);
-    let cases: Vec<[u64; 4]> = (0..1000).map(|_| [(); 4].map(|()| dice.below(100))).collect();
+    let cases: Vec<[u64; 4]> = (0..1000)
+        .map(|_| [(); 4].map(|()| dice.below(100)))
+        .collect();
     let ours = || {
         cases
             .iter()
-            .map(|&[a, b, c, d]| classic::min_moves(100, 100, (a, b), (c, d)).unwrap().map(u128::from))
+            .map(|&[a, b, c, d]| {
+                classic::min_moves(100, 100, (a, b), (c, d))
+                    .unwrap()
+                    .map(u128::from)
+            })
             .collect()
     };
     let theirs = |search: Search| {
         let case = |case: &[u64; 4]| {
-            let (grid, [a, b, c, d]) = (Grid::new(100, |_, _| true), case.map(|number| number as usize));
+            let (grid, [a, b, c, d]) = (
+                Grid::new(100, |_, _| true),
+                case.map(|number| number as usize),
+            );
             search(&grid, grid.index(a, b), Some(grid.index(c, d)))
         };
         cases.iter().map(case).collect::<Vec<_>>()
     };
-    compare("RollingBlock, 100 x 100, random squares, set-up included", ours, theirs, peers, [3.0, 60.0], 1000.0);
+    compare(
+        "RollingBlock, 100 x 100, random squares, set-up included",
+        ours,
+        theirs,
+        peers,
+        [3.0, 60.0],
+        1000.0,
+    );
 }
 
 fn on_grid(name: &str, piece: &str, grid: &Grid, ask: Ask, peers: Peers, targets: [f64; 2]) {
     let (map, last): (Map, _) = (grid.rows().join("\n").parse().unwrap(), grid.side - 1);
-    let query =
-        Query::new(ask).piece(piece).map(&map).goal(last as i64, last as i64).set("no_route", ask == Ask::Solve);
+    let query = Query::new(ask)
+        .piece(piece)
+        .map(&map)
+        .goal(last as i64, last as i64)
+        .set("no_route", ask == Ask::Solve);
     let goal = (ask == Ask::Solve).then(|| grid.index(last, last));
     let ours = || Some(query.run().unwrap().to_u128().unwrap());
-    compare(name, ours, |search| search(grid, grid.index(0, 0), goal), peers, targets, 1.0);
+    compare(
+        name,
+        ours,
+        |search| search(grid, grid.index(0, 0), goal),
+        peers,
+        targets,
+        1.0,
+    );
 }
 
 fn compare<T: PartialEq + std::fmt::Debug>(
@@ -106,9 +162,18 @@ fn compare<T: PartialEq + std::fmt::Debug>(
         assert_eq!(answer, expected, "{name}");
         seconds
     };
-    let cells = |seconds: f64, target: f64| [time(seconds / cases), at_least(seconds / own, "x", target * allowance())];
+    let cells = |seconds: f64, target: f64| {
+        [
+            time(seconds / cases),
+            at_least(seconds / own, "x", target * allowance()),
+        ]
+    };
     let [a, b] = cells(seconds(peers.0[0]).min(seconds(peers.0[1])), targets[0]);
-    let generic = peers.1.filter(|_| std::env::var_os("PIECEWALK_BENCH_QUICK").is_none());
-    let [c, d] = generic.map(|search| cells(seconds(search), targets[1])).unwrap_or_default();
+    let generic = peers
+        .1
+        .filter(|_| std::env::var_os("PIECEWALK_BENCH_QUICK").is_none());
+    let [c, d] = generic
+        .map(|search| cells(seconds(search), targets[1]))
+        .unwrap_or_default();
     row(&[name, &time(own / cases), &a, &b, &c, &d]);
 }

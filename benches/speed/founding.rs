@@ -21,12 +21,26 @@ pub fn run() {
         });
         let (row, col) = (1 + dice.below(rows), 1 + dice.below(cols));
         input += &format!("{rows} {cols} {row} {col} {moves}\n");
-        expected += &format!("{}\n", classic::bishop_reach(rows, cols, (row, col), moves).unwrap());
+        expected += &format!(
+            "{}\n",
+            classic::bishop_reach(rows, cols, (row, col), moves).unwrap()
+        );
     }
     let [cases, output, source, reader] =
         ["cases", "output", "read_cases.c", "read_cases"].map(|name| folder.path().join(name));
-    std::fs::write(&cases, input).and(std::fs::write(&source, include_str!("read_cases.c"))).unwrap();
-    assert!(Command::new("cc").arg("-O2").arg(&source).arg("-o").arg(&reader).status().unwrap().success());
+    std::fs::write(&cases, input)
+        .and(std::fs::write(&source, include_str!("read_cases.c")))
+        .unwrap();
+    assert!(
+        Command::new("cc")
+            .arg("-O2")
+            .arg(&source)
+            .arg("-o")
+            .arg(&reader)
+            .status()
+            .unwrap()
+            .success()
+    );
     let seconds = |command: &mut Command| {
         timed(|| {
             assert!(
@@ -49,14 +63,23 @@ pub fn run() {
         &at_most(ours / theirs, "x the time", 1.0),
     ]);
 
-    let goals: Vec<u64> = (0..100).map(|_| 1_000_000_000_000_000_000 - dice.below(1 << 59)).collect();
+    let goals: Vec<u64> = (0..100)
+        .map(|_| 1_000_000_000_000_000_000 - dice.below(1 << 59))
+        .collect();
     let ((), seconds) = timed(|| {
         for pair in goals.chunks(2) {
             assert_eq!(
-                [classic::the_count(4, pair[0]), classic::the_count(pair[0], pair[1])],
+                [
+                    classic::the_count(4, pair[0]),
+                    classic::the_count(pair[0], pair[1])
+                ],
                 [Ok(pair[0] + 3), Ok(2)]
             );
         }
     });
-    row(&["DiceRotation, one case near 10^18", &time(seconds / 100.0), &at_most(seconds * 1e4, " µs", 50.0)]);
+    row(&[
+        "DiceRotation, one case near 10^18",
+        &time(seconds / 100.0),
+        &at_most(seconds * 1e4, " µs", 50.0),
+    ]);
 }

@@ -24,15 +24,30 @@ impl Queue {
     fn new(frontier: usize, first: usize) -> Self {
         let mut ring = vec![0; frontier.next_power_of_two()];
         ring[0] = first as u32;
-        Self { ring, head: 0, tail: 1 }
+        Self {
+            ring,
+            head: 0,
+            tail: 1,
+        }
     }
 
     /// Queues `state` if `bit` is set on its square, and clears the bit.
     #[inline(always)]
-    fn visit<const BRANCHES: bool>(&mut self, open: &mut [u8], square: usize, bit: u8, state: usize) {
+    fn visit<const BRANCHES: bool>(
+        &mut self,
+        open: &mut [u8],
+        square: usize,
+        bit: u8,
+        state: usize,
+    ) {
         let slot = self.tail & (self.ring.len() - 1);
         // SAFETY: the grid's margin is wider than any move, and the ring's length is a power of two.
-        let (cell, slot) = unsafe { (open.get_unchecked_mut(square), self.ring.get_unchecked_mut(slot)) };
+        let (cell, slot) = unsafe {
+            (
+                open.get_unchecked_mut(square),
+                self.ring.get_unchecked_mut(slot),
+            )
+        };
         let is_new = *cell & bit != 0;
         if !BRANCHES || is_new {
             (*cell, *slot) = (*cell & !bit, state as u32);
@@ -74,14 +89,32 @@ fn search(
 ) -> Option<u128> {
     open[start] &= !1;
     let moves = queue.run(&mut open, goal, expand);
-    let reached = || open.iter().zip(&grid.floor).map(|(open, floor)| u32::from(floor & !open & 1)).sum::<u32>().into();
-    if goal.is_some() { moves } else { Some(reached()) }
+    let reached = || {
+        open.iter()
+            .zip(&grid.floor)
+            .map(|(open, floor)| u32::from(floor & !open & 1))
+            .sum::<u32>()
+            .into()
+    };
+    if goal.is_some() {
+        moves
+    } else {
+        Some(reached())
+    }
 }
 
 fn block<const BRANCHES: bool>(grid: &Grid, start: usize, goal: Option<usize>) -> Option<u128> {
     let (floor, row) = (&grid.floor, grid.stride);
-    let across = floor.iter().zip(&floor[1..]).zip(&floor[2..]).map(|((a, b), c)| a | (a & b & c) << 1);
-    let down = floor.iter().zip(&floor[row..]).zip(&floor[2 * row..]).map(|((a, b), c)| (a & b & c) << 2);
+    let across = floor
+        .iter()
+        .zip(&floor[1..])
+        .zip(&floor[2..])
+        .map(|((a, b), c)| a | (a & b & c) << 1);
+    let down = floor
+        .iter()
+        .zip(&floor[row..])
+        .zip(&floor[2 * row..])
+        .map(|((a, b), c)| (a & b & c) << 2);
     let mut open = Vec::with_capacity(floor.len());
     open.extend(across.zip(down).map(|(across, down)| across | down));
     open.resize(floor.len(), 0);
@@ -135,7 +168,16 @@ fn knight<const BRANCHES: bool>(grid: &Grid, start: usize, goal: Option<usize>) 
     leaper::<BRANCHES, 8>(
         grid,
         (start, goal),
-        [-2 * row - 1, -2 * row + 1, -row - 2, -row + 2, row - 2, row + 2, 2 * row - 1, 2 * row + 1],
+        [
+            -2 * row - 1,
+            -2 * row + 1,
+            -row - 2,
+            -row + 2,
+            row - 2,
+            row + 2,
+            2 * row - 1,
+            2 * row + 1,
+        ],
     )
 }
 

@@ -9,23 +9,39 @@ use crate::measure::{at_least, at_most, heading, memory, row, time, timed};
 
 pub fn run() {
     heading(&["Work", "Time", "Measure (target)"]);
-    let examples = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/levels")).unwrap();
-    let paths: Vec<_> =
-        examples.map(|entry| entry.unwrap().path()).filter(|path| path.extension() == Some("toml".as_ref())).collect();
+    let examples =
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/levels")).unwrap();
+    let paths: Vec<_> = examples
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension() == Some("toml".as_ref()))
+        .collect();
     let all = |ask: Ask| {
         paths
             .iter()
-            .map(|path| Query::new(ask).set("level", path.display()).run().unwrap().to_u128())
+            .map(|path| {
+                Query::new(ask)
+                    .set("level", path.display())
+                    .run()
+                    .unwrap()
+                    .to_u128()
+            })
             .collect::<Vec<_>>()
     };
     let (pars, seconds) = timed(|| all(Ask::Solve));
     assert_eq!(pars, all(Ask::Check));
-    row(&[&format!("The {} example levels, read and solved", paths.len()), &time(seconds), ""]);
+    row(&[
+        &format!("The {} example levels, read and solved", paths.len()),
+        &time(seconds),
+        "",
+    ]);
 
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("level.toml");
     std::fs::write(&path, switchboard()).unwrap();
-    let json = format!(r#"{{"ask":"solve","level":{:?}}}"#, path.display().to_string());
+    let json = format!(
+        r#"{{"ask":"solve","level":{:?}}}"#,
+        path.display().to_string()
+    );
     let (answer, seconds) = timed(|| Query::from_json(&json).unwrap().run().unwrap());
     assert_eq!(answer.to_u128(), None);
     row(&[
@@ -37,17 +53,42 @@ pub fn run() {
     let (mut slowest, mut least) = (0.0f64, u128::MAX);
     for seed in ["1", "2", "3"] {
         let began = Instant::now();
-        let arguments =
-            ["generate", "--piece", "block:1x1x2", "--board", "8x8", "--hardest", "--unique", "--seed", seed];
-        std::fs::write(&path, Command::new(env!("CARGO_BIN_EXE_piecewalk")).args(arguments).output().unwrap().stdout)
-            .unwrap();
+        let arguments = [
+            "generate",
+            "--piece",
+            "block:1x1x2",
+            "--board",
+            "8x8",
+            "--hardest",
+            "--unique",
+            "--seed",
+            seed,
+        ];
+        std::fs::write(
+            &path,
+            Command::new(env!("CARGO_BIN_EXE_piecewalk"))
+                .args(arguments)
+                .output()
+                .unwrap()
+                .stdout,
+        )
+        .unwrap();
         slowest = slowest.max(began.elapsed().as_secs_f64());
-        let report = Query::new(Ask::Check).set("level", path.display()).set("unique", true).run().unwrap();
+        let report = Query::new(Ask::Check)
+            .set("level", path.display())
+            .set("unique", true)
+            .run()
+            .unwrap();
         assert!(report.holds());
         least = least.min(report.to_u128().unwrap());
     }
-    let name = "`generate --hardest --unique`, block:1x1x2 on 8 x 8, all cores: the worst of three seeds";
-    row(&[name, &at_most(slowest, " s", 10.0), &format!("par {}", at_least(least as f64, "", 70.0))]);
+    let name =
+        "`generate --hardest --unique`, block:1x1x2 on 8 x 8, all cores: the worst of three seeds";
+    row(&[
+        name,
+        &at_most(slowest, " s", 10.0),
+        &format!("par {}", at_least(least as f64, "", 70.0)),
+    ]);
 }
 
 /// A floor of 100 x 100 with ten switches, each toggling its own bridge: about 10^4 squares times 2^10 settings.
@@ -57,8 +98,13 @@ fn switchboard() -> String {
     rows[50].replace_range(40..60, "A.B.C.D.E.F.H.I.J.K.");
     let tile = |switch: char| {
         let bridge = switch.to_ascii_lowercase();
-        format!("{bridge} = {{ bridge = \"off\" }}\n{switch} = {{ switch = \"soft\", toggle = [\"{bridge}\"] }}\n")
+        format!(
+            "{bridge} = {{ bridge = \"off\" }}\n{switch} = {{ switch = \"soft\", toggle = [\"{bridge}\"] }}\n"
+        )
     };
     let tiles: String = "ABCDEFHIJK".chars().map(tile).collect();
-    format!("piece = \"wazir\"\nmap = \"\"\"\n{}\n#\nabcdefhijkG\n\"\"\"\n[tiles]\n{tiles}", rows.join("\n"))
+    format!(
+        "piece = \"wazir\"\nmap = \"\"\"\n{}\n#\nabcdefhijkG\n\"\"\"\n[tiles]\n{tiles}",
+        rows.join("\n")
+    )
 }

@@ -14,7 +14,10 @@ mod measure;
 
 fn main() {
     measure::serve_memory_probe();
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
     let groups: [(&str, fn()); 6] = [
         ("flood", flood::run),
         ("founding", founding::run),
@@ -23,7 +26,10 @@ fn main() {
         ("counting", counting::run),
         ("levels", levels::run),
     ];
-    for (_, run) in groups.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
+    for (_, run) in groups
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+    {
         run();
     }
 }

@@ -31,15 +31,30 @@ pub fn answered(json: &str) -> (Answer, f64) {
 /// The bytes that a query adds to the peak resident memory of a fresh process. Linux only.
 pub fn peak_bytes(json: &str) -> Option<f64> {
     let mut probe = Command::new(std::env::current_exe().ok()?);
-    let mut child = probe.env(PROBE, "1").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok()?;
+    let mut child = probe
+        .env(PROBE, "1")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .ok()?;
     child.stdin.take()?.write_all(json.as_bytes()).ok()?;
-    String::from_utf8(child.wait_with_output().ok()?.stdout).ok()?.trim().parse().ok()
+    String::from_utf8(child.wait_with_output().ok()?.stdout)
+        .ok()?
+        .trim()
+        .parse()
+        .ok()
 }
 
 pub fn serve_memory_probe() {
     let peak = || {
         let status = std::fs::read_to_string("/proc/self/status").ok()?;
-        status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?.split_whitespace().next()?.parse::<u64>().ok()
+        status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:"))?
+            .split_whitespace()
+            .next()?
+            .parse::<u64>()
+            .ok()
     };
     if std::env::var_os(PROBE).is_some() {
         let mut json = String::new();
@@ -54,7 +69,11 @@ pub fn serve_memory_probe() {
 }
 
 pub fn heading(columns: &[&str]) {
-    println!("\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+    println!(
+        "\n| {} |\n|{}",
+        columns.join(" | "),
+        "---|".repeat(columns.len())
+    );
 }
 
 pub fn row(cells: &[&str]) {
@@ -63,7 +82,10 @@ pub fn row(cells: &[&str]) {
 
 /// Two or three significant digits.
 pub fn figure(value: f64) -> String {
-    let decimals = [10.0, 1.0, 0.1, 0.01].iter().filter(|&&bound| value < bound).count();
+    let decimals = [10.0, 1.0, 0.1, 0.01]
+        .iter()
+        .filter(|&&bound| value < bound)
+        .count();
     format!("{value:.decimals$}")
 }
 
@@ -76,7 +98,11 @@ pub fn time(seconds: f64) -> String {
 }
 
 fn judged(value: f64, unit: &str, target: f64, is_met: bool) -> String {
-    format!("{}{unit} ({}{target}{unit})", figure(value), if is_met { "" } else { "**misses** " })
+    format!(
+        "{}{unit} ({}{target}{unit})",
+        figure(value),
+        if is_met { "" } else { "**misses** " }
+    )
 }
 
 /// A figure with its target in brackets.
@@ -90,5 +116,7 @@ pub fn at_most(value: f64, unit: &str, target: f64) -> String {
 
 /// Peak memory in units of `bytes`, against a target.
 pub fn memory(json: &str, bytes: f64, unit: &str, target: f64) -> String {
-    peak_bytes(json).map_or("not measured".into(), |peak| at_most(peak / bytes, unit, target))
+    peak_bytes(json).map_or("not measured".into(), |peak| {
+        at_most(peak / bytes, unit, target)
+    })
 }

@@ -34,7 +34,11 @@ fn interruptible<T: Send>(
             *raised = Python::attach(|py| py.check_signals()).err();
             *looked = Instant::now();
         }
-        if raised.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if raised.is_some() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     });
     let outcome = py.detach(|| {
         // Taken out, not borrowed, since a signal handler may ask a question of its own.
@@ -43,7 +47,11 @@ fn interruptible<T: Send>(
         SESSION.set(session);
         outcome
     });
-    let raised = state.lock().unwrap_or_else(PoisonError::into_inner).1.take();
+    let raised = state
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .1
+        .take();
     raised.map_or_else(|| outcome.map_err(exception), Err)
 }
 
@@ -65,7 +73,10 @@ impl Reply {
     #[new]
     fn new(py: Python<'_>, json: &str) -> PyResult<Self> {
         let query = Query::from_json(json).map_err(exception)?;
-        Ok(Self { answer: interruptible(py, &query, Session::run)?, query })
+        Ok(Self {
+            answer: interruptible(py, &query, Session::run)?,
+            query,
+        })
     }
 
     fn json(&self, py: Python<'_>) -> String {
@@ -92,7 +103,9 @@ impl Reply {
             "html" => Picture::Html,
             _ => return Err(PyValueError::new_err("a picture is text, svg, png or html")),
         };
-        interruptible(py, &self.query, |session, query| session.draw(query, &self.answer, picture))
+        interruptible(py, &self.query, |session, query| {
+            session.draw(query, &self.answer, picture)
+        })
     }
 }
 

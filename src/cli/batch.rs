@@ -7,12 +7,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use clap::ArgMatches;
+use piecewalk_core::budget::{Progress, Watcher, out_of_memory};
+use piecewalk_core::error::{Error, Result, over_limit};
+use piecewalk_text::key::Key;
 
 use super::console::{Console, Stop, error_json, exit_code, memory_cap};
-use crate::budget::{Progress, Watcher, out_of_memory};
-use crate::error::{Error, Result, over_limit};
-use crate::format::files::unreadable;
-use crate::format::key::Key;
+use crate::files::unreadable;
 use crate::query::{Query, Session};
 
 const MAX_LINE: usize = 512 << 20;
@@ -49,13 +49,20 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, Stop> {
-    let (reader, name): (Box<dyn Read + Send>, _) = match matches.get_one::<String>("file").filter(|path| *path != "-")
+    let (reader, name): (Box<dyn Read + Send>, _) = match matches
+        .get_one::<String>("file")
+        .filter(|path| *path != "-")
     {
-        Some(path) => (Box::new(File::open(path).map_err(|error| unreadable(path, &error))?), path.clone()),
+        Some(path) => (
+            Box::new(File::open(path).map_err(|error| unreadable(path, &error))?),
+            path.clone(),
+        ),
         None => (Box::new(io::stdin()), "standard input".into()),
     };
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = matches.get_one::<u16>("threads").map_or_else(cores, |&threads| threads.into());
+    let threads = matches
+        .get_one::<u16>("threads")
+        .map_or_else(cores, |&threads| threads.into());
     let batch = Batch {
         input: Mutex::new(Input {
             reader: Box::new(BufReader::with_capacity(1 << 16, reader)),
@@ -67,18 +74,27 @@ pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, S
         room: Condvar::new(),
         memory_cap: memory_cap().map(|cap| cap / threads as u64),
         // Answers on a terminal are their own progress.
-        watcher: console.watcher().filter(|_| !io::IsTerminal::is_terminal(&io::stdout())),
+        watcher: console
+            .watcher()
+            .filter(|_| !io::IsTerminal::is_terminal(&io::stdout())),
     };
     std::thread::scope(|scope| {
         for _ in 1..threads {
             // If the system refuses a thread, the others do its share.
-            let _ = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, || batch.work());
+            let _ = std::thread::Builder::new()
+                .stack_size(8 << 20)
+                .spawn_scoped(scope, || batch.work());
         }
         batch.work();
     });
     console.write("")?;
-    let output = batch.output.into_inner().unwrap_or_else(PoisonError::into_inner);
-    output.failure.map_or(Ok(output.code), |error| Err(error.into()))
+    let output = batch
+        .output
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner);
+    output
+        .failure
+        .map_or(Ok(output.code), |error| Err(error.into()))
 }
 
 impl Input {
@@ -100,15 +116,17 @@ impl Input {
         loop {
             let buffer = match self.reader.fill_buf() {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                buffer => {
-                    buffer.inspect_err(|_| self.has_ended = true).map_err(|error| unreadable(&self.name, &error))?
-                }
+                buffer => buffer
+                    .inspect_err(|_| self.has_ended = true)
+                    .map_err(|error| unreadable(&self.name, &error))?,
             };
             let end = buffer.iter().position(|&byte| byte == b'\n');
             let part = &buffer[..end.unwrap_or(buffer.len())];
             line = line.and_then(|mut line: Vec<u8>| {
                 if line.len() + part.len() > MAX_LINE {
-                    over_limit!("this line is longer than 512 MiB; put its map or blocked squares in a file");
+                    over_limit!(
+                        "this line is longer than 512 MiB; put its map or blocked squares in a file"
+                    );
                 }
                 line.try_reserve(part.len()).map_err(|_| out_of_memory())?;
                 line.extend_from_slice(part);
@@ -128,11 +146,19 @@ impl Batch {
     fn work(&self) {
         let mut session = Session::new();
         loop {
-            let Some((number, line)) = locked(&self.input).next() else { return };
+            let Some((number, line)) = locked(&self.input).next() else {
+                return;
+            };
             let answered = catch_unwind(AssertUnwindSafe(|| self.answer(line, &mut session)));
             let (text, code) = answered.unwrap_or_else(|_| {
                 session = Session::new();
-                (error_json(&Error::limit("an internal fault stopped this query; please report it"), None), 3)
+                (
+                    error_json(
+                        &Error::limit("an internal fault stopped this query; please report it"),
+                        None,
+                    ),
+                    3,
+                )
             });
             if !self.deliver(number, text + "\n", code) {
                 return;
@@ -148,7 +174,10 @@ impl Batch {
             Err(error) => (None, Err(error.clone())),
         };
         let answer = query.and_then(|mut query| {
-            query.values.entry(Key::Timeout).or_insert_with(|| LINE_TIMEOUT.into());
+            query
+                .values
+                .entry(Key::Timeout)
+                .or_insert_with(|| LINE_TIMEOUT.into());
             query.caller.memory_cap = self.memory_cap;
             session.run(&query)
         });
@@ -166,7 +195,9 @@ impl Batch {
         output.held.insert(number, text);
         let (mut due, first) = (String::new(), output.written);
         for number in first.. {
-            let Some(text) = output.held.remove(&number) else { break };
+            let Some(text) = output.held.remove(&number) else {
+                break;
+            };
             (output.written, output.held_bytes) = (number + 1, output.held_bytes - text.len());
             due = if due.is_empty() { text } else { due + &text };
         }
@@ -177,9 +208,18 @@ impl Batch {
             self.room.notify_all();
         }
         if let Some(watcher) = &self.watcher {
-            let _ = watcher(Progress { stage: "lines answered", done: output.written, total: None });
+            let _ = watcher(Progress {
+                stage: "lines answered",
+                done: output.written,
+                total: None,
+            });
         }
-        let is_full = |output: &mut Output| output.held_bytes > MOST_HELD_BYTES && output.failure.is_none();
-        self.room.wait_while(output, is_full).unwrap_or_else(PoisonError::into_inner).failure.is_none()
+        let is_full =
+            |output: &mut Output| output.held_bytes > MOST_HELD_BYTES && output.failure.is_none();
+        self.room
+            .wait_while(output, is_full)
+            .unwrap_or_else(PoisonError::into_inner)
+            .failure
+            .is_none()
     }
 }

@@ -5,44 +5,99 @@ use std::io::{self, Write};
 use clap::{Arg, ArgAction, Command, value_parser};
 use clap_complete::Shell;
 use clap_mangen::Man;
-
-use crate::format::ask::Ask;
-use crate::format::key::{Key, Shape};
+use piecewalk_text::ask::Ask;
+use piecewalk_text::key::{Key, ValueKind};
 
 const QUESTIONS: [(Ask, &str, &str); 8] = [
-    (Ask::Solve, "The fewest moves to a goal, with a route", "--piece block:1x1x3 --board 4x5 --start 3,0 --goal 2,4"),
-    (Ask::Reach, "How many squares the piece reaches", "--piece knight --within 1e18"),
-    (Ask::Count, "How many routes there are", "--piece knight --board 8x8 --start a1 --goal h8 --shortest"),
-    (Ask::Distances, "The fewest moves to every square", "--piece knight --board 8x8"),
-    (Ask::Verify, "Check a route", "--piece block:1x1x3 --board 4x5 --start 3,0 --goal 2,4 --route \"R U R\""),
-    (Ask::Table, "Answers over ranges of variables", "reach --piece knight --within n --over n=0..10"),
-    (Ask::Formula, "A closed form in n", "reach --piece knight --within n"),
-    (Ask::Check, "A designer's report on levels, and a test of their claims", "level.toml"),
+    (
+        Ask::Solve,
+        "The fewest moves to a goal, with a route",
+        "--piece block:1x1x3 --board 4x5 --start 3,0 --goal 2,4",
+    ),
+    (
+        Ask::Reach,
+        "How many squares the piece reaches",
+        "--piece knight --within 1e18",
+    ),
+    (
+        Ask::Count,
+        "How many routes there are",
+        "--piece knight --board 8x8 --start a1 --goal h8 --shortest",
+    ),
+    (
+        Ask::Distances,
+        "The fewest moves to every square",
+        "--piece knight --board 8x8",
+    ),
+    (
+        Ask::Verify,
+        "Check a route",
+        "--piece block:1x1x3 --board 4x5 --start 3,0 --goal 2,4 --route \"R U R\"",
+    ),
+    (
+        Ask::Table,
+        "Answers over ranges of variables",
+        "reach --piece knight --within n --over n=0..10",
+    ),
+    (
+        Ask::Formula,
+        "A closed form in n",
+        "reach --piece knight --within n",
+    ),
+    (
+        Ask::Check,
+        "A designer's report on levels, and a test of their claims",
+        "level.toml",
+    ),
 ];
 
 pub fn command() -> Command {
     let others = [
-        described("batch", "Answer one JSON query a line, on all cores", "queries.jsonl")
-            .arg(Arg::new("file").value_name("FILE").help("The queries; standard input by default"))
-            .arg(
-                option("threads", "N", "How many queries to answer at once")
-                    .value_parser(value_parser!(u16).range(1..=1024)),
-            ),
-        described("classic", "The three founding problems, from standard input", "bishop < cases.txt").arg(
-            Arg::new("problem").value_name("PROBLEM").required(true).value_parser([
-                "rolling-block",
-                "dice-rotation",
-                "bishop",
-            ]),
+        described(
+            "batch",
+            "Answer one JSON query a line, on all cores",
+            "queries.jsonl",
+        )
+        .arg(
+            Arg::new("file")
+                .value_name("FILE")
+                .help("The queries; standard input by default"),
+        )
+        .arg(
+            option("threads", "N", "How many queries to answer at once")
+                .value_parser(value_parser!(u16).range(1..=1024)),
+        ),
+        described(
+            "classic",
+            "The three founding problems, from standard input",
+            "bishop < cases.txt",
+        )
+        .arg(
+            Arg::new("problem")
+                .value_name("PROBLEM")
+                .required(true)
+                .value_parser(["rolling-block", "dice-rotation", "bishop"]),
         ),
         super::generate::command(),
-        described("convert", "Print a level of any format as a level file", "maze.txt --piece die")
-            .arg(flag_for(Key::Level).long(None).required(true))
-            .args([Key::Piece, Key::InputFormat, Key::Pick].map(flag_for)),
-        described("pieces", "List the pieces, or draw the moves of one", "betza:fhNW2")
-            .arg(Arg::new("piece").value_name("PIECE")),
-        described("completions", "Print a shell's completion script", "bash")
-            .arg(Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(Shell))),
+        described(
+            "convert",
+            "Print a level of any format as a level file",
+            "maze.txt --piece die",
+        )
+        .arg(flag_for(Key::Level).long(None).required(true))
+        .args([Key::Piece, Key::InputFormat, Key::Pick].map(flag_for)),
+        described(
+            "pieces",
+            "List the pieces, or draw the moves of one",
+            "betza:fhNW2",
+        )
+        .arg(Arg::new("piece").value_name("PIECE")),
+        described("completions", "Print a shell's completion script", "bash").arg(
+            Arg::new("shell")
+                .value_name("SHELL")
+                .required(true)
+                .value_parser(value_parser!(Shell)),
+        ),
         described("man", "Print the manual page", "> piecewalk.1"),
     ];
     Command::new("piecewalk")
@@ -57,49 +112,85 @@ pub fn command() -> Command {
 
 /// A command with an example of its arguments.
 pub fn described(name: &'static str, about: &'static str, example: &str) -> Command {
-    Command::new(name).about(about).after_help(format!("Example:\n  piecewalk {name} {example}"))
+    Command::new(name)
+        .about(about)
+        .after_help(format!("Example:\n  piecewalk {name} {example}"))
 }
 
 pub fn option(name: &'static str, placeholder: &'static str, help: &'static str) -> Arg {
-    Arg::new(name).long(name.replace('_', "-")).value_name(placeholder).help(help).allow_hyphen_values(true)
+    Arg::new(name)
+        .long(name.replace('_', "-"))
+        .value_name(placeholder)
+        .help(help)
+        .allow_hyphen_values(true)
 }
 
 pub fn switch(name: &'static str, help: &'static str) -> Arg {
-    Arg::new(name).long(name.replace('_', "-")).action(ArgAction::SetTrue).help(help)
+    Arg::new(name)
+        .long(name.replace('_', "-"))
+        .action(ArgAction::SetTrue)
+        .help(help)
 }
 
 pub fn flag_for(key: Key) -> Arg {
     let about = key.about();
-    match about.shape {
-        Shape::Flag => switch(about.name, about.help),
-        _ if key == Key::Modulus => option(about.name, about.placeholder, about.help).visible_alias("mod"),
-        _ if key == Key::Level => option(about.name, about.placeholder, about.help).allow_hyphen_values(false),
+    match about.kind {
+        ValueKind::Flag => switch(about.name, about.help),
+        _ if key == Key::Modulus => {
+            option(about.name, about.placeholder, about.help).visible_alias("mod")
+        }
+        _ if key == Key::Level => {
+            option(about.name, about.placeholder, about.help).allow_hyphen_values(false)
+        }
         _ => option(about.name, about.placeholder, about.help),
     }
 }
 
 fn question((ask, about, example): (Ask, &'static str, &str)) -> Command {
     let is_nested = Key::Of.suits(ask);
-    let takes =
-        |key: &Key| key.suits(ask) || is_nested && [Ask::Solve, Ask::Reach, Ask::Count].iter().any(|&of| key.suits(of));
+    let takes = |key: &Key| {
+        key.suits(ask)
+            || is_nested
+                && [Ask::Solve, Ask::Reach, Ask::Count]
+                    .iter()
+                    .any(|&of| key.suits(of))
+    };
     let flags = Key::ALL.iter().copied().filter(takes).map(|key| match key {
         Key::Of | Key::Level => flag_for(key).hide(true),
         _ if key.about().asks.is_empty() => flag_for(key).help_heading("Piece, board and limits"),
         _ => flag_for(key).help_heading("The question"),
     });
-    let positional =
-        |id: &'static str, key: Key| Arg::new(id).value_name(key.about().placeholder).help(key.about().help);
+    let positional = |id: &'static str, key: Key| {
+        Arg::new(id)
+            .value_name(key.about().placeholder)
+            .help(key.about().help)
+    };
     let output = [
         switch("json", "Print one JSON object"),
         switch("value", "Print the value alone; -1 is no route").conflicts_with("json"),
         switch("verbose", "Say which engine answered, and why").short('v'),
     ];
-    let draw = (!is_nested).then(|| option("draw", "FILE", "Add a picture: .svg, .png, .html, or - for the terminal"));
+    let draw = (!is_nested).then(|| {
+        option(
+            "draw",
+            "FILE",
+            "Add a picture: .svg, .png, .html, or - for the terminal",
+        )
+    });
     described(ask.name(), about, example)
         .args(is_nested.then(|| positional("question", Key::Of)))
-        .arg(positional("files", Key::Level).num_args(1..).action(ArgAction::Append))
+        .arg(
+            positional("files", Key::Level)
+                .num_args(1..)
+                .action(ArgAction::Append),
+        )
         .args(flags)
-        .args(output.into_iter().chain(draw).map(|arg| arg.help_heading("Output")))
+        .args(
+            output
+                .into_iter()
+                .chain(draw)
+                .map(|arg| arg.help_heading("Output")),
+        )
 }
 
 /// One page for the program and all its commands.
@@ -120,7 +211,11 @@ pub fn write_manual(out: &mut impl Write) -> io::Result<()> {
             .replace(".SH DESCRIPTION\n", "")
             .replace(".SH EXTRA", ".PP")
             .replace(".SH ", ".SS ");
-        write!(out, ".SH \"PIECEWALK {}\"\n{text}", command.get_name().to_uppercase())?;
+        write!(
+            out,
+            ".SH \"PIECEWALK {}\"\n{text}",
+            command.get_name().to_uppercase()
+        )?;
     }
     Ok(())
 }

@@ -7,9 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-
-use crate::budget::{Progress, Watcher};
-use crate::error::{Error, ErrorKind};
+use piecewalk_core::budget::{Progress, Watcher};
+use piecewalk_core::error::{Error, ErrorKind};
 
 const QUIET_FOR: Duration = Duration::from_secs(1);
 
@@ -33,13 +32,19 @@ impl From<io::Error> for Stop {
 }
 
 pub fn exit_code(error: &Error) -> u8 {
-    if error.kind() == ErrorKind::Input { 2 } else { 3 }
+    if error.kind() == ErrorKind::Input {
+        2
+    } else {
+        3
+    }
 }
 
 /// An error as `--json` and `batch` print it. `id` is JSON text.
 pub fn error_json(error: &Error, id: Option<&str>) -> String {
-    let (kind, message) =
-        (if error.is_limit() { "limit" } else { "input" }, serde_json::Value::from(error.to_string()));
+    let (kind, message) = (
+        if error.is_limit() { "limit" } else { "input" },
+        serde_json::Value::from(error.to_string()),
+    );
     let id = id.map_or_else(String::new, |id| format!("\"id\":{id},"));
     format!("{{{id}\"error\":{{\"kind\":\"{kind}\",\"message\":{message}}}}}")
 }
@@ -52,7 +57,10 @@ pub struct Console {
 
 impl Console {
     pub fn new() -> Self {
-        Self { began: Instant::now(), bar: Arc::default() }
+        Self {
+            began: Instant::now(),
+            bar: Arc::default(),
+        }
     }
 
     /// Writes a line to standard output.
@@ -80,12 +88,19 @@ impl Console {
                 exit_code(error)
             }
             Stop::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
-            Stop::Output(error) => self.stopped(&Error::input(format!("cannot write the answer: {error}")).into()),
+            Stop::Output(error) => {
+                self.stopped(&Error::input(format!("cannot write the answer: {error}")).into())
+            }
         }
     }
 
     fn hide_bar(&self) {
-        if let Some(bar) = self.bar.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        if let Some(bar) = self
+            .bar
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take()
+        {
             bar.finish_and_clear();
         }
     }
@@ -106,7 +121,8 @@ impl Console {
             return;
         }
         let mut bar = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
-        let bar = bar.get_or_insert_with(|| ProgressBar::no_length().with_elapsed(self.began.elapsed()));
+        let bar =
+            bar.get_or_insert_with(|| ProgressBar::no_length().with_elapsed(self.began.elapsed()));
         if bar.message() != progress.stage || bar.length() != progress.total {
             let template = match progress.total {
                 Some(_) => "{msg} [{bar:30}] {percent}% {elapsed}",
@@ -118,7 +134,9 @@ impl Console {
                     .progress_chars("=> "),
             );
             bar.set_message(progress.stage);
-            progress.total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
+            progress
+                .total
+                .map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
         }
         bar.set_position(progress.done);
     }
@@ -127,6 +145,8 @@ impl Console {
 /// Half of the address space that `ulimit -v` allows, so that running out is a refusal and not a crash.
 pub fn memory_cap() -> Option<u64> {
     let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
-    let allowed = limits.lines().find_map(|line| line.strip_prefix("Max address space"))?;
+    let allowed = limits
+        .lines()
+        .find_map(|line| line.strip_prefix("Max address space"))?;
     Some(allowed.split_whitespace().next()?.parse::<u64>().ok()? / 2)
 }

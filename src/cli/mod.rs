@@ -12,9 +12,9 @@ use std::ffi::OsString;
 
 use clap::ArgMatches;
 use clap_complete::Shell;
+use piecewalk_text::ask::Ask;
 
 use self::console::{Console, Stop};
-use crate::format::ask::Ask;
 
 /// Runs the program and gives its exit code.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
@@ -26,7 +26,9 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     let console = Console::new();
-    let outcome = matches.subcommand().map_or(Ok(0), |(name, matches)| run(name, matches, &console));
+    let outcome = matches
+        .subcommand()
+        .map_or(Ok(0), |(name, matches)| run(name, matches, &console));
     outcome.unwrap_or_else(|stop| console.stopped(&stop))
 }
 
@@ -40,7 +42,10 @@ fn run(name: &str, matches: &ArgMatches, console: &Console) -> Result<u8, Stop> 
         "pieces" => return pieces::run(matches, console),
         "man" => command::write_manual(&mut generated)?,
         "completions" => {
-            let shell = matches.get_one::<Shell>("shell").copied().unwrap_or(Shell::Bash);
+            let shell = matches
+                .get_one::<Shell>("shell")
+                .copied()
+                .unwrap_or(Shell::Bash);
             clap_complete::generate(shell, &mut command::command(), "piecewalk", &mut generated);
         }
         _ => return question::run(name.parse::<Ask>()?, matches, console),

@@ -3,13 +3,16 @@
 use std::path::Path;
 
 use clap::ArgMatches;
+use piecewalk_draw::moves::diagram;
+use piecewalk_text::piece::{NAMED, piece};
 
 use super::console::{Console, Stop};
-use crate::draw::moves::diagram;
-use crate::format::piece::{NAMED, piece};
 
 const FAMILIES: [(&str, &str); 7] = [
-    ("block:AxBxC", "a cuboid that covers A rows and B columns, is C high, and rolls over its edges"),
+    (
+        "block:AxBxC",
+        "a cuboid that covers A rows and B columns, is C high, and rolls over its edges",
+    ),
     ("die", "top 1, south 2, east 3"),
     ("die:mirrored", "top 1, south 2, east 4"),
     ("leaper:A,B", "every reflection of the leap (A, B)"),
@@ -23,7 +26,10 @@ pub fn run(matches: &ArgMatches, console: &Console) -> Result<u8, Stop> {
         Some(name) => diagram(&piece(name, Path::new(""))?),
         None => {
             let named = NAMED.map(|(name, notation)| format!("{name:15}betza:{notation}\n"));
-            FAMILIES.map(|(name, meaning)| format!("{name:15}{meaning}\n")).concat() + &named.concat()
+            FAMILIES
+                .map(|(name, meaning)| format!("{name:15}{meaning}\n"))
+                .concat()
+                + &named.concat()
         }
     };
     console.print(text.trim_end())?;

@@ -3,13 +3,13 @@
 use std::fmt::{self, Write};
 
 use num_bigint::BigUint;
+use piecewalk_core::engine::tally::DistanceGrid;
+use piecewalk_core::math::square::{Rect, Square};
+use piecewalk_core::model::route::Route;
+use piecewalk_core::plan::Found;
 use serde_json::Value as Json;
 
 use super::Number;
-use crate::engine::tally::Field;
-use crate::model::route::Route;
-use crate::model::square::{Rect, Square};
-use crate::plan::Found;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
@@ -17,7 +17,7 @@ pub(crate) enum Value {
     None,
     Number(Number),
     /// Distances on this board. The field may cover less of it.
-    Distances(Rect, Field),
+    Distances(Rect, DistanceGrid),
     /// Lists nested to these lengths, the first outermost.
     Table(Vec<usize>, Vec<Option<Number>>),
     Text(String),
@@ -43,7 +43,10 @@ pub struct Answer {
     /// The route to draw.
     pub(crate) steps: Option<Route>,
     engine: &'static str,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line shows it"))]
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "only the command line shows it")
+    )]
     pub(crate) why: String,
 }
 
@@ -69,12 +72,20 @@ impl Answer {
 
     pub(crate) fn with_route(self, route: Route) -> Self {
         let text = route.to_string();
-        Self { steps: Some(route), ..self }.with("route", text)
+        Self {
+            steps: Some(route),
+            ..self
+        }
+        .with("route", text)
     }
 
     /// The number that answers `solve`, `reach`, `count`, `verify` or `check`. `None` is "no route", or a refused one.
     pub fn value(&self) -> Option<&Number> {
-        if let Value::Number(number) = &self.value { Some(number) } else { None }
+        if let Value::Number(number) = &self.value {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     /// The [`value`](Self::value), if there is one and it fits.
@@ -94,13 +105,23 @@ impl Answer {
 
     /// The rows of `distances`, with `None` on each square that has no route.
     pub fn distances(&self) -> Option<Vec<Vec<Option<u64>>>> {
-        let Value::Distances(board, field) = &self.value else { return None };
-        Some(rows(*board, field).map(|row| row.map(|moves| moves.map(u64::from)).collect()).collect())
+        let Value::Distances(board, field) = &self.value else {
+            return None;
+        };
+        Some(
+            rows(*board, field)
+                .map(|row| row.map(|moves| moves.map(u64::from)).collect())
+                .collect(),
+        )
     }
 
     /// The entries of a `table`, with its last variable changing fastest.
     pub fn entries(&self) -> Option<&[Option<Number>]> {
-        if let Value::Table(_, entries) = &self.value { Some(entries) } else { None }
+        if let Value::Table(_, entries) = &self.value {
+            Some(entries)
+        } else {
+            None
+        }
     }
 
     /// `false` if a claim failed: `verify` refused the route, `expect` differs, or `check` found a fault.
@@ -119,7 +140,10 @@ impl Answer {
     }
 
     fn member(&self, name: &str) -> Option<&Json> {
-        self.members.iter().find(|(known, _)| *known == name).map(|(_, value)| value)
+        self.members
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map(|(_, value)| value)
     }
 
     /// `id` is JSON text.
@@ -139,7 +163,9 @@ impl Answer {
                     f.write_str("]]")?;
                 }
             }
-            self.members.iter().try_for_each(|(name, value)| write!(f, ",\"{name}\":{value}"))?;
+            self.members
+                .iter()
+                .try_for_each(|(name, value)| write!(f, ",\"{name}\":{value}"))?;
             write!(f, ",\"engine\":\"{}\"}}", self.engine)
         })
     }
@@ -151,9 +177,12 @@ impl Answer {
             Value::None => f.write_str("-1"),
             Value::Number(number) => write!(f, "{number}"),
             Value::Text(text) => f.write_str(text),
-            Value::Table(_, entries) => {
-                grid(f, entries.iter().map(|entry| std::iter::once(entry.as_ref())), ["-1", "", "\n"], 0)
-            }
+            Value::Table(_, entries) => grid(
+                f,
+                entries.iter().map(|entry| std::iter::once(entry.as_ref())),
+                ["-1", "", "\n"],
+                0,
+            ),
             Value::Distances(board, field) => grid(f, rows(*board, field), ["-1", ",", "\n"], 0),
         })
     }
@@ -164,7 +193,12 @@ impl Answer {
         Shown(move |f: &mut fmt::Formatter| match &self.value {
             Value::Distances(board, field) => {
                 let most = field.rows().flatten().flatten().max().unwrap_or(0);
-                grid(f, rows(*board, field), [".", " ", "\n"], most.to_string().len())
+                grid(
+                    f,
+                    rows(*board, field),
+                    [".", " ", "\n"],
+                    most.to_string().len(),
+                )
             }
             _ => write!(f, "{self}"),
         })
@@ -188,7 +222,10 @@ impl<F: Fn(&mut fmt::Formatter) -> fmt::Result> fmt::Display for Shown<F> {
     }
 }
 
-fn rows(board: Rect, field: &Field) -> impl Iterator<Item = impl Iterator<Item = Option<u32>>> {
+fn rows(
+    board: Rect,
+    field: &DistanceGrid,
+) -> impl Iterator<Item = impl Iterator<Item = Option<u32>>> {
     (board.min.row..=board.max.row).map(move |row| {
         let squares = (board.min.col..=board.max.col).map(move |col| Square::new(row, col));
         squares.map(|square| field.get(square))
@@ -222,7 +259,10 @@ fn nested(f: &mut fmt::Formatter, lengths: &[usize], entries: &[Option<Number>])
         };
     };
     f.write_char('[')?;
-    for (index, part) in entries.chunks((entries.len() / length.max(&1)).max(1)).enumerate() {
+    for (index, part) in entries
+        .chunks((entries.len() / length.max(&1)).max(1))
+        .enumerate()
+    {
         f.write_str(if index == 0 { "" } else { "," })?;
         nested(f, inner, part)?;
     }

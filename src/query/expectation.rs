@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigInt;
+use piecewalk_core::error::Result;
+use piecewalk_formula::signed;
+use piecewalk_text::expected::{self, Entry};
+use piecewalk_text::ranges::{Ranges, place};
+use piecewalk_text::source::Source;
 
 use super::Answer;
-use crate::error::Result;
-use crate::format::expected::{self, Entry};
-use crate::format::ranges::{Ranges, place};
-use crate::format::source::Source;
-use crate::formula::signed;
 
 pub struct Expectation<'a> {
     ranges: &'a Ranges,
@@ -25,13 +25,26 @@ impl<'a> Expectation<'a> {
     pub fn new(source: &Source, ranges: &'a Ranges) -> Result<Self> {
         let width = ranges.lengths().next_back().unwrap_or(1);
         let (mut entries, mut outside) = (BTreeMap::<_, Vec<_>>::new(), 0);
-        for (entry, number) in expected::entries(source, ranges.0.len(), ranges.size(), width)?.into_iter().zip(0..) {
-            match if entry.at.is_empty() { Some(number) } else { ranges.index(&entry.at) } {
+        for (entry, number) in expected::entries(source, ranges.0.len(), ranges.size(), width)?
+            .into_iter()
+            .zip(0..)
+        {
+            match if entry.at.is_empty() {
+                Some(number)
+            } else {
+                ranges.index(&entry.at)
+            } {
                 Some(index) => entries.entry(index).or_default().push(entry),
                 None => outside += 1,
             }
         }
-        Ok(Self { ranges, file: source.name.clone(), entries, outside, fault: None })
+        Ok(Self {
+            ranges,
+            file: source.name.clone(),
+            entries,
+            outside,
+            fault: None,
+        })
     }
 
     /// Whether every entry so far has matched.
@@ -48,7 +61,10 @@ impl<'a> Expectation<'a> {
                 None => format!("{} has no entry for it", self.file),
             };
             let place = place(&self.ranges.scope(index));
-            self.fault = Some(format!("first mismatch at {place}: the answer is {}, but {found}", signed(&value)));
+            self.fault = Some(format!(
+                "first mismatch at {place}: the answer is {}, but {found}",
+                signed(&value)
+            ));
         }
     }
 
@@ -57,14 +73,26 @@ impl<'a> Expectation<'a> {
         let size = self.ranges.size();
         let surplus = self.entries.values().flatten().next().map(|entry| {
             let count = size.saturating_add(self.entries.len() as u128);
-            format!("{}:{}: the file has {count} values, but the table ends after {size}", self.file, entry.line)
+            format!(
+                "{}:{}: the file has {count} values, but the table ends after {size}",
+                self.file, entry.line
+            )
         });
         let fault = self.fault.or(surplus);
         answer.holds = fault.is_none();
-        answer.text = fault.clone().unwrap_or_else(|| format!("{size} of {size} values match {}", self.file));
-        let note = || format!("lines outside the ranges were not compared: {} in {}", self.outside, self.file);
+        answer.text = fault
+            .clone()
+            .unwrap_or_else(|| format!("{size} of {size} values match {}", self.file));
+        let note = || {
+            format!(
+                "lines outside the ranges were not compared: {} in {}",
+                self.outside, self.file
+            )
+        };
         answer.notes.extend((self.outside > 0).then(note));
         let answer = answer.with("matches", fault.is_none());
-        fault.into_iter().fold(answer, |answer, fault| answer.with("reason", fault))
+        fault
+            .into_iter()
+            .fold(answer, |answer, fault| answer.with("reason", fault))
     }
 }

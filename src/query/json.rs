@@ -1,11 +1,12 @@
 //! A query as one JSON object. Numbers are kept as they were typed, so none passes through a float.
 
+use piecewalk_core::error::{Error, Result, bad_input};
+use piecewalk_text::key::{Datum, Key};
+use piecewalk_text::words::quoted;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::Query;
-use crate::error::{Error, Result, bad_input, quoted};
-use crate::format::key::{Datum, Key};
 
 /// An object's members in order, with repeats kept so that they can be refused.
 struct Members<'a>(Vec<(String, &'a RawValue)>);
@@ -46,19 +47,32 @@ impl Query {
     /// The `id` comes as JSON text, and is found even in a query that is refused.
     pub(crate) fn from_json_with_id(json: &str) -> (Option<&str>, Result<Self>) {
         match serde_json::from_str(json) {
-            Ok(Members(members)) => {
-                (members.iter().find(|(name, _)| name == "id").map(|(_, id)| id.get()), query(&members))
-            }
+            Ok(Members(members)) => (
+                members
+                    .iter()
+                    .find(|(name, _)| name == "id")
+                    .map(|(_, id)| id.get()),
+                query(&members),
+            ),
             Err(error) => {
-                let error = crate::error::printable(error.to_string().chars().take(200));
-                (None, Err(Error::input(format!("this is not a JSON query ({error}); write one object on one line"))))
+                let error = piecewalk_core::error::printable(error.to_string().chars().take(200));
+                (
+                    None,
+                    Err(Error::input(format!(
+                        "this is not a JSON query ({error}); write one object on one line"
+                    ))),
+                )
             }
         }
     }
 }
 
 fn query(members: &[(String, &RawValue)]) -> Result<Query> {
-    let Some(Datum::Text(ask)) = members.iter().find(|(name, _)| name == "ask").map(|(_, ask)| datum(ask, 0)) else {
+    let Some(Datum::Text(ask)) = members
+        .iter()
+        .find(|(name, _)| name == "ask")
+        .map(|(_, ask)| datum(ask, 0))
+    else {
         bad_input!("`ask` is missing; name the question, as in \"ask\": \"solve\"")
     };
     let mut query = Query::new(ask.parse().map_err(|error: Error| error.at("ask"))?);
@@ -82,8 +96,16 @@ fn datum(value: &RawValue, depth: usize) -> Datum {
         Some(b'"') => serde_json::from_str(text).map_or(Datum::Other, Datum::Text),
         Some(b'-' | b'0'..=b'9') => Datum::Text(text.into()),
         Some(b't' | b'f') => Datum::Flag(text == "true"),
-        Some(b'[') if depth > 0 => serde_json::from_str::<Vec<&RawValue>>(text)
-            .map_or(Datum::Other, |items| Datum::List(items.into_iter().map(|item| datum(item, depth - 1)).collect())),
+        Some(b'[') if depth > 0 => {
+            serde_json::from_str::<Vec<&RawValue>>(text).map_or(Datum::Other, |items| {
+                Datum::List(
+                    items
+                        .into_iter()
+                        .map(|item| datum(item, depth - 1))
+                        .collect(),
+                )
+            })
+        }
         _ => Datum::Other,
     }
 }

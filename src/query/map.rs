@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::error::Error;
-use crate::format::map::{Legend, literal};
-use crate::format::source::Source;
+use piecewalk_core::error::Error;
+use piecewalk_text::map::{Legend, literal};
+use piecewalk_text::source::Source;
 
 /// A drawn board, read once so that many queries can share it.
 ///
@@ -16,12 +16,19 @@ use crate::format::source::Source;
 /// # Ok::<(), piecewalk::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Map(pub(crate) Arc<crate::model::map::Map>);
+pub struct Map(pub(crate) Arc<piecewalk_core::model::map::Map>);
 
 impl Map {
     pub(crate) fn with_legend(text: &str, legend: &Legend) -> Result<Self, Error> {
         let is_one_line = !text.contains('\n') && !legend.0.contains_key(&'/');
-        let source = Source::new("map", if is_one_line { text.replace('/', "\n") } else { text.into() });
+        let source = Source::new(
+            "map",
+            if is_one_line {
+                text.replace('/', "\n")
+            } else {
+                text.into()
+            },
+        );
         Ok(Self(Arc::new(literal(&source.lines(), legend, &source)?)))
     }
 }

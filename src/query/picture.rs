@@ -1,20 +1,23 @@
 //! From an answer to its picture.
 
+use piecewalk_core::budget::Budget;
+use piecewalk_core::engine::explorer::{self, Explorer};
+use piecewalk_core::engine::tally::{DistanceGrid, Tally};
+use piecewalk_core::engine::{Span, Unit};
+use piecewalk_core::error::{Result, bad_input, over_limit};
+use piecewalk_core::math::square::Rect;
+use piecewalk_core::plan::{Engine, Planner};
+use piecewalk_core::rules::features::Features;
+use piecewalk_core::rules::problem::Problem;
+pub use piecewalk_draw::Picture;
+use piecewalk_draw::{Overlay, Scene};
+use piecewalk_text::ask::Ask;
+use piecewalk_text::key::Key;
+use piecewalk_text::words::counted;
+
 use super::answer::Value;
 use super::job::{Instance, Job};
 use super::{Answer, verify};
-use crate::budget::Budget;
-pub use crate::draw::Picture;
-use crate::draw::{Overlay, Scene};
-use crate::engine::graph::{self, Search};
-use crate::engine::tally::{Field, Tally};
-use crate::engine::{Span, Unit};
-use crate::error::{Result, bad_input, counted, over_limit};
-use crate::format::ask::Ask;
-use crate::format::key::Key;
-use crate::model::problem::Problem;
-use crate::model::square::Rect;
-use crate::plan::{Engine, Planner};
 
 /// The most squares in a box round all that `reach` counts: 8,192 a side.
 const LARGEST_REACH: u128 = 1 << 26;
@@ -22,20 +25,32 @@ const LARGEST_REACH: u128 = 1 << 26;
 const ENCLOSURE_EFFORT: u64 = 100_000_000;
 
 /// The job's poses are not merged.
-pub fn draw(job: &Job, planner: &mut Planner, answer: &Answer, picture: Picture) -> Result<Vec<u8>> {
+pub fn draw(
+    job: &Job,
+    planner: &mut Planner,
+    answer: &Answer,
+    picture: Picture,
+) -> Result<Vec<u8>> {
     if matches!(job.keys.query.ask, Ask::Table | Ask::Formula) {
-        bad_input!("a table or a formula has no picture; draw one of its questions, with a number for each variable");
+        bad_input!(
+            "a table or a formula has no picture; draw one of its questions, with a number for each variable"
+        );
     }
     let instance = job.instance(&[])?;
     let overlay = match (job.keys.question, &answer.value) {
         (_, Value::Distances(_, field)) => {
-            planner.budget.hold(2 * Field::bytes(field.rect), "a picture of the distances")?;
+            planner.budget.hold(
+                2 * DistanceGrid::bytes(field.rect),
+                "a picture of the distances",
+            )?;
             Overlay::Distances(field.clone())
         }
         (Ask::Reach, _) => reached(&instance, planner)?,
         (Ask::Verify, _) => verify::route(job, Key::Route)?.map_or(Overlay::None, Overlay::Route),
         _ => {
-            let parts = verify::route(job, Key::Played)?.into_iter().chain(answer.steps.clone());
+            let parts = verify::route(job, Key::Played)?
+                .into_iter()
+                .chain(answer.steps.clone());
             let whole = parts.reduce(|mut played, rest| {
                 played.push_repeat(rest, 1);
                 played
@@ -43,9 +58,20 @@ pub fn draw(job: &Job, planner: &mut Planner, answer: &Answer, picture: Picture)
             whole.map_or(Overlay::None, Overlay::Route)
         }
     };
-    let (title, caption) = (job.keys.level().and_then(|level| level.title.clone()), caption(job, &instance, answer));
+    let (title, caption) = (
+        job.keys.level().and_then(|level| level.title.clone()),
+        caption(job, &instance, answer),
+    );
     let Instance { problem, goal, .. } = instance;
-    Scene { problem, origin: job.origin, title, caption, goal, overlay }.render(picture, planner.budget)
+    Scene {
+        problem,
+        origin: job.origin,
+        title,
+        caption,
+        goal,
+        overlay,
+    }
+    .render(picture, planner.budget)
 }
 
 fn caption(job: &Job, instance: &Instance, answer: &Answer) -> String {
@@ -58,9 +84,13 @@ fn caption(job: &Job, instance: &Instance, answer: &Answer) -> String {
         (Ask::Check, Some(par), _) => format!("par {par}"),
         (Ask::Solve | Ask::Check, None, _) => "no route".into(),
         (Ask::Distances, ..) => format!("fewest moves{}", job.ending()),
-        (Ask::Reach, _, Span::Within(moves)) => format!("within {}: {first_line}", counted(moves, "move")),
+        (Ask::Reach, _, Span::Within(moves)) => {
+            format!("within {}: {first_line}", counted(moves, "move"))
+        }
         (Ask::Reach, _, Span::Distance(moves)) => format!("at distance {moves}: {first_line}"),
-        (Ask::Reach, _, Span::Length(moves)) => format!("after {}: {first_line}", counted(moves, "move")),
+        (Ask::Reach, _, Span::Length(moves)) => {
+            format!("after {}: {first_line}", counted(moves, "move"))
+        }
         _ => first_line.into(),
     }
 }
@@ -68,22 +98,36 @@ fn caption(job: &Job, instance: &Instance, answer: &Answer) -> String {
 /// The squares that `reach` counts, with their distances where those differ.
 fn reached(instance: &Instance, planner: &mut Planner) -> Result<Overlay> {
     let (mut problem, span, budget) = (instance.problem.clone(), instance.span, planner.budget);
-    if !problem.splits() {
-        problem = problem.with_rules(problem.rules().merged(), problem.start.square());
+    if !problem.game.has_any(Features::DISPLACING) {
+        problem = problem.with_table(problem.table().merged());
     }
     let field = if problem.window(span.horizon()).area() <= LARGEST_REACH {
-        Planner { cache: planner.cache, budget, engine: Engine::Auto }.field(&problem, span)?.value
-    } else if let Some(field) = budget.attempt(ENCLOSURE_EFFORT, || enclosed(&problem, span, budget))? {
+        Planner {
+            cache: planner.cache,
+            budget,
+            engine: Engine::Auto,
+        }
+        .field(&problem, span)?
+        .value
+    } else if let Some(field) =
+        budget.attempt(ENCLOSURE_EFFORT, || enclosed(&problem, span, budget))?
+    {
         field
     } else {
-        over_limit!("the squares reached may spread over more than 8,192 x 8,192; draw fewer moves or a smaller board")
+        over_limit!(
+            "the squares reached may spread over more than 8,192 x 8,192; draw fewer moves or a smaller board"
+        )
     };
     Ok(match span {
         Span::Ever | Span::Within(_) => Overlay::Distances(field),
         Span::Length(_) => Overlay::Squares(field),
         Span::Distance(moves) => {
-            let mut ring = Field::new(field.rect, budget)?;
-            for square in field.rect.squares().filter(|&square| field.get(square).map(u128::from) == Some(moves)) {
+            let mut ring = DistanceGrid::new(field.rect, budget)?;
+            for square in field
+                .rect
+                .squares()
+                .filter(|&square| field.get(square).map(u128::from) == Some(moves))
+            {
                 ring.set(square, 0);
             }
             Overlay::Squares(ring)
@@ -92,22 +136,29 @@ fn reached(instance: &Instance, planner: &mut Planner) -> Result<Overlay> {
 }
 
 /// The field of a piece that stays in a small part of a large board.
-fn enclosed(problem: &Problem, span: Span, budget: &Budget) -> Result<Field> {
-    let (mut search, mut bounds) =
-        (Search::new(problem, problem.window(span.horizon()), budget)?, Rect::at(problem.start.square()));
+fn enclosed(problem: &Problem, span: Span, budget: &Budget) -> Result<DistanceGrid> {
+    let (mut search, mut bounds) = (
+        Explorer::new(problem, problem.window(span.horizon()), budget)?,
+        Rect::at(problem.start().square()),
+    );
     while !search.frontier().is_empty() && u128::from(search.level()) < span.horizon() {
         search.advance(budget)?;
-        bounds = search.frontier().map(|number| Rect::at(search.position(number).square())).fold(bounds, Rect::union);
+        bounds = search
+            .frontier()
+            .map(|number| Rect::at(search.position(number).square()))
+            .fold(bounds, Rect::union);
     }
     if bounds.area() > LARGEST_REACH {
         over_limit!("the piece is not enclosed");
     }
-    let mut tally = Tally::new(Unit::Squares).with_field(Field::new(bounds, budget)?);
+    let mut tally = Tally::new(Unit::Squares).with_field(DistanceGrid::new(bounds, budget)?);
     match span {
-        Span::Length(length) => graph::walk(problem, length, &mut tally, budget)?,
-        _ => graph::explore(problem, span.horizon(), &mut tally, budget)?,
+        Span::Length(length) => explorer::walk(problem, length, &mut tally, budget)?,
+        _ => explorer::explore(problem, span.horizon(), &mut tally, budget)?,
     }
-    tally.field.map_or_else(|| Field::new(bounds, budget), Ok)
+    tally
+        .field
+        .map_or_else(|| DistanceGrid::new(bounds, budget), Ok)
 }
 
 #[cfg(test)]
@@ -117,15 +168,24 @@ mod tests {
     fn drawn(query: &Query, picture: Picture) -> Result<(Option<u128>, String), Error> {
         let mut session = Session::new();
         let answer = session.run(query)?;
-        Ok((answer.to_u128(), String::from_utf8(session.draw(query, &answer, picture)?).unwrap()))
+        Ok((
+            answer.to_u128(),
+            String::from_utf8(session.draw(query, &answer, picture)?).unwrap(),
+        ))
     }
 
     #[test]
     fn the_picture_in_the_readme_is_what_the_program_draws() {
         let query = Query::new(Ask::Solve).set("level", "examples/levels/drawbridges.toml");
-        let is_current =
-            drawn(&query, Picture::Svg).unwrap().1.lines().eq(include_str!("../../docs/images/level.svg").lines());
-        assert!(is_current, "run: piecewalk solve examples/levels/drawbridges.toml --draw docs/images/level.svg");
+        let is_current = drawn(&query, Picture::Svg)
+            .unwrap()
+            .1
+            .lines()
+            .eq(include_str!("../../docs/images/level.svg").lines());
+        assert!(
+            is_current,
+            "run: piecewalk solve examples/levels/drawbridges.toml --draw docs/images/level.svg"
+        );
     }
 
     #[test]
@@ -142,20 +202,41 @@ mod tests {
         ];
         for query in queries {
             let (count, text) = drawn(&query, Picture::Text).unwrap();
-            let marks = text.lines().take_while(|line| !line.starts_with('S')).flat_map(|line| line.matches('o'));
-            assert_eq!(count.filter(|&count| count > 0), Some(marks.count() as u128), "{text}");
+            let marks = text
+                .lines()
+                .take_while(|line| !line.starts_with('S'))
+                .flat_map(|line| line.matches('o'));
+            assert_eq!(
+                count.filter(|&count| count > 0),
+                Some(marks.count() as u128),
+                "{text}"
+            );
         }
     }
 
     #[test]
     fn draws_the_moves_played_before_the_answer() {
-        let query = Query::new(Ask::Solve).piece("wazir").set("board", "2x3").set("goal", "1,2").set("played", "D");
-        assert!(drawn(&query, Picture::Text).unwrap().1.contains("1  1  2  G"));
+        let query = Query::new(Ask::Solve)
+            .piece("wazir")
+            .set("board", "2x3")
+            .set("goal", "1,2")
+            .set("played", "D");
+        assert!(
+            drawn(&query, Picture::Text)
+                .unwrap()
+                .1
+                .contains("1  1  2  G")
+        );
     }
 
     #[test]
     fn refuses_a_reach_that_is_too_wide() {
         let query = Query::new(Ask::Reach).piece("knight").set("within", 2048);
-        assert!(drawn(&query, Picture::Svg).unwrap_err().to_string().contains("8,192"));
+        assert!(
+            drawn(&query, Picture::Svg)
+                .unwrap_err()
+                .to_string()
+                .contains("8,192")
+        );
     }
 }

@@ -2,20 +2,22 @@
 
 use std::sync::Arc;
 
+use piecewalk_core::budget::{Budget, DEFAULT_MEMORY};
+use piecewalk_core::engine::quadtree::Cache;
+use piecewalk_core::error::{Error, Result, bad_input};
+use piecewalk_core::model::map::Map;
+use piecewalk_core::plan::{Engine, Planner};
+use piecewalk_core::rules::compiled::Compiled;
+use piecewalk_text::ask::Ask;
+use piecewalk_text::key::Key;
+use piecewalk_text::{number, piece};
 use rustc_hash::FxHashMap;
 
 use super::job::Job;
 use super::keys::Keys;
-use super::{Answer, Picture, Query, check, count, formula, picture, reach, setup, solve, table, verify};
-use crate::budget::{Budget, DEFAULT_MEMORY};
-use crate::engine::quadtree::Cache;
-use crate::error::{Error, Result, bad_input};
-use crate::format::ask::Ask;
-use crate::format::key::Key;
-use crate::format::{number, piece};
-use crate::model::map::Map;
-use crate::model::problem::Compiled;
-use crate::plan::{Engine, Planner};
+use super::{
+    Answer, Picture, Query, check, count, formula, picture, reach, setup, solve, table, verify,
+};
 
 /// Answers queries one after another. It keeps compiled pieces and the quadtree's cache, which never change an answer.
 ///
@@ -61,8 +63,15 @@ impl Session {
     }
 
     /// Draws the answer that this query was given: its route, the squares reached, or the distances.
-    pub fn draw(&mut self, query: &Query, answer: &Answer, picture: Picture) -> std::result::Result<Vec<u8>, Error> {
-        self.with_job(query, false, |job, planner| picture::draw(job, planner, answer, picture))
+    pub fn draw(
+        &mut self,
+        query: &Query,
+        answer: &Answer,
+        picture: Picture,
+    ) -> std::result::Result<Vec<u8>, Error> {
+        self.with_job(query, false, |job, planner| {
+            picture::draw(job, planner, answer, picture)
+        })
     }
 
     fn with_job<T>(
@@ -72,18 +81,39 @@ impl Session {
         work: impl FnOnce(&Job, &mut Planner) -> Result<T>,
     ) -> Result<T> {
         let is_unread = query.loaded.is_none() && query.values.contains_key(&Key::Level);
-        let levels = if is_unread { query.for_each_level()? } else { Vec::new() };
+        let levels = if is_unread {
+            query.for_each_level()?
+        } else {
+            Vec::new()
+        };
         if levels.len() > 1 {
-            bad_input!("the file has {} levels; choose one with `pick`, from 1", levels.len());
+            bad_input!(
+                "the file has {} levels; choose one with `pick`, from 1",
+                levels.len()
+            );
         }
         let keys = Keys::new(levels.first().unwrap_or(query))?;
-        let memory = keys.read(Key::MaxMemory, number::bytes)?.unwrap_or(DEFAULT_MEMORY);
+        let memory = keys
+            .read(Key::MaxMemory, number::bytes)?
+            .unwrap_or(DEFAULT_MEMORY);
         let memory = memory.min(query.caller.memory_cap.unwrap_or(memory));
-        let budget =
-            Budget::new(keys.read(Key::Timeout, number::seconds)?.flatten(), memory, query.caller.watcher.clone());
-        let engine = keys.read(Key::Engine, Engine::named)?.unwrap_or(Engine::Auto);
+        let budget = Budget::new(
+            keys.read(Key::Timeout, number::seconds)?.flatten(),
+            memory,
+            query.caller.watcher.clone(),
+        );
+        let engine = keys
+            .read(Key::Engine, Engine::named)?
+            .unwrap_or(Engine::Auto);
         let job = Job::new(keys, &mut self.pieces, merges)?;
-        let outcome = work(&job, &mut Planner { cache: &mut self.cache, budget: &budget, engine });
+        let outcome = work(
+            &job,
+            &mut Planner {
+                cache: &mut self.cache,
+                budget: &budget,
+                engine,
+            },
+        );
         self.cache.trim(memory);
         outcome
     }
@@ -98,8 +128,10 @@ impl std::fmt::Debug for Session {
 /// Tells a person of a default that is easy to miss.
 fn end_pose_note(job: &Job) -> Option<String> {
     let (piece, keys) = (&job.piece.setup.piece, &job.keys);
-    let is_default =
-        piece.ends_as_written && piece.poses.len() > 1 && keys.text(Key::EndPose).is_none() && !keys.flag(Key::States);
+    let is_default = piece.ends_as_written
+        && piece.poses.len() > 1
+        && keys.text(Key::EndPose).is_none()
+        && !keys.flag(Key::States);
     let lies = piece.poses[0].tags.iter().any(|tag| tag == "lying");
     (is_default && lies).then(|| {
         let (name, flag) = (&piece.poses[0].name, keys.label(Key::EndPose));
@@ -123,7 +155,12 @@ impl Pieces {
         round_trip: bool,
         merges: bool,
     ) -> Result<Arc<Compiled>> {
-        let compile = || Ok(Arc::new(Compiled::new(setup::setup(keys, map, round_trip)?, merges)));
+        let compile = || {
+            Ok(Arc::new(Compiled::new(
+                setup::setup(keys, map, round_trip)?,
+                merges,
+            )))
+        };
         let is_long = |key: &Key| keys.text(*key).is_some_and(|text| text.len() > 1000);
         if map.is_some_and(|map| map.kinds.len() > 1)
             || keys.text(Key::Piece).is_some_and(piece::is_file)
@@ -131,7 +168,11 @@ impl Pieces {
         {
             return compile();
         }
-        let key = (setup::KEYS.map(|key| keys.text(key).map(String::from)), round_trip, merges);
+        let key = (
+            setup::KEYS.map(|key| keys.text(key).map(String::from)),
+            round_trip,
+            merges,
+        );
         if let Some(known) = self.0.get(&key) {
             return Ok(known.clone());
         }

@@ -6,14 +6,15 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use piecewalk_core::budget::{Progress, Watcher};
+use piecewalk_core::error::{Error, Result, bad_input};
+use piecewalk_text::ask::Ask;
+use piecewalk_text::key::{Key, ValueKind};
+use piecewalk_text::level::{self, Level};
+use piecewalk_text::source::Source;
+use piecewalk_text::{files, number};
+
 use super::{Answer, Map, Session};
-use crate::budget::{Progress, Watcher};
-use crate::error::{Error, Result, bad_input};
-use crate::format::ask::Ask;
-use crate::format::key::{Key, Shape};
-use crate::format::level::{self, Level};
-use crate::format::source::Source;
-use crate::format::{files, number};
 
 /// A level, with where it came from.
 #[derive(Clone, Debug)]
@@ -29,10 +30,19 @@ pub(crate) struct Loaded {
 impl Loaded {
     /// The file, with the line on which a key or a tile is set, if it is a level file.
     pub fn place_of(&self, name: &str) -> String {
-        let sets =
-            |line: &str| line.split_once('=').is_some_and(|(key, _)| key.trim().trim_matches(['"', '\'']) == name);
-        let line = self.level.toml.as_ref().and_then(|text| text.lines().position(sets));
-        line.map_or_else(|| self.file.clone(), |line| format!("{}:{}", self.file, line + 1))
+        let sets = |line: &str| {
+            line.split_once('=')
+                .is_some_and(|(key, _)| key.trim().trim_matches(['"', '\'']) == name)
+        };
+        let line = self
+            .level
+            .toml
+            .as_ref()
+            .and_then(|text| text.lines().position(sets));
+        line.map_or_else(
+            || self.file.clone(),
+            |line| format!("{}:{}", self.file, line + 1),
+        )
     }
 }
 
@@ -82,15 +92,25 @@ pub struct Query {
 impl Query {
     /// A question with no keys yet.
     pub fn new(ask: Ask) -> Self {
-        Self { ask, values: BTreeMap::new(), map: None, loaded: None, fault: None, caller: Caller::default() }
+        Self {
+            ask,
+            values: BTreeMap::new(),
+            map: None,
+            loaded: None,
+            fault: None,
+            caller: Caller::default(),
+        }
     }
 
     /// Sets a key by its name in JSON, such as `end_pose`. A flag takes `true` or `false`.
     pub fn set(mut self, key: &str, value: impl Display) -> Self {
         let value = value.to_string();
         match Key::named(key, &[]) {
-            Ok(key) if key.about().shape == Shape::Flag && value != "true" && value != "false" => {
-                self.fault.get_or_insert(Error::input(format!("{}: give true or false", key.name())));
+            Ok(key)
+                if key.about().kind == ValueKind::Flag && value != "true" && value != "false" =>
+            {
+                self.fault
+                    .get_or_insert(Error::input(format!("{}: give true or false", key.name())));
             }
             Ok(key) => return self.with(key, value),
             Err(error) => _ = self.fault.get_or_insert(error),
@@ -115,12 +135,21 @@ impl Query {
 
     /// A drawn board.
     pub fn map(self, map: &Map) -> Self {
-        Self { map: Some(map.clone()), ..self }
+        Self {
+            map: Some(map.clone()),
+            ..self
+        }
     }
 
     /// The squares with no floor, as rows and columns.
     pub fn blocked(self, squares: impl IntoIterator<Item = (i64, i64)>) -> Self {
-        self.with(Key::Blocked, squares.into_iter().map(|(row, col)| format!("{row},{col} ")).collect::<String>())
+        self.with(
+            Key::Blocked,
+            squares
+                .into_iter()
+                .map(|(row, col)| format!("{row},{col} "))
+                .collect::<String>(),
+        )
     }
 
     /// The square on which the piece starts.
@@ -134,7 +163,10 @@ impl Query {
     }
 
     /// Calls `watcher` now and then while the query runs. `Break` cancels it, with an error of kind `Limit`.
-    pub fn watch(mut self, watcher: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+    pub fn watch(
+        mut self,
+        watcher: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
         self.caller.watcher = Some(Arc::new(watcher));
         self
     }
@@ -146,24 +178,50 @@ impl Query {
 
     /// One query for each level that `level` and `pick` name, or just this one if it has no `level`.
     pub(crate) fn for_each_level(&self) -> Result<Vec<Self>> {
-        let Some(path) = self.values.get(&Key::Level).map(Path::new).filter(|_| self.loaded.is_none()) else {
+        let Some(path) = self
+            .values
+            .get(&Key::Level)
+            .map(Path::new)
+            .filter(|_| self.loaded.is_none())
+        else {
             return Ok(vec![self.clone()]);
         };
         self.for_levels_in(&files::read(path)?, path.parent().unwrap_or(path))
     }
 
     pub(crate) fn for_levels_in(&self, source: &Source, folder: &Path) -> Result<Vec<Self>> {
-        let levels = level::levels(source, self.values.get(&Key::InputFormat).map(String::as_str))?;
-        let pick = self.values.get(&Key::Pick).map(|text| number::at_least(1, text, &[])).transpose();
-        let (pick, count) = (pick.map_err(|error| error.at(self.label(Key::Pick)))?, levels.len());
+        let levels = level::levels(
+            source,
+            self.values.get(&Key::InputFormat).map(String::as_str),
+        )?;
+        let pick = self
+            .values
+            .get(&Key::Pick)
+            .map(|text| number::at_least(1, text, &[]))
+            .transpose();
+        let (pick, count) = (
+            pick.map_err(|error| error.at(self.label(Key::Pick)))?,
+            levels.len(),
+        );
         if let Some(pick) = pick.filter(|&pick| pick > count as u128) {
-            bad_input!("{}: {} has no level {pick}; choose from 1 to {count}", self.label(Key::Pick), source.name);
+            bad_input!(
+                "{}: {} has no level {pick}; choose from 1 to {count}",
+                self.label(Key::Pick),
+                source.name
+            );
         }
-        let picked = (1..).zip(levels).filter(|(number, _)| pick.is_none_or(|pick| pick == *number as u128));
+        let picked = (1..)
+            .zip(levels)
+            .filter(|(number, _)| pick.is_none_or(|pick| pick == *number as u128));
         let query = |(number, level): (usize, Level)| {
             let (file, number) = (source.name.clone(), Some(number).filter(|_| count > 1));
             Self {
-                loaded: Some(Loaded { level: Arc::new(level), file, folder: folder.into(), number }),
+                loaded: Some(Loaded {
+                    level: Arc::new(level),
+                    file,
+                    folder: folder.into(),
+                    number,
+                }),
                 ..self.clone()
             }
         };
@@ -172,13 +230,23 @@ impl Query {
 
     /// A key as its user typed it.
     pub(crate) fn label(&self, key: Key) -> String {
-        if self.caller.uses_flags { format!("--{}", key.name().replace('_', "-")) } else { key.name().into() }
+        if self.caller.uses_flags {
+            format!("--{}", key.name().replace('_', "-"))
+        } else {
+            key.name().into()
+        }
     }
 }
 
 impl fmt::Debug for Query {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let keys = self.values.iter().map(|(key, value)| (key.name(), value.as_str()));
-        f.debug_map().entry(&"ask", &self.ask.name()).entries(keys).finish()
+        let keys = self
+            .values
+            .iter()
+            .map(|(key, value)| (key.name(), value.as_str()));
+        f.debug_map()
+            .entry(&"ask", &self.ask.name())
+            .entries(keys)
+            .finish()
     }
 }

@@ -1,34 +1,48 @@
 //! The question `verify`, and the words for what is wrong with a route.
 
+use piecewalk_core::budget::Budget;
+use piecewalk_core::engine::verify::{self, Fault, Played};
+use piecewalk_core::error::{Result, bad_input};
+use piecewalk_core::math::square::Square;
+use piecewalk_core::model::map::Tile;
+use piecewalk_core::model::route::{Route, Step};
+use piecewalk_core::plan::{Found, Planner};
+use piecewalk_core::rules::features::Features;
+use piecewalk_core::rules::position::{Body, State};
+use piecewalk_core::rules::problem::Problem;
+use piecewalk_text::key::Key;
+use piecewalk_text::words::counted;
+use piecewalk_text::{files, route};
+
 use super::Answer;
 use super::job::Job;
-use crate::budget::Budget;
-use crate::engine::verify::{self, Fault, Played};
-use crate::error::{Result, bad_input, counted};
-use crate::format::key::Key;
-use crate::format::{files, route};
-use crate::model::map::Tile;
-use crate::model::position::{Body, State};
-use crate::model::problem::Problem;
-use crate::model::route::{Route, Step};
-use crate::model::square::Square;
-use crate::plan::{Found, Planner};
 
 pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
     let instance = job.instance(&[])?;
     let Some(route) = route(job, Key::Route)? else {
-        bad_input!("{} is missing; give the moves to check, such as \"R U R\"", job.keys.label(Key::Route))
+        bad_input!(
+            "{} is missing; give the moves to check, such as \"R U R\"",
+            job.keys.label(Key::Route)
+        )
     };
     let (problem, is_shortest) = (&instance.problem, job.keys.flag(Key::Shortest));
     let mut verdict = judge(job, problem, instance.goal, &route, planner.budget)?;
     if let Some(played) = verdict.as_ref().ok().filter(|_| is_shortest) {
-        let goal = instance.goal.or(Some(played.end.square()).filter(|end| end.size() < 1 << 62));
-        let merged = if problem.splits() {
+        let goal = instance
+            .goal
+            .or(Some(played.end.square()).filter(|end| end.size() < 1 << 62));
+        let merged = if problem.game.has_any(Features::DISPLACING) {
             problem.clone()
         } else {
-            problem.with_rules(problem.rules().merged(), problem.start.square())
+            problem.with_table(problem.table().merged())
         };
-        let best = planner.solve(&merged, goal.map_or_else(|| job.goal(&instance), Ok)?, false)?.value;
+        let best = planner
+            .solve(
+                &merged,
+                goal.map_or_else(|| job.goal(&instance), Ok)?,
+                false,
+            )?
+            .value;
         if let Some(best) = best.ok().filter(|best| played.moves > best.moves.into()) {
             verdict = Err(format!(
                 "the route is legal, but has {} where {} will do",
@@ -44,13 +58,21 @@ pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
     );
     Ok(match verdict {
         Ok(played) => {
-            let praise = if is_shortest { "legal and shortest" } else { "legal" };
-            let mut answer = Answer::new(found, format!("{}: {praise}", counted(played.moves, "move")));
+            let praise = if is_shortest {
+                "legal and shortest"
+            } else {
+                "legal"
+            };
+            let mut answer = Answer::new(
+                found,
+                format!("{}: {praise}", counted(played.moves, "move")),
+            );
             answer.steps = Some(route);
             answer
         }
         Err(reason) => {
-            let mut answer = Answer::new(found, format!("refused: {reason}")).with("reason", reason);
+            let mut answer =
+                Answer::new(found, format!("refused: {reason}")).with("reason", reason);
             answer.holds = false;
             answer
         }
@@ -59,7 +81,11 @@ pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
 
 pub fn route(job: &Job, key: Key) -> Result<Option<Route>> {
     job.keys.read(key, |text| {
-        route::route(files::named_by(text, job.keys.folder(key))?.as_ref().map_or(text, |file| &file.text))
+        route::route(
+            files::named_by(text, job.keys.folder(key))?
+                .as_ref()
+                .map_or(text, |file| &file.text),
+        )
     })
 }
 
@@ -72,22 +98,34 @@ pub fn judge(
     budget: &Budget,
 ) -> Result<std::result::Result<Played, String>> {
     Ok(play(job, problem, route, budget)?.and_then(|played| {
-        let ends = if played.moves.bits() == 0 { problem.seeds().collect() } else { vec![played.end.clone()] };
+        let ends = if played.moves.bits() == 0 {
+            problem.seeds().collect()
+        } else {
+            vec![played.end.clone()]
+        };
         let (at, last) = (played.end.square(), format!("after move {}", played.moves));
         match (played.end.whole(), goal) {
             (None, None) => Ok(played),
             (None, _) => Err(format!("{last} the block is still split")),
-            (_, Some(goal)) if at != goal => {
-                Err(format!("{last} the piece is on {}, not on the goal {}", job.shown(at), job.shown(goal)))
-            }
+            (_, Some(goal)) if at != goal => Err(format!(
+                "{last} the piece is on {}, not on the goal {}",
+                job.shown(at),
+                job.shown(goal)
+            )),
             _ if goal.is_none() && job.keys.text(Key::EndPose).is_none() => Ok(played),
-            _ if ends.iter().any(|end| problem.resting_square(end).is_some()) => Ok(played),
+            _ if ends
+                .iter()
+                .any(|end| problem.game.resting_square(end).is_some()) =>
+            {
+                Ok(played)
+            }
             _ if job.piece.setup.round_trip && played.moves.bits() == 0 => {
                 Err("a round trip needs at least one move".into())
             }
-            (Some(state), _) => {
-                Err(format!("{last} the piece is {}, which is not its end pose", pose_name(problem, state.pose)))
-            }
+            (Some(state), _) => Err(format!(
+                "{last} the piece is {}, which is not its end pose",
+                pose_name(problem, state.pose)
+            )),
         }
     }))
 }
@@ -101,12 +139,16 @@ pub fn play(
 ) -> Result<std::result::Result<Played, String>> {
     Ok(verify::play(problem, route, budget)?.map_err(|fault| {
         let (number, from) = (&fault.moves + 1u8, job.shown(fault.from.square()));
-        format!("move {number}, `{}` from {from}, is not legal: {}", fault.step, cause(job, problem, &fault))
+        format!(
+            "move {number}, `{}` from {from}, is not legal: {}",
+            fault.step,
+            cause(job, problem, &fault)
+        )
     }))
 }
 
 fn pose_name(problem: &Problem, pose: usize) -> &str {
-    &problem.piece.setup.piece.poses[problem.rules().poses[pose].origin].name
+    &problem.game.piece.setup.piece.poses[problem.table().poses[pose].origin].name
 }
 
 fn cause(job: &Job, problem: &Problem, Fault { step, from, .. }: &Fault) -> String {
@@ -115,18 +157,34 @@ fn cause(job: &Job, problem: &Problem, Fault { step, from, .. }: &Fault) -> Stri
         Body::Split(_) => return "the cube cannot go there".into(),
         Body::Whole(state) => state,
     };
-    let rules = problem.rules();
-    let mut named = rules.moves_from(pose).iter().filter_map(|m| Some((m, step.times_of(m.roll, m.step)?)));
-    let Some((m, times)) = named.find(|&(m, times)| times <= m.range.into()) else {
-        let is_restricted =
-            [Key::Directions, Key::Avoid, Key::AvoidBetween].iter().any(|&key| job.keys.text(key).is_some());
-        return format!("the piece has no such move{}", if is_restricted { " among those allowed here" } else { "" });
+    let rules = problem.table();
+    let mut named = rules
+        .moves_from(pose)
+        .iter()
+        .filter_map(|m| Some((m, step.times_of(m.roll, m.step)?)));
+    let Some((m, times)) = named.find(|&(m, times)| times <= m.range.steps()) else {
+        let is_restricted = [Key::Directions, Key::Avoid, Key::AvoidBetween]
+            .iter()
+            .any(|&key| job.keys.text(key).is_some());
+        return format!(
+            "the piece has no such move{}",
+            if is_restricted {
+                " among those allowed here"
+            } else {
+                ""
+            }
+        );
     };
-    let stop = square + Square::from(m.step) * (problem.free_steps(square, m, times, &from.bridges) + 1).min(times);
-    let unmet = rules.passage(m).chain(rules.landing(m)).find(|&need| !problem.holds(need, stop, &from.bridges));
+    let stop = square
+        + Square::from(m.step)
+            * (problem.game.free_steps(square, m, times, &from.memory) + 1).min(times);
+    let unmet = rules
+        .passage(m)
+        .chain(rules.landing(m))
+        .find(|&need| !problem.game.holds(need, stop, &from.memory));
     let at = unmet.map_or(stop, |need| stop + need.at);
-    let what = match problem.board.tile(at) {
-        None if problem.board.area.contains(at) => "has no floor",
+    let what = match problem.board().tile(at) {
+        None if problem.board().area().contains(at) => "has no floor",
         None => "is off the board",
         Some(Tile::Bridge { .. }) => "is a bridge that is off",
         Some(Tile::Fragile) => "is too fragile to bear the whole piece",

@@ -1,20 +1,22 @@
 //! Whole queries, so that the choice of method is tested with the methods.
 
+use piecewalk_core::budget::Budget;
+use piecewalk_core::engine::count::{Routes, reference};
+use piecewalk_core::error::ErrorKind;
+use piecewalk_core::math::ring::{Exact, Ring};
+use piecewalk_core::math::square::Rect;
+use piecewalk_core::plan::count::Counter;
+use piecewalk_text::ask::Ask;
 use proptest::prelude::*;
 
-use crate::budget::Budget;
-use crate::engine::count::ring::{Exact, Ring};
-use crate::engine::count::{Routes, reference};
-use crate::engine::testing::{LEAPERS, RIDERS, cases, config};
-use crate::error::ErrorKind;
-use crate::format::ask::Ask;
-use crate::model::square::Rect;
-use crate::plan::count::Counter;
 use crate::query::Query;
+use crate::testing::{LEAPERS, RIDERS, cases, config};
 
 /// Keys are written `name=value`, with `;` between them.
 fn query(keys: &str) -> Query {
-    keys.split(';').filter_map(|key| key.split_once('=')).fold(Query::new(Ask::Count), |all, (k, v)| all.set(k, v))
+    keys.split(';')
+        .filter_map(|key| key.split_once('='))
+        .fold(Query::new(Ask::Count), |all, (k, v)| all.set(k, v))
 }
 
 /// The method, then the count.
@@ -26,18 +28,39 @@ fn answer(keys: &str) -> String {
 #[test]
 fn each_method_agrees_with_the_reference_where_it_is_chosen() {
     for (method, keys) in [
-        ("generating-function", "piece=die;directions=UR;avoid_between=top=6;goal=-30,4"),
-        ("binomial", "piece=wazir;directions=DR;goal=90,80;blocked=3,4 50,50;modulus=1e9+7"),
+        (
+            "generating-function",
+            "piece=die;directions=UR;avoid_between=top=6;goal=-30,4",
+        ),
+        (
+            "binomial",
+            "piece=wazir;directions=DR;goal=90,80;blocked=3,4 50,50;modulus=1e9+7",
+        ),
         ("binomial", "piece=knight;goal=30,30;shortest=true"),
         ("wavefront", "piece=king;goal=5,30;shortest=true"),
-        ("wavefront", "piece=rook;directions=DR;goal=20,20;blocked=3,4"),
-        ("recurrence", "piece=steps:1,0 0,1 1,1;board=2x9000;goal=1,8000;blocked=0,7000 0,7001 1,9;modulus=1000"),
-        ("window", "piece=queen;directions=D R 1,1;goal=20,20;length=5"),
+        (
+            "wavefront",
+            "piece=rook;directions=DR;goal=20,20;blocked=3,4",
+        ),
+        (
+            "recurrence",
+            "piece=steps:1,0 0,1 1,1;board=2x9000;goal=1,8000;blocked=0,7000 0,7001 1,9;modulus=1000",
+        ),
+        (
+            "window",
+            "piece=queen;directions=D R 1,1;goal=20,20;length=5",
+        ),
         ("window", "piece=king;goal=1,2;length=40"),
         ("window", "piece=queen;board=18x18;length=3"),
-        ("graph", "piece=betza:RD;directions=1,0 0,1 2,0 0,2;goal=9,9"),
+        (
+            "graph",
+            "piece=betza:RD;directions=1,0 0,1 2,0 0,2;goal=9,9",
+        ),
         ("graph", "piece=block:1x1x2;board=allx3;length=30"),
-        ("graph", "piece=knight;board=4x4;goal=0,0;length=5000;modulus=1e9"),
+        (
+            "graph",
+            "piece=knight;board=4x4;goal=0,0;length=5000;modulus=1e9",
+        ),
     ] {
         let slow = answer(&format!("{keys};engine=reference")).replace("reference", method);
         assert_eq!(answer(keys), slow, "{keys}");
@@ -48,26 +71,56 @@ fn each_method_agrees_with_the_reference_where_it_is_chosen() {
 fn huge_counts_have_their_closed_forms() {
     // C(n + 2, 2); 2n + 1 Delannoy paths; 8^n modulo 7.
     let n = 10_u128.pow(18);
-    assert_eq!(answer("piece=wazir;directions=DR;goal=2,1e18"), format!("binomial {}", (n + 2) * (n + 1) / 2));
-    assert_eq!(answer("piece=king;directions=D R 1,1;goal=1,1e18"), format!("recurrence {}", 2 * n + 1));
+    assert_eq!(
+        answer("piece=wazir;directions=DR;goal=2,1e18"),
+        format!("binomial {}", (n + 2) * (n + 1) / 2)
+    );
+    assert_eq!(
+        answer("piece=king;directions=D R 1,1;goal=1,1e18"),
+        format!("recurrence {}", 2 * n + 1)
+    );
     assert_eq!(answer("piece=king;length=1e18;modulus=7"), "graph 1");
-    assert_eq!(answer("piece=knight;board=8x8;goal=0,1;length=1e18"), "graph 0");
+    assert_eq!(
+        answer("piece=knight;board=8x8;goal=0,1;length=1e18"),
+        "graph 0"
+    );
     assert_eq!(answer("piece=rook;goal=1e18,5;shortest=true"), "graph 2");
-    assert!(answer("piece=king;directions=D R 1,1;goal=1e18,1e18;blocked=0,1 1,0 1,1").ends_with(" 0"));
+    assert!(
+        answer("piece=king;directions=D R 1,1;goal=1e18,1e18;blocked=0,1 1,0 1,1").ends_with(" 0")
+    );
 }
 
 #[test]
 fn refusals_name_the_cure() {
     for (keys, kind, cure) in [
-        ("piece=knight;goal=1,2", ErrorKind::Input, "`shortest` or `length`"),
+        (
+            "piece=knight;goal=1,2",
+            ErrorKind::Input,
+            "`shortest` or `length`",
+        ),
         ("piece=rook;length=1", ErrorKind::Input, "infinitely many"),
-        ("piece=wazir;directions=DR;goal=1e18,1e18", ErrorKind::Limit, "6.0e17 digits"),
+        (
+            "piece=wazir;directions=DR;goal=1e18,1e18",
+            ErrorKind::Limit,
+            "6.0e17 digits",
+        ),
         ("piece=king;length=1e18", ErrorKind::Limit, "9.0e17 digits"),
-        ("piece=king;directions=D R 1,1;goal=1e9,1e9;modulus=7", ErrorKind::Limit, "smaller question"),
-        ("piece=king;directions=D R 1,1;goal=1e5,1e5", ErrorKind::Limit, "`modulus`"),
+        (
+            "piece=king;directions=D R 1,1;goal=1e9,1e9;modulus=7",
+            ErrorKind::Limit,
+            "smaller question",
+        ),
+        (
+            "piece=king;directions=D R 1,1;goal=1e5,1e5",
+            ErrorKind::Limit,
+            "`modulus`",
+        ),
     ] {
         let error = query(keys).run().unwrap_err();
-        assert!(error.kind() == kind && error.to_string().contains(cure), "{keys}: {error}");
+        assert!(
+            error.kind() == kind && error.to_string().contains(cure),
+            "{keys}: {error}"
+        );
     }
 }
 
@@ -78,8 +131,19 @@ fn shortest_routes_are_listed_round_a_long_wall() {
     let text = listing.run().unwrap().to_string();
     assert_eq!(text.lines().count(), 4);
     for route in text.lines().skip(1) {
-        let verify = Query::new(Ask::Verify).piece("wazir").board("60x60").goal(0, 59).set("route", route);
-        assert_eq!(verify.blocked((0..59).map(|row| (row, 30))).run().unwrap().to_u128(), Some(3 * 59));
+        let verify = Query::new(Ask::Verify)
+            .piece("wazir")
+            .board("60x60")
+            .goal(0, 59)
+            .set("route", route);
+        assert_eq!(
+            verify
+                .blocked((0..59).map(|row| (row, 30)))
+                .run()
+                .unwrap()
+                .to_u128(),
+            Some(3 * 59)
+        );
     }
 }
 

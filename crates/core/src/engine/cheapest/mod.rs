@@ -1,0 +1,1 @@
+//! Searches of whole boards: cheapest first, from every start, and for one exact length.

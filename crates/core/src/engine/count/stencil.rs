@@ -1,0 +1,333 @@
+//! A move table as sums of shifted lines of counts, which vectorise.
+//!
+//! There is one line for each pose, and one for each stage of a ride under way, called a lane. A lane that feeds
+//! itself holds a running sum along the ray, so a ride of any length costs as much as a few leaps.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use num_traits::Zero;
+
+use super::frame::{Fence, Frame, fenced};
+use crate::budget::Budget;
+use crate::budget::work;
+use crate::error::Result;
+use crate::math::bits::BitGrid;
+use crate::math::ring::Ring;
+use crate::math::square::{Rect, Square};
+use crate::rules::move_table::{Need, steps_across};
+use crate::rules::problem::Problem;
+
+/// How many residues are added in the time of one unit of work. Whole numbers gain nothing from vectors.
+pub const VECTOR_GAIN: u128 = 3;
+
+const MAX_LANES: u64 = 1 << 14;
+
+/// The counts at some places of one line; all others are 0.
+#[derive(Clone, Default)]
+pub struct Line<V> {
+    pub first: i128,
+    pub cells: Vec<V>,
+}
+
+impl<V: Clone + Zero> Line<V> {
+    pub fn get(&self, place: i128) -> Option<&V> {
+        self.cells.get(usize::try_from(place - self.first).ok()?)
+    }
+
+    /// This line's counts that a shift brings to some places, with the first place that they reach.
+    fn shifted(&self, shift: i128, places: &Range<i128>) -> Option<(i128, &[V])> {
+        let from = self.first + shift;
+        let (first, end) = (
+            places.start.max(from),
+            places.end.min(from + self.cells.len() as i128),
+        );
+        (first < end).then(|| {
+            (
+                first,
+                &self.cells[(first - from) as usize..(end - from) as usize],
+            )
+        })
+    }
+
+    /// Makes the line cover `places`, with nothing on it but one run of counts. Copying that saves a pass of sums.
+    fn reset(&mut self, places: &Range<i128>, run: Option<(i128, &[V])>) {
+        let (first, counts) = run.unwrap_or((places.start, &[]));
+        self.first = places.start;
+        self.cells
+            .resize((places.end - places.start) as usize, V::zero());
+        let (before, rest) = self.cells.split_at_mut((first - places.start) as usize);
+        let (copied, after) = rest.split_at_mut(counts.len());
+        copied.clone_from_slice(counts);
+        [before, after]
+            .into_iter()
+            .for_each(|margin| margin.iter_mut().for_each(V::set_zero));
+    }
+
+    fn add(&mut self, ring: &impl Ring<Value = V>, (first, counts): (i128, &[V])) {
+        ring.add_all(
+            &mut self.cells[(first - self.first) as usize..][..counts.len()],
+            counts,
+        );
+    }
+}
+
+/// One step out of a pose or lane.
+pub struct Link {
+    pub from: usize,
+    pub levels: i128,
+    pub places: i128,
+}
+
+/// The links into one pose or lane that need the same floor.
+pub struct Gate {
+    pub to: usize,
+    pub links: Vec<Link>,
+    /// Where the board's edges allow them to land.
+    pub fences: Vec<Fence>,
+    needs: Vec<Need>,
+    /// Where blocked squares forbid it, in rising order.
+    holes: Vec<[i128; 2]>,
+}
+
+impl Gate {
+    /// The first level from this one on at which a blocked square matters.
+    pub fn next_hole(&self, level: i128) -> Option<i128> {
+        self.holes_from(level).first().map(|hole| hole[0])
+    }
+
+    fn holes_from(&self, level: i128) -> &[[i128; 2]] {
+        &self.holes[self.holes.partition_point(|hole| hole[0] < level)..]
+    }
+}
+
+/// A pose or lane, with the floor needed to enter it.
+type Landing = (usize, Vec<Need>);
+
+/// Pose and lane numbers with steps, by where they lead and what they need there.
+pub struct Wiring {
+    /// The poses, then the lanes.
+    pub nodes: usize,
+    gates: BTreeMap<Landing, Vec<(usize, Square)>>,
+}
+
+impl Wiring {
+    /// `None` if a state is more than a square and a pose, or two moves can have the same ends.
+    pub fn new(problem: &Problem, region: Rect) -> Option<Self> {
+        let rules = problem.table();
+        (!problem.game.has_overlaps()).then_some(())?;
+        let mut wiring = Self {
+            nodes: rules.poses.len(),
+            gates: BTreeMap::new(),
+        };
+        for m in &rules.moves {
+            let is_free = m.range.is_ride()
+                && m.range >= steps_across(region.intersection(problem.board().area()), m.step);
+            let (first, lanes) = (
+                wiring.nodes,
+                if is_free {
+                    1
+                } else {
+                    m.range.steps_in_memory() - 1
+                },
+            );
+            (lanes.saturating_add(first as u64) <= MAX_LANES).then_some(())?;
+            wiring.nodes += lanes as usize;
+            for (from, lane) in std::iter::once(m.from)
+                .chain(first..wiring.nodes)
+                .zip(first..)
+            {
+                wiring.link(from, m.to, m.step.into(), rules.landing(m));
+                if is_free || lane < wiring.nodes {
+                    wiring.link(
+                        from,
+                        lane.min(wiring.nodes - 1),
+                        m.step.into(),
+                        rules.passage(m),
+                    );
+                }
+            }
+        }
+        Some(wiring)
+    }
+
+    fn link(&mut self, from: usize, to: usize, step: Square, needs: impl Iterator<Item = Need>) {
+        self.gates
+            .entry((to, needs.collect()))
+            .or_default()
+            .push((from, step));
+    }
+
+    pub fn links(&self) -> u128 {
+        self.gates.values().map(|links| links.len() as u128).sum()
+    }
+}
+
+pub struct Stencil {
+    pub frame: Frame,
+    pub nodes: usize,
+    /// Sorted by `to`.
+    pub gates: Vec<Gate>,
+    /// The map's floor in each layer; empty without a map.
+    layers: Vec<BitGrid>,
+    map_size: Square,
+}
+
+impl Stencil {
+    /// `region` holds every square that will be counted.
+    pub fn new(
+        problem: &Problem,
+        wiring: &Wiring,
+        frame: Frame,
+        region: Rect,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let (board, mut gates, mut bytes) = (problem.board(), Vec::new(), 0);
+        for ((to, needs), links) in &wiring.gates {
+            let (mut room, mut holes) = (Rect::PLANE, Vec::new());
+            for at in needs.iter().map(|need| Square::from(need.at)) {
+                room = room.intersection(board.area().shifted(-at));
+                holes.extend(
+                    board
+                        .blocked
+                        .inside(region.shifted(at))
+                        .filter_map(|square| frame.locate(square - at)),
+                );
+                budget.hold(
+                    bytes + 64 * holes.len() as u128,
+                    "the list of blocked landings",
+                )?;
+                budget.spend(work::GEOMETRY * board.blocked.len() as u64)?;
+            }
+            holes.sort_unstable();
+            bytes += 64 * holes.len() as u128;
+            let link = |&(from, step): &(usize, Square)| {
+                let [levels, places] = frame.across(step);
+                Link {
+                    from,
+                    levels,
+                    places,
+                }
+            };
+            let (links, fences) = (
+                links.iter().map(link).collect(),
+                frame.fences(room).collect(),
+            );
+            gates.push(Gate {
+                to: *to,
+                links,
+                fences,
+                needs: needs.clone(),
+                holes,
+            });
+        }
+        let (mut layers, mut map_size) = (Vec::new(), Square::default());
+        if let Some(map) = &board.map {
+            map_size = Square::new(map.rows() as i128, map.cols() as i128);
+            let is_off = |&kind: &usize| matches!(map.kinds[kind].tile.bridge(), Some((_, false)));
+            let is_bridge = |kind: usize| map.kinds[kind].tile.bridge().is_some();
+            for barred in &problem.table().layers {
+                let barred = barred.iter().copied().filter(|&kind| !is_bridge(kind));
+                let barred: Vec<usize> =
+                    barred.chain((0..map.kinds.len()).filter(is_off)).collect();
+                budget.hold(
+                    bytes + (layers.len() as u128 + 1) * map.rect().area() / 8,
+                    "the map's floor",
+                )?;
+                layers.push(
+                    board
+                        .with_blocked(Default::default())
+                        .grid(&barred, map.rect())?,
+                );
+            }
+        }
+        Ok(Self {
+            frame,
+            nodes: wiring.nodes,
+            gates,
+            layers,
+            map_size,
+        })
+    }
+
+    /// Works out one level's `lines`, one for each node and a spare, at some places. `source` gives what a link reads.
+    pub fn fill<'a, R: Ring<Value: 'a>>(
+        &self,
+        ring: &R,
+        (level, places): (i128, Range<i128>),
+        lines: &mut [Line<R::Value>],
+        source: impl Fn(&Link) -> Option<&'a Line<R::Value>>,
+    ) {
+        let (lines, [spare]) = lines.split_at_mut(self.nodes) else {
+            return;
+        };
+        let mut gates = self.gates.iter().peekable();
+        for (node, line) in lines.iter_mut().enumerate() {
+            if gates.peek().is_none_or(|gate| gate.to != node) {
+                line.reset(&places, None);
+            }
+            for (index, gate) in
+                std::iter::from_fn(|| gates.next_if(|gate| gate.to == node)).enumerate()
+            {
+                let open = fenced(&gate.fences, level, places.clone());
+                let mut runs = gate
+                    .links
+                    .iter()
+                    .filter_map(|link| source(link)?.shifted(link.places, &open));
+                let sum = if index == 0 { &mut *line } else { &mut *spare };
+                sum.reset(&places, runs.next());
+                runs.for_each(|run| sum.add(ring, run));
+                self.punch(gate, level, &open, sum);
+                if index > 0 {
+                    line.add(ring, (spare.first, &spare.cells));
+                }
+            }
+        }
+    }
+
+    /// Clears the places at which a gate lacks floor.
+    fn punch<V: Default>(&self, gate: &Gate, level: i128, open: &Range<i128>, line: &mut Line<V>) {
+        if open.is_empty() {
+            return;
+        }
+        let cells =
+            &mut line.cells[(open.start - line.first) as usize..(open.end - line.first) as usize];
+        for hole in gate
+            .holes_from(level)
+            .iter()
+            .take_while(|hole| hole[0] == level)
+        {
+            if open.contains(&hole[1]) {
+                cells[(hole[1] - open.start) as usize] = V::default();
+            }
+        }
+        // A finite map is read like a periodic one: the fences keep every need inside it.
+        let size = self.map_size;
+        let wrapped = |square: Square| {
+            (
+                square.row.rem_euclid(size.row) as usize,
+                square.col.rem_euclid(size.col) as usize,
+            )
+        };
+        let onward =
+            |at: usize, by: usize, side: i128| (at + by).min((at + by).wrapping_sub(side as usize));
+        for (floor, need) in gate
+            .needs
+            .iter()
+            .filter_map(|need| Some((self.layers.get(need.layer)?, need)))
+        {
+            let (mut at, by) = (
+                wrapped(self.frame.square([level, open.start]) + need.at),
+                wrapped(self.frame.basis[1]),
+            );
+            for cell in cells.iter_mut() {
+                *cell = std::hint::select_unpredictable(
+                    floor.get(at.0, at.1),
+                    std::mem::take(cell),
+                    V::default(),
+                );
+                at = (onward(at.0, by.0, size.row), onward(at.1, by.1, size.col));
+            }
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! Holds every counting method to the reference count.
+
+use num_bigint::BigUint;
+use proptest::prelude::*;
+
+use super::binomial::Binomial;
+use super::generating::Generating;
+use super::pruner::{ANY_LENGTH, Pruner, cone};
+use super::rays::Rays;
+use super::transfer::Transfer;
+use super::wavefront::Wavefront;
+use super::window::WindowCount;
+use super::{Routes, list, reference, region, shortest, slack};
+use crate::budget::Budget;
+use crate::engine;
+use crate::math::ring::{Exact, Modular, Ring};
+use crate::math::simd;
+use crate::math::square::{Rect, Square};
+use crate::model::blocked::Blocked;
+use crate::model::board::Board;
+use crate::rules::problem::Problem;
+use crate::testing::{Case, LEAPERS, RIDERS, case, cases, config, open};
+
+const MODULI: &[u64] = &[
+    1,
+    2,
+    3,
+    6,
+    1000,
+    1_000_000_007,
+    (1 << 61) - 1,
+    (1 << 63) - 1,
+    1 << 63,
+];
+
+/// Checks that a method gives the expected counts in whole numbers, and modulo a number on every vector path.
+macro_rules! agrees {
+    ($expected:expr, $modulus:expr, |$ring:ident| $counts:expr) => {{
+        let $ring = &Exact;
+        prop_assert_eq!(
+            Vec::from_iter($counts.into_iter().map(|value| $ring.count(value))),
+            &$expected[..]
+        );
+        for (_, level) in simd::paths() {
+            let $ring = &Modular::on_path($modulus, level);
+            let expected = $expected.iter().map(|count| $ring.value(count.clone()));
+            prop_assert_eq!(Vec::from_iter($counts), Vec::from_iter(expected));
+        }
+    }};
+}
+
+fn expected(problem: &Problem, goal: Option<Square>, routes: Routes) -> BigUint {
+    reference::routes(problem, goal, routes, &Budget::default()).unwrap()
+}
+
+fn moduli() -> impl Strategy<Value = u64> {
+    prop::sample::select(MODULI)
+}
+
+fn pieces(lists: &[&[&'static str]]) -> impl Strategy<Value = &'static str> + use<> {
+    prop::sample::select(lists.concat())
+}
+
+/// Keeps the moves that advance in a direction.
+fn one_way(problem: &Problem, forward: Square) -> Problem {
+    let mut rules = problem.table().clone();
+    rules.moves.retain(|m| forward.dot(m.step) > 0);
+    problem.with_table(rules.merged())
+}
+
+/// A finite board, or a periodic map or blocked squares on the plane, or a strip.
+fn boards(lists: &[&[&'static str]]) -> impl Strategy<Value = Case> + use<> {
+    let strip = Rect::PLANE.intersection(Rect::sized(
+        Square::new(0, Rect::PLANE.min.col),
+        5,
+        i128::MAX >> 8,
+    ));
+    let busy = Rect::sized(Square::default(), 5, 9);
+    let endless = (
+        pieces(&[LEAPERS]),
+        prop::sample::select(vec![Rect::PLANE, strip]),
+        any::<u64>(),
+    );
+    prop_oneof![
+        cases(lists, 9),
+        endless.prop_map(move |(name, area, seed)| case(name, area, busy, seed))
+    ]
+}
+
+/// The goals in the cone, with the box of their routes.
+fn ahead(problem: &Problem, goals: impl IntoIterator<Item = Square>) -> (Vec<Square>, Rect) {
+    let (cone, start) = (cone(problem.table()).unwrap(), problem.start().square());
+    let goals: Vec<Square> = goals
+        .into_iter()
+        .filter(|&goal| cone.contains(goal - start))
+        .collect();
+    let region = goals
+        .iter()
+        .map(|&goal| region::between(start, goal, cone))
+        .fold(Rect::at(start), Rect::union);
+    (goals, region)
+}
+
+proptest! {
+    #![proptest_config(config(400))]
+
+    #[test]
+    fn one_way_sweeps_and_graphs_agree(case in boards(&[LEAPERS, RIDERS]), lean in (-3..=3_i128, -3..=3_i128), modulus in moduli()) {
+        let (budget, start) = (&Budget::default(), case.problem.start().square());
+        let problem = &one_way(&case.problem, (case.goal - start) * 2 + Square::new(lean.0, lean.1));
+        let (goals, region) = ahead(problem, Rect::at(case.goal).grown(1).squares());
+        let counts: Vec<_> = goals.iter().map(|&goal| expected(problem, Some(goal), Routes::All)).collect();
+        if let Some(sweep) = Wavefront::new(&Exact, problem, &goals, cone(problem.table()).unwrap(), region) {
+            agrees!(counts, modulus, |ring| sweep.routes(ring, budget).unwrap());
+        }
+        let pruners: Vec<_> = goals.iter().map(|&goal| Pruner::new(problem, Some(goal))).collect();
+        let graphs: Vec<_> = pruners.iter().map(|pruner| Transfer::new(pruner, ANY_LENGTH, budget).unwrap()).collect();
+        agrees!(counts, modulus, |ring| graphs.iter().map(|graph| graph.all(ring, budget).unwrap()));
+        for (pruner, count) in pruners.iter().zip(counts) {
+            let listed = list::first_routes(pruner, ANY_LENGTH, 20, budget).unwrap();
+            prop_assert_eq!(BigUint::from(listed.len()), count.min(20_u8.into()));
+        }
+    }
+
+    #[test]
+    fn generating_functions_agree(name in pieces(&[&["die", "block:1x1x2", "block:1x2x3", "wazir", "steps:2,0 0,2"]]), avoided: u32, ends: u32, lean in 0..2_i128) {
+        let mut problem = one_way(&open(name, "plane", Square::default()), Square::new(lean, 1));
+        if name == "die" {
+            let mut setup = problem.game.piece.setup.clone();
+            let facing = |face: u32, pose: usize| setup.piece.poses[pose].tags.contains(&format!("top={}", face % 6 + 1));
+            (setup.avoid_between, setup.ends) = (0..24).map(|pose| (facing(avoided, pose), facing(ends, pose))).unzip();
+            let rules = crate::rules::move_table::MoveTable::compile(&setup);
+            problem = one_way(&problem.with_table(rules), Square::new(lean, 1));
+        }
+        let goal = Square::new(i128::from(avoided >> 8) % 9 * lean, i128::from(ends >> 8) % 30);
+        if let Some(generating) = Generating::new(problem.table()) {
+            prop_assert_eq!(generating.routes(goal, &Budget::default()).unwrap(), expected(&problem, Some(goal), Routes::All));
+        }
+    }
+
+    #[test]
+    fn binomials_agree(name in pieces(&[&["steps:1,0 0,1", "steps:1,2 2,1", "steps:1,-1 1,1", "steps:2,0 1,3"]]), steps in (0..12_i128, 0..12_i128), blocked in prop::collection::vec((1..14_i128, -3..14_i128), 0..20), modulus in moduli()) {
+        let (budget, problem) = (&Budget::default(), open(name, "plane", Square::default()));
+        let moves = &problem.table().moves;
+        let goal = Square::from(moves[0].step) * steps.0 + Square::from(moves[1].step) * steps.1;
+        let blocked = Blocked::new(blocked.into_iter().map(|(row, col)| Square::new(row, col)));
+        let problem = &problem.with_board(problem.board().with_blocked(blocked));
+        let binomial = |modulus| Binomial::new(problem, goal, ahead(problem, [goal]).1, modulus, budget).unwrap();
+        let counts = [expected(problem, Some(goal), Routes::All)];
+        agrees!(counts, modulus, |ring| [binomial(ring.modulus()).routes(ring, budget).unwrap()]);
+    }
+
+    #[test]
+    fn counts_by_length_agree(case in boards(&[LEAPERS, RIDERS]), most in 0..7_u128, has_goal: bool, modulus in moduli()) {
+        let (budget, goal, lengths) = (&Budget::default(), has_goal.then_some(case.goal), Vec::from_iter(0..=most));
+        let counts: Vec<_> = lengths.iter().map(|&length| expected(&case.problem, goal, Routes::Length(length))).collect();
+        let pruner = Pruner::new(&case.problem, goal);
+        let graph = Transfer::new(&pruner, most, budget).unwrap();
+        agrees!(counts, modulus, |ring| graph.by_length(ring, &lengths, budget).unwrap());
+        if let Some(spread) = WindowCount::new(&pruner, most) {
+            agrees!(counts, modulus, |ring| spread.by_length(ring, &lengths, budget).unwrap());
+        }
+        if let Some(rays) = Rays::new(&pruner, most) {
+            agrees!(counts, modulus, |ring| rays.by_length(ring, &lengths, budget).unwrap());
+        }
+        if let Some(tight) = goal.and_then(|goal| slack::one_way(&case.problem, goal, most)) {
+            prop_assert_eq!(&expected(&tight, goal, Routes::All), &counts[most as usize]);
+        }
+        let listed = list::first_routes(&pruner, most, 20, budget).unwrap();
+        prop_assert_eq!(BigUint::from(listed.len()), counts[most as usize].clone().min(20_u8.into()));
+        prop_assert!(listed.iter().all(|route| !has_goal || case.replay(route) == Some(most)));
+        prop_assert!((0..listed.len()).all(|index| !listed[..index].contains(&listed[index])));
+    }
+
+    #[test]
+    fn shortest_counts_agree(case in cases(&[LEAPERS, RIDERS], 12), modulus in moduli()) {
+        let (budget, problem) = (&Budget::default(), &case.problem);
+        let counts = [expected(problem, Some(case.goal), Routes::Shortest)];
+        prop_assert_eq!(&shortest::on_graph(problem, case.goal, budget).unwrap(), &counts[0]);
+        if let Some(solution) = engine::reference::solve(problem, case.goal, budget).unwrap() {
+            agrees!(counts, modulus, |ring| [shortest::within(ring, problem, case.goal, solution.moves, budget).unwrap()]);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    #[test]
+    fn recurrences_agree(case in cases(&[LEAPERS, RIDERS], 4), length in 200..900_u128, has_goal: bool, modulus in moduli()) {
+        let (budget, goal) = (&Budget::default(), has_goal.then_some(case.goal));
+        let counts = [expected(&case.problem, goal, Routes::Length(length))];
+        let graph = Transfer::new(&Pruner::new(&case.problem, goal), length, budget).unwrap();
+        agrees!(counts, modulus, |ring| graph.by_length(ring, &[length], budget).unwrap());
+    }
+
+    #[test]
+    fn jumps_along_strips_agree(name in pieces(&[&["king", "knight", "horse", "block:1x1x2", "betza:W3", "steps:1,0 0,2 1,3"]]), rows in 1..5_i128, blocked in prop::collection::vec((0..4_i128, 3..1500_i128), 0..3), lean in 0..2_i128, modulus in moduli()) {
+        let (budget, problem) = (&Budget::default(), open(name, "plane", Square::default()));
+        let blocked = Blocked::new(blocked.into_iter().map(|(row, col)| Square::new(row, col)));
+        let board = Board::open(Rect::sized(Square::default(), rows, 1 << 40)).with_blocked(blocked);
+        let problem = &one_way(&problem.with_board(board), Square::new(lean, 1));
+        let (goals, region) = ahead(problem, [Square::new(0, 700), Square::new(rows - 1, 1500)]);
+        let graph = |goal: Square| Transfer::new(&Pruner::new(problem, Some(goal)), ANY_LENGTH, budget).unwrap();
+        let counts: Vec<_> = goals.iter().map(|&goal| Exact.count(graph(goal).all(&Exact, budget).unwrap())).collect();
+        let cone = cone(problem.table()).unwrap();
+        agrees!(counts, modulus, |ring| Wavefront::new(ring, problem, &goals, cone, region).unwrap().routes(ring, budget).unwrap());
+    }
+}
+
+#[test]
+fn long_rides_meet_where_their_lines_cross() {
+    let budget = &Budget::default();
+    for (name, goal) in [
+        ("queen", (3, 7)),
+        ("rook", (-5, 2)),
+        ("bishop", (1, 5)),
+        ("nightrider", (6, 6)),
+        ("amazon", (2, 9)),
+    ] {
+        let (start, goal) = (
+            Square::new(100, 100),
+            Square::new(100 + goal.0, 100 + goal.1),
+        );
+        let graph = Transfer::new(
+            &Pruner::new(&open(name, "plane", start), Some(goal)),
+            2,
+            budget,
+        )
+        .unwrap();
+        let routes = Exact.count(graph.by_length(&Exact, &[2], budget).unwrap().remove(0));
+        assert_eq!(
+            routes,
+            expected(&open(name, "200x200", start), Some(goal), Routes::Length(2)),
+            "{name}"
+        );
+    }
+}

@@ -1,0 +1,181 @@
+//! Counts routes by length on a large board: the counts of a whole window, move after move, a row at a time.
+
+use std::ops::Range;
+
+use super::effort::{self, Weight};
+use super::frame::{Fence, Frame, WHOLE_LINE, fenced};
+use super::pruner::{Pruner, steps};
+use super::stencil::{Line, Link, Stencil, VECTOR_GAIN, Wiring};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::math::ring::Ring;
+use crate::math::square::{Rect, Square};
+
+pub struct WindowCount<'a> {
+    pruner: &'a Pruner<'a>,
+    /// The most moves.
+    most: u128,
+    wiring: Wiring,
+    frame: Frame,
+}
+
+impl<'a> WindowCount<'a> {
+    /// `None` where the method does not apply.
+    pub fn new(pruner: &'a Pruner<'a>, most: u128) -> Option<Self> {
+        let problem = pruner.problem;
+        let wiring = Wiring::new(problem, Rect::PLANE).filter(|_| !problem.table().has_rides())?;
+        let (window, mut axes) = (problem.window(most), [Square::new(1, 0), Square::new(0, 1)]);
+        if window.rows() > window.cols() {
+            axes.reverse();
+        }
+        Some(Self {
+            pruner,
+            most,
+            wiring,
+            frame: Frame::new(problem.start().square(), axes, &steps(problem.table())),
+        })
+    }
+
+    /// Where a route can be after `done` moves: its levels, and fences for their lines.
+    fn reach(&self, done: u128) -> (Range<i128>, Vec<Fence>) {
+        let (problem, frame) = (self.pruner.problem, &self.frame);
+        let mut fences: Vec<Fence> = frame.fences(problem.board().area()).collect();
+        for &(direction, speed) in &self.pruner.limits {
+            fences.push(frame.fence(direction, speed * done as i128));
+            if let Some(way) = self.pruner.goal.map(|goal| goal - problem.start().square()) {
+                fences.push(frame.fence(
+                    -direction,
+                    speed * (self.most - done) as i128 - direction.dot(way),
+                ));
+            }
+        }
+        let across: Vec<Fence> = fences
+            .iter()
+            .map(Fence::transposed)
+            .filter(Fence::is_straight)
+            .collect();
+        (fenced(&across, 0, WHOLE_LINE), fences)
+    }
+
+    /// About the number of counts held at a time.
+    pub fn states(&self) -> u128 {
+        let squares = |part: u128| {
+            let (levels, fences) = self.reach(self.most * (2 * part + 1) / 8);
+            let width = |part: i128| {
+                let places = fenced(
+                    &fences,
+                    levels.start + (levels.end - levels.start) * (2 * part + 1) / 8,
+                    WHOLE_LINE,
+                );
+                (places.end - places.start) as u128
+            };
+            ((levels.end - levels.start) as u128)
+                .saturating_mul((0..4).map(width).sum::<u128>() / 4 + 1)
+                / 4
+        };
+        (0..4)
+            .map(squares)
+            .fold(0, u128::saturating_add)
+            .saturating_mul(self.wiring.nodes as u128)
+    }
+
+    /// With numbers of one word.
+    pub fn work(&self) -> u128 {
+        self.most.saturating_mul(self.move_work())
+    }
+
+    fn move_work(&self) -> u128 {
+        let (nodes, levels) = (self.wiring.nodes as u128, self.reach(self.most / 2).0);
+        let per_link = (self.states() / nodes / VECTOR_GAIN)
+            .saturating_add(40 * (levels.end - levels.start + 1) as u128);
+        per_link.saturating_mul(self.wiring.links() + nodes)
+    }
+
+    /// The routes of each of some lengths, which must not fall.
+    pub fn by_length<R: Ring>(
+        &self,
+        ring: &R,
+        lengths: &[u128],
+        budget: &Budget,
+    ) -> Result<Vec<R::Value>> {
+        self.read(
+            ring,
+            lengths.iter().map(|&length| (length, self.pruner.goal)),
+            budget,
+        )
+    }
+
+    /// The routes of each length, which must not fall, to the goal beside it. The pruner must not cut any off.
+    pub fn read<R: Ring>(
+        &self,
+        ring: &R,
+        readings: impl Iterator<Item = (u128, Option<Square>)>,
+        budget: &Budget,
+    ) -> Result<Vec<R::Value>> {
+        let (problem, nodes, move_work) =
+            (self.pruner.problem, self.wiring.nodes, self.move_work());
+        effort::check_work(self.work(), budget)?;
+        let stencil = Stencil::new(
+            problem,
+            &self.wiring,
+            self.frame,
+            problem.window(self.most),
+            budget,
+        )?;
+        let blank = vec![Line::default(); nodes + 1];
+        let (mut rows, mut older, mut top, mut done) = (vec![blank.clone()], Vec::new(), 0, 0);
+        problem
+            .seed_poses()
+            .for_each(|pose| rows[0][pose].cells.push(ring.one()));
+        let mut routes = Vec::new();
+        for (length, goal) in readings {
+            while done < length {
+                let weight = Weight::of(ring, rows.iter().flatten().map(|line| &line.cells[..]));
+                weight.check(3, (self.most - done) * move_work * VECTOR_GAIN, budget)?;
+                budget.report("counting move by move", done, Some(self.most));
+                done += 1;
+                let (levels, fences) = self.reach(done);
+                std::mem::swap(&mut rows, &mut older);
+                rows.resize((levels.end - levels.start) as usize, blank.clone());
+                for (level, lines) in levels.clone().zip(&mut rows) {
+                    let places = fenced(&fences, level, WHOLE_LINE);
+                    budget.spend(
+                        self.wiring.links() as u64
+                            * (40 + (places.end - places.start) as u64 * weight.addition()),
+                    )?;
+                    let source = |link: &Link| {
+                        older
+                            .get(usize::try_from(level - link.levels - top).ok()?)?
+                            .get(link.from)
+                    };
+                    stencil.fill(ring, (level, places), lines, source);
+                }
+                top = levels.start;
+            }
+            routes.push(self.ended(ring, &rows, top, goal));
+        }
+        Ok(routes)
+    }
+
+    fn ended<R: Ring>(
+        &self,
+        ring: &R,
+        rows: &[Vec<Line<R::Value>>],
+        top: i128,
+        goal: Option<Square>,
+    ) -> R::Value {
+        let poses = &self.pruner.problem.table().poses;
+        let ends = || (0..poses.len()).filter(|&pose| poses[pose].ends);
+        let Some(goal) = goal else {
+            return ring.sum(
+                rows.iter()
+                    .flat_map(|lines| ends().flat_map(|pose| &lines[pose].cells)),
+            );
+        };
+        let count = |pose: usize| {
+            let [level, place] = self.frame.locate(goal)?;
+            rows.get(usize::try_from(level - top).ok()?)?[pose].get(place)
+        };
+        ring.sum(ends().filter_map(count))
+    }
+}

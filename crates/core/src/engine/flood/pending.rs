@@ -1,0 +1,165 @@
+//! The tiles that may gain states at this level and the next.
+
+use fearless_simd::{Simd, prelude::*, u32x16};
+
+use super::kernel::{COLS, ROWS};
+use crate::math::bits::low_bits;
+use crate::math::square::Rect;
+use crate::rules::move_table::MoveTable;
+
+/// A tile in both lists is never added again. The empty border starts so, and a full tile ends so.
+const CLOSED: u8 = 3;
+
+pub struct PendingTiles {
+    tiles_per_strip: usize,
+    /// For each tile, a bit for each list that holds it.
+    listed: Vec<u8>,
+    /// The current list, then the next. Each has a spare slot, so that adding needs no branch.
+    lists: [Vec<u32>; 2],
+    count: usize,
+    current_bit: u8,
+}
+
+/// The list for the next level, while it is filled.
+pub struct Next<'a> {
+    tiles_per_strip: usize,
+    listed: &'a mut [u8],
+    list: &'a mut [u32],
+    bit: u8,
+    pub count: usize,
+}
+
+impl PendingTiles {
+    /// Begins with a tile and those round it.
+    pub fn new(strips: usize, tiles_per_strip: usize, first: usize) -> Self {
+        let mut listed = vec![CLOSED; (strips + 2) * tiles_per_strip + 1];
+        (1..=strips)
+            .for_each(|strip| listed[strip * tiles_per_strip..][1..tiles_per_strip].fill(0));
+        let around = [first - tiles_per_strip, first, first + tiles_per_strip]
+            .into_iter()
+            .flat_map(|middle| middle - 1..=middle + 1);
+        let (mut lists, mut count) = ([(); 2].map(|()| vec![0; listed.len() + 1]), 0);
+        for tile in around.filter(|&tile| listed[tile] == 0) {
+            lists[0][count] = tile as u32;
+            count += 1;
+        }
+        Self {
+            tiles_per_strip,
+            listed,
+            lists,
+            count,
+            current_bit: 1,
+        }
+    }
+
+    pub fn tiles(&self) -> usize {
+        self.listed.len()
+    }
+
+    pub fn current(&self) -> &[u32] {
+        &self.lists[0][..self.count]
+    }
+
+    #[inline(always)]
+    pub fn turn(&mut self) -> (&[u32], Next<'_>) {
+        let ([current, list], bit) = (&mut self.lists, self.current_bit ^ CLOSED);
+        (
+            &current[..self.count],
+            Next {
+                tiles_per_strip: self.tiles_per_strip,
+                listed: &mut self.listed,
+                list,
+                bit,
+                count: 0,
+            },
+        )
+    }
+
+    pub fn finish_turn(&mut self, count: usize) {
+        self.lists.swap(0, 1);
+        (self.count, self.current_bit) = (count, self.current_bit ^ CLOSED);
+    }
+}
+
+impl Next<'_> {
+    #[inline(always)]
+    pub fn visited(&mut self, tile: usize, is_full: bool) {
+        self.listed[tile] = self.listed[tile] & self.bit | (CLOSED * u8::from(is_full));
+    }
+
+    #[inline(always)]
+    fn wake(&mut self, tile: usize, is_wanted: bool) {
+        let (bit, listed) = (self.bit * u8::from(is_wanted), &mut self.listed[tile]);
+        self.list[self.count] = tile as u32;
+        self.count += usize::from(bit & !*listed != 0);
+        *listed |= bit;
+    }
+
+    /// Wakes the tiles that a move can reach from the touched rows of `tile`.
+    #[inline(always)]
+    pub fn wake_round(
+        &mut self,
+        tile: usize,
+        [left, middle, right]: [u64; 3],
+        border: &Border,
+        itself: bool,
+    ) {
+        let sides = [
+            (tile - self.tiles_per_strip, left),
+            (tile + self.tiles_per_strip, right),
+        ];
+        self.wake(sides[0].0, left != 0);
+        self.wake(tile - 1, middle & border.top != 0);
+        self.wake(tile, itself);
+        self.wake(tile + 1, middle & border.bottom != 0);
+        self.wake(sides[1].0, right != 0);
+        if border.has_corners && (left | right) & (border.top | border.bottom) != 0 {
+            for (side, rows) in sides {
+                self.wake(side - 1, rows & border.top != 0);
+                self.wake(side + 1, rows & border.bottom != 0);
+            }
+        }
+    }
+}
+
+/// The columns and rows of a tile from which a move can leave it.
+pub struct Border {
+    left: u32,
+    right: u32,
+    top: u64,
+    bottom: u64,
+    has_corners: bool,
+}
+
+impl Border {
+    pub fn new(rules: &MoveTable) -> Self {
+        let stride = rules.stride(Rect::PLANE);
+        let highest =
+            |count: i128, width: usize| low_bits(width) & !low_bits(width - count as usize);
+        Self {
+            left: low_bits(-stride.min.col as usize) as u32,
+            right: highest(stride.max.col, COLS) as u32,
+            top: low_bits(-stride.min.row as usize),
+            bottom: highest(stride.max.row, ROWS),
+            has_corners: rules
+                .moves
+                .iter()
+                .any(|m| m.step.row != 0 && m.step.col != 0),
+        }
+    }
+
+    /// The rows with a bit near the left side, anywhere, and near the right side.
+    #[inline(always)]
+    pub fn touched<S: Simd>(&self, simd: S, bits: u32x16<S>) -> [u64; 3] {
+        let zero = u32x16::splat(simd, 0);
+        let (left, right) = (
+            bits & u32x16::splat(simd, self.left),
+            bits & u32x16::splat(simd, self.right),
+        );
+        [
+            left.simd_ne(zero).to_bitmask(),
+            bits.simd_ne(zero).to_bitmask(),
+            right.simd_ne(zero).to_bitmask(),
+        ]
+    }
+}

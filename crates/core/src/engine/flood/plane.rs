@@ -1,0 +1,137 @@
+//! A set of squares that knows where its bits are, so that a sweep skips the rest.
+
+use std::ops::Range;
+
+use crate::budget::filled;
+use crate::error::Result;
+
+/// The words of a row outside which all are 0.
+pub type Span = Range<usize>;
+
+#[inline(always)]
+pub fn joined(a: Span, b: Span) -> Span {
+    match (a.is_empty(), b.is_empty()) {
+        (true, _) => b,
+        (_, true) => a,
+        _ => a.start.min(b.start)..a.end.max(b.end),
+    }
+}
+
+#[inline(always)]
+pub fn trimmed(words: &[u64], mut span: Span) -> Span {
+    while span.start < span.end && words[span.start] == 0 {
+        span.start += 1;
+    }
+    while span.start < span.end && words[span.end - 1] == 0 {
+        span.end -= 1;
+    }
+    if span.is_empty() { 0..0 } else { span }
+}
+
+/// Calls `put` with each word of a row moved `by` columns, up to 64 either way. Gives the span of those words.
+#[inline(always)]
+pub fn shifted(words: &[u64], span: Span, by: i32, mut put: impl FnMut(usize, u64)) -> Span {
+    if span.is_empty() {
+        return span;
+    }
+    let (mut carry, size) = (0, by.unsigned_abs());
+    let bits = &words[span.clone()];
+    if by == 0 {
+        span.clone()
+            .zip(bits)
+            .for_each(|(index, &word)| put(index, word));
+        return span;
+    }
+    if by > 0 {
+        for (index, &word) in span.clone().zip(bits) {
+            put(index, word << (size - 1) << 1 | carry);
+            carry = word >> (64 - size);
+        }
+        if carry == 0 || span.end == words.len() {
+            return span;
+        }
+        put(span.end, carry);
+        return span.start..span.end + 1;
+    }
+    for (index, &word) in span.clone().zip(bits).rev() {
+        put(index, word >> (size - 1) >> 1 | carry);
+        carry = word << (64 - size);
+    }
+    if carry == 0 || span.start == 0 {
+        return span;
+    }
+    put(span.start - 1, carry);
+    span.start - 1..span.end
+}
+
+#[derive(Clone)]
+pub struct Plane {
+    width: usize,
+    words: Vec<u64>,
+    spans: Vec<[u32; 2]>,
+    /// The rows outside which all are empty.
+    pub rows: Range<usize>,
+}
+
+impl Plane {
+    pub fn new(rows: usize, width: usize) -> Result<Self> {
+        Ok(Self {
+            width,
+            words: filled(0, rows * width)?,
+            spans: filled([0; 2], rows)?,
+            rows: 0..0,
+        })
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> (&[u64], Span) {
+        let [start, end] = self.spans[row];
+        (
+            &self.words[row * self.width..][..self.width],
+            start as usize..end as usize,
+        )
+    }
+
+    /// Lets `change` set bits in a row. It gives the span that it wrote.
+    #[inline(always)]
+    pub fn add(&mut self, row: usize, change: impl FnOnce(&mut [u64]) -> Span) {
+        let written = change(&mut self.words[row * self.width..][..self.width]);
+        if !written.is_empty() {
+            let span = joined(self.row(row).1, written);
+            self.spans[row] = [span.start as u32, span.end as u32];
+            self.rows = joined(self.rows.clone(), row..row + 1);
+        }
+    }
+
+    /// Lets `change` clear bits in each row's span, and then tightens the spans.
+    #[inline(always)]
+    pub fn retain(&mut self, mut change: impl FnMut(usize, &mut [u64], Span)) {
+        for row in std::mem::take(&mut self.rows) {
+            let span = self.row(row).1;
+            if span.is_empty() {
+                continue;
+            }
+            let words = &mut self.words[row * self.width..][..self.width];
+            change(row, words, span.clone());
+            let span = trimmed(words, span);
+            self.spans[row] = [span.start as u32, span.end as u32];
+            if !span.is_empty() {
+                self.rows = joined(self.rows.clone(), row..row + 1);
+            }
+        }
+    }
+
+    pub fn clear(&mut self) {
+        for row in std::mem::take(&mut self.rows) {
+            let [start, end] = std::mem::take(&mut self.spans[row]);
+            self.words[row * self.width..][start as usize..end as usize].fill(0);
+        }
+    }
+}
+
+/// Planes whose spans are tight.
+impl PartialEq for Plane {
+    fn eq(&self, other: &Self) -> bool {
+        self.rows == other.rows && self.rows.clone().all(|row| self.row(row) == other.row(row))
+    }
+}

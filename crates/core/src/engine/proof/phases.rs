@@ -1,0 +1,224 @@
+//! The board rolled up: states that differ by whole periods are one node, and distant edges and blocked squares
+//! are dropped. Across a narrow board a coordinate is kept as it is.
+
+use rustc_hash::FxHashMap;
+
+use crate::budget::Budget;
+use crate::budget::work;
+use crate::error::Result;
+use crate::math::lattice::Lattice;
+use crate::math::square::{FAR, Rect, Square};
+use crate::model::board::Board;
+use crate::rules::position::State;
+use crate::rules::problem::Problem;
+
+const NARROW: i128 = 64;
+
+/// A state without its whole periods along each axis that has no end.
+pub fn phase_of(board: &Board, state: State) -> State {
+    let (area, phase) = (board.area(), board.phase(state.square));
+    let row = if area.has_finite_rows() {
+        state.square.row
+    } else {
+        phase.row
+    };
+    State {
+        square: Square::new(
+            row,
+            if area.has_finite_cols() {
+                state.square.col
+            } else {
+                phase.col
+            },
+        ),
+        ..state
+    }
+}
+
+pub struct Phases {
+    bare: Problem,
+    numbers: FxHashMap<State, usize>,
+    /// For each node, one state in it that the piece reaches.
+    found: Vec<State>,
+    moves: Vec<(usize, usize, Square)>,
+    /// The steps of rides that may be longer than those in `moves`.
+    long_rides: Vec<Square>,
+    /// Holds the difference between any two states reached in one node.
+    cycles: Lattice,
+}
+
+impl Phases {
+    pub fn new(problem: &Problem, budget: &Budget) -> Result<Self> {
+        let board = problem.board();
+        let side = |min: i128, max: i128| {
+            if max - min < NARROW {
+                (min, max)
+            } else {
+                (-FAR, FAR)
+            }
+        };
+        let (rows, cols) = (
+            side(board.area().min.row, board.area().max.row),
+            side(board.area().min.col, board.area().max.col),
+        );
+        let area = Rect {
+            min: Square::new(rows.0, cols.0),
+            max: Square::new(rows.1, cols.1),
+        };
+        let map = board.map.clone().filter(|_| board.periodic_map().is_some());
+        let bare = problem.with_board(Board::open(area).with_map(map));
+        let (numbers, found, moves, long_rides, cycles) = Default::default();
+        let mut phases = Self {
+            bare,
+            numbers,
+            found,
+            moves,
+            long_rides,
+            cycles,
+        };
+        for pose in problem.seed_poses() {
+            phases.number(State {
+                square: problem.start().square(),
+                pose,
+            });
+        }
+        phases.explore(budget)?;
+        Ok(phases)
+    }
+
+    fn number(&mut self, state: State) -> usize {
+        let number = *self
+            .numbers
+            .entry(phase_of(self.bare.board(), state))
+            .or_insert(self.found.len());
+        match self.found.get(number) {
+            Some(known) => self.cycles.add(state.square - known.square),
+            None => self.found.push(state),
+        }
+        number
+    }
+
+    fn explore(&mut self, budget: &Budget) -> Result<()> {
+        let (bare, period) = (self.bare.clone(), self.bare.board().period());
+        // A longer ride differs from one of these by a cycle that two of these show.
+        let longest = NARROW.max(2 * num_integer::lcm(period.row, period.col));
+        let (bridges, mut from) = (&bare.start().memory, 0);
+        while let Some(&state) = self.found.get(from) {
+            budget.hold(
+                256 * self.found.len() as u128 + 96 * self.moves.len() as u128,
+                "the proof",
+            )?;
+            for m in bare.table().moves_from(state.pose) {
+                let steps = bare.game.free_steps(
+                    state.square,
+                    m,
+                    longest.min(m.range.steps()),
+                    bridges,
+                    budget,
+                )?;
+                budget.spend(work::ALLOCATION * (1 + steps as u64))?;
+                self.long_rides
+                    .extend((steps == longest).then_some(Square::from(m.step)));
+                for shift in (1..=steps).map(|times| Square::from(m.step) * times) {
+                    if bare.game.may_land(m, state.square + shift, bridges) {
+                        let to = self.number(State {
+                            square: state.square + shift,
+                            pose: m.to,
+                        });
+                        self.moves.push((from, to, shift));
+                    }
+                }
+            }
+            from += 1;
+        }
+        Ok(())
+    }
+
+    fn ends(&self, goal: Square) -> impl Iterator<Item = usize> {
+        let poses = self
+            .bare
+            .table()
+            .poses
+            .iter()
+            .enumerate()
+            .filter(|(_, rule)| rule.ends);
+        poses.filter_map(move |(pose, _)| {
+            self.numbers
+                .get(&phase_of(self.bare.board(), State { square: goal, pose }))
+                .copied()
+        })
+    }
+
+    pub fn may_end_on(&self, goal: Square) -> bool {
+        self.ends(goal)
+            .any(|number| self.cycles.contains(goal - self.found[number].square))
+    }
+
+    /// Shifts along each axis after which the map repeats, and where they are small, the piece's colours too.
+    pub fn periods(&self) -> Square {
+        let (map, piece) = (self.bare.board().period(), self.cycles.periods());
+        let both = |map: i128, piece: i128| {
+            if (1..=1024).contains(&piece) {
+                num_integer::lcm(map, piece)
+            } else {
+                map
+            }
+        };
+        Square::new(both(map.row, piece.row), both(map.col, piece.col))
+    }
+
+    /// A direction in which the goal lies further than any route can get.
+    pub fn direction_out_of_reach(&self, goal: Square, budget: &Budget) -> Result<Option<Square>> {
+        let (rules, shift) = (self.bare.table(), goal - self.bare.start().square());
+        if rules.is_reversible() {
+            return Ok(None);
+        }
+        let mut directions: Vec<Square> = Rect::at(Square::default()).grown(3).squares().collect();
+        let normals = rules
+            .moves
+            .iter()
+            .map(|m| Square::from(m.step).turned().primitive());
+        directions.extend(normals.flat_map(|normal| [normal, -normal]));
+        directions.sort_unstable_by_key(|direction| {
+            (direction.row.abs() + direction.col.abs(), *direction)
+        });
+        directions.dedup();
+        for direction in directions
+            .into_iter()
+            .filter(|direction| direction.dot(shift) > 0)
+        {
+            let is_short = |gains: Vec<Option<i128>>| {
+                self.ends(goal)
+                    .all(|end| gains[end] < Some(direction.dot(shift)))
+            };
+            if self.most_gained(direction, budget)?.is_some_and(is_short) {
+                return Ok(Some(direction));
+            }
+        }
+        Ok(None)
+    }
+
+    /// How far along `direction` each node can be reached (Bellman and Ford), or `None` if that may have no bound.
+    fn most_gained(&self, direction: Square, budget: &Budget) -> Result<Option<Vec<Option<i128>>>> {
+        let mut gains = vec![None; self.found.len()];
+        gains[..self.bare.seed_poses().count()].fill(Some(0));
+        let rounds = if self.long_rides.iter().any(|&step| direction.dot(step) > 0) {
+            0
+        } else {
+            self.found.len().min(300) + 1
+        };
+        for _ in 0..rounds {
+            budget.spend(work::ARITHMETIC * self.moves.len() as u64)?;
+            let mut has_changed = false;
+            for &(from, to, shift) in &self.moves {
+                let gain = gains[from].map(|gain| gain + direction.dot(shift));
+                has_changed |= gain > gains[to];
+                gains[to] = gains[to].max(gain);
+            }
+            if !has_changed {
+                return Ok(Some(gains));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,125 @@
+//! The board with its long empty stretches rolled up.
+//!
+//! Along each axis, coordinates near the start, the goal, an edge or a blocked square stay as they are. In each gap
+//! between those zones, coordinates with the same remainder become one class. A move from a class is tried from
+//! its members near either end of the gap and from one further in, which between them show all that can happen.
+
+use rustc_hash::FxHashSet;
+
+use crate::budget::Budget;
+use crate::budget::work;
+use crate::error::Result;
+use crate::math::square::{FAR, Square};
+use crate::rules::position::{Body, State};
+use crate::rules::problem::Problem;
+
+struct Axis {
+    /// The first and last coordinate of each gap, in order.
+    gaps: Vec<(i128, i128)>,
+    period: i128,
+    radius: i128,
+}
+
+impl Axis {
+    fn new(mut marks: Vec<i128>, (min, max): (i128, i128), period: i128, radius: i128) -> Self {
+        marks.extend([min, max]);
+        marks.sort_unstable();
+        let margin = 4 * radius + period;
+        let between = marks
+            .windows(2)
+            .map(|pair| (pair[0] + margin, pair[1] - margin));
+        Self {
+            gaps: between
+                .filter(|(first, last)| last - first > 2 * (radius + period))
+                .collect(),
+            period,
+            radius,
+        }
+    }
+
+    fn gap(&self, at: i128) -> Option<(i128, i128)> {
+        self.gaps
+            .get(self.gaps.partition_point(|gap| gap.1 < at))
+            .copied()
+            .filter(|gap| gap.0 <= at)
+    }
+
+    /// A class is named by its first member.
+    fn class(&self, at: i128) -> i128 {
+        self.gap(at)
+            .map_or(at, |(first, _)| first + (at - first) % self.period)
+    }
+
+    fn members(&self, class: i128) -> Vec<i128> {
+        let Some((first, last)) = self.gap(class) else {
+            return vec![class];
+        };
+        let all = (first..first + self.radius + self.period).chain(last + 1 - self.radius..=last);
+        // Where the board has no edge, nothing lies beyond the gap.
+        let is_open_end = |at: i128| {
+            at - first < self.radius && first < -FAR / 2
+                || last - at < self.radius && last > FAR / 2
+        };
+        all.filter(|&at| (at - class) % self.period == 0 && !is_open_end(at))
+            .collect()
+    }
+}
+
+/// `false` proves that there is no route.
+pub fn may_reach(
+    problem: &Problem,
+    goal: Square,
+    periods: Square,
+    budget: &Budget,
+) -> Result<bool> {
+    let (area, start) = (problem.board().area(), problem.start().square());
+    let radius = problem.table().clamped(area).radius();
+    let marks = || problem.board().blocked.iter().chain([start, goal]);
+    let rows = Axis::new(
+        marks().map(|mark| mark.row).collect(),
+        (area.min.row, area.max.row),
+        periods.row,
+        radius,
+    );
+    let cols = Axis::new(
+        marks().map(|mark| mark.col).collect(),
+        (area.min.col, area.max.col),
+        periods.col,
+        radius,
+    );
+    let mut stack: Vec<State> = problem
+        .seed_poses()
+        .map(|pose| State {
+            square: start,
+            pose,
+        })
+        .collect();
+    let mut seen: FxHashSet<State> = stack.iter().copied().collect();
+    while let Some(state) = stack.pop() {
+        if state.square == goal && problem.table().poses[state.pose].ends {
+            return Ok(true);
+        }
+        budget.hold(192 * seen.len() as u128, "the proof")?;
+        let in_columns = cols.members(state.square.col);
+        for row in rows.members(state.square.row) {
+            for square in in_columns.iter().map(|&col| Square::new(row, col)) {
+                let mut from = problem.start().clone();
+                from.body = Body::Whole(State { square, ..state });
+                problem.game.successors(&from, budget, |exit| {
+                    let class = |to: State| State {
+                        square: Square::new(rows.class(to.square.row), cols.class(to.square.col)),
+                        ..to
+                    };
+                    stack.extend(
+                        exit.to
+                            .whole()
+                            .map(class)
+                            .filter(|&class| seen.insert(class)),
+                    );
+                    budget.spend(work::HASHED_MOVE)
+                })?;
+            }
+        }
+    }
+    Ok(false)
+}

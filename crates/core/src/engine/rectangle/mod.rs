@@ -1,0 +1,1 @@
+//! The folded field on every open rectangle at once.

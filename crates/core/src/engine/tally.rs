@@ -1,0 +1,145 @@
+//! What a breadth-first search finds, level by level.
+
+use super::{Span, Unit};
+use crate::budget::{Budget, filled};
+use crate::error::Result;
+use crate::math::bits;
+use crate::math::square::{Rect, Square};
+
+/// The fewest moves to each square of a rectangle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DistanceGrid {
+    pub rect: Rect,
+    /// One more than the moves, in reading order; 0 where there is no route.
+    cells: Vec<u32>,
+    /// The upper halves of the same numbers; empty until a cost needs them.
+    upper: Vec<u32>,
+}
+
+impl DistanceGrid {
+    pub fn new(rect: Rect, budget: &Budget) -> Result<Self> {
+        budget.hold(Self::bytes(rect), "a distance for every square")?;
+        Ok(Self {
+            rect,
+            cells: filled(0, rect.area() as usize)?,
+            upper: Vec::new(),
+        })
+    }
+
+    pub fn bytes(rect: Rect) -> u128 {
+        rect.area().saturating_mul(4)
+    }
+
+    pub fn get(&self, square: Square) -> Option<u64> {
+        self.rect
+            .contains(square)
+            .then(|| self.at(self.rect.index(square)))?
+    }
+
+    fn at(&self, index: usize) -> Option<u64> {
+        let upper = self
+            .upper
+            .get(index)
+            .map_or(0, |&upper| u64::from(upper) << 32);
+        (upper | u64::from(self.cells[index])).checked_sub(1)
+    }
+
+    pub fn set(&mut self, square: Square, distance: u64) {
+        let (index, stored) = (self.rect.index(square), distance + 1);
+        self.cells[index] = stored as u32;
+        if stored >> 32 != 0 || !self.upper.is_empty() {
+            self.upper.resize(self.cells.len(), 0);
+            self.upper[index] = (stored >> 32) as u32;
+        }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = Option<u64>>> {
+        let cols = self.rect.cols().max(1) as usize;
+        let row = move |first: usize| (first..first + cols).map(|index| self.at(index));
+        (0..self.cells.len()).step_by(cols).map(row)
+    }
+}
+
+/// Counts each square or state at the level where a route can first end on it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tally {
+    pub unit: Unit,
+    level: u64,
+    at_level: u64,
+    total: u64,
+    /// The count at each level, if it is kept.
+    pub series: Option<Vec<u64>>,
+    /// Covers the search's window, if it is kept.
+    pub field: Option<DistanceGrid>,
+}
+
+impl Tally {
+    pub fn new(unit: Unit) -> Self {
+        Self {
+            unit,
+            level: 0,
+            at_level: 0,
+            total: 0,
+            series: None,
+            field: None,
+        }
+    }
+
+    pub fn with_series(self) -> Self {
+        Self {
+            series: Some(Vec::new()),
+            ..self
+        }
+    }
+
+    pub fn with_field(self, field: DistanceGrid) -> Self {
+        Self {
+            field: Some(field),
+            ..self
+        }
+    }
+
+    pub fn bytes(&self) -> u128 {
+        self.field
+            .as_ref()
+            .map_or(0, |field| DistanceGrid::bytes(field.rect))
+    }
+
+    /// Forgets the counts, for a search that starts again. The field will be written over with the same values.
+    pub fn restart(&mut self) {
+        (self.level, self.at_level, self.total) = (0, 0, 0);
+        self.series.iter_mut().for_each(Vec::clear);
+    }
+
+    /// Levels must not fall.
+    #[inline]
+    pub fn add(&mut self, level: u64, count: u64) {
+        if level != self.level {
+            (self.level, self.at_level) = (level, 0);
+        }
+        self.at_level += count;
+        self.total += count;
+        if let Some(series) = &mut self.series {
+            series.resize(level as usize + 1, 0);
+            series[level as usize] += count;
+        }
+    }
+
+    /// Writes `level` on the field for the set bits, which start at this row and column of it.
+    #[inline]
+    pub fn mark(&mut self, level: u64, row: usize, col: usize, found: u64) {
+        if let Some(field) = &mut self.field {
+            let first = row * field.rect.cols() as usize + col;
+            bits::ones(found).for_each(|bit| field.cells[first + bit] = level as u32 + 1);
+        }
+    }
+
+    /// The answer, after a search that stopped at the span's horizon.
+    pub fn count(&self, span: Span) -> u64 {
+        match span {
+            Span::Distance(moves) if moves == u128::from(self.level) => self.at_level,
+            Span::Distance(_) => 0,
+            _ => self.total,
+        }
+    }
+}

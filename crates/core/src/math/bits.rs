@@ -1,0 +1,129 @@
+//! Rows of bits. Bit `i` of a row is bit `i % 64` of its word `i / 64`.
+
+use super::square::Rect;
+use crate::budget::filled;
+use crate::error::Result;
+
+/// A word with its lowest `count` bits set, for `count <= 64`.
+#[inline]
+pub fn low_bits(count: usize) -> u64 {
+    if count >= 64 {
+        u64::MAX
+    } else {
+        (1 << count) - 1
+    }
+}
+
+/// The 64 bits from `start` on; bits outside `words` read as 0.
+#[inline]
+pub fn read(words: &[u64], start: isize) -> u64 {
+    let word = |index: isize| words.get(index as usize).copied().unwrap_or(0);
+    let (index, shift) = (start >> 6, start & 63);
+    (word(index) >> shift) | (word(index + 1) << 1 << (63 - shift))
+}
+
+/// Sets the bits of `bits` from `start` on. Set bits must fall inside `words`.
+#[inline]
+pub fn write(words: &mut [u64], start: usize, bits: u64) {
+    let (index, shift) = (start / 64, start % 64);
+    words[index] |= bits << shift;
+    let spill = bits >> 1 >> (63 - shift);
+    if spill != 0 {
+        words[index + 1] |= spill;
+    }
+}
+
+/// ORs `count` bits of `source`, from `from` on, into `target` at `to`.
+#[inline]
+pub fn copy(source: &[u64], from: usize, target: &mut [u64], to: usize, count: usize) {
+    for done in (0..count).step_by(64) {
+        write(
+            target,
+            to + done,
+            read(source, (from + done) as isize) & low_bits(count - done),
+        );
+    }
+}
+
+#[inline]
+pub fn get(words: &[u64], index: usize) -> bool {
+    words[index / 64] >> (index % 64) & 1 != 0
+}
+
+#[inline]
+pub fn set(words: &mut [u64], index: usize, value: bool) {
+    words[index / 64] = words[index / 64] & !(1 << (index % 64)) | u64::from(value) << (index % 64);
+}
+
+/// The places of a word's set bits, lowest first.
+#[inline]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        place
+    })
+}
+
+/// A rectangle of bits, each row padded with zeros to whole words.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct BitGrid {
+    stride: usize,
+    words: Vec<u64>,
+}
+
+impl BitGrid {
+    pub fn new(rows: usize, cols: usize) -> Result<Self> {
+        let stride = cols.div_ceil(64);
+        Ok(Self {
+            stride,
+            words: filled(0, rows * stride)?,
+        })
+    }
+
+    #[inline]
+    pub fn row(&self, row: usize) -> &[u64] {
+        &self.words[row * self.stride..][..self.stride]
+    }
+
+    #[inline]
+    pub fn row_mut(&mut self, row: usize) -> &mut [u64] {
+        &mut self.words[row * self.stride..][..self.stride]
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize, col: usize) -> bool {
+        get(&self.words, row * self.stride * 64 + col)
+    }
+
+    #[inline]
+    pub fn set(&mut self, row: usize, col: usize, value: bool) {
+        set(&mut self.words, row * self.stride * 64 + col, value);
+    }
+
+    /// Sets or clears a rectangle that lies inside the grid.
+    pub fn fill(&mut self, rect: Rect, value: bool) {
+        let (first, end) = (rect.min.col as usize, rect.max.col as usize + 1);
+        for row in rect.min.row as usize..=rect.max.row as usize {
+            let words = self.row_mut(row).iter_mut().enumerate();
+            for (index, word) in words.take(end.div_ceil(64)).skip(first / 64) {
+                let mask = low_bits(end - 64 * index) & !low_bits(first.saturating_sub(64 * index));
+                *word = if value { *word | mask } else { *word & !mask };
+            }
+        }
+    }
+
+    /// Clears every bit that is clear in a grid of the same size.
+    pub fn keep_only(&mut self, other: &Self) {
+        for (word, kept) in self.words.iter_mut().zip(&other.words) {
+            *word &= kept;
+        }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.words
+            .iter()
+            .map(|word| u64::from(word.count_ones()))
+            .sum()
+    }
+}

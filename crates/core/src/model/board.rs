@@ -1,0 +1,238 @@
+//! The board: its two axes, an optional map, and the squares that have no floor.
+
+use std::sync::Arc;
+
+use super::axis::Axis;
+use super::blocked::Blocked;
+use super::map::Map;
+use super::tile::{PLAIN_FLOOR, Tile};
+use crate::error::Result;
+use crate::math::bits::{self, BitGrid, low_bits};
+use crate::math::region::Region;
+use crate::math::square::{Rect, Square};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    /// The rows, then the columns.
+    axes: [Axis; 2],
+    /// The same as a rectangle, which is quicker to test.
+    area: Rect,
+    /// On an endless board the map repeats.
+    pub map: Option<Arc<Map>>,
+    pub blocked: Blocked,
+    /// Rectangles with no floor.
+    pub blocked_rects: Region,
+    /// If it is given, only these squares have floor.
+    pub floor: Option<Region>,
+}
+
+impl Board {
+    /// A board with floor everywhere.
+    pub fn new(axes: [Axis; 2]) -> Self {
+        Self {
+            axes,
+            area: Axis::rect(axes),
+            map: None,
+            blocked: Blocked::default(),
+            blocked_rects: Region::default(),
+            floor: None,
+        }
+    }
+
+    /// A flat rectangle with floor everywhere.
+    pub fn open(area: Rect) -> Self {
+        Self::new(Axis::of(area))
+    }
+
+    /// The finite board that a map draws.
+    pub fn drawn(map: Arc<Map>) -> Self {
+        Self::open(map.rect()).with_map(Some(map))
+    }
+
+    pub fn with_map(self, map: Option<Arc<Map>>) -> Self {
+        Self { map, ..self }
+    }
+
+    pub fn with_axes(self, axes: [Axis; 2]) -> Self {
+        let area = Axis::rect(axes);
+        Self { axes, area, ..self }
+    }
+
+    pub fn with_blocked(&self, blocked: Blocked) -> Self {
+        Self {
+            blocked,
+            ..self.clone()
+        }
+    }
+
+    #[inline]
+    pub fn axes(&self) -> [Axis; 2] {
+        self.axes
+    }
+
+    #[inline]
+    pub fn area(&self) -> Rect {
+        self.area
+    }
+
+    /// A rectangle that holds all the floor.
+    pub fn floor_bounds(&self) -> Rect {
+        match &self.floor {
+            Some(floor) => floor.bounds().intersection(self.area),
+            None => self.area,
+        }
+    }
+
+    /// Whether every square is plain floor.
+    pub fn is_open(&self) -> bool {
+        self.map.is_none() && self.blocked.is_empty() && !self.has_rects()
+    }
+
+    /// Whether rectangles take floor away, or give it.
+    #[inline]
+    pub fn has_rects(&self) -> bool {
+        self.floor.is_some() || !self.blocked_rects.is_empty()
+    }
+
+    #[inline]
+    pub fn wraps(&self) -> bool {
+        self.axes.iter().any(|axis| axis.wraps())
+    }
+
+    /// The square that this one stands for, on a board that may wrap.
+    #[inline]
+    pub fn wrapped(&self, square: Square) -> Square {
+        let [rows, cols] = self.axes;
+        Square::new(rows.wrapped(square.row), cols.wrapped(square.col))
+    }
+
+    /// The map, if it repeats over the plane.
+    pub fn periodic_map(&self) -> Option<&Map> {
+        self.map.as_deref().filter(|_| !self.area.is_finite())
+    }
+
+    /// The rows and columns after which the floor repeats, edges and blocked squares aside.
+    pub fn period(&self) -> Square {
+        match self.periodic_map() {
+            Some(map) => Square::new(map.rows() as i128, map.cols() as i128),
+            None => Square::new(1, 1),
+        }
+    }
+
+    /// Where a square lies within the period.
+    pub fn phase(&self, square: Square) -> Square {
+        let period = self.period();
+        Square::new(
+            square.row.rem_euclid(period.row),
+            square.col.rem_euclid(period.col),
+        )
+    }
+
+    /// The kind of tile on a square (0 for plain floor), or `None` where there is no floor.
+    #[inline]
+    pub fn kind(&self, square: Square) -> Option<usize> {
+        let square = self.uncut(square)?;
+        match &self.map {
+            Some(map) => map.kind_at(self.on_map(square)),
+            None => Some(0),
+        }
+    }
+
+    /// The kind of a square that the map draws as a pit.
+    pub fn pit(&self, square: Square) -> Option<usize> {
+        let square = self.uncut(square)?;
+        self.map.as_ref()?.pit_at(self.on_map(square))
+    }
+
+    /// The square itself or the one that it wraps to, unless an edge or a list takes it away.
+    #[inline]
+    fn uncut(&self, square: Square) -> Option<Square> {
+        let square = if self.area.contains(square) {
+            square
+        } else {
+            Some(self.wrapped(square)).filter(|&square| self.area.contains(square))?
+        };
+        let is_blocked = self.blocked.contains(square) || self.blocked_rects.contains(square);
+        let is_floor = self
+            .floor
+            .as_ref()
+            .is_none_or(|floor| floor.contains(square));
+        (is_floor && !is_blocked).then_some(square)
+    }
+
+    #[inline]
+    fn on_map(&self, square: Square) -> Square {
+        if self.axes[0] == Axis::Line {
+            self.phase(square)
+        } else {
+            square
+        }
+    }
+
+    #[inline]
+    pub fn tile_of_kind(&self, kind: usize) -> &Tile {
+        self.map
+            .as_ref()
+            .map_or(&PLAIN_FLOOR, |map| &map.kinds[kind].tile)
+    }
+
+    #[inline]
+    pub fn tile(&self, square: Square) -> Option<&Tile> {
+        self.kind(square).map(|kind| self.tile_of_kind(kind))
+    }
+
+    /// The squares of `rect` that have floor that is not `barred`. Nothing wraps round.
+    pub fn grid(&self, barred: &[usize], rect: Rect) -> Result<BitGrid> {
+        let mut grid = BitGrid::new(rect.rows() as usize, rect.cols() as usize)?;
+        let inside = rect.intersection(self.area);
+        if inside.is_empty() {
+            return Ok(grid);
+        }
+        let ((top, left), cols) = (rect.local(inside.min), inside.cols() as usize);
+        let on_map = if self.periodic_map().is_some() {
+            self.phase(inside.min)
+        } else {
+            inside.min
+        };
+        for row in 0..inside.rows() as usize {
+            let (words, mut done) = (grid.row_mut(top + row), 0);
+            let (map_row, mut map_col) = self.map.as_ref().map_or((0, 0), |map| {
+                (
+                    (on_map.row as usize + row) % map.rows(),
+                    on_map.col as usize,
+                )
+            });
+            while done < cols {
+                let (mut floor, mut count) = (u64::MAX, (cols - done).min(64));
+                if let Some(map) = &self.map {
+                    (floor, count) = (
+                        map.row_bits(barred, map_row, map_col as isize),
+                        count.min(map.cols() - map_col),
+                    );
+                    map_col = if map_col + count == map.cols() {
+                        0
+                    } else {
+                        map_col + count
+                    };
+                }
+                bits::write(words, left + done, floor & low_bits(count));
+                done += count;
+            }
+        }
+        if let Some(floor) = &self.floor {
+            let mut kept = BitGrid::new(rect.rows() as usize, rect.cols() as usize)?;
+            for part in floor.inside(rect) {
+                kept.fill(part.shifted(-rect.min), true);
+            }
+            grid.keep_only(&kept);
+        }
+        for part in self.blocked_rects.inside(rect) {
+            grid.fill(part.shifted(-rect.min), false);
+        }
+        for square in self.blocked.inside(rect) {
+            let (row, col) = rect.local(square);
+            grid.set(row, col, false);
+        }
+        Ok(grid)
+    }
+}

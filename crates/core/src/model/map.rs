@@ -1,0 +1,150 @@
+//! A drawn board: which squares have floor, and the tiles with rules of their own.
+
+use super::tile::{PLAIN_FLOOR, Tile};
+use crate::budget::filled;
+use crate::error::{Result, bad_input, over_limit};
+use crate::math::bits::{self, BitGrid};
+use crate::math::square::{Rect, Square};
+
+/// As many as 16,384 x 16,384.
+pub const MAX_MAP_SQUARES: usize = 1 << 28;
+
+/// A tile with the symbol that draws it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Kind {
+    pub symbol: String,
+    pub tile: Tile,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Map {
+    rows: usize,
+    cols: usize,
+    floor: BitGrid,
+    /// Kind 0 is plain floor.
+    pub kinds: Vec<Kind>,
+    /// Each square's kind; empty while all floor is plain.
+    cells: Vec<u16>,
+    /// The squares that are marked as starts, in reading order.
+    pub starts: Vec<Square>,
+    /// The squares that are marked as goals, in reading order.
+    pub goals: Vec<Square>,
+}
+
+impl Map {
+    /// A map with no floor yet.
+    pub fn new(rows: usize, cols: usize) -> Result<Self> {
+        if rows == 0 || cols == 0 {
+            bad_input!("the map is empty; draw at least one square");
+        }
+        if rows.saturating_mul(cols) > MAX_MAP_SQUARES {
+            over_limit!(
+                "the map is {rows} x {cols}, and has at most 2^28 squares; use `board` with `blocked`"
+            );
+        }
+        let kinds = vec![Kind {
+            symbol: ".".into(),
+            tile: PLAIN_FLOOR.clone(),
+        }];
+        Ok(Self {
+            rows,
+            cols,
+            floor: BitGrid::new(rows, cols)?,
+            kinds,
+            cells: Vec::new(),
+            starts: Vec::new(),
+            goals: Vec::new(),
+        })
+    }
+
+    pub fn rect(&self) -> Rect {
+        Rect::sized(Square::default(), self.rows as i128, self.cols as i128)
+    }
+
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// Lays plain floor on the set bits of one word of a row.
+    pub fn lay_word(&mut self, row: usize, word: usize, floor: u64) {
+        self.floor.row_mut(row)[word] = floor;
+    }
+
+    /// Puts a tile of one of the `kinds` on a square. A pit is recorded, but gives no floor.
+    pub fn lay(&mut self, row: usize, col: usize, kind: usize) -> Result<()> {
+        self.floor.set(row, col, !self.kinds[kind].tile.is_pit());
+        if kind != 0 && self.cells.is_empty() {
+            self.cells = filled(0, self.rows * self.cols)?;
+        }
+        if let Some(cell) = self.cells.get_mut(row * self.cols + col) {
+            let Ok(kind) = u16::try_from(kind) else {
+                over_limit!("a map has at most 65,535 kinds of tile")
+            };
+            *cell = kind;
+        }
+        Ok(())
+    }
+
+    /// The kind of a square of the map, or `None` where there is no floor.
+    #[inline]
+    pub fn kind(&self, row: usize, col: usize) -> Option<usize> {
+        self.floor.get(row, col).then(|| {
+            self.cells
+                .get(row * self.cols + col)
+                .map_or(0, |&kind| kind.into())
+        })
+    }
+
+    /// The same for a square, which must lie on the map.
+    #[inline]
+    pub fn kind_at(&self, square: Square) -> Option<usize> {
+        let (row, col) = self.rect().local(square);
+        self.kind(row, col)
+    }
+
+    /// The kind of a square of the map, if that is a pit.
+    pub fn pit_at(&self, square: Square) -> Option<usize> {
+        let kind = usize::from(*self.cells.get(self.rect().index(square))?);
+        self.kinds[kind].tile.is_pit().then_some(kind)
+    }
+
+    /// Takes the tile away from a square.
+    pub fn clear(&mut self, row: usize, col: usize) {
+        self.floor.set(row, col, false);
+        if let Some(cell) = self.cells.get_mut(row * self.cols + col) {
+            *cell = 0;
+        }
+    }
+
+    /// Which of 64 squares of a row, from `col` on, have floor of a kind that is not `barred`.
+    #[inline]
+    pub fn row_bits(&self, barred: &[usize], row: usize, col: isize) -> u64 {
+        let floor = bits::read(self.floor.row(row), col);
+        if barred.is_empty() || self.cells.is_empty() {
+            return floor;
+        }
+        let allowed = |&bit: &usize| {
+            !barred.contains(&self.cells[row * self.cols + (col + bit as isize) as usize].into())
+        };
+        bits::ones(floor)
+            .filter(allowed)
+            .fold(0, |word, bit| word | 1 << bit)
+    }
+
+    pub fn holes(&self) -> u64 {
+        (self.rows * self.cols) as u64 - self.floor.count()
+    }
+
+    /// Whether each bridge starts on, by number.
+    pub fn bridges(&self) -> impl Iterator<Item = (usize, bool)> {
+        self.kinds.iter().filter_map(|kind| kind.tile.bridge())
+    }
+
+    pub fn splits(&self) -> bool {
+        self.kinds.iter().any(|kind| kind.tile.split().is_some())
+    }
+}

@@ -1,0 +1,12 @@
+//! Pieces, boards, goals and routes as plain data.
+
+pub mod axis;
+pub mod blocked;
+pub mod board;
+pub mod goal;
+pub mod map;
+pub mod piece;
+pub mod rolling;
+pub mod route;
+pub mod setup;
+pub mod tile;

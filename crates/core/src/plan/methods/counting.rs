@@ -1,0 +1,375 @@
+//! The methods that count routes on a board which moves do not change.
+
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use crate::engine::count::binomial::Binomial;
+use crate::engine::count::effort::{MAX_DIGITS, is_feasible, rounded};
+use crate::engine::count::generating::Generating;
+use crate::engine::count::operator::jump_work;
+use crate::engine::count::pruner::{Pruner, cone};
+use crate::engine::count::rays::Rays;
+use crate::engine::count::transfer::{Transfer, uniform_axes};
+use crate::engine::count::wavefront::Wavefront;
+use crate::engine::count::window::WindowCount;
+use crate::engine::count::{region, slack};
+use crate::error::{Error, Result};
+use crate::in_ring;
+use crate::math::cone::Cone;
+use crate::math::ring::Ring;
+use crate::math::square::{Rect, Square};
+use crate::model::goal::Goal;
+use crate::plan::planner::{Engine, Family, Method, Planner, Stage, at_once};
+use crate::plan::questions::{AllRoutes, BestRoutes, Walks};
+use crate::rules::features::Features;
+use crate::rules::problem::Problem;
+
+/// Up to this many states, the graph of every move is the fastest way to count by length.
+const FEW_STATES: u128 = 256;
+/// The work spent on finding that walls leave only a few states of a large window.
+const GRAPH_EFFORT: u64 = 100_000_000;
+const BYTES_PER_WINDOW_STATE: u128 = 32;
+const ONE_WAY: &str = "the moves that matter are one-way, so one sweep counts every route";
+
+pub const FAMILY: Family = Family {
+    all_routes: &[
+        Method {
+            name: "generating-function",
+            why: "the poses form simple cycles, and no edge or obstacle is in reach",
+            supports: Features::PLAIN,
+            engines: &[Engine::Auto],
+            stage: Stage::Immediate,
+            estimate: |_, asked| {
+                region::is_clear(&asked.problem, Ahead::of(asked)?.whole).then_some(0)
+            },
+            run: by_generating_function,
+        },
+        Method {
+            name: "binomial",
+            why: "routes mix just two steps, and no edge is in reach",
+            supports: Features::PLAIN,
+            engines: &[Engine::Auto],
+            stage: Stage::Search,
+            estimate: binomial_work,
+            run: by_binomials,
+        },
+        Method {
+            name: "wavefront",
+            why: ONE_WAY,
+            supports: Features::PLAIN,
+            engines: &[Engine::Auto],
+            stage: Stage::Search,
+            estimate: sweep_work,
+            run: by_sweep,
+        },
+    ],
+    walks: &[
+        Method {
+            name: "arithmetic",
+            why: "the goal is out of the moves' reach",
+            supports: Features::RECTANGLES.union(Features::PASS),
+            engines: &[Engine::Auto],
+            stage: Stage::Immediate,
+            estimate: |_, asked| (pruner(asked).fewest_moves() > asked.longest()).then_some(0),
+            run: |_, asked| Ok(Some(vec![BigUint::zero(); asked.lengths.len()])),
+        },
+        Method {
+            name: "wavefront",
+            why: ONE_WAY,
+            supports: Features::PLAIN,
+            engines: &[Engine::Auto],
+            stage: Stage::Probe,
+            estimate: |_, asked| (asked.lengths.len() == 1).then_some(0),
+            run: by_slack,
+        },
+        Method {
+            name: "graph",
+            why: "the states are few enough for a recurrence to pay",
+            supports: Features::PLAIN,
+            engines: &[Engine::Auto],
+            stage: Stage::Search,
+            estimate: graph_work,
+            run: by_small_graph,
+        },
+        Method {
+            name: "window",
+            why: "there are too many states for a recurrence to pay, so counts spread move by move",
+            supports: Features::PLAIN,
+            engines: &[Engine::Auto],
+            stage: Stage::Search,
+            estimate: |_, asked| Some(Window::of(&pruner(asked), asked)?.work().max(1)),
+            run: by_window,
+        },
+    ],
+    best_routes: &[Method {
+        name: "window",
+        why: "the shortest routes are those of one length",
+        supports: Features::PLAIN,
+        engines: &[Engine::Auto, Engine::Flood, Engine::Quadtree],
+        stage: Stage::Search,
+        estimate: at_once,
+        run: shortest_by_length,
+    }],
+    ..Family::EMPTY
+};
+
+/// The goals of one-way routes, all of which lie in the cone of the moves.
+struct Ahead {
+    cone: Cone,
+    goals: Vec<Square>,
+    /// Holds every route.
+    whole: Rect,
+}
+
+impl Ahead {
+    fn of(AllRoutes { problem, goals, .. }: &AllRoutes) -> Option<Self> {
+        let (cone, start) = (cone(problem.table())?, problem.start().square());
+        let is_ahead = |&goal: &Square| cone.contains(goal - start);
+        let goals = goals.iter().map(|goal| goal.square().filter(is_ahead));
+        let goals: Vec<Square> = goals.collect::<Option<_>>()?;
+        let boxes = goals.iter().map(|&goal| region::between(start, goal, cone));
+        let whole = boxes.fold(Rect::at(start), Rect::union);
+        Some(Self { cone, goals, whole })
+    }
+
+    fn binomial(&self, planner: &Planner, asked: &AllRoutes, goal: Square) -> Option<Binomial> {
+        let between = region::between(asked.problem.start().square(), goal, self.cone);
+        Binomial::new(&asked.problem, goal, between, asked.modulus, planner.budget)
+    }
+
+    /// The work of one addition. An exact count has about a bit for each move.
+    fn addition(&self, modulus: Option<u64>) -> u128 {
+        let bits = (self.whole.rows() + self.whole.cols()).unsigned_abs();
+        if modulus.is_some() {
+            1
+        } else {
+            20 + bits.min(1 << 20) / 64
+        }
+    }
+}
+
+fn by_generating_function(
+    planner: &mut Planner,
+    asked: &AllRoutes,
+) -> Result<Option<Vec<BigUint>>> {
+    let Some((ahead, generating)) = Ahead::of(asked).zip(Generating::new(asked.problem.table()))
+    else {
+        return Ok(None);
+    };
+    let start = asked.problem.start().square();
+    let routes = |&goal: &Square| {
+        let routes = generating.routes(goal - start, planner.budget)?;
+        Ok(Some(crate::math::ring::reduced(routes, asked.modulus)))
+    };
+    ahead.goals.iter().map(routes).collect()
+}
+
+fn binomial_work(planner: &Planner, asked: &AllRoutes) -> Option<u128> {
+    let ahead = Ahead::of(asked)?;
+    let mut work: u128 = 0;
+    for &goal in &ahead.goals {
+        // Planning many goals among many obstacles is itself slow. The run reports the limit.
+        planner
+            .budget
+            .spend(asked.problem.board().blocked.len() as u64)
+            .ok()?;
+        work = work.saturating_add(ahead.binomial(planner, asked, goal)?.work());
+    }
+    Some(work)
+}
+
+fn by_binomials(planner: &mut Planner, asked: &AllRoutes) -> Result<Option<Vec<BigUint>>> {
+    let Some(ahead) = Ahead::of(asked) else {
+        return Ok(None);
+    };
+    let routes = |&goal: &Square| match ahead.binomial(planner, asked, goal) {
+        Some(binomial) => in_ring!(asked.modulus, |ring| {
+            Ok(Some(ring.count(binomial.routes(ring, planner.budget)?)))
+        }),
+        None => Ok(None),
+    };
+    ahead.goals.iter().map(routes).collect()
+}
+
+fn sweep_work(_: &Planner, asked: &AllRoutes) -> Option<u128> {
+    let ahead = Ahead::of(asked)?;
+    let additions = in_ring!(asked.modulus, |ring| {
+        Wavefront::new(ring, &asked.problem, &ahead.goals, ahead.cone, ahead.whole)?.work()
+    });
+    Some(additions.saturating_mul(ahead.addition(asked.modulus)))
+}
+
+fn by_sweep(planner: &mut Planner, asked: &AllRoutes) -> Result<Option<Vec<BigUint>>> {
+    let Some(Ahead { cone, goals, whole }) = Ahead::of(asked) else {
+        return Ok(None);
+    };
+    let problem = &asked.problem;
+    let moves = cone
+        .forward()
+        .dot(goals[0] - problem.start().square())
+        .unsigned_abs();
+    in_ring!(asked.modulus, |ring| {
+        let Some(sweep) = Wavefront::new(ring, problem, &goals, cone, whole) else {
+            return Ok(None);
+        };
+        let counts = sweep
+            .routes(ring, planner.budget)
+            .map(|counts| Some(ring.counts(counts)));
+        let is_hopeless = !is_feasible(sweep.work(), planner.budget) && asked.modulus.is_none();
+        counts.map_err(|error| with_size(error, is_hopeless, problem, moves))
+    })
+}
+
+/// Adds the size of an exact count to the refusal of hopeless work.
+fn with_size(error: Error, is_hopeless: bool, problem: &Problem, moves: u128) -> Error {
+    let table = problem.table();
+    let choices = (0..table.poses.len()).map(|pose| table.moves_from(pose).len());
+    let digits = moves as f64 * (choices.fold(2, usize::max) as f64).log10();
+    if !is_hopeless || digits <= MAX_DIGITS {
+        return error;
+    }
+    let digits = rounded(digits);
+    error.and(format_args!(
+        "without a `modulus`, the count may also run to some {digits} digits"
+    ))
+}
+
+fn pruner(asked: &Walks) -> Pruner<'_> {
+    Pruner::new(&asked.problem, asked.goal.square())
+}
+
+fn by_slack(planner: &mut Planner, asked: &Walks) -> Result<Option<Vec<BigUint>>> {
+    let tightened = |goal| slack::one_way(&asked.problem, goal, asked.longest());
+    let Some(tight) = asked.goal.square().and_then(tightened) else {
+        return Ok(None);
+    };
+    let routes = planner.all_routes(&tight, vec![asked.goal.clone()], asked.modulus)?;
+    Ok(Some(routes.value))
+}
+
+/// The counts of a whole window, move after move.
+enum Window<'a> {
+    Leaps(WindowCount<'a>),
+    Rides(Rays<'a>),
+}
+
+impl<'a> Window<'a> {
+    /// `None` also where the graph of every move is far smaller than the window.
+    fn of(pruner: &'a Pruner<'a>, asked: &Walks) -> Option<Self> {
+        let (problem, longest) = (&asked.problem, asked.longest());
+        let collapses = match asked.goal {
+            Goal::Anywhere => uniform_axes(problem, longest) != [false; 2],
+            _ => problem.table().has_rides() && longest <= 2,
+        };
+        if collapses {
+            return None;
+        }
+        let leaps = WindowCount::new(pruner, longest).map(Self::Leaps);
+        leaps.or_else(|| Rays::new(pruner, longest).map(Self::Rides))
+    }
+
+    fn states(&self) -> u128 {
+        match self {
+            Self::Leaps(window) => window.states(),
+            Self::Rides(window) => window.states(),
+        }
+    }
+
+    fn work(&self) -> u128 {
+        match self {
+            Self::Leaps(window) => window.work(),
+            Self::Rides(window) => window.work(),
+        }
+    }
+
+    fn is_affordable(&self, planner: &Planner) -> bool {
+        let bytes = self.states().saturating_mul(BYTES_PER_WINDOW_STATE);
+        planner.budget.fits(bytes) && is_feasible(self.work(), planner.budget)
+    }
+
+    /// The work of jumping to each length, on a graph with as many states.
+    fn jump_work(&self, asked: &Walks) -> u128 {
+        let states = self.states();
+        let each = in_ring!(asked.modulus, |ring| jump_work(
+            ring,
+            states,
+            states.saturating_mul(8)
+        ));
+        each.saturating_mul(asked.lengths.len() as u128)
+    }
+}
+
+fn graph_work(planner: &Planner, asked: &Walks) -> Option<u128> {
+    let pruner = pruner(asked);
+    let window = Window::of(&pruner, asked)?;
+    // Where the window is hopeless, walls may still leave only a few of its states.
+    if window.states() <= FEW_STATES || !window.is_affordable(planner) {
+        return Some(0);
+    }
+    Some(window.jump_work(asked)).filter(|&work| is_feasible(work, planner.budget))
+}
+
+fn by_small_graph(planner: &mut Planner, asked: &Walks) -> Result<Option<Vec<BigUint>>> {
+    let (budget, pruner) = (planner.budget, pruner(asked));
+    let Some(window) = Window::of(&pruner, asked) else {
+        return Ok(None);
+    };
+    let jumps_pay = is_feasible(window.jump_work(asked), budget);
+    let effort = if jumps_pay { u64::MAX } else { GRAPH_EFFORT };
+    let graph = budget.attempt(effort, || Transfer::new(&pruner, asked.longest(), budget))?;
+    let Some(graph) = graph else { return Ok(None) };
+    let counts = in_ring!(asked.modulus, |ring| {
+        graph
+            .by_length(ring, &asked.lengths, budget)
+            .map(|counts| Some(ring.counts(counts)))
+    });
+    let is_hopeless = !jumps_pay && asked.modulus.is_none();
+    counts.map_err(|error| with_size(error, is_hopeless, &asked.problem, asked.longest()))
+}
+
+fn by_window(planner: &mut Planner, asked: &Walks) -> Result<Option<Vec<BigUint>>> {
+    let (budget, pruner) = (planner.budget, pruner(asked));
+    let Some(window) = Window::of(&pruner, asked) else {
+        return Ok(None);
+    };
+    let counts = in_ring!(asked.modulus, |ring| {
+        let counts = match &window {
+            Window::Leaps(window) => window.by_length(ring, &asked.lengths, budget),
+            Window::Rides(window) => window.by_length(ring, &asked.lengths, budget),
+        };
+        counts.map(|counts| Some(ring.counts(counts)))
+    });
+    let is_hopeless = !is_feasible(window.work(), budget) && asked.modulus.is_none();
+    counts.map_err(|error| with_size(error, is_hopeless, &asked.problem, asked.longest()))
+}
+
+fn shortest_by_length(planner: &mut Planner, asked: &BestRoutes) -> Result<Option<BigUint>> {
+    let BestRoutes {
+        problem,
+        goal,
+        least,
+        modulus,
+    } = asked.clone();
+    // Counting by length visits a square at every move. A search visits it once, but tries each
+    // landing of a ride.
+    let window = problem.window(least);
+    let rides_are_longer = least / 16 < window.rows().max(window.cols()).unsigned_abs();
+    let suits_rides = problem.table().has_rides()
+        && rides_are_longer
+        && (least <= 2 || !problem.game.has_overlaps());
+    let is_tight = || {
+        goal.square()
+            .and_then(|goal| slack::one_way(&problem, goal, least))
+            .is_some()
+    };
+    if !suits_rides && !is_tight() {
+        return Ok(None);
+    }
+    let walks = Walks {
+        problem,
+        goal,
+        lengths: vec![least],
+        modulus,
+    };
+    Ok(planner.unforced().answer(&walks)?.value.pop())
+}

@@ -1,0 +1,5 @@
+//! The folded field on endless boards.
+
+use crate::plan::planner::Family;
+
+pub const FAMILY: Family = Family::EMPTY;

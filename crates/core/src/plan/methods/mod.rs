@@ -1,0 +1,27 @@
+//! The methods, in one family for each engine. Among equal estimates the earlier one goes first.
+
+mod cheapest_first;
+mod counting;
+mod field;
+mod flood;
+mod proofs;
+mod quadtree;
+mod rectangle;
+mod reference;
+mod riders;
+mod states;
+
+use super::planner::Family;
+
+pub const FAMILIES: &[Family] = &[
+    proofs::FAMILY,
+    riders::FAMILY,
+    field::FAMILY,
+    rectangle::FAMILY,
+    flood::FAMILY,
+    quadtree::FAMILY,
+    cheapest_first::FAMILY,
+    counting::FAMILY,
+    states::FAMILY,
+    reference::FAMILY,
+];

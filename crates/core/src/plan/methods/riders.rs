@@ -1,0 +1,75 @@
+//! Closed forms for pieces that ride.
+
+use num_bigint::BigUint;
+
+use crate::engine::outcome::Solved;
+use crate::engine::proof::endless::INFINITE_REACH;
+use crate::engine::riders::{self, Lines};
+use crate::engine::{NoRoute, two_moves};
+use crate::error::{Result, refuse};
+use crate::plan::estimates::SMALL_BOARD;
+use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
+use crate::plan::questions::{Reach, Solve};
+use crate::rules::features::Features;
+
+const ON_LINES: &str = "the piece rides along lines on an open board";
+
+pub const FAMILY: Family = Family {
+    solve: &[
+        Method {
+            name: "closed-form",
+            why: ON_LINES,
+            supports: Features::PLAIN,
+            engines: &[Engine::Auto],
+            stage: Stage::Immediate,
+            estimate: |_, asked| Lines::of(&asked.problem).map(|_| 0),
+            run: solve_on_lines,
+        },
+        Method {
+            name: "closed-form",
+            why: "two rides reach the goal",
+            supports: Features::RECTANGLES,
+            engines: &[Engine::Auto],
+            stage: Stage::Immediate,
+            estimate: |_, Solve { problem, .. }| {
+                (problem.has_long_rides() && problem.board().area().area() > SMALL_BOARD)
+                    .then_some(1)
+            },
+            run: solve_in_two,
+        },
+    ],
+    reach: &[Method {
+        name: "closed-form",
+        why: ON_LINES,
+        supports: Features::PLAIN,
+        engines: &[Engine::Auto],
+        stage: Stage::Immediate,
+        estimate: |_, asked| Lines::of(&asked.problem).map(|_| 0),
+        run: reach_on_lines,
+    }],
+    ..Family::EMPTY
+};
+
+fn solve_on_lines(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> {
+    let Some((lines, goal)) = Lines::of(&asked.problem).zip(asked.goal.square()) else {
+        return Ok(None);
+    };
+    let solution = riders::solve(lines, &asked.problem, goal, planner.budget)?;
+    Ok(Some(solution.ok_or(NoRoute::Colour)))
+}
+
+fn solve_in_two(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> {
+    let Some(goal) = asked.goal.square() else {
+        return Ok(None);
+    };
+    Ok(two_moves::solve(&asked.problem, goal, planner.budget)?.map(Ok))
+}
+
+fn reach_on_lines(_: &mut Planner, Reach { problem, span, .. }: &Reach) -> Result<Option<BigUint>> {
+    let (area, start) = (problem.board().area(), problem.start().square());
+    match Lines::of(problem).and_then(|lines| riders::reach(lines, area, start, *span)) {
+        Some(riders::Reach::Finite(count)) => Ok(Some(count)),
+        Some(riders::Reach::Infinite) => refuse!(Infinite, "{INFINITE_REACH}"),
+        None => Ok(None),
+    }
+}

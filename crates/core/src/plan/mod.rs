@@ -1,0 +1,31 @@
+//! The one place that picks a method, and says why.
+//!
+//! A question goes to the methods that support all of its features, stage by stage, and within a
+//! stage the cheapest first. A method may give up, and then the next one is tried.
+//!
+//! Where a route is wanted, the choice rests on the problem alone and never on a cache or a
+//! clock, so that a query always gets the same route.
+
+mod cache;
+mod counts;
+mod estimates;
+mod many;
+mod methods;
+mod planner;
+pub mod questions;
+
+pub use self::cache::{Cache, Kept};
+pub use self::counts::Count;
+pub use self::planner::{Engine, Found, Planner};
+use crate::budget::Budget;
+
+impl<'a> Planner<'a> {
+    pub fn new(cache: &'a mut Cache, budget: &'a Budget, engine: Engine) -> Self {
+        Self {
+            families: methods::FAMILIES,
+            cache,
+            budget,
+            engine,
+        }
+    }
+}

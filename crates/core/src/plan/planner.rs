@@ -1,0 +1,240 @@
+//! What a method declares, and the loop that chooses among methods.
+
+use super::cache::Cache;
+use super::questions::{
+    AllRoutes, BestRoutes, ExactRoute, Farthest, Question, Reach, Solve, Survey, Walks,
+};
+use crate::budget::Budget;
+use crate::error::{Cause, Error, Result};
+use crate::rules::features::Features;
+
+/// Which methods may answer. All but `Auto` are for comparing them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Engine {
+    #[default]
+    Auto,
+    Reference,
+    Flood,
+    Quadtree,
+}
+
+/// When a method is tried. No method of a later stage is even estimated until all of an earlier
+/// one have given up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Closed forms, and what is already known.
+    Immediate,
+    /// Short searches that often make a proof needless.
+    Probe,
+    /// Proofs that a search would never end.
+    Proof,
+    Search,
+    /// General methods, for what nothing faster supports.
+    LastResort,
+}
+
+const STAGES: [Stage; 5] = [
+    Stage::Immediate,
+    Stage::Probe,
+    Stage::Proof,
+    Stage::Search,
+    Stage::LastResort,
+];
+
+pub struct Method<Q: Question> {
+    /// The engine's name in answers.
+    pub name: &'static str,
+    /// Finishes the sentence "It answered because…".
+    pub why: &'static str,
+    pub supports: Features,
+    pub engines: &'static [Engine],
+    pub stage: Stage,
+    /// About the work in nanoseconds, or `None` if the method does not apply. It must be quick.
+    pub estimate: fn(&Planner, &Q) -> Option<u128>,
+    /// `None` gives up, and lets the next method try. An error ends the query.
+    pub run: fn(&mut Planner, &Q) -> Result<Option<Q::Answer>>,
+}
+
+/// The estimate of a method that finds out by running whether it applies.
+pub fn at_once<Q>(_: &Planner, _: &Q) -> Option<u128> {
+    Some(0)
+}
+
+/// Declares the family of methods, with a list for each question.
+macro_rules! family {
+    ($($list:ident: $question:ident,)*) => {
+        /// The methods of one engine.
+        pub struct Family {
+            $(pub $list: &'static [Method<$question>],)*
+        }
+
+        impl Family {
+            pub const EMPTY: Self = Self { $($list: &[],)* };
+        }
+
+        $(impl Planned for $question {
+            fn methods(family: &Family) -> &'static [Method<Self>] {
+                family.$list
+            }
+        })*
+    };
+}
+
+family! {
+    solve: Solve,
+    exact_route: ExactRoute,
+    reach: Reach,
+    survey: Survey,
+    farthest: Farthest,
+    all_routes: AllRoutes,
+    walks: Walks,
+    best_routes: BestRoutes,
+}
+
+/// A question that families have methods for.
+pub trait Planned: Question + Sized {
+    fn methods(family: &Family) -> &'static [Method<Self>];
+}
+
+/// A result, with the engine that gave it and the reason for choosing that one.
+#[derive(Clone, Debug)]
+pub struct Found<T> {
+    pub value: T,
+    pub engine: &'static str,
+    pub why: &'static str,
+    /// The engines that competed, each with its estimate in nanoseconds, the cheapest first.
+    pub estimates: Vec<(&'static str, u128)>,
+}
+
+impl<T> Found<T> {
+    pub fn new(value: T, engine: &'static str, why: &'static str) -> Self {
+        Self {
+            value,
+            engine,
+            why,
+            estimates: Vec::new(),
+        }
+    }
+
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Found<U> {
+        let Self {
+            value,
+            engine,
+            why,
+            estimates,
+        } = self;
+        Found {
+            value: change(value),
+            engine,
+            why,
+            estimates,
+        }
+    }
+
+    /// Another value from the same engine.
+    pub fn with<U>(&self, value: U) -> Found<U> {
+        Found {
+            value,
+            engine: self.engine,
+            why: self.why,
+            estimates: self.estimates.clone(),
+        }
+    }
+}
+
+pub struct Planner<'a> {
+    pub(super) families: &'static [Family],
+    pub cache: &'a mut Cache,
+    pub budget: &'a Budget,
+    pub engine: Engine,
+}
+
+impl Planner<'_> {
+    pub fn answer<Q: Planned>(&mut self, question: &Q) -> Result<Found<Q::Answer>> {
+        for stage in STAGES {
+            let offers = self.offers(question, stage);
+            for (method, _) in &offers {
+                if let Some(value) = (method.run)(self, question)? {
+                    let mut found = Found::new(value, method.name, method.why);
+                    if offers.len() > 1 && stage == Stage::Search {
+                        found
+                            .estimates
+                            .extend(offers.iter().map(|(rival, work)| (rival.name, *work)));
+                    }
+                    return Ok(found);
+                }
+            }
+        }
+        Err(self.no_method(question))
+    }
+
+    /// The methods of a stage that apply, each with its estimate, the cheapest first.
+    fn offers<Q: Planned>(&self, question: &Q, stage: Stage) -> Vec<(&'static Method<Q>, u128)> {
+        let features = question.features();
+        let mut offers = Vec::new();
+        for method in self.families.iter().flat_map(Q::methods) {
+            let is_allowed = method.stage == stage && method.engines.contains(&self.engine);
+            if is_allowed && method.supports.contains(features) {
+                offers.extend((method.estimate)(self, question).map(|work| (method, work)));
+            }
+        }
+        offers.sort_by_key(|&(_, work)| work);
+        offers
+    }
+
+    /// The same planner, free to use any engine, for a question that serves another.
+    pub fn unforced(&mut self) -> Planner<'_> {
+        Planner {
+            families: self.families,
+            cache: self.cache,
+            budget: self.budget,
+            engine: Engine::Auto,
+        }
+    }
+
+    fn no_method(&self, question: &impl Question) -> Error {
+        if self.engine != Engine::Auto {
+            return Error::input(
+                "engine: this one cannot answer this question on this board; use auto",
+            );
+        }
+        let hard = hard_parts(question);
+        let message = match hard.is_empty() {
+            true => "no exact method answers this at this size; use a smaller board".into(),
+            false => format!(
+                "no exact method answers this at this size with {}; use a smaller board, or do without",
+                hard.join(" and ")
+            ),
+        };
+        Error::new(Cause::NoMethod, message)
+    }
+}
+
+/// What keeps the methods for large boards from a question.
+fn hard_parts(question: &impl Question) -> Vec<&'static str> {
+    const NAMES: [(Features, &str); 8] = [
+        (Features::MANY_STARTS, "several starts"),
+        (Features::MANY_GOALS, "several goals"),
+        (Features::PRICES, "prices"),
+        (Features::WRAP, "`wrap`"),
+        (Features::RECTANGLES, "rectangles in `blocked` or `floor`"),
+        (Features::PASS, "a pass"),
+        (Features::LONG_LEAPS, "leaps of over 64 squares"),
+        (
+            Features::MEMORY
+                .union(Features::ICE)
+                .union(Features::TELEPORTS),
+            "tiles that act",
+        ),
+    ];
+    let (features, problem) = (question.features(), question.problem());
+    let named = NAMES
+        .iter()
+        .filter(|(feature, _)| features.intersects(*feature));
+    let rides = match (problem.has_long_rides(), problem.board().is_open()) {
+        (false, _) => None,
+        (true, true) => Some("rides of over 64 squares"),
+        (true, false) => Some("rides of over 64 squares among obstacles"),
+    };
+    named.map(|(_, name)| *name).chain(rides).collect()
+}

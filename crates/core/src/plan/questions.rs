@@ -1,0 +1,177 @@
+//! What the planner can be asked.
+
+use num_bigint::BigUint;
+
+use crate::engine::outcome::Solved;
+use crate::engine::tally::Tally;
+use crate::engine::{Span, Unit};
+use crate::math::square::{Rect, Square};
+use crate::model::goal::Goal;
+use crate::rules::features::Features;
+use crate::rules::problem::Problem;
+
+pub trait Question: 'static {
+    type Answer;
+
+    fn problem(&self) -> &Problem;
+
+    /// What a method must support to be offered this question.
+    fn features(&self) -> Features;
+}
+
+macro_rules! question {
+    ($question:ident -> $answer:ty, |$asked:ident| $features:expr) => {
+        impl Question for $question {
+            type Answer = $answer;
+
+            fn problem(&self) -> &Problem {
+                &self.problem
+            }
+
+            fn features(&self) -> Features {
+                let $asked = self;
+                $features
+            }
+        }
+    };
+}
+
+/// The least cost to a goal.
+#[derive(Clone, Debug)]
+pub struct Solve {
+    pub problem: Problem,
+    pub goal: Goal,
+    pub keeps_route: bool,
+}
+question!(Solve -> Solved, |asked| with_goal(&asked.problem, &asked.goal));
+
+/// A route of exactly `length` moves.
+#[derive(Clone, Debug)]
+pub struct ExactRoute {
+    pub problem: Problem,
+    pub goal: Goal,
+    pub length: u128,
+    pub keeps_route: bool,
+}
+question!(ExactRoute -> Solved, |asked| with_goal(&asked.problem, &asked.goal));
+
+/// How many squares or states a span holds.
+#[derive(Clone, Debug)]
+pub struct Reach {
+    pub problem: Problem,
+    pub span: Span,
+    pub unit: Unit,
+}
+question!(Reach -> BigUint, |asked| over_span(&asked.problem, asked.span));
+
+impl Reach {
+    /// The part of the board that the span can touch.
+    pub fn window(&self) -> Rect {
+        self.problem.window(match self.span {
+            Span::Length(length) => length,
+            span => self.problem.moves_within(span.horizon()),
+        })
+    }
+}
+
+/// One search of a whole span, with more kept than the count.
+#[derive(Clone, Debug)]
+pub struct Survey {
+    pub reach: Reach,
+    pub keeps: Detail,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// Each square's distance. For a length, 0 on each square where a walk ends.
+    Distances,
+    /// The count at each distance. Nothing may have a price.
+    Series,
+}
+
+impl Question for Survey {
+    type Answer = Tally;
+
+    fn problem(&self) -> &Problem {
+        &self.reach.problem
+    }
+
+    fn features(&self) -> Features {
+        self.reach.features()
+    }
+}
+
+/// The greatest distance on a finite board.
+#[derive(Clone, Debug)]
+pub struct Farthest {
+    pub problem: Problem,
+    /// Whether each start is taken on its own, as for a diameter, instead of all at once.
+    pub from_each_start: bool,
+}
+question!(Farthest -> Extent, |asked| asked.problem.features());
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Extent {
+    /// The distance and a square that far; `None` if no square is reached.
+    pub farthest: Option<(u128, Square)>,
+    /// The start that gives it, where each was taken on its own.
+    pub from: Option<Square>,
+    /// The floor squares with no distance, from that start or from all.
+    pub unreached: u128,
+}
+
+/// All the routes of a one-way piece, to each of some goals.
+#[derive(Clone, Debug)]
+pub struct AllRoutes {
+    pub problem: Problem,
+    pub goals: Vec<Goal>,
+    pub modulus: Option<u64>,
+}
+question!(AllRoutes -> Vec<BigUint>, |asked| {
+    let each = asked.goals.iter().map(|goal| with_goal(&asked.problem, goal));
+    each.collect::<Features>() - Features::PRICES
+});
+
+/// The routes of each of some lengths, which must not fall.
+#[derive(Clone, Debug)]
+pub struct Walks {
+    pub problem: Problem,
+    pub goal: Goal,
+    pub lengths: Vec<u128>,
+    pub modulus: Option<u64>,
+}
+question!(Walks -> Vec<BigUint>, |asked| match asked.goal {
+    // Every method for walks lets them end anywhere.
+    Goal::Anywhere => asked.problem.features(),
+    _ => with_goal(&asked.problem, &asked.goal),
+} - Features::PRICES);
+
+impl Walks {
+    pub fn longest(&self) -> u128 {
+        self.lengths.last().copied().unwrap_or(0)
+    }
+}
+
+/// The routes of the least cost, which is known.
+#[derive(Clone, Debug)]
+pub struct BestRoutes {
+    pub problem: Problem,
+    pub goal: Goal,
+    pub least: u128,
+    pub modulus: Option<u64>,
+}
+question!(BestRoutes -> BigUint, |asked| with_goal(&asked.problem, &asked.goal));
+
+fn with_goal(problem: &Problem, goal: &Goal) -> Features {
+    let mut features = problem.features();
+    features.set(Features::MANY_GOALS, goal.square().is_none());
+    features
+}
+
+/// A length counts moves, whatever they cost.
+fn over_span(problem: &Problem, span: Span) -> Features {
+    match span {
+        Span::Length(_) => problem.features() - Features::PRICES,
+        _ => problem.features(),
+    }
+}

@@ -1,0 +1,74 @@
+//! What a problem asks of a method, beyond the plainest case.
+//!
+//! The plainest case is one start and one goal, short moves that each cost 1, and a flat board
+//! that moves do not change. Every method lists the features that it supports, and the planner
+//! offers it no problem that has another.
+
+use crate::model::board::Board;
+use crate::model::tile::Rule;
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Features: u16 {
+        const MANY_STARTS = 1;
+        const MANY_GOALS = 1 << 1;
+        /// Moves or poses have prices.
+        const MOVE_PRICES = 1 << 2;
+        const TILE_PRICES = 1 << 3;
+        const WRAP = 1 << 4;
+        /// `Board::blocked_rects` or `Board::floor`.
+        const RECTANGLES = 1 << 5;
+        /// A move that changes neither the square nor the pose.
+        const PASS = 1 << 6;
+        /// A leap beyond `SHORT_LEAP`.
+        const LONG_LEAPS = 1 << 7;
+        const SWITCHES = 1 << 8;
+        const SPLITS = 1 << 9;
+        const ICE = 1 << 10;
+        const TELEPORTS = 1 << 11;
+        const COLLECTING = 1 << 12;
+        const CRUMBLING = 1 << 13;
+    }
+}
+
+impl Features {
+    pub const PLAIN: Self = Self::empty();
+    pub const PRICES: Self = Self::MOVE_PRICES.union(Self::TILE_PRICES);
+    /// A position is more than a square and a pose.
+    pub const MEMORY: Self = Self::SWITCHES
+        .union(Self::SPLITS)
+        .union(Self::COLLECTING)
+        .union(Self::CRUMBLING);
+    /// A move can end elsewhere than its offset says.
+    pub const DISPLACING: Self = Self::WRAP
+        .union(Self::SPLITS)
+        .union(Self::ICE)
+        .union(Self::TELEPORTS);
+
+    pub fn of_board(board: &Board) -> Self {
+        let kinds = board.map.iter().flat_map(|map| &map.kinds);
+        let mut features: Self = kinds
+            .flat_map(|kind| &kind.tile.rules)
+            .map(Self::of_rule)
+            .collect();
+        features.set(Self::WRAP, board.wraps());
+        features.set(Self::RECTANGLES, board.has_rects());
+        features
+    }
+
+    fn of_rule(rule: &Rule) -> Self {
+        match rule {
+            // These are compiled into the move table's layers.
+            Rule::Fragile | Rule::Needs(_) | Rule::NeedsBefore(_) => Self::PLAIN,
+            // With no switch a bridge never changes, and with no ice a pit is a hole.
+            Rule::Bridge { .. } | Rule::Pit => Self::PLAIN,
+            Rule::Switch(_) => Self::SWITCHES,
+            Rule::Split(_) => Self::SPLITS,
+            Rule::Ice => Self::ICE,
+            Rule::Teleport(_) => Self::TELEPORTS,
+            Rule::Collect => Self::COLLECTING,
+            Rule::Crumbles => Self::CRUMBLING,
+            Rule::Price(_) => Self::TILE_PRICES,
+        }
+    }
+}

@@ -1,0 +1,405 @@
+//! The move table that engines run: a piece with directions, avoided poses and tile rules compiled away.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::math::square::{FAR, Offset, Rect, Square};
+use crate::model::piece::StepLimit;
+use crate::model::route::{Direction, Step};
+use crate::model::setup::{Setup, TileRule};
+
+/// A square, counted from where a move lands, that must belong to a layer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Need {
+    pub layer: usize,
+    pub at: Offset,
+}
+
+impl Need {
+    pub fn floor(at: Offset) -> Self {
+        Self { layer: 0, at }
+    }
+
+    pub fn shifted(self, by: Offset) -> Self {
+        Self {
+            at: self.at + by,
+            ..self
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PoseRule {
+    /// One need for each square covered, in reading order.
+    pub rest: Vec<Need>,
+    /// Whether a route may end in this pose.
+    pub ends: bool,
+    /// A pose of the piece that this one stands for.
+    pub origin: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct MoveRule {
+    pub from: usize,
+    pub to: usize,
+    pub step: Offset,
+    pub range: StepLimit,
+    /// Needed at every step of a ride, as is floor under the landing pose.
+    pub legs: Vec<Need>,
+    /// Needed where the move ends.
+    pub enter: Vec<Need>,
+    pub roll: Option<Direction>,
+    /// The sum of the move's own price and that of the pose in which it ends, if either has one.
+    pub price: Option<u64>,
+}
+
+impl MoveRule {
+    /// What the move costs where no tile has a price.
+    #[inline]
+    pub fn cost(&self) -> u64 {
+        self.price.unwrap_or(1)
+    }
+
+    /// The word for `times` steps of this move.
+    pub fn name(&self, times: i128) -> Step {
+        Step::naming(self.roll, Square::from(self.step) * times)
+    }
+
+    /// What a leap needs beyond its landing pose.
+    pub fn conditions(&self) -> impl Iterator<Item = Need> {
+        self.legs.iter().chain(&self.enter).copied()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MoveTable {
+    pub poses: Vec<PoseRule>,
+    /// Sorted by `from`.
+    pub moves: Vec<MoveRule>,
+    /// A layer is the floor less some kinds of tile, listed here. Layer 0 is all floor.
+    pub layers: Vec<Vec<usize>>,
+    /// The poses held at move 0. A route leaves from the first; a second is its end-only twin.
+    pub seeds: Vec<usize>,
+}
+
+impl MoveTable {
+    /// Keeps the piece's pose numbers. A start pose that a route may leave only once gets a copy, the source.
+    pub fn compile(setup: &Setup) -> Self {
+        let mut layers = vec![Vec::new()];
+        let mut layer_without = |barred: &dyn Fn(&TileRule) -> bool| {
+            let kinds: Vec<usize> = setup
+                .tiles
+                .iter()
+                .filter(|tile| barred(tile))
+                .map(|tile| tile.kind)
+                .collect();
+            layers
+                .iter()
+                .position(|known| *known == kinds)
+                .unwrap_or_else(|| {
+                    layers.push(kinds);
+                    layers.len() - 1
+                })
+        };
+        let covering = |pose: usize, layer| {
+            setup.piece.poses[pose]
+                .footprint
+                .iter()
+                .map(move |&at| Need { layer, at })
+        };
+
+        let mut poses: Vec<PoseRule> = (0..setup.piece.poses.len())
+            .map(|pose| {
+                let rest = covering(pose, layer_without(&|tile| !tile.rests[pose])).collect();
+                PoseRule {
+                    rest,
+                    ends: setup.ends[pose],
+                    origin: pose,
+                }
+            })
+            .collect();
+        let mut seeds = vec![setup.start];
+        if setup.round_trip || setup.avoid_between[setup.start] {
+            poses.push(PoseRule {
+                ends: false,
+                ..poses[setup.start].clone()
+            });
+            seeds.insert(0, poses.len() - 1);
+            seeds.truncate(if setup.round_trip { 1 } else { 2 });
+        }
+
+        let mut moves = Vec::new();
+        for (from, pose) in poses.iter().enumerate() {
+            if setup.avoid_between[pose.origin] && from != seeds[0] {
+                continue;
+            }
+            let entry = layer_without(&|tile| !tile.enters[pose.origin]);
+            for m in setup
+                .piece
+                .moves
+                .iter()
+                .filter(|m| m.from == pose.origin && !setup.avoid[m.to])
+            {
+                let legs = m
+                    .clear
+                    .iter()
+                    .map(|&square| Need::floor(square - m.step))
+                    .collect();
+                let enter = if entry == 0 {
+                    Vec::new()
+                } else {
+                    covering(m.to, entry).collect()
+                };
+                let price = sum_of_prices([m.price, setup.pose_prices[m.to]]);
+                moves.push(MoveRule {
+                    from,
+                    to: m.to,
+                    step: m.step,
+                    range: m.range,
+                    legs,
+                    enter,
+                    roll: m.roll,
+                    price,
+                });
+            }
+        }
+        Self {
+            poses,
+            moves: without_redundant(moves),
+            layers,
+            seeds,
+        }
+    }
+
+    pub fn moves_from(&self, pose: usize) -> &[MoveRule] {
+        let first = self.moves.partition_point(|m| m.from < pose);
+        &self.moves[first..first + self.moves[first..].partition_point(|m| m.from == pose)]
+    }
+
+    /// For each pose, the numbers of the moves that land in it.
+    pub fn arrivals(&self) -> Vec<Vec<usize>> {
+        let mut arrivals = vec![Vec::new(); self.poses.len()];
+        for (number, m) in self.moves.iter().enumerate() {
+            arrivals[m.to].push(number);
+        }
+        arrivals
+    }
+
+    pub fn has_rides(&self) -> bool {
+        self.moves.iter().any(|m| m.range.is_ride())
+    }
+
+    /// What every step of a move needs, whether or not the move ends there.
+    pub fn passage<'a>(&'a self, m: &'a MoveRule) -> impl Iterator<Item = Need> + 'a {
+        self.poses[m.to]
+            .rest
+            .iter()
+            .map(|need| Need::floor(need.at))
+            .chain(m.legs.iter().copied())
+    }
+
+    /// Every need of a move's last step.
+    pub fn landing<'a>(&'a self, m: &'a MoveRule) -> impl Iterator<Item = Need> + 'a {
+        self.poses[m.to].rest.iter().copied().chain(m.conditions())
+    }
+
+    /// The box that one move inside `area` can shift the piece within, or stay.
+    pub fn stride(&self, area: Rect) -> Rect {
+        let steps = |m: &MoveRule| match m.range {
+            StepLimit::LEAP => 1,
+            range => match range.min(steps_across(area, m.step)) {
+                StepLimit::AtMost(steps) => steps.into(),
+                StepLimit::Endless => FAR >> 6,
+            },
+        };
+        let end = |m: &MoveRule| Square::from(m.step) * steps(m);
+        self.moves
+            .iter()
+            .fold(Rect::at(Square::default()), |all, m| {
+                all.union(Rect::at(end(m)))
+            })
+    }
+
+    /// The box of the squares that a step reads, from where it lands.
+    pub fn reads(&self) -> Rect {
+        let needs = self.poses.iter().flat_map(|pose| pose.rest.iter().copied());
+        let needs = needs.chain(self.moves.iter().flat_map(MoveRule::conditions));
+        needs.fold(Rect::at(Square::default()), |all, need| {
+            all.union(Rect::at(need.at.into()))
+        })
+    }
+
+    /// How far from its landing square a move begins or reads.
+    pub fn radius(&self) -> i128 {
+        let size = |rect: Rect| rect.min.size().max(rect.max.size());
+        let ridden = |m: &MoveRule| {
+            let back = -Square::from(m.step) * (m.range.steps() - 1);
+            self.passage(m)
+                .map(|need| (back + need.at).size())
+                .max()
+                .unwrap_or(0)
+        };
+        self.moves
+            .iter()
+            .map(ridden)
+            .fold(
+                size(self.stride(Rect::PLANE)).max(size(self.reads())),
+                i128::max,
+            )
+            .max(1)
+    }
+
+    /// Cuts each ride to the steps that fit in `area`.
+    pub fn clamped(&self, area: Rect) -> Self {
+        let mut rules = self.clone();
+        for m in &mut rules.moves {
+            m.range = m.range.min(steps_across(area, m.step));
+        }
+        rules
+    }
+
+    /// Writes each length of each ride as a leap. Rides must be short.
+    pub fn as_leaps(&self) -> Self {
+        let mut moves = Vec::new();
+        for m in &self.moves {
+            let mut legs = m.legs.clone();
+            for times in 1..=m.range.steps() as i32 {
+                moves.push(MoveRule {
+                    step: m.step * times,
+                    range: StepLimit::LEAP,
+                    legs: legs.clone(),
+                    ..m.clone()
+                });
+                legs.extend(self.passage(m).map(|need| need.shifted(m.step * -times)));
+                legs.sort_unstable();
+                legs.dedup();
+            }
+        }
+        Self {
+            moves: without_redundant(moves),
+            ..self.clone()
+        }
+    }
+
+    /// Without the moves after which no route can end.
+    pub fn without_dead_ends(&self) -> Self {
+        let mut is_alive: Vec<bool> = self.poses.iter().map(|pose| pose.ends).collect();
+        while let Some(m) = self
+            .moves
+            .iter()
+            .find(|m| is_alive[m.to] && !is_alive[m.from])
+        {
+            is_alive[m.from] = true;
+        }
+        Self {
+            moves: self
+                .moves
+                .iter()
+                .filter(|m| is_alive[m.to])
+                .cloned()
+                .collect(),
+            ..self.clone()
+        }
+    }
+
+    /// Two copies of every pose, for even and odd numbers of moves; routes end only at `parity`.
+    pub fn with_parity(&self, parity: usize) -> Self {
+        let count = self.poses.len();
+        let copy = |half: usize| {
+            self.poses.iter().map(move |pose| PoseRule {
+                ends: pose.ends && half == parity,
+                ..pose.clone()
+            })
+        };
+        let crossing = |half: usize| {
+            self.moves.iter().map(move |m| MoveRule {
+                from: m.from + half * count,
+                to: m.to + (1 - half) * count,
+                ..m.clone()
+            })
+        };
+        Self {
+            poses: (0..2).flat_map(copy).collect(),
+            moves: (0..2).flat_map(crossing).collect(),
+            ..self.clone()
+        }
+    }
+
+    /// Whether every move can be taken back by another, on any board.
+    pub fn is_reversible(&self) -> bool {
+        let all: FxHashSet<_> = self
+            .moves
+            .iter()
+            .map(|m| (m.from, m.to, m.step, m.range, m.price))
+            .collect();
+        self.layers.len() == 1
+            && self.moves.iter().all(|m| {
+                m.legs.is_empty()
+                    && (!m.range.is_ride() || m.from == m.to)
+                    && all.contains(&(m.to, m.from, -m.step, m.range, m.price))
+            })
+    }
+
+    /// Whether two moves from one pose can have the same ends, and so count as one.
+    pub fn has_overlaps(&self) -> bool {
+        let mut rays: FxHashMap<_, Vec<&MoveRule>> = FxHashMap::default();
+        for m in &self.moves {
+            rays.entry((m.from, Square::from(m.step).primitive()))
+                .or_default()
+                .push(m);
+        }
+        let meet = |a: &MoveRule, b: &MoveRule| {
+            let (x, y) = (a.step.size().max(1) as u64, b.step.size().max(1) as u64);
+            let common = num_integer::lcm(x, y);
+            common / x <= a.range.steps_in_memory() && common / y <= b.range.steps_in_memory()
+        };
+        rays.values().any(|ray| {
+            ray.iter()
+                .enumerate()
+                .any(|(index, a)| ray[..index].iter().any(|b| meet(a, b)))
+        })
+    }
+}
+
+/// The sum of the prices that are given, if any is.
+#[inline]
+pub fn sum_of_prices(prices: impl IntoIterator<Item = Option<u64>>) -> Option<u64> {
+    prices
+        .into_iter()
+        .flatten()
+        .reduce(|sum, price| sum + price)
+}
+
+/// The most steps that fit in `area`, and at least 1.
+pub fn steps_across(area: Rect, step: Offset) -> StepLimit {
+    let along = |side: i128, step: i32| (side - 1).checked_div(step.abs().into()).unwrap_or(FAR);
+    u64::try_from(
+        along(area.rows(), step.row)
+            .min(along(area.cols(), step.col))
+            .max(1),
+    )
+    .map_or(StepLimit::Endless, StepLimit::AtMost)
+}
+
+/// Drops each move that another with the same step allows wherever it is allowed.
+pub(super) fn without_redundant(moves: Vec<MoveRule>) -> Vec<MoveRule> {
+    let covers = |a: &MoveRule, b: &MoveRule| {
+        a.range >= b.range && a.legs.iter().all(|need| b.legs.contains(need))
+    };
+    let mut kept: Vec<Option<MoveRule>> = Vec::new();
+    let mut alike: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for m in moves {
+        let rivals = alike
+            .entry((m.from, m.to, m.step, m.roll, m.price))
+            .or_default();
+        if rivals
+            .iter()
+            .any(|&rival| kept[rival].as_ref().is_some_and(|rival| covers(rival, &m)))
+        {
+            continue;
+        }
+        rivals.retain(|&rival| kept[rival].take_if(|rival| covers(&m, rival)).is_none());
+        rivals.push(kept.len());
+        kept.push(Some(m));
+    }
+    kept.into_iter().flatten().collect()
+}

@@ -1,0 +1,241 @@
+//! A game with its starts.
+
+use std::sync::Arc;
+
+use super::compiled::Compiled;
+use super::features::Features;
+use super::game::Game;
+use super::move_table::{MoveRule, MoveTable, steps_across};
+use super::position::{Body, Position, State};
+use crate::budget::{Budget, work};
+use crate::error::Result;
+use crate::math::region::Region;
+use crate::math::square::{FAR, Rect, Square};
+use crate::model::board::Board;
+use crate::model::piece::SHORT_LEAP;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Starts {
+    /// One square, before any move.
+    Fresh(Square),
+    /// Every square of a finite region on which the piece fits.
+    Among(Region),
+    /// The end of some moves that were already made.
+    Played(Position),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub game: Game,
+    starts: Starts,
+    /// The position on the first start.
+    first: Position,
+}
+
+impl Problem {
+    pub fn new(piece: Arc<Compiled>, board: Board, start: Square) -> Self {
+        Self::on(Game::new(piece, board), start)
+    }
+
+    pub fn on(game: Game, start: Square) -> Self {
+        let first = game.position_at_start(start);
+        Self {
+            game,
+            starts: Starts::Fresh(start),
+            first,
+        }
+    }
+
+    /// `None` if the piece fits on no square of the region, which must be finite.
+    pub fn among(game: Game, region: Region, budget: &Budget) -> Result<Option<Self>> {
+        let mut fitting = Vec::new();
+        for square in region.squares() {
+            budget.spend(work::MOVE)?;
+            fitting.extend(game.fits_at_start(square).then_some(square));
+            if fitting.len() == 2 {
+                break;
+            }
+        }
+        Ok(match fitting[..] {
+            [] => None,
+            [only] => Some(Self::on(game, only)),
+            [first, ..] => Some(Self {
+                starts: Starts::Among(region),
+                ..Self::on(game, first)
+            }),
+        })
+    }
+
+    /// The same game from the end of one move or more.
+    pub fn played_to(&self, position: Position) -> Self {
+        Self {
+            game: self.game.clone(),
+            starts: Starts::Played(position.clone()),
+            first: position,
+        }
+    }
+
+    /// The same game from one fresh start.
+    pub fn starting_on(&self, square: Square) -> Self {
+        Self::on(self.game.clone(), square)
+    }
+
+    /// The same starts on another move table. No move may have been played, since a position
+    /// holds the number of a pose.
+    pub fn with_table(&self, table: MoveTable) -> Self {
+        debug_assert!(!matches!(self.starts, Starts::Played(_)));
+        let piece = Compiled::with_table(self.game.piece.setup.clone(), table);
+        let fresh = Self::new(Arc::new(piece), self.board().clone(), self.first.square());
+        Self {
+            starts: self.starts.clone(),
+            ..fresh
+        }
+    }
+
+    /// The same starts on another board, which has the same bridges.
+    pub fn with_board(&self, board: Board) -> Self {
+        Self {
+            game: Game::new(self.game.piece.clone(), board),
+            ..self.clone()
+        }
+    }
+
+    #[inline]
+    pub fn table(&self) -> &MoveTable {
+        self.game.table()
+    }
+
+    #[inline]
+    pub fn board(&self) -> &Board {
+        &self.game.board
+    }
+
+    pub fn starts(&self) -> &Starts {
+        &self.starts
+    }
+
+    /// The position on the first start. It is the only one, unless the problem has `MANY_STARTS`.
+    #[inline]
+    pub fn start(&self) -> &Position {
+        &self.first
+    }
+
+    pub fn features(&self) -> Features {
+        let mut features = self.game.features();
+        features.set(
+            Features::MANY_STARTS,
+            matches!(self.starts, Starts::Among(_)),
+        );
+        features
+    }
+
+    /// The poses held on a start square at move 0.
+    pub fn seed_poses(&self) -> impl Iterator<Item = usize> {
+        let twins = match self.starts {
+            Starts::Played(_) => &[],
+            _ => &self.table().seeds[1..],
+        };
+        let first = self.first.whole().map(|state| state.pose);
+        first.into_iter().chain(twins.iter().copied())
+    }
+
+    /// Each start, in reading order.
+    pub fn start_positions(&self) -> impl Iterator<Item = Position> {
+        let region = match &self.starts {
+            Starts::Among(region) => Some(region),
+            _ => None,
+        };
+        let squares = region.into_iter().flat_map(Region::squares);
+        let others = squares
+            .filter(|&square| self.game.fits_at_start(square))
+            .skip(1);
+        let others = others.map(|square| self.game.position_at_start(square));
+        std::iter::once(self.first.clone()).chain(others)
+    }
+
+    /// The positions held at move 0: each start, followed by its twin if it has one.
+    pub fn seeds(&self) -> impl Iterator<Item = Position> {
+        self.start_positions().flat_map(|start| {
+            let twin = self.seed_poses().nth(1).map(|pose| Position {
+                body: Body::Whole(State {
+                    square: start.square(),
+                    pose,
+                }),
+                memory: start.memory.clone(),
+            });
+            std::iter::once(start).chain(twin)
+        })
+    }
+
+    /// The box round the starts.
+    pub fn start_bounds(&self) -> Rect {
+        match &self.starts {
+            Starts::Among(region) => region.bounds(),
+            _ => Rect::at(self.first.square()),
+        }
+    }
+
+    /// Whether a ride can cover more than `SHORT_LEAP` squares of this board.
+    pub fn has_long_rides(&self) -> bool {
+        let board = self.board();
+        let area = if board.wraps() {
+            Rect::PLANE
+        } else {
+            board.area()
+        };
+        self.table()
+            .moves
+            .iter()
+            .filter(|m| m.range.is_ride())
+            .any(|m| {
+                let steps = m.range.min(steps_across(area, m.step)).steps();
+                steps * i128::from(m.step.size()) > SHORT_LEAP.into()
+            })
+    }
+
+    /// The most moves that can cost `cost` or less.
+    pub fn moves_within(&self, cost: u128) -> u128 {
+        if cost == u128::MAX || !self.game.has_any(Features::PRICES) {
+            return cost;
+        }
+        let kinds = self.board().map.iter().flat_map(|map| &map.kinds);
+        let tile_prices = kinds.filter_map(|kind| kind.tile.price());
+        let cheapest = self
+            .table()
+            .moves
+            .iter()
+            .map(MoveRule::cost)
+            .chain(tile_prices)
+            .min();
+        cost.checked_div(cheapest.unwrap_or(1).into())
+            .unwrap_or(u128::MAX)
+    }
+
+    /// The part of the board that holds the piece's square for `moves` moves.
+    pub fn window(&self, moves: u128) -> Rect {
+        let board = self.board();
+        if self.game.has_any(Features::DISPLACING) {
+            return board.area();
+        }
+        let moves = i128::try_from(moves).unwrap_or(FAR);
+        // A ride without a limit gives no edge at all, not merely a distant one.
+        let furthest = |step: i128| match step.saturating_mul(moves) {
+            far if far.unsigned_abs() >= (FAR >> 6).unsigned_abs() => far.signum() * FAR,
+            near => near,
+        };
+        let scaled = |corner: Square| Square::new(furthest(corner.row), furthest(corner.col));
+        let stride = self.table().stride(board.area());
+        let reach = Rect {
+            min: scaled(stride.min),
+            max: scaled(stride.max),
+        };
+        // A footprint need not cover the piece's own square, which may thus lie beside the floor.
+        let reads = self.table().reads();
+        let near_floor = board.floor_bounds().swept(Rect {
+            min: -reads.max,
+            max: -reads.min,
+        });
+        let window = reach.swept(self.start_bounds());
+        window.intersection(near_floor).intersection(board.area())
+    }
+}

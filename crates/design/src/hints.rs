@@ -1,0 +1,87 @@
+//! A level's hints for a game: every state's best move and moves left, as JSON.
+
+use piecewalk_core::budget::Budget;
+use piecewalk_core::budget::work;
+use piecewalk_core::engine::state_graph::StateGraph;
+use piecewalk_core::error::Result;
+use piecewalk_core::math::square::Square;
+use piecewalk_core::rules::position::Body;
+use serde::Serialize;
+
+use super::report::{best_exits, states};
+
+#[derive(Serialize)]
+struct Hint<'a> {
+    #[serde(flatten)]
+    place: Place<'a>,
+    /// The bridges that are on, if the level has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    on: Option<Vec<&'a str>>,
+    #[serde(rename = "move")]
+    best: Option<String>,
+    /// Which cube of a split block makes the move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cube: Option<usize>,
+    left: Option<u32>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Place<'a> {
+    Whole { square: [i64; 2], pose: &'a str },
+    Split { cubes: [[i64; 2]; 2] },
+}
+
+/// One state a line, nearest to the start first. `origin` is the number of the first row and column.
+pub fn json(graph: &StateGraph, origin: i128, budget: &Budget) -> Result<String> {
+    let problem = graph.search.problem;
+    let pair =
+        |square: Square| [square.row, square.col].map(|coordinate| (coordinate + origin) as i64);
+    let kinds = problem.board().map.iter().flat_map(|map| &map.kinds);
+    let bridges: Vec<(&str, usize)> = kinds
+        .filter_map(|kind| Some((kind.symbol.as_str(), kind.tile.bridge()?.0)))
+        .collect();
+    let mut text = format!(
+        "{{\"par\":{},\"states\":[",
+        serde_json::Value::from(graph.par())
+    );
+    for (number, left) in states(graph) {
+        let position = graph.search.position(number);
+        let best = best_exits(graph, &position, left.unwrap_or(0), budget)?
+            .into_iter()
+            .next();
+        let place = match position.body {
+            Body::Whole(state) => {
+                let pose = &problem.game.piece.setup.piece.poses
+                    [problem.table().poses[state.pose].origin]
+                    .name;
+                Place::Whole {
+                    square: pair(state.square),
+                    pose,
+                }
+            }
+            Body::Split(cubes) => Place::Split {
+                cubes: cubes.map(pair),
+            },
+        };
+        let on = bridges
+            .iter()
+            .filter(|&&(_, bit)| position.memory.is_on(bit))
+            .map(|&(symbol, _)| symbol);
+        let hint = Hint {
+            place,
+            on: (!bridges.is_empty()).then(|| on.collect()),
+            cube: best
+                .as_ref()
+                .filter(|_| position.whole().is_none())
+                .map(|exit| exit.swaps.into()),
+            best: best.map(|exit| exit.step.to_string()),
+            left,
+        };
+        text += if number == 0 { "\n" } else { ",\n" };
+        text += &serde_json::to_string(&hint).expect("a hint has only strings for keys");
+        budget.hold(2 * text.len() as u128, "the export")?;
+        budget.spend(work::BIG_NUMBER_STEP)?;
+    }
+    Ok(text + "\n]}\n")
+}

@@ -1,0 +1,1 @@
+//! Proved formulas in several variables.

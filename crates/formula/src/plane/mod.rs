@@ -1,0 +1,1 @@
+//! The least cost to any square of an endless board, as a formula.

@@ -1,0 +1,1 @@
+//! The fewest moves on any open rectangle, as a formula.

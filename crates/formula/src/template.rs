@@ -1,0 +1,39 @@
+//! A question whose numbers are still expressions in its variables.
+
+use piecewalk_core::engine::Unit;
+use piecewalk_core::math::affine::{Affine, Point};
+use piecewalk_core::model::axis::Side;
+use piecewalk_core::rules::problem::Problem;
+
+/// Squares count from 0, whatever origin they were typed in.
+#[derive(Clone, Debug)]
+pub struct Template {
+    /// In the order of the arguments of `f`.
+    pub variables: Vec<char>,
+    pub asked: Asked,
+    /// The question at some valid values. Its piece and its map are those at every value.
+    pub sample: Problem,
+    /// The rows, then the columns.
+    pub sides: [Side; 2],
+    pub start: Point,
+    pub goal: Option<Point>,
+    pub blocked: Vec<Point>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Asked {
+    LeastCost,
+    ReachEver(Unit),
+    ReachWithin(Unit, Affine),
+    ReachAtDistance(Unit, Affine),
+    ReachAfter(Unit, Affine),
+    AllRoutes,
+    ShortestRoutes,
+    RoutesOfLength(Affine),
+    /// The greatest distance. With the flag, from every start.
+    Farthest {
+        diameter: bool,
+    },
+    /// A route of exactly this many moves.
+    RouteOfLength(Affine),
+}

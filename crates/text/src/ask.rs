@@ -1,0 +1,78 @@
+//! The questions.
+
+use piecewalk_core::error::{Result, bad_input};
+
+use crate::words::{quoted, suggestion};
+
+/// A question about a piece on a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Ask {
+    /// The fewest moves to a goal, with a route.
+    Solve,
+    /// How many squares the piece reaches.
+    Reach,
+    /// How many routes there are.
+    Count,
+    /// The fewest moves to every square.
+    Distances,
+    /// Whether a route is legal.
+    Verify,
+    /// The answers to another question over ranges of variables.
+    Table,
+    /// A closed form in `n` for another question.
+    Formula,
+    /// A designer's report on a level.
+    Check,
+}
+
+impl Ask {
+    pub const ALL: [Self; 8] = [
+        Self::Solve,
+        Self::Reach,
+        Self::Count,
+        Self::Distances,
+        Self::Verify,
+        Self::Table,
+        Self::Formula,
+        Self::Check,
+    ];
+
+    pub fn name(self) -> &'static str {
+        [
+            "solve",
+            "reach",
+            "count",
+            "distances",
+            "verify",
+            "table",
+            "formula",
+            "check",
+        ][self as usize]
+    }
+}
+
+impl std::str::FromStr for Ask {
+    type Err = piecewalk_core::error::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        choice(text, &Self::ALL.map(|ask| (ask.name(), ask)))
+    }
+}
+
+/// The value that goes with one of a few words.
+pub fn choice<T: Copy>(text: &str, options: &[(&str, T)]) -> Result<T> {
+    if let Some((_, value)) = options
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(text.trim()))
+    {
+        return Ok(*value);
+    }
+    let names: Vec<&str> = options.iter().map(|(name, _)| *name).collect();
+    bad_input!(
+        "{} is not known; {}choose from {}",
+        quoted(text),
+        suggestion(text, names.clone()),
+        names.join(", ")
+    )
+}

@@ -1,0 +1,25 @@
+//! Text to model and back: numbers, squares, pieces, routes, maps and level files.
+//!
+//! Nothing here touches a file: callers hand over the text.
+
+pub mod ask;
+mod bare_map;
+mod betza;
+pub mod board;
+pub mod expected;
+
+mod foreign;
+pub mod key;
+pub mod level;
+mod level_file;
+pub mod level_writer;
+pub mod map;
+pub mod number;
+pub mod piece;
+pub mod piece_file;
+pub mod pose;
+pub mod ranges;
+pub mod route;
+pub mod source;
+pub mod square;
+pub mod words;

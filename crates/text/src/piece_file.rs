@@ -1,0 +1,251 @@
+//! Piece files: named poses with footprints, and the moves between them.
+
+use piecewalk_core::error::{Error, Result, bad_input, over_limit};
+use piecewalk_core::math::square::{Offset, Square};
+use piecewalk_core::model::piece::{
+    MAX_FOOTPRINT_SIDE, MAX_MOVES, MAX_POSES, Move, Piece, Pose, SHORT_LEAP,
+};
+use piecewalk_core::model::route::{Direction, Step};
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::betza;
+use super::source::Source;
+use crate::words::{quoted, suggestion};
+
+type Pair = [i64; 2];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "title")]
+    _title: Option<String>,
+    #[serde(rename = "meta")]
+    _meta: Option<toml::Table>,
+    #[serde(default)]
+    ends_as_written: bool,
+    #[serde(default)]
+    pose: Vec<Spanned<PoseEntry>>,
+    #[serde(rename = "move")]
+    moves: Vec<Spanned<MoveEntry>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PoseEntry {
+    name: String,
+    #[serde(default)]
+    tags: Vec<String>,
+    footprint: Option<Vec<Pair>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MoveEntry {
+    from: Option<String>,
+    to: Option<String>,
+    steps: Option<Vec<Pair>>,
+    betza: Option<String>,
+    range: Option<u64>,
+    #[serde(default)]
+    clear: Vec<Pair>,
+    roll: Option<char>,
+}
+
+pub fn piece(source: &Source) -> Result<Piece> {
+    let file: File = toml::from_str(&source.text).map_err(|error| source.toml_error(&error))?;
+    let mut piece = Piece {
+        ends_as_written: file.ends_as_written,
+        ..Piece::plain(Vec::new())
+    };
+    if !file.pose.is_empty() {
+        piece.poses.clear();
+    }
+    for entry in &file.pose {
+        add_pose(&mut piece, entry.get_ref())
+            .map_err(|error| source.locate(entry.span().start, error))?;
+    }
+    let mut rays = FxHashMap::default();
+    for entry in &file.moves {
+        let moves = moves(&piece, entry.get_ref());
+        let added = moves.and_then(|moves| {
+            moves
+                .into_iter()
+                .try_for_each(|m| add_move(&mut piece, &mut rays, m))
+        });
+        added.map_err(|error| source.locate(entry.span().start, error))?;
+    }
+    Ok(piece)
+}
+
+fn add_pose(piece: &mut Piece, entry: &PoseEntry) -> Result<()> {
+    let tags: Vec<String> = std::iter::once(&entry.name)
+        .chain(&entry.tags)
+        .cloned()
+        .collect();
+    let is_word = |tag: &str| {
+        !tag.is_empty()
+            && tag
+                .chars()
+                .all(|c| c.is_alphanumeric() || "_-=".contains(c))
+    };
+    if let Some(tag) = tags.iter().find(|tag| !is_word(tag) || *tag == "any") {
+        bad_input!(
+            "{} cannot name a pose; use letters, digits, `_`, `-` and `=`, and not `any`",
+            quoted(tag)
+        );
+    }
+    if piece
+        .poses
+        .iter()
+        .any(|pose| pose.tags.contains(&entry.name) || tags.contains(&pose.name))
+    {
+        bad_input!(
+            "{} shares a name with an earlier pose; give each its own",
+            quoted(&entry.name)
+        );
+    }
+    if piece.poses.len() == MAX_POSES {
+        over_limit!("a piece has at most {MAX_POSES} poses");
+    }
+    let mut footprint = offsets(
+        entry.footprint.as_deref().unwrap_or(&[[0, 0]]),
+        MAX_FOOTPRINT_SIDE - 1,
+    )?;
+    footprint.sort_unstable();
+    footprint.dedup();
+    let corner = (
+        footprint.iter().map(|at| at.row).min(),
+        footprint.iter().map(|at| at.col).min(),
+    );
+    if corner != (Some(0), Some(0)) {
+        bad_input!(
+            "a footprint counts from its top row and its left column; make the least of each 0"
+        );
+    }
+    piece.poses.push(Pose {
+        name: entry.name.clone(),
+        tags,
+        footprint,
+    });
+    Ok(())
+}
+
+fn offsets(pairs: &[Pair], most: i32) -> Result<Vec<Offset>> {
+    let offset = |&[row, col]: &Pair| {
+        if row.unsigned_abs().max(col.unsigned_abs()) > most as u64 {
+            over_limit!("[{row}, {col}] is too far; the limit here is {most}");
+        }
+        Ok(Offset::new(row as i32, col as i32))
+    };
+    pairs.iter().map(offset).collect()
+}
+
+fn moves(piece: &Piece, entry: &MoveEntry) -> Result<Vec<Move>> {
+    let pose = |name: &String| {
+        piece
+            .poses
+            .iter()
+            .position(|pose| pose.name == *name)
+            .ok_or_else(|| {
+                let near = suggestion(name, piece.poses.iter().map(|pose| pose.name.as_str()));
+                Error::input(format!(
+                    "no pose is named {}; {near}declare it under [[pose]]",
+                    quoted(name)
+                ))
+            })
+    };
+    let shapes = match (&entry.steps, &entry.betza) {
+        (Some(steps), None) => offsets(steps, SHORT_LEAP)?
+            .into_iter()
+            .map(Move::leap)
+            .collect(),
+        (None, Some(notation)) => betza::moves(notation)?,
+        _ => bad_input!("a move needs either `steps` or `betza`"),
+    };
+    let roll = match entry.roll.map(Direction::from_letter) {
+        Some(None) => bad_input!("`roll` is one of U, D, L and R"),
+        roll => roll.flatten(),
+    };
+    let (clear, to) = (
+        offsets(&entry.clear, SHORT_LEAP)?,
+        entry.to.as_ref().map(pose).transpose()?,
+    );
+    let sources = entry
+        .from
+        .as_ref()
+        .map(pose)
+        .transpose()?
+        .map_or(0..piece.poses.len(), |from| from..from + 1);
+    let mut moves = Vec::new();
+    for (from, shape) in sources
+        .flat_map(|from| shapes.iter().map(move |shape| (from, shape)))
+        .take(MAX_MOVES + 1)
+    {
+        let range = entry.range.map_or(shape.range, betza::step_limit);
+        let clear = [&shape.clear[..], &clear].concat();
+        moves.push(Move {
+            from,
+            to: to.unwrap_or(from),
+            step: shape.step,
+            range,
+            clear,
+            roll,
+            price: None,
+        });
+    }
+    Ok(moves)
+}
+
+/// The moves so far that a route could confuse: by pose and ray, and by pose and letter.
+type Rays = FxHashMap<(usize, std::result::Result<Square, Direction>), Vec<usize>>;
+
+/// Adds a move, unless a route could not tell it from an earlier one.
+fn add_move(piece: &mut Piece, rays: &mut Rays, m: Move) -> Result<()> {
+    if piece.moves.len() == MAX_MOVES {
+        over_limit!("a piece has at most {MAX_MOVES} moves");
+    }
+    if m.range.is_ride() && (m.roll.is_some() || m.step == Offset::ZERO) {
+        bad_input!("a roll or a turn on the spot cannot ride; leave out `range`");
+    }
+    if m.step == Offset::ZERO && m.from == m.to {
+        bad_input!("[0, 0] changes nothing; give an offset, or another pose in `to`");
+    }
+    let name = quoted(&piece.poses[m.from].name);
+    let ray = rays
+        .entry((m.from, Ok(Square::from(m.step).primitive())))
+        .or_default();
+    for other in ray.iter().map(|&number| &piece.moves[number]) {
+        let (mine, theirs) = (m.step.size().max(1) as u64, other.step.size().max(1) as u64);
+        let common = num_integer::lcm(mine, theirs);
+        if other.to != m.to
+            && common / mine <= m.range.steps_in_memory()
+            && common / theirs <= other.range.steps_in_memory()
+        {
+            let offset = m.step * (common / mine) as i32;
+            bad_input!(
+                "from {name} the offset {offset} leads to two poses; a pose and an offset must decide the next"
+            );
+        }
+    }
+    ray.push(piece.moves.len());
+    let unit = Direction::ALL
+        .into_iter()
+        .find(|&d| Step::Toward(d).times_of(m.roll, m.step).is_some());
+    if let Some(letter) = unit {
+        let named = rays.entry((m.from, Err(letter))).or_default();
+        if named
+            .iter()
+            .any(|&number| piece.moves[number].step != m.step)
+        {
+            bad_input!(
+                "from {name} two moves are written {}; give one another `roll`",
+                letter.letter()
+            );
+        }
+        named.push(piece.moves.len());
+    }
+    piece.moves.push(m);
+    Ok(())
+}

@@ -1,0 +1,134 @@
+//! Sets of poses, and sets of directions.
+
+use piecewalk_core::error::{Result, bad_input};
+use piecewalk_core::model::piece::{Move, Piece};
+use piecewalk_core::model::route::Direction;
+use piecewalk_core::model::setup::PoseSet;
+
+use super::{betza, square};
+use crate::words::{quoted, suggestion};
+
+/// Words joined by commas must all hold; spaces and `|` separate alternatives.
+pub fn poses(piece: &Piece, text: &str) -> Result<PoseSet> {
+    let mut tight = String::new();
+    for word in text.split_whitespace() {
+        let joins = tight.ends_with([',', '=']) || word.starts_with([',', '=']);
+        tight.extend([if joins { "" } else { " " }, word]);
+    }
+    let mut set = vec![false; piece.poses.len()];
+    for pattern in tight
+        .split([' ', '|'])
+        .filter(|pattern| !pattern.is_empty())
+    {
+        let has = |pose: usize, word: &str| {
+            word == "any"
+                || piece.poses[pose]
+                    .tags
+                    .iter()
+                    .any(|tag| tag.eq_ignore_ascii_case(word))
+        };
+        let all = 0..piece.poses.len();
+        if let Some(word) = pattern
+            .split(',')
+            .find(|word| !all.clone().any(|pose| has(pose, word)))
+        {
+            // A cube has no side longer than another, so it never lies.
+            if word == "lying" && all.clone().any(|pose| has(pose, "standing")) {
+                continue;
+            }
+            bad_input!(
+                "{} is not a pose of this piece; {}",
+                quoted(word),
+                known(piece, word)
+            );
+        }
+        let matching: Vec<usize> = all
+            .filter(|&pose| pattern.split(',').all(|word| has(pose, word)))
+            .collect();
+        if matching.is_empty() {
+            bad_input!(
+                "no pose is all of {}; to allow any one of them, separate them by spaces",
+                quoted(pattern)
+            );
+        }
+        matching.into_iter().for_each(|pose| set[pose] = true);
+    }
+    if tight.is_empty() {
+        bad_input!("no pose is given; {}", known(piece, ""));
+    }
+    Ok(set)
+}
+
+fn known(piece: &Piece, word: &str) -> String {
+    let mut tags: Vec<&str> = Vec::new();
+    for tag in piece.poses.iter().flat_map(|pose| &pose.tags) {
+        tags.extend(Some(tag.as_str()).filter(|tag| !tags.contains(tag)));
+    }
+    match tags.len() {
+        0 => "it has only the one, `any`".into(),
+        1..=8 => format!("it has {}", tags.join(", ")),
+        _ => format!(
+            "{}it has {} and more",
+            suggestion(word, tags.iter().copied()),
+            tags[..6].join(", ")
+        ),
+    }
+}
+
+/// The piece as written if it matches, else the only pose that does.
+pub fn start_pose(piece: &Piece, text: &str) -> Result<usize> {
+    let set = poses(piece, text)?;
+    let matching: Vec<usize> = (0..set.len()).filter(|&pose| set[pose]).collect();
+    match matching[..] {
+        [0, ..] => Ok(0),
+        [only] => Ok(only),
+        [] => bad_input!("{} matches no pose of this piece", quoted(text)),
+        [first, ..] => bad_input!(
+            "{} matches {} poses; name one, such as {}",
+            quoted(text),
+            matching.len(),
+            piece.poses[first].name
+        ),
+    }
+}
+
+/// Keeps only the moves that `text` names.
+pub fn restrict(piece: &mut Piece, text: &str) -> Result<()> {
+    let mut kept = vec![false; piece.moves.len()];
+    let mut keep = |name: String, is_named: &dyn Fn(&Move) -> bool| {
+        if !piece.moves.iter().any(is_named) {
+            bad_input!("the piece has no move {name}; `piecewalk pieces PIECE` shows its moves");
+        }
+        kept.iter_mut()
+            .zip(&piece.moves)
+            .for_each(|(kept, m)| *kept |= is_named(m));
+        Ok(())
+    };
+    for word in square::words(text) {
+        let letters = word
+            .chars()
+            .filter(|&c| c != ',' && c != ' ')
+            .map(Direction::from_letter);
+        if let Some(directions) = letters.collect::<Option<Vec<_>>>() {
+            for way in directions {
+                keep(way.letter().into(), &|m| {
+                    m.roll.map_or(m.step == way.offset(), |roll| roll == way)
+                })?;
+            }
+        } else if word.contains(',') {
+            let step = betza::leap(word)?;
+            keep(step.to_string(), &|m| m.step == step)?;
+        } else {
+            bad_input!(
+                "{} is not a direction; write U, D, L, R or an offset such as 1,2",
+                quoted(word)
+            );
+        }
+    }
+    if !kept.contains(&true) {
+        bad_input!("no direction is given; write U, D, L, R or offsets such as 1,2");
+    }
+    let mut kept = kept.into_iter();
+    piece.moves.retain(|_| kept.next() == Some(true));
+    Ok(())
+}

@@ -1,0 +1,125 @@
+//! Routes as typed: `R U R`, `RUR`, `R3`, `1,-2`, `(R R)*1e9`, `swap`.
+
+use piecewalk_core::error::{Error, Result, bad_input, over_limit};
+use piecewalk_core::math::square::{MAX_TYPED, Square};
+use piecewalk_core::model::route::{Direction, MAX_NESTING, Route, Step};
+
+use super::number;
+use crate::words::quoted;
+
+pub fn route(text: &str) -> Result<Route> {
+    let mut open: Vec<Route> = Vec::new();
+    let mut current = Route::default();
+    let mut rest = text;
+    loop {
+        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
+        let Some(first) = rest.chars().next() else {
+            break;
+        };
+        let body = if let Some((step, after)) = offset(rest)? {
+            rest = after;
+            Route::from(step)
+        } else if first == '(' {
+            if open.len() == MAX_NESTING {
+                over_limit!("repeats nest more than {MAX_NESTING} deep");
+            }
+            open.push(std::mem::take(&mut current));
+            rest = &rest[1..];
+            continue;
+        } else if first == ')' {
+            let outer = open
+                .pop()
+                .ok_or_else(|| Error::input(format!("no `(` opens the `)` at {}", quoted(rest))))?;
+            rest = &rest[1..];
+            std::mem::replace(&mut current, outer)
+        } else if let Some(word) = rest
+            .get(..4)
+            .filter(|word| word.eq_ignore_ascii_case("swap"))
+        {
+            rest = &rest[word.len()..];
+            Route::from(Step::Swap)
+        } else if let Some(direction) = Direction::from_letter(first) {
+            rest = &rest[1..];
+            Route::from(Step::Toward(direction))
+        } else {
+            bad_input!(
+                "no move begins at {}; write U, D, L, R, an offset like 1,-2 or (R U)*3",
+                quoted(rest)
+            )
+        };
+        let (count, after) = repetitions(rest)?;
+        current.push_repeat(body, count);
+        rest = after;
+    }
+    if !open.is_empty() {
+        bad_input!("a `(` is never closed; end the repeat like (R U)*3");
+    }
+    Ok(current)
+}
+
+fn split_number(text: &str) -> (&str, &str) {
+    text.split_at(
+        text.find(|c: char| !c.is_ascii_digit() && !"+-_.^eE".contains(c))
+            .unwrap_or(text.len()),
+    )
+}
+
+fn offset(text: &str) -> Result<Option<(Step, &str)>> {
+    if !text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+') {
+        return Ok(None);
+    }
+    let (row, rest) = split_number(text);
+    let Some(rest) = rest.strip_prefix(',') else {
+        bad_input!(
+            "{} is half an offset; write ROWS,COLS, or put a count straight after its move, like R3",
+            quoted(row)
+        )
+    };
+    let (col, rest) = split_number(rest.trim_start());
+    // One ride can cross from one end of the typed range to the other, and a route may wander a little beyond.
+    let side = |text: &str| match number::unbounded(text, &[])? {
+        side if side.unsigned_abs() > 8 * MAX_TYPED as u128 => {
+            over_limit!("the offset {} is too long", quoted(text))
+        }
+        side => Ok(side),
+    };
+    Ok(Some((Step::By(Square::new(side(row)?, side(col)?)), rest)))
+}
+
+/// `*3`, or a bare `3` with no space before it.
+fn repetitions(text: &str) -> Result<(u128, &str)> {
+    let digits = match text.trim_start().strip_prefix(['*', '×']) {
+        Some(rest) => rest.trim_start(),
+        None if text.starts_with(|c: char| c.is_ascii_digit()) => text,
+        None => return Ok((1, text)),
+    };
+    let (count, rest) = split_number(digits);
+    match u128::try_from(number::unbounded(count, &[])?) {
+        Ok(count) => Ok((count, rest)),
+        Err(_) => bad_input!(
+            "{} is negative; a repeat's count is 0 or more",
+            quoted(count)
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_short_forms_and_prints_the_long_one() {
+        let printed = route("RUr3 (1,-2 (d)*1e3)*2 swap (L)*0")
+            .unwrap()
+            .to_string();
+        assert_eq!(printed, "R U (R)*3 (1,-2 (D)*1000)*2 swap");
+        assert_eq!(route(&printed).unwrap().to_string(), printed);
+    }
+
+    #[test]
+    fn nests_to_the_limit() {
+        let nested =
+            |depth: usize| route(&format!("{}R{}", "(".repeat(depth), ")*2".repeat(depth)));
+        assert!(nested(64).is_ok() && nested(65).unwrap_err().is_limit());
+    }
+}
