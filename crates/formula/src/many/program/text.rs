@@ -1,0 +1,167 @@
+//! Expressions as people read them.
+
+use std::fmt::{self, Display};
+
+use num_traits::Signed;
+
+use super::expr::{Cond, Expr, Node, Operator, Relation};
+
+/// How tightly a piece of text holds together, from the loosest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Binding {
+    Choice,
+    Sum,
+    Product,
+    Minus,
+    Atom,
+}
+
+/// Printed text that knows when it needs brackets.
+pub struct Phrase {
+    pub text: String,
+    pub binding: Binding,
+}
+
+impl Phrase {
+    pub fn new(binding: Binding, text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { text, binding }
+    }
+
+    pub fn atom(text: impl Into<String>) -> Self {
+        Self::new(Binding::Atom, text)
+    }
+
+    /// The text, in brackets if it binds less tightly than `needed`.
+    pub fn at(&self, needed: Binding) -> String {
+        if self.binding < needed {
+            format!("({})", self.text)
+        } else {
+            self.text.clone()
+        }
+    }
+
+    pub fn negated(&self) -> Self {
+        Self::new(Binding::Minus, format!("-{}", self.at(Binding::Atom)))
+    }
+
+    /// Joins two operands by a sign that groups from the left.
+    pub fn infix(&self, sign: &str, binding: Binding, right: &Self) -> Self {
+        let tighter = match binding {
+            Binding::Sum => Binding::Product,
+            _ => Binding::Atom,
+        };
+        let text = format!("{}{sign}{}", self.at(binding), right.at(tighter));
+        Self::new(binding, text)
+    }
+
+    pub fn call(name: &str, arguments: impl IntoIterator<Item = Self>) -> Self {
+        let arguments: Vec<String> = arguments.into_iter().map(|it| it.text).collect();
+        Self::atom(format!("{name}({})", arguments.join(", ")))
+    }
+}
+
+impl Relation {
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::Equal => "==",
+            Self::Unequal => "!=",
+            Self::Less => "<",
+            Self::AtMost => "<=",
+            Self::Greater => ">",
+            Self::AtLeast => ">=",
+        }
+    }
+}
+
+/// The words or signs of one language for conditions.
+pub struct Connectives {
+    pub and: &'static str,
+    pub or: &'static str,
+    pub truth: &'static str,
+    pub falsehood: &'static str,
+}
+
+impl Connectives {
+    pub fn print(
+        &self,
+        condition: &Cond,
+        compare: &impl Fn(Relation, &Expr, &Expr) -> String,
+    ) -> String {
+        let (parts, joint) = match condition {
+            Cond::Compare(relation, left, right) => return compare(*relation, left, right),
+            Cond::All(parts) if parts.is_empty() => return self.truth.into(),
+            Cond::Any(parts) if parts.is_empty() => return self.falsehood.into(),
+            Cond::All(parts) => (parts, self.and),
+            Cond::Any(parts) => (parts, self.or),
+        };
+        let parts = parts.iter().map(|part| match part {
+            Cond::Compare(..) => self.print(part, compare),
+            _ => format!("({})", self.print(part, compare)),
+        });
+        parts.collect::<Vec<_>>().join(joint)
+    }
+}
+
+const WORDS: Connectives = Connectives {
+    and: " and ",
+    or: " or ",
+    truth: "true",
+    falsehood: "false",
+};
+
+fn phrase(expr: &Expr) -> Phrase {
+    match expr.node() {
+        Node::Number(number) if number.is_negative() => {
+            Phrase::new(Binding::Minus, number.to_string())
+        }
+        Node::Number(number) => Phrase::atom(number.to_string()),
+        Node::Variable(name) => Phrase::atom(&**name),
+        Node::Negated(inner) => phrase(inner).negated(),
+        Node::Abs(inner) => Phrase::call("abs", [phrase(inner)]),
+        Node::Binary(operator, left, right) => {
+            let [left, right] = [left, right].map(phrase);
+            match operator {
+                Operator::Add => left.infix(" + ", Binding::Sum, &right),
+                Operator::Sub => left.infix(" - ", Binding::Sum, &right),
+                Operator::Mul => left.infix("*", Binding::Product, &right),
+                Operator::Div => Phrase::call("floor", [left.infix("/", Binding::Product, &right)]),
+                Operator::Mod => left.infix(" % ", Binding::Product, &right),
+                Operator::Min => Phrase::call("min", [left, right]),
+                Operator::Max => Phrase::call("max", [left, right]),
+            }
+        }
+        Node::Select(condition, then, otherwise) => {
+            let then = phrase(then).at(Binding::Sum);
+            Phrase::new(
+                Binding::Choice,
+                format!("{then} if {condition}, else {otherwise}"),
+            )
+        }
+        Node::Call(name, arguments) => Phrase::call(name, arguments.iter().map(phrase)),
+        Node::Entry(name, indices) => {
+            let indices: Vec<String> = indices.iter().map(Expr::to_string).collect();
+            Phrase::atom(format!("{name}[{}]", indices.join(", ")))
+        }
+        Node::Within(inner, _) => phrase(inner),
+    }
+}
+
+impl Display for Expr {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&phrase(self).text)
+    }
+}
+
+impl Display for Cond {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&WORDS.print(self, &|relation, left, right| {
+            let sign = match relation {
+                Relation::Equal => "=",
+                _ => relation.sign(),
+            };
+            let [left, right] = [left, right].map(|side| phrase(side).at(Binding::Sum));
+            format!("{left} {sign} {right}")
+        }))
+    }
+}
