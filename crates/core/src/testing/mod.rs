@@ -9,6 +9,8 @@ use proptest::test_runner::{Config, RngSeed};
 
 pub use self::catalogue::{area, map};
 use crate::budget::Budget;
+use crate::engine::Unit;
+use crate::engine::reference::Reference;
 use crate::math::square::{Rect, Square};
 use crate::model::blocked::Blocked;
 use crate::model::board::Board;
@@ -95,27 +97,25 @@ impl Case {
 
     /// The number of moves of a legal route to the goal.
     pub fn replay(&self, route: &Route) -> Option<u128> {
-        let steps = route.unrolled(1 << 22)?;
-        let end = steps
-            .iter()
-            .try_fold(self.problem.start().clone(), |at, &step| {
-                Some(
-                    self.problem
-                        .game
-                        .after_step(&at, step, &Budget::default())
-                        .unwrap()?
-                        .to,
-                )
-            })?;
-        let ends = if steps.is_empty() {
-            self.problem.seeds().collect()
-        } else {
-            vec![end]
-        };
-        ends.iter()
-            .any(|end| self.problem.game.resting_square(end) == Some(self.goal))
-            .then_some(steps.len() as u128)
+        let budget = Budget::default();
+        let reference = Reference::new(&self.problem, &budget).unwrap();
+        let replayed = reference.replay(route, None, &self.goal.into()).unwrap();
+        replayed.map(|replayed| replayed.moves)
     }
+
+    /// The problem with every pose kept apart where states are counted, as the planner gets it.
+    pub fn problem_for(&self, unit: Unit) -> Problem {
+        match unit {
+            Unit::Squares => self.problem.clone(),
+            Unit::States => with_setup(&self.problem, self.problem.game.piece.setup.clone(), false),
+        }
+    }
+}
+
+/// Another piece on the same board and start. Unlike a changed table, the reference sees it.
+pub fn with_setup(problem: &Problem, setup: Setup, merges: bool) -> Problem {
+    let piece = Arc::new(Compiled::new(setup, merges));
+    Problem::new(piece, problem.board().clone(), problem.start().square())
 }
 
 /// A finite board with sides up to `side`: open, with blocked squares, or a map with fragile tiles.

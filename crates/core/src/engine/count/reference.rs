@@ -1,81 +1,150 @@
 //! The slow, obvious count that every other method is checked against.
 
-use std::collections::HashMap;
-
 use num_bigint::BigUint;
-use num_traits::Zero;
+use rustc_hash::FxHashMap;
 
 use super::Routes;
-use super::pruner::cone;
-use crate::budget::Budget;
-use crate::budget::work;
-use crate::error::{Result, over_limit};
+use crate::budget::{Budget, work};
+use crate::engine::reference::{Position, Reference};
+use crate::error::{Result, refuse};
 use crate::math::square::Square;
-use crate::rules::features::Features;
-use crate::rules::game::Exit;
-use crate::rules::position::Position;
+use crate::model::goal::Goal;
 use crate::rules::problem::Problem;
 
-const BYTES_PER_POSITION: u128 = 8 * size_of::<(Position, BigUint)>() as u128;
+const WHAT: &str = "the reference count";
 
-/// Keeps the number of routes to each position, move after move.
+/// With no goal, routes may end anywhere.
 pub fn routes(
     problem: &Problem,
     goal: Option<Square>,
     routes: Routes,
     budget: &Budget,
 ) -> Result<BigUint> {
-    let arrives = |at: &Position| {
-        problem
-            .game
-            .resting_square(at)
-            .is_some_and(|square| goal.is_none_or(|goal| goal == square))
+    let goal = goal.map_or(Goal::Anywhere, Goal::Square);
+    routes_to(&Reference::new(problem, budget)?, &goal, routes, budget)
+}
+
+pub fn routes_to(
+    reference: &Reference,
+    goal: &Goal,
+    routes: Routes,
+    budget: &Budget,
+) -> Result<BigUint> {
+    let reference = &Reference {
+        referee: reference.referee.toward(goal),
+        starts: reference.starts.clone(),
     };
-    let cone = cone(problem.table()).filter(|_| !problem.game.has_any(Features::DISPLACING));
-    let is_past = |at: &Position| {
-        cone.zip(goal)
-            .is_some_and(|(cone, goal)| !cone.contains(goal - at.square()))
-    };
-    let mut counts: HashMap<Position, BigUint> = problem
-        .seeds()
-        .map(|seed| (seed.canonical(), 1_u8.into()))
-        .collect();
-    let (mut first_seen, mut total) = (HashMap::new(), BigUint::ZERO);
-    for moves in 0.. {
-        counts.retain(|at, _| {
-            *first_seen.entry(at.clone()).or_insert(moves) == moves || routes != Routes::Shortest
-        });
-        if !matches!(routes, Routes::Length(length) if length != moves) {
-            total += counts
-                .iter()
-                .filter(|(at, _)| arrives(at))
-                .map(|(_, count)| count)
-                .sum::<BigUint>();
-        }
-        if counts.is_empty()
-            || routes == Routes::Length(moves)
-            || routes == Routes::Shortest && !total.is_zero()
-        {
-            break;
-        } else if routes == Routes::All && moves >= first_seen.len() as u128 {
-            over_limit!("a split lets a route go round for ever; give `length` or `shortest`");
-        }
-        let mut further: HashMap<Position, BigUint> = HashMap::new();
-        for (from, count) in &counts {
-            problem
-                .game
-                .successors(from, budget, |Exit { to: next, .. }| {
-                    if !is_past(&next) {
-                        *further.entry(next.canonical()).or_default() += count;
-                    }
-                    let bytes = BYTES_PER_POSITION * first_seen.len() as u128
-                        + (BYTES_PER_POSITION + u128::from(count.bits()) / 2)
-                            * further.len() as u128;
-                    budget.hold(bytes, "the reference count")?;
-                    budget.spend(work::ALLOCATION + count.bits() / 64)
-                })?;
-        }
-        counts = further;
+    match routes {
+        Routes::Length(length) => walks(reference, goal, length, budget),
+        _ => Graph::new(reference, goal, routes, budget)?.paths(budget),
     }
-    Ok(total)
+}
+
+/// Keeps the number of routes to each state, move after move.
+fn walks(reference: &Reference, goal: &Goal, length: u128, budget: &Budget) -> Result<BigUint> {
+    let starts = reference.starts.iter().map(Position::state);
+    let mut counts: FxHashMap<Position, BigUint> = starts.map(|at| (at, 1_u8.into())).collect();
+    for _ in 0..length {
+        for (from, count) in std::mem::take(&mut counts) {
+            for exit in reference.referee.exits(&from)? {
+                *counts.entry(exit.to.state()).or_default() += &count;
+                budget.spend(work::ALLOCATION + count.bits() / 64)?;
+            }
+            let bytes = 2 * from.bytes() + u128::from(count.bits()) / 2;
+            budget.hold(bytes * counts.len() as u128, WHAT)?;
+        }
+        if counts.is_empty() {
+            break;
+        }
+    }
+    counts.retain(|at, _| reference.referee.arrives(at, goal));
+    Ok(counts.into_values().sum())
+}
+
+/// Numbered states, with the moves that a counted route may make.
+struct Graph {
+    /// For each state, those from which such a move leads to it.
+    sources: Vec<Vec<usize>>,
+    starts: Vec<usize>,
+    ends: Vec<usize>,
+}
+
+impl Graph {
+    fn new(reference: &Reference, goal: &Goal, routes: Routes, budget: &Budget) -> Result<Self> {
+        let is_shortest = routes == Routes::Shortest;
+        let visits = reference.visits(u128::MAX, is_shortest.then_some(goal))?;
+        let states = visits.iter().map(|visit| visit.position.state());
+        let numbers: FxHashMap<Position, usize> = states.zip(0..).collect();
+        let mut sources = vec![Vec::new(); visits.len()];
+        let mut moves = 0;
+        for (from, visit) in visits.iter().enumerate() {
+            for exit in reference.referee.exits(&visit.position)? {
+                let Some(&to) = numbers.get(&exit.to.state()) else {
+                    continue;
+                };
+                if !is_shortest || visit.cost + exit.cost == visits[to].cost {
+                    sources[to].push(from);
+                    moves += 1;
+                }
+            }
+            budget.hold(2 * moves * size_of::<usize>() as u128, WHAT)?;
+        }
+        let arrives = |&at: &usize| reference.referee.arrives(&visits[at].position, goal);
+        let starts = reference.starts.iter();
+        Ok(Self {
+            sources,
+            starts: starts.map(|start| numbers[&start.state()]).collect(),
+            ends: (0..visits.len()).filter(arrives).collect(),
+        })
+    }
+
+    /// Counts backward from the ends. A state is taken once all that it leads to are done, so
+    /// any that remain lie on a cycle, or before one.
+    fn paths(&self, budget: &Budget) -> Result<BigUint> {
+        let mut waiting = self.useful_moves();
+        let mut counts = vec![BigUint::ZERO; self.sources.len()];
+        for &end in &self.ends {
+            counts[end] = 1_u8.into();
+        }
+        let mut ready = self.ends.clone();
+        ready.retain(|&end| waiting[end] == 0);
+        let mut bytes = 0;
+        while let Some(to) = ready.pop() {
+            let count = counts[to].clone();
+            bytes += u128::from(count.bits()) / 4;
+            budget.hold(bytes, WHAT)?;
+            for &from in &self.sources[to] {
+                budget.spend(work::SCAN + count.bits() / 64)?;
+                counts[from] += &count;
+                waiting[from] -= 1;
+                if waiting[from] == 0 {
+                    ready.push(from);
+                }
+            }
+        }
+        if waiting.iter().any(|&moves| moves > 0) {
+            refuse!(
+                Infinite,
+                "there are infinitely many such routes, since one can go round a cycle; \
+                 give `length`"
+            );
+        }
+        Ok(self.starts.iter().map(|&start| &counts[start]).sum())
+    }
+
+    /// For each state, how many of its moves lead on to an end.
+    fn useful_moves(&self) -> Vec<usize> {
+        let mut useful = vec![0; self.sources.len()];
+        let mut is_found = vec![false; self.sources.len()];
+        let mut found = self.ends.clone();
+        while let Some(to) = found.pop() {
+            if !std::mem::replace(&mut is_found[to], true) {
+                for &from in &self.sources[to] {
+                    useful[from] += 1;
+                    found.push(from);
+                }
+            }
+        }
+        useful
+    }
 }

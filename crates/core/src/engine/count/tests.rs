@@ -19,7 +19,7 @@ use crate::math::square::{Rect, Square};
 use crate::model::blocked::Blocked;
 use crate::model::board::Board;
 use crate::rules::problem::Problem;
-use crate::testing::{Case, LEAPERS, RIDERS, case, cases, config, open};
+use crate::testing::{Case, LEAPERS, RIDERS, case, cases, config, open, with_setup};
 
 const MODULI: &[u64] = &[
     1,
@@ -63,9 +63,9 @@ fn pieces(lists: &[&[&'static str]]) -> impl Strategy<Value = &'static str> + us
 
 /// Keeps the moves that advance in a direction.
 fn one_way(problem: &Problem, forward: Square) -> Problem {
-    let mut rules = problem.table().clone();
-    rules.moves.retain(|m| forward.dot(m.step) > 0);
-    problem.with_table(rules.merged())
+    let mut setup = problem.game.piece.setup.clone();
+    setup.piece.moves.retain(|m| forward.dot(m.step) > 0);
+    with_setup(problem, setup, true)
 }
 
 /// A finite board, or a periodic map or blocked squares on the plane, or a strip.
@@ -129,8 +129,7 @@ proptest! {
             let mut setup = problem.game.piece.setup.clone();
             let facing = |face: u32, pose: usize| setup.piece.poses[pose].tags.contains(&format!("top={}", face % 6 + 1));
             (setup.avoid_between, setup.ends) = (0..24).map(|pose| (facing(avoided, pose), facing(ends, pose))).unzip();
-            let rules = crate::rules::move_table::MoveTable::compile(&setup);
-            problem = one_way(&problem.with_table(rules), Square::new(lean, 1));
+            problem = with_setup(&problem, setup, true);
         }
         let goal = Square::new(i128::from(avoided >> 8) % 9 * lean, i128::from(ends >> 8) % 30);
         if let Some(generating) = Generating::new(problem.table()) {
@@ -164,7 +163,9 @@ proptest! {
             agrees!(counts, modulus, |ring| rays.by_length(ring, &lengths, budget).unwrap());
         }
         if let Some(tight) = goal.and_then(|goal| slack::one_way(&case.problem, goal, most)) {
-            prop_assert_eq!(&expected(&tight, goal, Routes::All), &counts[most as usize]);
+            // The reference does not read a changed table, so the graph counts on it.
+            let graph = Transfer::new(&Pruner::new(&tight, goal), ANY_LENGTH, budget).unwrap();
+            prop_assert_eq!(&Exact.count(graph.all(&Exact, budget).unwrap()), &counts[most as usize]);
         }
         let listed = list::first_routes(&pruner, most, 20, budget).unwrap();
         prop_assert_eq!(BigUint::from(listed.len()), counts[most as usize].clone().min(20_u8.into()));

@@ -64,6 +64,7 @@ fn agrees(case: &Case, moves: u128) {
         flood.explore(u128::MAX, &mut tally).unwrap();
         assert_eq!(tally.field.as_ref(), Some(&field));
         for (span, unit, expected) in &counts {
+            let problem = &case.problem_for(*unit);
             let (flood, mut tally) = (
                 Flood {
                     simd,

@@ -48,7 +48,7 @@ proptest! {
         let expected = reference::solve(&case.problem, case.goal, &budget).unwrap();
         prop_assert_eq!(solved(&case, u128::MAX), expected.map(|solution| solution.moves));
         for span in [Span::Ever, Span::Within(moves), Span::Length(moves)] {
-            prop_assert_eq!(Ok(counted(&case.problem, span, unit)), reference::reach(&case.problem, span, unit, &budget));
+            prop_assert_eq!(Ok(counted(&case.problem_for(unit), span, unit)), reference::reach(&case.problem, span, unit, &budget));
         }
     }
 

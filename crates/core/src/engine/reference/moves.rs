@@ -1,0 +1,259 @@
+//! The legal moves of a position, straight from the piece's own list.
+
+use std::collections::BTreeSet;
+
+use super::ground::Ground;
+use super::landing::{Stop, Tiles, fire};
+use super::position::{Body, Position};
+use crate::budget::{Budget, work};
+use crate::error::Result;
+use crate::math::cone::Cone;
+use crate::math::square::{Offset, Square};
+use crate::model::board::Board;
+use crate::model::goal::Goal;
+use crate::model::piece::{Move, StepLimit};
+use crate::model::route::{Direction, Step};
+use crate::model::setup::Setup;
+
+/// One legal move.
+#[derive(Clone, Debug)]
+pub struct Exit {
+    /// Whether a `swap` comes first.
+    pub swaps: bool,
+    pub word: Step,
+    /// The steps that it takes, added up, before any slide or wrapping.
+    pub shift: Square,
+    pub cost: u128,
+    pub to: Position,
+}
+
+#[derive(Clone, Copy)]
+pub struct Referee<'a> {
+    pub(super) tiles: Tiles<'a>,
+    /// A goal, and the cone of a one-way piece's moves. No move goes past the goal.
+    bound: Option<(Square, Cone)>,
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(setup: &'a Setup, board: &'a Board, budget: &'a Budget) -> Self {
+        let ground = Ground(board);
+        let tiles = Tiles {
+            setup,
+            ground,
+            budget,
+        };
+        Self { tiles, bound: None }
+    }
+
+    /// Leaves out the moves of a one-way piece that pass the goal, so that its routes are finite.
+    pub fn toward(self, goal: &Goal) -> Self {
+        let bound = match goal {
+            Goal::Square(goal) if !self.tiles.ground.displaces() => {
+                Cone::spanned_by(&self.usable_steps()).map(|cone| (*goal, cone))
+            }
+            _ => None,
+        };
+        Self { bound, ..self }
+    }
+
+    /// The steps of the moves that some sequence of poses allows.
+    fn usable_steps(&self) -> Vec<Square> {
+        let setup = self.tiles.setup;
+        let mut steps = Vec::new();
+        let mut found = BTreeSet::from([setup.start]);
+        let mut waiting = vec![setup.start];
+        while let Some(pose) = waiting.pop() {
+            let moves = setup.piece.moves.iter();
+            for m in moves.filter(|m| m.from == pose && !setup.avoid[m.to]) {
+                steps.push(m.step.into());
+                if !setup.avoid_between[m.to] && found.insert(m.to) {
+                    waiting.push(m.to);
+                }
+            }
+        }
+        steps
+    }
+
+    /// The square and the pose, if a route may end in this position.
+    pub fn resting(&self, position: &Position) -> Option<(Square, usize)> {
+        let Body::Whole { square, pose } = position.body else {
+            return None;
+        };
+        let is_done = !position.must_move && position.uncollected.is_empty();
+        (is_done && self.tiles.setup.ends[pose]).then_some((square, pose))
+    }
+
+    pub fn arrives(&self, position: &Position, goal: &Goal) -> bool {
+        self.resting(position)
+            .is_some_and(|(square, _)| goal.contains(square))
+    }
+
+    /// The cheapest move to each state that is one move away.
+    pub fn exits(&self, from: &Position) -> Result<Vec<Exit>> {
+        let mut exits = self.moves(from, u128::MAX)?;
+        if let Some(swapped) = from.swapped() {
+            for exit in self.moves(&swapped, u128::MAX)? {
+                exits.push(Exit {
+                    swaps: true,
+                    ..exit
+                });
+            }
+        }
+        exits.sort_by_cached_key(|exit| (exit.to.state(), exit.cost));
+        exits.dedup_by_key(|exit| exit.to.state());
+        Ok(exits)
+    }
+
+    /// Every legal move of the piece or the active cube, of up to `most_steps` steps.
+    pub(super) fn moves(&self, from: &Position, most_steps: u128) -> Result<Vec<Exit>> {
+        let setup = self.tiles.setup;
+        let mut exits = Vec::new();
+        self.tiles.budget.spend(work::ALLOCATION)?;
+        match from.body {
+            Body::Cubes(cubes) => {
+                let ways = Direction::ALL.into_iter();
+                exits.extend(ways.filter_map(|way| self.cube_move(from, cubes, way)));
+            }
+            Body::Whole { pose, .. } if setup.avoid_between[pose] && !from.is_excused => {}
+            Body::Whole { pose, .. } => {
+                for m in &setup.piece.moves {
+                    if m.from == pose && !setup.avoid[m.to] {
+                        self.follow(from, m, most_steps, &mut exits)?;
+                    }
+                }
+            }
+        }
+        Ok(exits)
+    }
+
+    /// Adds a leap, or each length of a ride.
+    fn follow(
+        &self,
+        from: &Position,
+        m: &Move,
+        most_steps: u128,
+        exits: &mut Vec<Exit>,
+    ) -> Result<()> {
+        let Tiles { ground, budget, .. } = self.tiles;
+        let range = match m.range {
+            StepLimit::AtMost(steps) => most_steps.min(steps.into()),
+            StepLimit::Endless => most_steps,
+        };
+        let has_floor = |square: Square| ground.has_floor(ground.wrapped(square), from);
+        let mut square = from.square();
+        let mut shift = Square::default();
+        for steps in 1..=range {
+            budget.spend(work::ALLOCATION)?;
+            let is_clear = m.clear.iter().all(|&at| has_floor(square + at));
+            square = ground.wrapped(square + m.step);
+            shift = shift + m.step;
+            let is_back = m.range != StepLimit::LEAP && square == from.square();
+            let is_past = |(goal, cone): (Square, Cone)| !cone.contains(goal - square);
+            if !is_clear || is_back || self.bound.is_some_and(is_past) {
+                break;
+            }
+            if !self.tiles.under(square, m.to).all(has_floor) {
+                break;
+            }
+            // Steps count too, so that an endless ride with no landing comes to an end.
+            let bytes = (exits.len() as u128 + steps) * from.bytes();
+            budget.hold(bytes, "the reference search")?;
+            exits.extend(self.end_move(from, m, square, shift)?);
+        }
+        Ok(())
+    }
+
+    fn end_move(
+        &self,
+        from: &Position,
+        m: &Move,
+        square: Square,
+        shift: Square,
+    ) -> Result<Option<Exit>> {
+        let tiles = self.tiles;
+        let admits = |at| tiles.admits(at, m.from, m.to);
+        if !tiles.under(square, m.to).all(admits) {
+            return Ok(None);
+        }
+        let is_pass = m.step == Offset::ZERO && m.from == m.to;
+        let slide = match m.roll {
+            Some(direction) if !is_pass => direction.offset(),
+            _ => m.step,
+        };
+        let Some(Stop { position, square }) = tiles.come_down(from, square, m.to, slide)? else {
+            return Ok(None);
+        };
+        let under = tiles.under(square, m.to);
+        let tile_prices = under.map(|at| tiles.ground.tile(at)?.price());
+        let own_prices = [m.price, tiles.setup.pose_prices[m.to]];
+        Ok(Some(Exit {
+            swaps: false,
+            word: word(m.roll, shift),
+            shift,
+            cost: cost(own_prices.into_iter().chain(tile_prices)),
+            to: Position {
+                is_excused: false,
+                must_move: false,
+                ..position
+            },
+        }))
+    }
+
+    fn cube_move(
+        &self,
+        from: &Position,
+        [active, idle]: [Square; 2],
+        way: Direction,
+    ) -> Option<Exit> {
+        let Tiles { setup, ground, .. } = self.tiles;
+        let roll = setup.piece.moves.iter().find(|m| m.roll == Some(way))?;
+        let square = ground.wrapped(active + way.offset());
+        let tile = ground.tile(square)?;
+        // A cube has no pose, so it meets no tile's need of one.
+        let needs_pose = tile.needs().is_some() || tile.needs_before().is_some();
+        if needs_pose || !ground.has_floor(square, from) {
+            return None;
+        }
+        let mut to = from.clone();
+        if let Some(switch) = tile.switch().filter(|switch| !switch.heavy) {
+            fire(switch, &mut to);
+        }
+        to.body = self.joined(square, idle);
+        if matches!(to.body, Body::Whole { pose, .. } if setup.avoid[pose]) {
+            return None;
+        }
+        Some(Exit {
+            swaps: false,
+            word: Step::Toward(way),
+            shift: way.offset().into(),
+            cost: cost([roll.price, tile.price()]),
+            to,
+        })
+    }
+
+    /// The block that covers just these two squares, or else two cubes.
+    fn joined(&self, active: Square, idle: Square) -> Body {
+        for pose in 0..self.tiles.setup.piece.poses.len() {
+            for [square, other] in [[active, idle], [idle, active]] {
+                if self.tiles.under(square, pose).eq([square, other]) {
+                    return Body::Whole { square, pose };
+                }
+            }
+        }
+        Body::Cubes([active, idle])
+    }
+}
+
+/// The sum of the prices that apply, or 1 if none does.
+fn cost(prices: impl IntoIterator<Item = Option<u64>>) -> u128 {
+    let prices = prices.into_iter().flatten().map(u128::from);
+    prices.reduce(|sum, price| sum + price).unwrap_or(1)
+}
+
+fn word(roll: Option<Direction>, shift: Square) -> Step {
+    let is_one_square = |way: &Direction| shift == way.offset().into();
+    match roll.or(Direction::ALL.into_iter().find(is_one_square)) {
+        Some(way) => Step::Toward(way),
+        None => Step::By(shift),
+    }
+}

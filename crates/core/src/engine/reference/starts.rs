@@ -1,0 +1,92 @@
+//! The positions from which a problem's routes begin.
+
+use std::collections::BTreeSet;
+
+use super::landing::Tiles;
+use super::position::{Body, Position};
+use crate::budget::work;
+use crate::error::{Result, refuse};
+use crate::math::square::Square;
+use crate::model::tile::Rule;
+use crate::rules::position as engines;
+use crate::rules::problem::{Problem, Starts};
+
+pub fn of(problem: &Problem, tiles: Tiles) -> Result<Vec<Position>> {
+    let setup = tiles.setup;
+    let untouched = Position {
+        body: Body::Whole {
+            square: Square::default(),
+            pose: setup.start,
+        },
+        bridges_on: tiles.ground.bridges_on_at_first(),
+        uncollected: tiles.ground.squares_with(&Rule::Collect),
+        crumbled: BTreeSet::new(),
+        is_excused: setup.avoid_between[setup.start],
+        must_move: setup.round_trip,
+    };
+    let on = |square: Square| {
+        let mut position = untouched.clone();
+        let pose = setup.start;
+        position.body = Body::Whole { square, pose };
+        for at in tiles.under(square, pose) {
+            position.uncollected.remove(&at);
+        }
+        position
+    };
+    let region = match problem.starts() {
+        Starts::Fresh(square) => return Ok(vec![on(*square)]),
+        Starts::Played(played) => return Ok(vec![translated(problem, played, tiles)?]),
+        Starts::Among(region) => region,
+    };
+    let is_alone = setup.piece.poses[setup.start].footprint.len() == 1;
+    let breaks = |at| is_alone && tiles.ground.has(at, &Rule::Fragile);
+    let bears = |at| tiles.ground.has_floor(at, &untouched) && !breaks(at);
+    let mut starts = Vec::new();
+    for square in region.squares() {
+        tiles.budget.spend(work::MOVE)?;
+        if tiles.under(square, setup.start).all(bears) {
+            starts.push(on(square));
+            let bytes = starts.len() as u128 * untouched.bytes();
+            tiles.budget.hold(bytes, "the reference search")?;
+        }
+    }
+    Ok(starts)
+}
+
+/// A position that the engines' rules have reached. Its pose has a number of the move table, which
+/// is read here for nothing but that.
+fn translated(problem: &Problem, played: &engines::Position, tiles: Tiles) -> Result<Position> {
+    let ground = tiles.ground;
+    let remembers = |rule| !ground.squares_with(rule).is_empty();
+    if remembers(&Rule::Collect) || remembers(&Rule::Crumbles) {
+        refuse!(
+            NoMethod,
+            "the reference cannot go on from `played` here; use the engine auto"
+        );
+    }
+    let bridges = ground.0.map.iter().flat_map(|map| map.bridges());
+    let bridges = bridges.map(|(bridge, _)| bridge);
+    let mut position = Position {
+        body: Body::Cubes([Square::default(); 2]),
+        bridges_on: bridges.filter(|&bit| played.memory.is_on(bit)).collect(),
+        uncollected: BTreeSet::new(),
+        crumbled: BTreeSet::new(),
+        is_excused: false,
+        must_move: false,
+    };
+    position.body = match played.body {
+        engines::Body::Split(cubes) => Body::Cubes(cubes),
+        engines::Body::Whole(engines::State { square, pose }) => {
+            let table = problem.table();
+            let origin = table.poses[pose].origin;
+            // Merging can join a later pose with that of move 0, and then it has the same rights.
+            if pose == table.seeds[0] {
+                position.is_excused = tiles.setup.avoid_between[origin];
+                position.must_move = tiles.setup.ends[origin] && !table.poses[pose].ends;
+            }
+            let pose = origin;
+            Body::Whole { square, pose }
+        }
+    };
+    Ok(position)
+}
