@@ -45,7 +45,7 @@ fn without_title<'a>(lines: &'a [&'a str], legend: &Legend) -> (Option<String>, 
     let [first, rest @ ..] = lines else {
         return (None, lines);
     };
-    let is_symbol = |symbol: char| legend.0.contains_key(&symbol);
+    let is_symbol = |symbol: char| legend.of_char(symbol).is_some();
     let title = first.trim_matches(|c: char| {
         c.is_whitespace() || "#/=-*\"".contains(c) || SEPARATORS.contains(&c)
     });
@@ -65,10 +65,13 @@ fn without_title<'a>(lines: &'a [&'a str], legend: &Legend) -> (Option<String>, 
         word.chars().count() >= 3 && !word.chars().all(|letter| word.starts_with(letter))
     };
     let has_word = title.split(|c: char| !c.is_alphabetic()).any(is_word);
-    let has = |row: &str, mark: &Meaning| row.chars().any(|c| legend.0.get(&c) == Some(mark));
-    let has_only = |mark: &Meaning| has(first, mark) && !rest.iter().any(|row| has(row, mark));
+    let has = |row: &str, mark: fn(&Meaning) -> bool| {
+        row.chars().any(|c| legend.of_char(c).is_some_and(mark))
+    };
+    let has_only =
+        |mark: fn(&Meaning) -> bool| has(first, mark) && !rest.iter().any(|row| has(row, mark));
     let may_be_row =
-        is_row_sized && (drawn > 0 || [Meaning::Start, Meaning::Goal].iter().any(has_only));
+        is_row_sized && (drawn > 0 || has_only(|m| m.is_start) || has_only(|m| m.is_goal));
     let is_mostly_foreign =
         foreign >= 2 && 2 * foreign > marks().count() || foreign >= 3 && drawn == 0;
     if rest.is_empty() || may_be_row || !(is_mostly_foreign && has_word) {
@@ -82,7 +85,7 @@ fn without_title<'a>(lines: &'a [&'a str], legend: &Legend) -> (Option<String>, 
 
 fn draws_hole(row: &str, legend: &Legend) -> bool {
     row.chars()
-        .any(|c| !c.is_whitespace() && legend.0.get(&c) == Some(&Meaning::None))
+        .any(|c| !c.is_whitespace() && legend.of_char(c).is_some_and(|meaning| meaning.is_hole))
 }
 
 /// A blank line inside a map that is double-spaced, or that draws its other holes as symbols.
@@ -170,7 +173,7 @@ fn from_cells<'a, Cells: Iterator<Item = &'a str>>(
             let mut symbols = cell.chars();
             match (symbols.next(), symbols.next()) {
                 (None, _) => {}
-                (Some(symbol), None) => painter.paint(row, col, symbol, cell)?,
+                (Some(_), None) => painter.paint(row, col, cell, cell)?,
                 _ => {
                     let message = format!(
                         "the cell {} has several symbols; put the same separator between all cells, or none at all",
@@ -181,5 +184,5 @@ fn from_cells<'a, Cells: Iterator<Item = &'a str>>(
             }
         }
     }
-    Ok(painter.finish())
+    painter.finish()
 }

@@ -3,7 +3,6 @@
 use piecewalk_core::error::{Error, Result};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::map::Map;
-use piecewalk_core::model::tile::Rule;
 
 use super::bare_map;
 use super::key::Key;
@@ -104,12 +103,11 @@ fn lacks(source: &Source, row: &str, what: &str) -> Error {
 }
 
 pub fn poj3322(source: &Source) -> Result<Vec<Level>> {
-    let fragile = Meaning::Tile(Rule::Fragile.into());
-    let legend = Legend::of([
-        (".X", Legend::FLOOR),
-        ("#", Meaning::None),
-        ("O", Meaning::Goal),
-        ("E", fragile),
+    let legend = Legend::of(&[
+        (".X", "floor"),
+        ("#", "none"),
+        ("O", "goal"),
+        ("E", "fragile"),
     ]);
     let (mut lines, mut levels) = (filled_lines(source), Vec::new());
     while let Some(header) = lines.next() {
@@ -158,13 +156,17 @@ pub fn poj3322(source: &Source) -> Result<Vec<Level>> {
 }
 
 pub fn uva810(source: &Source) -> Result<Vec<Level>> {
-    let mut legend = Legend::of([(".", Legend::FLOOR), ("#", Meaning::None)]);
-    legend.0.extend(('1'..='6').map(|pips| {
-        (
+    let mut legend = Legend::of(&[(".", "floor"), ("#", "none")]);
+    for pips in '1'..='6' {
+        let needs_before = Some(format!("top={pips}"));
+        legend.define(
             pips,
-            Meaning::Tile(Rule::NeedsBefore(format!("top={pips}")).into()),
-        )
-    }));
+            Meaning {
+                needs_before,
+                ..Meaning::default()
+            },
+        );
+    }
     // A name is a whole line; numbers are words.
     let words = source.text.lines().map(str::trim).flat_map(|line| {
         let is_name = line.starts_with(|c: char| !c.is_ascii_digit() && c != '-');
@@ -190,15 +192,16 @@ pub fn uva810(source: &Source) -> Result<Vec<Level>> {
         }
         let mut painter = Painter::new(rows as usize, cols as usize, &legend, source)?;
         for index in 0..(rows * cols) as usize {
-            let symbol = b".#123456"[(words.number("a square", -1..=6)? + 1) as usize];
+            let symbol = [".", "#", "1", "2", "3", "4", "5", "6"]
+                [(words.number("a square", -1..=6)? + 1) as usize];
             painter.paint(
                 index / cols as usize,
                 index % cols as usize,
-                symbol.into(),
+                symbol,
                 words.last,
             )?;
         }
-        let mut map = painter.finish();
+        let mut map = painter.finish()?;
         map.starts = vec![Square::new((row - 1).into(), (col - 1).into())];
         let mut level = Level {
             title: Some(name.into()),
@@ -225,11 +228,11 @@ fn block_level(
     source: &Source,
     [floor, none, start, goal]: [&'static str; 4],
 ) -> Result<Vec<Level>> {
-    let legend = Legend::of([
-        (floor, Legend::FLOOR),
-        (none, Meaning::None),
-        (start, Meaning::Start),
-        (goal, Meaning::Goal),
+    let legend = Legend::of(&[
+        (floor, "floor"),
+        (none, "none"),
+        (start, "start"),
+        (goal, "goal"),
     ]);
     let (map, title) = bare_map::read(source, &legend)?;
     let top = source.text.trim_start();

@@ -25,6 +25,8 @@ pub struct Level {
     pub solution: Option<String>,
     /// The text of the level file that it came from.
     pub toml: Option<String>,
+    /// What a user should know about how the file was read.
+    pub notes: Vec<String>,
 }
 
 impl Level {
@@ -42,6 +44,7 @@ impl Level {
             unique: None,
             solution: None,
             toml: None,
+            notes: Vec::new(),
         }
     }
 }

@@ -1,0 +1,141 @@
+//! A map as rows of symbols, with the rules of each symbol.
+
+use piecewalk_core::math::square::Square;
+use piecewalk_core::model::map::Map;
+use piecewalk_core::model::tile::{Rule, Switch};
+use toml::Value;
+
+use super::symbols::{Look, Symbols};
+use crate::level_file::EFFECTS;
+use crate::map::Legend;
+
+/// One line of `[tiles]`.
+pub struct TileRules {
+    pub symbol: char,
+    pub rules: Vec<(&'static str, Value)>,
+    /// Whether the symbol means this in any level, so that a level file need not say so.
+    pub is_usual: bool,
+}
+
+/// The `map` and `[tiles]` of a level file. Every symbol is one character.
+pub struct Drawing {
+    pub rows: Vec<String>,
+    /// In the order of their symbols. Holes are `#`, and are not listed.
+    pub tiles: Vec<TileRules>,
+}
+
+impl Drawing {
+    /// The map keeps the symbols of `legend` where it can. Squares in rules count from `origin`.
+    pub fn new(map: &Map, legend: &Legend, origin: i128) -> Self {
+        Self::with_marks(map, &map.starts, &map.goals, legend, origin)
+    }
+
+    pub(super) fn with_marks(
+        map: &Map,
+        starts: &[Square],
+        goals: &[Square],
+        legend: &Legend,
+        origin: i128,
+    ) -> Self {
+        let symbols = Symbols::new(map, starts, goals, legend);
+        let speller = Speller {
+            map,
+            symbols: &symbols,
+            origin,
+        };
+        let mut tiles = Vec::new();
+        for (&look, &symbol) in &symbols.by_look {
+            tiles.push(TileRules {
+                symbol,
+                rules: speller.rules(look),
+                is_usual: look.usual_symbol(map).is_some(),
+            });
+        }
+        tiles.sort_by_key(|tile| tile.symbol);
+        tiles.dedup_by_key(|tile| tile.symbol);
+        Self {
+            rows: symbols.rows(),
+            tiles,
+        }
+    }
+}
+
+/// A square as `[ROW, COL]`.
+pub(super) fn pair(square: Square, origin: i128) -> Value {
+    let number = |number: i128| {
+        i64::try_from(number).map_or_else(|_| number.to_string().into(), Value::from)
+    };
+    vec![number(square.row + origin), number(square.col + origin)].into()
+}
+
+/// Turns a look into the rules that a level file would give it.
+struct Speller<'a> {
+    map: &'a Map,
+    symbols: &'a Symbols<'a>,
+    origin: i128,
+}
+
+impl Speller<'_> {
+    fn rules(&self, look: Look) -> Vec<(&'static str, Value)> {
+        let mut sorts = Vec::new();
+        sorts.extend(look.is_start.then_some("start"));
+        sorts.extend(look.is_goal.then_some("goal"));
+        let mut rules = Vec::new();
+        for rule in &self.map.kinds[look.kind].tile.rules {
+            match rule {
+                Rule::Fragile => sorts.push("fragile"),
+                Rule::Pit => sorts.push("pit"),
+                Rule::Bridge { on: true, .. } => rules.push(("bridge", "on".into())),
+                Rule::Bridge { on: false, .. } => rules.push(("bridge", "off".into())),
+                Rule::Switch(switch) => rules.extend(self.switch(switch)),
+                Rule::Split(cubes) => {
+                    rules.push((
+                        "split",
+                        cubes.map(|cube| pair(cube, self.origin)).to_vec().into(),
+                    ));
+                }
+                Rule::Needs(poses) => rules.push(("needs", poses.as_str().into())),
+                Rule::NeedsBefore(poses) => rules.push(("needs_before", poses.as_str().into())),
+                Rule::Ice => rules.push(("ice", true.into())),
+                Rule::Collect => rules.push(("collect", true.into())),
+                Rule::Crumbles => rules.push(("crumbles", true.into())),
+                Rule::Teleport(target) => {
+                    rules.push(("teleport", self.symbols.at(*target).to_string().into()));
+                }
+                Rule::Price(price) => {
+                    rules.push(("cost", i64::try_from(*price).unwrap_or(i64::MAX).into()));
+                }
+            }
+        }
+        match sorts[..] {
+            [] if rules.is_empty() => rules.push(("is", "floor".into())),
+            [] => {}
+            [sort] => rules.insert(0, ("is", sort.into())),
+            _ => rules.insert(0, ("is", sorts.into())),
+        }
+        rules
+    }
+
+    /// Only the bridges that are drawn are listed, and a switch that works none is left out.
+    fn switch(&self, switch: &Switch) -> Vec<(&'static str, Value)> {
+        let mut rules = Vec::new();
+        for (list, effect) in EFFECTS {
+            let mut names = Vec::new();
+            for (look, symbol) in &self.symbols.by_look {
+                let bridge = self.map.kinds[look.kind].tile.bridge();
+                if bridge.is_some_and(|(bit, _)| switch.effects.contains(&(bit, effect))) {
+                    names.push(symbol.to_string());
+                }
+            }
+            if !names.is_empty() {
+                names.sort();
+                rules.push((list, names.into()));
+            }
+        }
+        if !rules.is_empty() {
+            let weight = if switch.heavy { "heavy" } else { "soft" };
+            rules.insert(0, ("switch", weight.into()));
+        }
+        rules
+    }
+}

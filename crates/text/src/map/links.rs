@@ -1,0 +1,155 @@
+//! The rules that tie one tile to another, which are settled once the whole map is drawn.
+
+use std::collections::BTreeMap;
+
+use piecewalk_core::error::Result;
+use piecewalk_core::math::square::Square;
+use piecewalk_core::model::map::Map;
+use piecewalk_core::model::tile::{Rule, Switch};
+
+use super::legend::Legend;
+use super::meaning::{Meaning, Place, Wiring};
+use crate::words::quoted;
+
+/// The first two squares of each symbol that a tile names as its target.
+pub type Targets<'a> = BTreeMap<&'a str, Vec<Square>>;
+
+/// Adds bridges, switches, splits and teleports to the map's kinds.
+pub fn link(map: &mut Map, legend: &Legend, targets: &Targets) -> Result<()> {
+    let symbols: Vec<String> = map.kinds[1..]
+        .iter()
+        .map(|kind| kind.symbol.clone())
+        .collect();
+    let mut tiles: Vec<(&str, &Meaning)> = Vec::new();
+    for symbol in &symbols {
+        tiles.extend(legend.get(symbol).map(|meaning| (symbol.as_str(), meaning)));
+    }
+    refuse_rules_beside_splits(&tiles)?;
+    let mut bridges: Vec<&str> = Vec::new();
+    for (symbol, meaning) in &tiles {
+        bridges.extend(meaning.bridge.map(|_| symbol));
+    }
+    bridges.sort_unstable();
+    for (kind, (symbol, meaning)) in (1..).zip(tiles) {
+        let linker = Linker {
+            map,
+            legend,
+            targets,
+            meaning,
+        };
+        let mut rules = Vec::new();
+        if let (Some(on), Ok(bit)) = (meaning.bridge, bridges.binary_search(&symbol)) {
+            rules.push(Rule::Bridge { bit, on });
+        }
+        if let Some(wiring) = &meaning.switch {
+            rules.extend(switch(wiring, &bridges));
+        }
+        if let Some(places) = &meaning.split {
+            rules.push(linker.split(places)?);
+        }
+        if let Some(target) = &meaning.teleport {
+            rules.push(linker.teleport(target)?);
+        }
+        map.kinds[kind].tile.rules.splice(0..0, rules);
+    }
+    Ok(())
+}
+
+fn refuse_rules_beside_splits(tiles: &[(&str, &Meaning)]) -> Result<()> {
+    let Some((splitter, _)) = tiles.iter().find(|(_, meaning)| meaning.split.is_some()) else {
+        return Ok(());
+    };
+    for (symbol, meaning) in tiles {
+        let barred = [
+            ("ice", meaning.is_ice),
+            ("pit", meaning.is_pit),
+            ("collect", meaning.is_collected),
+            ("crumbles", meaning.crumbles),
+            ("teleport", meaning.teleport.is_some()),
+        ];
+        if let Some((rule, _)) = barred.iter().find(|(_, is_used)| *is_used) {
+            return Err(meaning.fault(format!(
+                "{} uses `{rule}`, which a level that splits may not; remove it, or the split {}",
+                quoted(symbol),
+                quoted(splitter)
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// A shared switch may name bridges that this map lacks. With none left it does nothing.
+fn switch(wiring: &Wiring, bridges: &[&str]) -> Option<Rule> {
+    let mut effects = Vec::new();
+    for (symbol, effect) in &wiring.effects {
+        if let Ok(bit) = bridges.binary_search(&symbol.as_str()) {
+            effects.push((bit, *effect));
+        }
+    }
+    let heavy = wiring.heavy;
+    (!effects.is_empty()).then_some(Rule::Switch(Switch { heavy, effects }))
+}
+
+/// Finds the squares that one tile names.
+struct Linker<'a> {
+    map: &'a Map,
+    legend: &'a Legend,
+    targets: &'a Targets<'a>,
+    meaning: &'a Meaning,
+}
+
+impl Linker<'_> {
+    fn only_square(&self, symbol: &str, rule: &str) -> Result<Square> {
+        let fault = match self.targets.get(symbol).map_or(&[][..], Vec::as_slice) {
+            _ if self.legend.get(symbol).is_some_and(|target| target.is_hole) => {
+                "which has no floor; name a square with floor".into()
+            }
+            [square] => return Ok(*square),
+            [] => "which is not on the map; draw it once".into(),
+            [first, second, ..] => format!(
+                "which is drawn on both {first} and {second}, counting from 0; draw it once"
+            ),
+        };
+        let symbol = quoted(symbol);
+        Err(self
+            .meaning
+            .fault(format!("this {rule} has the target {symbol}, {fault}")))
+    }
+
+    fn teleport(&self, symbol: &str) -> Result<Rule> {
+        let square = self.only_square(symbol, "teleport")?;
+        let sort = match self.legend.get(symbol) {
+            Some(target) if target.bridge.is_some() => "a bridge",
+            Some(target) if target.is_pit => "a pit",
+            Some(target) if target.crumbles => "a crumbling tile",
+            _ => return Ok(Rule::Teleport(square)),
+        };
+        Err(self.meaning.fault(format!(
+            "this teleport has the target {}, which is {sort}; name a square that always has floor",
+            quoted(symbol)
+        )))
+    }
+
+    fn split(&self, [first, second]: &[Place; 2]) -> Result<Rule> {
+        let cubes = [self.cube(first)?, self.cube(second)?];
+        let gap = cubes[0] - cubes[1];
+        if gap.row.abs() + gap.col.abs() <= 1 {
+            let message = "`split` needs two squares that are neither the same nor side by side";
+            return Err(self.meaning.fault(message));
+        }
+        Ok(Rule::Split(cubes))
+    }
+
+    fn cube(&self, place: &Place) -> Result<Square> {
+        let square = match place {
+            Place::Square(square) => *square,
+            Place::Symbol(symbol) => self.only_square(symbol, "split")?,
+        };
+        if !self.map.rect().contains(square) || self.map.kind_at(square).is_none() {
+            let message =
+                "this split sends a cube to a square with no tile; squares are [ROW, COL]";
+            return Err(self.meaning.fault(message));
+        }
+        Ok(square)
+    }
+}

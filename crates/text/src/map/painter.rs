@@ -1,0 +1,189 @@
+//! Lays the squares of a map one by one.
+
+use piecewalk_core::error::{Error, Result, over_limit};
+use piecewalk_core::math::square::Square;
+use piecewalk_core::model::map::{Kind, Map};
+use piecewalk_core::model::tile::Tile;
+use rustc_hash::FxHashMap;
+
+use super::legend::Legend;
+use super::links::{self, Targets};
+use super::meaning::Meaning;
+use crate::source::Source;
+use crate::words::{printable, quoted};
+
+/// The most squares that may be marked as starts, and as goals.
+const MAX_MARKS: usize = 1_000_000;
+/// The most symbols that a message lists.
+const LISTED_SYMBOLS: usize = 40;
+
+/// A symbol, with what the painter has learnt of it.
+struct Brush<'a> {
+    symbol: &'a str,
+    meaning: &'a Meaning,
+    /// Its index among the map's kinds, once it has one.
+    kind: Option<usize>,
+    is_target: bool,
+}
+
+pub struct Painter<'a> {
+    map: Map,
+    legend: &'a Legend,
+    source: &'a Source,
+    brushes: Vec<Brush<'a>>,
+    by_symbol: FxHashMap<&'a str, usize>,
+    /// The same for symbols of one byte, which large maps are drawn in.
+    by_byte: [Option<usize>; 256],
+    targets: Targets<'a>,
+    /// The symbols met that the legend lacks, and the place of the first.
+    unknown: Vec<String>,
+    first_unknown: &'a str,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(rows: usize, cols: usize, legend: &'a Legend, source: &'a Source) -> Result<Self> {
+        let mut painter = Self {
+            map: Map::new(rows, cols).map_err(|error| error.at(&source.name))?,
+            legend,
+            source,
+            brushes: Vec::new(),
+            by_symbol: FxHashMap::default(),
+            by_byte: [None; 256],
+            targets: Targets::new(),
+            unknown: Vec::new(),
+            first_unknown: "",
+        };
+        for (_, meaning) in legend.iter() {
+            for target in meaning.targets() {
+                painter.targets.insert(target, Vec::new());
+            }
+        }
+        for (index, (symbol, meaning)) in legend.iter().enumerate() {
+            painter.brushes.push(Brush {
+                symbol,
+                meaning,
+                kind: (!meaning.has_rules()).then_some(0),
+                is_target: painter.targets.contains_key(symbol),
+            });
+            painter.by_symbol.insert(symbol, index);
+            if let [byte] = symbol.as_bytes() {
+                painter.by_byte[usize::from(*byte)] = Some(index);
+            }
+            // A level's own bridges keep their numbers whether or not they are drawn.
+            if meaning.bridge.is_some() && !meaning.is_shared() {
+                painter.add_kind(index);
+            }
+        }
+        Ok(painter)
+    }
+
+    fn add_kind(&mut self, brush: usize) -> usize {
+        let brush = &mut self.brushes[brush];
+        let kind = self.map.kinds.len();
+        self.map.kinds.push(Kind {
+            symbol: brush.symbol.into(),
+            tile: Tile {
+                rules: brush.meaning.own_rules(),
+            },
+        });
+        *brush.kind.insert(kind)
+    }
+
+    /// Whether a byte draws floor, if it draws nothing but plain floor or a hole.
+    pub(super) fn plain_floor(&self, byte: u8) -> Option<bool> {
+        let brush = &self.brushes[self.by_byte[usize::from(byte)]?];
+        let is_marked = brush.meaning.is_start || brush.meaning.is_goal || brush.is_target;
+        (brush.kind == Some(0) && !is_marked).then_some(!brush.meaning.is_hole)
+    }
+
+    pub(super) fn lay_word(&mut self, row: usize, word: usize, floor: u64) {
+        self.map.lay_word(row, word, floor);
+    }
+
+    /// `place` is the slice of the source at which the symbol stands.
+    #[inline]
+    pub fn paint(&mut self, row: usize, col: usize, symbol: &str, place: &'a str) -> Result<()> {
+        let brush = match symbol.as_bytes() {
+            [byte] => self.by_byte[usize::from(*byte)],
+            _ => self.by_symbol.get(symbol).copied(),
+        };
+        match brush {
+            Some(brush) => self.lay(row, col, brush),
+            None => self.note_unknown(symbol, place),
+        }
+    }
+
+    fn lay(&mut self, row: usize, col: usize, index: usize) -> Result<()> {
+        let brush = &self.brushes[index];
+        if brush.meaning.is_hole {
+            return Ok(());
+        }
+        if brush.meaning.is_start || brush.meaning.is_goal || brush.is_target {
+            self.mark(Square::new(row as i128, col as i128), index)?;
+        }
+        let kind = match self.brushes[index].kind {
+            Some(kind) => kind,
+            None => self.add_kind(index),
+        };
+        self.map.lay(row, col, kind)
+    }
+
+    fn mark(&mut self, square: Square, brush: usize) -> Result<()> {
+        let Brush {
+            symbol, meaning, ..
+        } = self.brushes[brush];
+        self.map.starts.extend(meaning.is_start.then_some(square));
+        self.map.goals.extend(meaning.is_goal.then_some(square));
+        if self.map.starts.len().max(self.map.goals.len()) > MAX_MARKS {
+            over_limit!(
+                "{}: more than 10^6 squares are marked {}; give `start` or `goal` as rectangles",
+                self.source.name,
+                quoted(symbol)
+            );
+        }
+        if let Some(squares) = self
+            .targets
+            .get_mut(symbol)
+            .filter(|squares| squares.len() < 2)
+        {
+            squares.push(square);
+        }
+        Ok(())
+    }
+
+    /// Painting goes on past an unknown symbol, so that one message can list them all.
+    #[cold]
+    fn note_unknown(&mut self, symbol: &str, place: &'a str) -> Result<()> {
+        if self.unknown.iter().any(|known| known == symbol) {
+            return Ok(());
+        }
+        if self.unknown.is_empty() {
+            self.first_unknown = place;
+        }
+        if self.unknown.len() == LISTED_SYMBOLS {
+            return Err(self.unknown_symbols());
+        }
+        self.unknown.push(symbol.into());
+        Ok(())
+    }
+
+    fn unknown_symbols(&self) -> Error {
+        let symbols = self.legend.iter().map(|(symbol, _)| symbol);
+        let visible = symbols.filter(|symbol| !symbol.trim().is_empty());
+        let known: Vec<&str> = visible.take(LISTED_SYMBOLS).collect();
+        let error = Error::input(format!(
+            "{} is not a symbol of this map; use one of {}, or define it under [tiles] in a level file",
+            quoted(&self.unknown[0]),
+            printable(known.join(" ").chars())
+        ));
+        self.source.point_at(self.first_unknown, error)
+    }
+
+    pub fn finish(mut self) -> Result<Map> {
+        if !self.unknown.is_empty() {
+            return Err(self.unknown_symbols());
+        }
+        links::link(&mut self.map, self.legend, &self.targets)?;
+        Ok(self.map)
+    }
+}
