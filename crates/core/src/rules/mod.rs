@@ -4,10 +4,17 @@
 //! that has a memory. A problem adds the starts.
 
 pub mod compiled;
+mod cubes;
 pub mod features;
 pub mod game;
+mod landing;
+mod layout;
 mod merge;
 pub mod move_table;
+mod obstacles;
 pub mod position;
 pub mod problem;
+pub mod ranked_bits;
 mod rides;
+mod starts;
+pub mod successors;

@@ -1,10 +1,9 @@
-//! Everything that moves change: where the piece is, and which bridges are on.
+//! Everything that moves change: where the piece is, and what the board remembers.
 
 use smallvec::SmallVec;
 
 use crate::math::bits;
 use crate::math::square::Square;
-use crate::model::map::Map;
 use crate::model::tile::Switch;
 
 /// A whole piece on a square.
@@ -21,7 +20,38 @@ pub enum Body {
     Split([Square; 2]),
 }
 
-/// What the board remembers, as bits. The bridges come first, by number.
+impl Body {
+    /// With the cubes in reading order, since which one is active is no part of a state.
+    #[inline]
+    pub fn canonical(self) -> Self {
+        match self {
+            Self::Split([first, second]) if second < first => Self::Split([second, first]),
+            body => body,
+        }
+    }
+}
+
+/// What the rules ask of a memory. They are written against this, so that a search can also run
+/// them on bits that are not yet known, and tabulate a move for every memory at once.
+pub trait Recall: Clone {
+    fn is_on(&self, bit: usize) -> bool;
+
+    fn set(&mut self, bit: usize, on: bool);
+
+    fn toggle(&mut self, bit: usize);
+
+    fn fire(&mut self, switch: &Switch) {
+        for &(bit, effect) in &switch.effects {
+            match effect {
+                Some(on) => self.set(bit, on),
+                None => self.toggle(bit),
+            }
+        }
+    }
+}
+
+/// What the board remembers, as bits. The bridges come first, by number. `Game::collected` and
+/// `Game::crumbled` read the rest.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Memory(pub SmallVec<[u64; 2]>);
 
@@ -38,34 +68,41 @@ impl Clone for Memory {
 }
 
 impl Memory {
-    pub fn at_start(map: &Map) -> Self {
-        let mut bridges = Self(smallvec::smallvec![0; map.bridges().count().div_ceil(64)]);
-        for (bit, on) in map.bridges() {
-            bits::set(&mut bridges.0, bit, on);
-        }
-        bridges
+    /// With every bit off.
+    pub fn blank(bits: usize) -> Self {
+        Self(smallvec::smallvec![0; bits.div_ceil(64)])
     }
 
     #[inline]
     pub fn is_on(&self, bit: usize) -> bool {
         bits::get(&self.0, bit)
     }
+}
 
-    pub fn fire(&mut self, switch: &Switch) {
-        for &(bit, effect) in &switch.effects {
-            let on = effect.unwrap_or(!self.is_on(bit));
-            bits::set(&mut self.0, bit, on);
-        }
+impl Recall for Memory {
+    #[inline]
+    fn is_on(&self, bit: usize) -> bool {
+        Self::is_on(self, bit)
+    }
+
+    #[inline]
+    fn set(&mut self, bit: usize, on: bool) {
+        bits::set(&mut self.0, bit, on);
+    }
+
+    #[inline]
+    fn toggle(&mut self, bit: usize) {
+        self.set(bit, !self.is_on(bit));
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Position {
+pub struct Position<M = Memory> {
     pub body: Body,
-    pub memory: Memory,
+    pub memory: M,
 }
 
-impl Position {
+impl<M: Recall> Position<M> {
     pub fn whole(&self) -> Option<State> {
         match self.body {
             Body::Whole(state) => Some(state),
@@ -92,11 +129,9 @@ impl Position {
         })
     }
 
-    /// Without regard to which cube is active, since that is no part of a state.
+    /// Without regard to which cube is active.
     pub fn canonical(mut self) -> Self {
-        if let Body::Split(cubes) = &mut self.body {
-            cubes.sort_unstable();
-        }
+        self.body = self.body.canonical();
         self
     }
 }

@@ -8,11 +8,15 @@ use super::game::Game;
 use super::move_table::{MoveRule, MoveTable, steps_across};
 use super::position::{Body, Position, State};
 use crate::budget::{Budget, work};
-use crate::error::Result;
+use crate::error::{Result, over_limit};
 use crate::math::region::Region;
 use crate::math::square::{FAR, Rect, Square};
+use crate::model::axis::Axis;
 use crate::model::board::Board;
 use crate::model::piece::SHORT_LEAP;
+
+/// The most squares that are tried one by one in search of two starts.
+const MAX_UNFIT_STARTS: u32 = 10_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Starts {
@@ -48,12 +52,20 @@ impl Problem {
 
     /// `None` if the piece fits on no square of the region, which must be finite.
     pub fn among(game: Game, region: Region, budget: &Budget) -> Result<Option<Self>> {
+        let region = game.on_floor(region, budget)?;
         let mut fitting = Vec::new();
-        for square in region.squares() {
+        let mut tries = 0;
+        for (square, fits) in game.tries_at_start(&region) {
             budget.spend(work::MOVE)?;
-            fitting.extend(game.fits_at_start(square).then_some(square));
+            fitting.extend(fits.then_some(square));
             if fitting.len() == 2 {
                 break;
+            }
+            tries += 1;
+            if tries > MAX_UNFIT_STARTS && game.board.map.is_none() {
+                over_limit!(
+                    "the piece fits on almost none of the first {MAX_UNFIT_STARTS} starts; give fewer"
+                );
             }
         }
         Ok(match fitting[..] {
@@ -92,11 +104,17 @@ impl Problem {
         }
     }
 
-    /// The same starts on another board, which has the same bridges.
+    /// The same starts on another board. After played moves, it must remember the same things.
     pub fn with_board(&self, board: Board) -> Self {
+        let game = Game::new(self.game.piece.clone(), board);
+        let first = match self.starts {
+            Starts::Played(_) => self.first.clone(),
+            _ => game.position_at_start(self.first.square()),
+        };
         Self {
-            game: Game::new(self.game.piece.clone(), board),
-            ..self.clone()
+            game,
+            starts: self.starts.clone(),
+            first,
         }
     }
 
@@ -145,11 +163,12 @@ impl Problem {
             Starts::Among(region) => Some(region),
             _ => None,
         };
-        let squares = region.into_iter().flat_map(Region::squares);
-        let others = squares
-            .filter(|&square| self.game.fits_at_start(square))
-            .skip(1);
-        let others = others.map(|square| self.game.position_at_start(square));
+        let tries = region
+            .into_iter()
+            .flat_map(|region| self.game.tries_at_start(region));
+        let others = tries
+            .filter(|&(square, fits)| fits && square != self.first.square())
+            .map(|(square, _)| self.game.position_at_start(square));
         std::iter::once(self.first.clone()).chain(others)
     }
 
@@ -175,14 +194,17 @@ impl Problem {
         }
     }
 
+    /// There are at most this many starts.
+    pub fn most_starts(&self) -> u128 {
+        match &self.starts {
+            Starts::Among(region) => squares_at_most(region),
+            _ => 1,
+        }
+    }
+
     /// Whether a ride can cover more than `SHORT_LEAP` squares of this board.
     pub fn has_long_rides(&self) -> bool {
-        let board = self.board();
-        let area = if board.wraps() {
-            Rect::PLANE
-        } else {
-            board.area()
-        };
+        let area = self.flat_area();
         self.table()
             .moves
             .iter()
@@ -214,7 +236,7 @@ impl Problem {
     /// The part of the board that holds the piece's square for `moves` moves.
     pub fn window(&self, moves: u128) -> Rect {
         let board = self.board();
-        if self.game.has_any(Features::DISPLACING) {
+        if self.game.has_any(Features::DISPLACING - Features::WRAP) {
             return board.area();
         }
         let moves = i128::try_from(moves).unwrap_or(FAR);
@@ -224,7 +246,7 @@ impl Problem {
             near => near,
         };
         let scaled = |corner: Square| Square::new(furthest(corner.row), furthest(corner.col));
-        let stride = self.table().stride(board.area());
+        let stride = self.table().stride(self.flat_area());
         let reach = Rect {
             min: scaled(stride.min),
             max: scaled(stride.max),
@@ -236,6 +258,38 @@ impl Problem {
             max: -reads.min,
         });
         let window = reach.swept(self.start_bounds());
+        if board.wraps() {
+            return wrapped_window(board, window);
+        }
         window.intersection(near_floor).intersection(board.area())
     }
+
+    /// The board with each wrapped side unrolled into an endless one.
+    pub fn flat_area(&self) -> Rect {
+        let unrolled = |axis: Axis| if axis.wraps() { Axis::Line } else { axis };
+        Axis::rect(self.board().axes().map(unrolled))
+    }
+}
+
+/// The squares of a region, with those in several of its rectangles perhaps counted again.
+pub fn squares_at_most(region: &Region) -> u128 {
+    let areas = region.rects().map(Rect::area);
+    areas
+        .fold(0, u128::saturating_add)
+        .min(region.bounds().area())
+}
+
+/// A window that crosses a seam takes the whole of that side.
+fn wrapped_window(board: &Board, mut window: Rect) -> Rect {
+    let area = board.area();
+    let [rows, cols] = board.axes();
+    if rows.wraps() && (window.min.row < 0 || window.max.row > area.max.row) {
+        window.min.row = 0;
+        window.max.row = area.max.row;
+    }
+    if cols.wraps() && (window.min.col < 0 || window.max.col > area.max.col) {
+        window.min.col = 0;
+        window.max.col = area.max.col;
+    }
+    window.intersection(area)
 }
