@@ -20,14 +20,21 @@ pub enum Ask {
     Verify,
     /// The answers to another question over ranges of variables.
     Table,
-    /// A closed form in `n` for another question.
+    /// A closed form for another question.
     Formula,
     /// A designer's report on a level.
     Check,
+    /// The greatest of the distances on a finite board.
+    Farthest,
+    /// A level's par after each edit of one square.
+    Tweak,
 }
 
+#[doc(hidden)]
 impl Ask {
-    pub const ALL: [Self; 8] = [
+    /// The questions that a table or a formula can be made of.
+    pub const NESTED: [Self; 4] = [Self::Solve, Self::Reach, Self::Count, Self::Farthest];
+    pub const ALL: [Self; 10] = [
         Self::Solve,
         Self::Reach,
         Self::Count,
@@ -36,19 +43,23 @@ impl Ask {
         Self::Table,
         Self::Formula,
         Self::Check,
+        Self::Farthest,
+        Self::Tweak,
     ];
 
     pub fn name(self) -> &'static str {
-        [
-            "solve",
-            "reach",
-            "count",
-            "distances",
-            "verify",
-            "table",
-            "formula",
-            "check",
-        ][self as usize]
+        match self {
+            Self::Solve => "solve",
+            Self::Reach => "reach",
+            Self::Count => "count",
+            Self::Distances => "distances",
+            Self::Verify => "verify",
+            Self::Table => "table",
+            Self::Formula => "formula",
+            Self::Check => "check",
+            Self::Farthest => "farthest",
+            Self::Tweak => "tweak",
+        }
     }
 }
 

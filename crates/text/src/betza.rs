@@ -1,10 +1,11 @@
 //! Betza's notation for chess-like pieces, in Fairy-Stockfish's dialect. Forward is up.
 
 use piecewalk_core::error::{Result, bad_input, over_limit};
+use piecewalk_core::math::affine::{Affine, Point, Scope};
 use piecewalk_core::math::square::Offset;
-use piecewalk_core::model::piece::{MAX_MOVES, Move, SHORT_LEAP, StepLimit};
+use piecewalk_core::model::piece::{MAX_LEAP, MAX_MOVES, Move, SHORT_LEAP, StepLimit};
 
-use super::number;
+use super::{number, square};
 use crate::words::quoted;
 
 /// A letter, its leaps, and whether it rides.
@@ -50,17 +51,18 @@ pub fn moves(text: &str) -> Result<Vec<Move>> {
             rest.find(|c: char| !c.is_ascii_lowercase())
                 .unwrap_or(rest.len()),
         );
-        let captures_only = modifiers.contains('c') && !modifiers.contains('m');
+        // Nothing is captured here, in passing or otherwise.
+        let captures_only = modifiers.contains(['c', 'e']) && !modifiers.contains('m');
         check_modifiers(modifiers, captures_only)?;
         let (leaps, range, after) = atom(after, text)?;
         for &leap in leaps.iter().filter(|_| !captures_only) {
             let is_straight = leaps.len() == 1 && leap.col == 0;
             for step in aimed(leap, &direction_groups(modifiers, is_straight))? {
-                let clear = if modifiers.contains('n') {
-                    step.legs()
-                } else {
-                    Vec::new()
-                };
+                let is_lame = modifiers.contains('n');
+                if is_lame || range.is_ride() {
+                    check_short(step)?;
+                }
+                let clear = if is_lame { step.legs() } else { Vec::new() };
                 moves.push(Move {
                     range,
                     clear,
@@ -79,7 +81,7 @@ pub fn moves(text: &str) -> Result<Vec<Move>> {
 fn check_modifiers(modifiers: &str, captures_only: bool) -> Result<()> {
     for letter in modifiers
         .chars()
-        .filter(|&letter| !"fblrvshmcn".contains(letter))
+        .filter(|&letter| !"fblrvshmcen".contains(letter))
     {
         match UNSUPPORTED.iter().find(|(known, _)| *known == letter) {
             Some(_) if captures_only => {}
@@ -90,7 +92,7 @@ fn check_modifiers(modifiers: &str, captures_only: bool) -> Result<()> {
             }
             None => {
                 bad_input!(
-                    "`{letter}` is not a Betza modifier; those are f b l r v s h m c n, and atoms are capitals"
+                    "`{letter}` is not a Betza modifier; those are f b l r v s h m c e n, and atoms are capitals"
                 )
             }
         }
@@ -155,19 +157,25 @@ pub fn step_limit(steps: u64) -> StepLimit {
 
 /// An offset typed as `ROW,COL`, within the limit on leaps.
 pub fn leap(text: &str) -> Result<Offset> {
-    if !text.contains(',') {
-        bad_input!(
-            "{} is not an offset; write ROWS,COLS, such as 1,2",
-            quoted(text)
-        );
-    }
-    let step = super::square::Frame::PLAIN.square(text)?;
+    leap_at(&square::offset(text)?, &[])
+}
+
+pub fn leap_at([rows, cols]: &Point, scope: Scope) -> Result<Offset> {
+    let side = |side: &Affine| match i32::try_from(number::value(side, scope)?) {
+        Ok(side) if side.unsigned_abs() <= MAX_LEAP.unsigned_abs() => Ok(side),
+        _ => over_limit!("this leap is too long; the limit is 10^9 squares"),
+    };
+    Ok(Offset::new(side(rows)?, side(cols)?))
+}
+
+/// Refuses a step that cannot be ridden, or blocked on its way.
+pub fn check_short(step: Offset) -> Result<()> {
     match step.size() {
-        0 => bad_input!("0,0 is not a move; give an offset that leaves the square"),
-        size if size > SHORT_LEAP.into() => {
-            over_limit!("{step} is too long; a leap is at most {SHORT_LEAP} squares")
-        }
-        _ => Ok(Offset::new(step.row as i32, step.col as i32)),
+        0 => bad_input!("0,0 is a pass, which cannot ride or be lame; write it as a plain leap"),
+        ..=SHORT_LEAP => Ok(()),
+        _ => over_limit!(
+            "{step} is too long; a step that rides or is lame is at most {SHORT_LEAP} squares"
+        ),
     }
 }
 

@@ -83,6 +83,22 @@ pub fn entries(source: &Source, variables: usize, size: u128, width: u128) -> Re
     Ok(entries)
 }
 
+/// The first line on which a spreadsheet's error, such as `#DIV/0!`, reads as a comment.
+pub fn spreadsheet_error(source: &Source) -> Option<(usize, &'static str)> {
+    const ERRORS: [&str; 8] = [
+        "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#ERROR!",
+    ];
+    (1..).zip(source.text.lines()).find_map(|(number, line)| {
+        let comment = &line[line.find('#')?..];
+        Some((
+            number,
+            ERRORS
+                .into_iter()
+                .find(|error| comment.starts_with(error))?,
+        ))
+    })
+}
+
 fn fields(line: &str) -> Vec<&str> {
     let data = line.split('#').next().unwrap_or("");
     data.split(|c: char| c.is_whitespace() || ",;[]\"'".contains(c))

@@ -2,22 +2,9 @@
 
 use piecewalk_core::error::{Result, bad_input};
 
-use super::ask::Ask::{self, Check, Count, Formula, Reach, Solve, Table, Verify};
+use super::ask::Ask::{self, Check, Count, Farthest, Formula, Reach, Solve, Table, Tweak, Verify};
+pub use crate::datum::{Datum, ValueKind};
 use crate::words::{quoted, suggestion};
-
-/// What a key's value looks like in JSON and TOML. Inside, every value is text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ValueKind {
-    Flag,
-    /// One word or number.
-    Word,
-    /// A pair, or text.
-    Square,
-    /// A list of pairs or words, or text.
-    List,
-    /// A list of rows, or text.
-    Rows,
-}
 
 pub struct About {
     pub name: &'static str,
@@ -47,41 +34,56 @@ macro_rules! keys {
 }
 
 keys! {
-    Of "of" Word [Table Formula] "QUESTION" "The question: solve, reach or count"
-    Over "over" List [Table] "RANGES" "The variables' ranges, ends included: n=0..15 or x=1..6,y=1..8"
+    Of "of" Word [Table Formula] "QUESTION" "The question: solve, reach, count or farthest"
+    Over "over" List [Table] "RANGES" "The variables' ranges, ends included: n=0..15 or n=0..9,k=0..n"
+    At "at" Lines [Table] "FILE" "The entries to answer, one a line; - for standard input"
+    Variables "variables" List [Table Formula] "n,m,…" "The order of the variables"
+    Invalid "invalid" Word [Table] "VALUE" "The value of an invalid entry, in place of stopping; -1 is no route"
     Expect "expect" Word [Table] "FILE" "A table or list of values to compare with; the first mismatch is reported"
-    Emit "emit" Word [Formula] "LANGUAGE" "Add a function f(n) in python, cpp or rust"
+    Emit "emit" Word [Formula] "LANGUAGE" "Give a function f in python, cpp, rust or pari; or tests; or proof"
     Route "route" List [Verify] "ROUTE" "The route to check, such as \"R (U R)*3\", or @FILE"
     Played "played" List [Solve] "ROUTE" "Moves already made; the answer goes on from their end"
+    Squares "squares" Flag [Solve Verify] "" "A route is the squares that the piece rests on, the start first"
     NoRoute "no_route" Flag [Solve] "" "Give the number of moves alone"
     Within "within" Word [Reach] "K" "Squares reached in at most K moves"
     Distance "distance" Word [Reach] "K" "Squares whose fewest moves are K"
-    Length "length" Word [Reach Count] "K" "Walks of exactly K moves"
+    Length "length" Word [Solve Reach Count] "K" "Walks of exactly K moves"
     States "states" Flag [Reach] "" "Count pairs of a square and a pose"
     Shortest "shortest" Flag [Count Verify] "" "Only the shortest routes"
-    Modulus "modulus" Word [Reach Count] "M" "Give the answer modulo M, up to 2^63"
+    Modulus "modulus" Word [Reach Count Formula] "M" "Give the answer modulo M, up to 2^63"
     List "list" Word [Count] "N" "Also print the first N routes"
-    Unique "unique" Flag [Check] "" "Fail unless there is only one shortest route"
-    Export "export" Word [Check] "FILE" "Write each state's best move and moves left, as JSON"
+    Diameter "diameter" Flag [Farthest] "" "The greatest over every single start as well"
+    Unique "unique" Flag [Check Tweak] "" "There is to be only one shortest route"
+    Par "par" Word [Tweak] "A..B" "Mark the edits that give such a par"
+    Update "update" Flag [Check] "" "Rewrite each file's par, and a stale solution"
+    Export "export" Word [Check] "FILE" "Write each state's best move and moves left, as JSON; - for standard output"
     Piece "piece" Word [] "PIECE" "A name such as knight, block:1x1x3, die, leaper:1,4, betza:fhNW2 or a .toml file"
     Board "board" Word [] "ROWSxCOLS" "Sides are numbers, inf or all; or plane (the default), half-plane, quadrant"
-    Blocked "blocked" List [] "SQUARES" "Squares with no floor: \"1,2 3,4\" or @FILE"
+    Wrap "wrap" Word [] "SIDES" "rows, cols or both: what leaves one side comes back on the other"
+    Blocked "blocked" List [] "SQUARES" "Squares and rectangles with no floor: \"1,2 3..7,4\" or @FILE"
+    Floor "floor" List [] "SQUARES" "The only squares and rectangles that have floor"
     Map "map" Rows [] "MAP" "A drawn board: a file, or rows separated by /"
     Periodic "periodic" Flag [] "" "Repeat the map over the plane"
     Level "level" Word [] "LEVEL" "A level or map file; - for standard input"
     InputFormat "input_format" Word [] "FORMAT" "level, map, poj3322, uva810, coursera, codewars or movingai"
+    Legend "legend" Pairs [] "SYMBOLS" "What a map's symbols mean: \"0=floor 1=none S=start,ice\""
+    TilesFrom "tiles_from" Word [] "FILE" "A TOML file whose [tiles] table gives the map's symbols"
+    CellWidth "cell_width" Word [] "N" "Every cell of the map is N characters wide"
+    SkipLines "skip_lines" Word [] "N" "Lines to ignore at the top of a bare map"
     Pick "pick" Word [] "N" "Which level of a file with several, from 1"
-    Start "start" Square [] "ROW,COL" "Where the piece starts; the map's S, else the first square"
-    Goal "goal" Square [] "ROW,COL" "Where it must end; the map's G"
+    Start "start" Squares [] "ROW,COL" "Where the piece starts, or several squares, rectangles or any; the map's S, else the first square"
+    Goal "goal" Squares [] "ROW,COL" "Where it must end, or several squares, rectangles or any; the map's G"
     Origin "origin" Word [] "0|1" "The number of the first row and column"
     StartPose "start_pose" Word [] "POSE" "The pose to start in, such as lying or top=5,south=1"
     EndPose "end_pose" List [] "POSES" "The poses to end in; a block ends as written, all else in any"
     Avoid "avoid" List [] "POSES" "Poses in which no move may end"
     AvoidBetween "avoid_between" List [] "POSES" "Poses allowed only at the two ends of a route"
     Directions "directions" List [] "MOVES" "Only these moves: UR or \"1,2 2,1\""
+    Cost "cost" Pairs [] "PRICES" "Prices of moves and poses: \"U:2 1,2:3 top=1:0\""
     Engine "engine" Word [] "ENGINE" "auto, reference, flood or quadtree"
     Timeout "timeout" Word [] "SECONDS" "Give up after this long; 0 is never"
     MaxMemory "max_memory" Word [] "SIZE" "Give up beyond this much memory; 2GiB by default"
+    NoFiles "no_files" Flag [] "" "Read no value as a path, and write nothing: for text from strangers"
 }
 
 impl Key {
@@ -124,56 +126,22 @@ impl Key {
         }
     }
 
+    /// Whether a level may give this key. A level comes from anyone, so it cannot name files to
+    /// read as answers or to write.
+    pub fn suits_levels(self) -> bool {
+        use Key::{At, Expect, Export, InputFormat, Level, Pick, Update};
+        !matches!(
+            self,
+            Level | Pick | InputFormat | Export | Expect | At | Update
+        )
+    }
+
     /// The text that a JSON or TOML value stands for.
     pub fn text_of(self, value: Datum) -> Result<String> {
         let kind = self.about().kind;
-        let pair = |items: &[Datum]| match items {
-            [Datum::Text(row), Datum::Text(col)] => {
-                Some(format!("{},{}", row.replace(' ', ""), col.replace(' ', "")))
-            }
-            _ => None,
-        };
-        let joined = |items: Vec<Datum>, gap: &str| {
-            let words = items.into_iter().map(|item| match item {
-                // A blank row at the edge of a list still counts as a row.
-                Datum::Text(row) if kind == ValueKind::Rows && row.trim().is_empty() => {
-                    Some("#".into())
-                }
-                Datum::Text(word) => Some(word),
-                Datum::List(items) if kind == ValueKind::List => pair(&items),
-                _ => None,
-            });
-            words
-                .collect::<Option<Vec<String>>>()
-                .map(|words| words.join(gap))
-        };
-        let text = match (kind, value) {
-            (ValueKind::Flag, Datum::Flag(flag)) => Some(flag.to_string()),
-            (ValueKind::Flag, _) => None,
-            (_, Datum::Text(text)) => Some(text),
-            (ValueKind::Square, Datum::List(items)) => pair(&items),
-            (ValueKind::List, Datum::List(items)) => joined(items, " "),
-            (ValueKind::Rows, Datum::List(items)) => joined(items, "\n").map(|rows| rows + "\n"),
-            _ => None,
-        };
-        let wanted = [
-            "true or false",
-            "a string or a number",
-            "a pair such as [3, 0]",
-            "a string or a list",
-            "rows",
-        ];
-        match text {
+        match value.text(kind, if self == Self::Cost { ':' } else { '=' }) {
             Some(text) => Ok(text),
-            None => bad_input!("{}: give {}", self.name(), wanted[kind as usize]),
+            None => bad_input!("{}: give {}", self.name(), kind.description()),
         }
     }
-}
-
-/// A JSON or TOML value, with numbers kept as they were typed.
-pub enum Datum {
-    Flag(bool),
-    Text(String),
-    List(Vec<Datum>),
-    Other,
 }

@@ -3,28 +3,28 @@
 use std::time::Duration;
 
 use piecewalk_core::error::{Error, Result, bad_input, over_limit};
+use piecewalk_core::math::affine::Affine;
+pub use piecewalk_core::math::affine::Scope;
 use piecewalk_core::math::square::MAX_TYPED;
 
 use crate::words::quoted;
 
-/// The value of each variable of a table or formula.
-pub type Scope<'a> = &'a [(char, i128)];
-
-/// A number of any size up to about 10^38.
-pub fn unbounded(text: &str, scope: Scope) -> Result<i128> {
+/// A sum of whole numbers and of multiples of variables.
+pub fn expression(text: &str) -> Result<Affine> {
     if let Ok(plain) = text.parse::<i64>() {
-        return Ok(plain.into());
+        return Ok(i128::from(plain).into());
     }
     let mut reader = Reader {
         whole: text,
         rest: text.trim(),
     };
-    let mut sum: i128 = 0;
+    let mut sum = Affine::default();
     let mut sign = reader.sign().unwrap_or(1);
     loop {
-        let term = reader.term(scope)?;
+        let (times, variable) = reader.term()?;
+        let unit = variable.map_or(1.into(), Affine::variable);
         sum = sum
-            .checked_add(sign * term)
+            .plus(sign * times, &unit)
             .ok_or_else(|| too_large(text))?;
         if reader.rest.is_empty() {
             return Ok(sum);
@@ -33,36 +33,63 @@ pub fn unbounded(text: &str, scope: Scope) -> Result<i128> {
     }
 }
 
-/// A side, a coordinate or a number of moves.
-pub fn whole(text: &str, scope: Scope) -> Result<i128> {
-    let value = unbounded(text, scope)?;
-    if value.unsigned_abs() > MAX_TYPED as u128 {
-        Err(too_large(text))
-    } else {
-        Ok(value)
-    }
+/// The value of an expression, up to about 10^38.
+#[inline]
+pub fn value(expression: &Affine, scope: Scope) -> Result<i128> {
+    expression.at(scope).ok_or_else(|| {
+        let is_unbound = |name: &char| scope.iter().all(|(known, _)| known != name);
+        match expression.variables().find(is_unbound) {
+            Some(name) => Error::input(format!(
+                "the variable `{name}` has no value; give a number, or ask `table` or `formula`"
+            )),
+            None => Error::limit("this is too large; the limit is 10^18"),
+        }
+    })
 }
 
-pub fn at_least(least: i128, text: &str, scope: Scope) -> Result<u128> {
-    let value = unbounded(text, scope)?;
+/// A side, a coordinate or a number of moves.
+#[inline]
+pub fn bounded(value: i128) -> Result<i128> {
+    if value.unsigned_abs() > MAX_TYPED.unsigned_abs() {
+        over_limit!("{value} is too large; the limit is 10^18");
+    }
+    Ok(value)
+}
+
+/// The same, and not below `least`, which is 0 or more.
+#[inline]
+pub fn bounded_from(least: i128, value: i128) -> Result<u128> {
     if value < least {
         bad_input!("{value} is too small; give {least} or more");
     }
-    if value > MAX_TYPED {
-        Err(too_large(text))
-    } else {
-        Ok(value as u128)
+    bounded(value).map(i128::unsigned_abs)
+}
+
+pub fn unbounded(text: &str, scope: Scope) -> Result<i128> {
+    value(&expression(text)?, scope)
+}
+
+pub fn whole(text: &str, scope: Scope) -> Result<i128> {
+    bounded(unbounded(text, scope)?)
+}
+
+pub fn at_least(least: i128, text: &str, scope: Scope) -> Result<u128> {
+    bounded_from(least, unbounded(text, scope)?)
+}
+
+pub fn modulus(value: i128) -> Result<u64> {
+    match u64::try_from(value) {
+        _ if value < 1 => bad_input!("{value} is too small; give 1 or more, such as 1e9+7"),
+        Ok(modulus) if modulus <= 1 << 63 => Ok(modulus),
+        _ => over_limit!("{value} is too large; a modulus is at most 2^63"),
     }
 }
 
-pub fn modulus(text: &str, scope: Scope) -> Result<u64> {
-    match unbounded(text, scope)? {
-        value @ ..1 => bad_input!("{value} is too small; give 1 or more, such as 1e9+7"),
-        value if value > 1 << 63 => {
-            over_limit!("{} is too large; a modulus is at most 2^63", quoted(text))
-        }
-        value => Ok(value as u64),
-    }
+/// Whether a number without quotes in JSON looks like a float that a program rounded.
+pub fn looks_rounded(text: &str) -> bool {
+    let mantissa = text.split(['e', 'E']).next().unwrap_or(text);
+    let is_large = || unbounded(text, &[]).is_ok_and(|value| value.unsigned_abs() >= 1 << 53);
+    mantissa.contains('.') && is_large()
 }
 
 /// Seconds, which may have a fraction. 0 is no limit.
@@ -231,7 +258,8 @@ impl Reader<'_> {
             .ok_or_else(|| too_large(self.whole))
     }
 
-    fn term(&mut self, scope: Scope) -> Result<i128> {
+    /// A coefficient, and the variable that it multiplies.
+    fn term(&mut self) -> Result<(i128, Option<char>)> {
         let before = self.rest.len();
         let mut value = self.coefficient()?;
         if value.is_none() && self.rest.len() != before {
@@ -256,20 +284,10 @@ impl Reader<'_> {
             .filter(|&c| c.is_ascii_alphabetic() && c != 'e');
         let Some(letter) = letter.filter(|_| !ahead.as_str().starts_with(char::is_alphanumeric))
         else {
-            return value.ok_or_else(|| self.malformed());
+            return Ok((value.ok_or_else(|| self.malformed())?, None));
         };
         self.rest = ahead.as_str();
-        let Some(&(_, bound)) = scope.iter().find(|(name, _)| *name == letter) else {
-            bad_input!(
-                "{} uses the variable `{letter}`, which has no value; `table` takes those in `over`, `formula` takes `n`",
-                quoted(self.whole)
-            )
-        };
-        value
-            .unwrap_or(1)
-            .checked_mul(bound)
-            .filter(|&term| term > i128::MIN)
-            .ok_or_else(|| too_large(self.whole))
+        Ok((value.unwrap_or(1), Some(letter)))
     }
 }
 

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use piecewalk_core::error::{Result, bad_input, over_limit};
+use piecewalk_core::error::{Error, Result, bad_input, over_limit};
+use piecewalk_core::math::affine::{Affine, Point, Scope};
+use piecewalk_core::math::square::Offset;
 use piecewalk_core::model::piece::{MAX_FOOTPRINT_SIDE, MAX_MOVES, Move, Piece};
 use piecewalk_core::model::rolling;
 use piecewalk_core::model::route::Direction;
 
-use super::{betza, number, square};
+use super::{betza, board, number, square};
 use crate::words::{quoted, suggestion};
 
 /// Well-known pieces, in Betza's notation.
@@ -54,79 +56,108 @@ pub fn is_file(text: &str) -> bool {
         .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
-/// A piece that is not a file.
-pub fn piece(text: &str) -> Result<Piece> {
-    let text = text.trim();
-    let (family, detail) = text
-        .split_once(':')
-        .map_or((text, None), |(family, detail)| {
-            (family, Some(detail.trim()))
-        });
-    let moves = match (family.trim().to_ascii_lowercase().as_str(), detail) {
-        ("block", detail) => return block(detail.unwrap_or("")),
-        ("die", None) => return Ok(rolling::die(3)),
-        ("die", Some("mirrored")) => return Ok(rolling::die(4)),
-        ("leaper", Some(leap)) => betza::leap(leap)?
-            .reflections()
-            .into_iter()
-            .map(Move::leap)
-            .collect(),
-        ("steps", Some(list)) => steps(list)?,
-        ("betza", Some(notation)) => betza::moves(notation)?,
-        (name, detail) => match NAMED
-            .iter()
-            .find(|(known, _)| *known == name && detail.is_none())
-        {
-            Some((_, notation)) => betza::moves(notation)?,
-            None => bad_input!(
-                "{} is not a piece; {}`piecewalk pieces` lists them all",
-                quoted(text),
-                suggestion(
-                    text,
-                    NAMED.map(|(name, _)| name).into_iter().chain([
-                        "die",
-                        "die:mirrored",
-                        "block:1x1x2"
-                    ])
-                )
-            ),
-        },
-    };
-    Ok(Piece::plain(moves))
+/// A piece whose numbers may still have variables.
+#[derive(Clone, Debug)]
+pub enum PieceTemplate {
+    Fixed(Piece),
+    Block([Affine; 3]),
+    Leaper(Point),
+    Steps(Vec<Point>),
 }
 
-fn block(text: &str) -> Result<Piece> {
-    let sides: Vec<&str> = text.split(['x', 'X', '×']).collect();
-    let [rows, cols, height] = sides[..] else {
+/// A piece that is not a file, and has no variables.
+pub fn piece(text: &str) -> Result<Piece> {
+    PieceTemplate::parse(text)?.at(&[])
+}
+
+impl PieceTemplate {
+    pub fn parse(text: &str) -> Result<Self> {
+        let text = text.trim();
+        let (family, detail) = match text.split_once(':') {
+            Some((family, detail)) => (family, Some(detail.trim())),
+            None => (text, None),
+        };
+        let in_betza = |notation| Ok(Self::Fixed(Piece::plain(betza::moves(notation)?)));
+        match (family.trim().to_ascii_lowercase().as_str(), detail) {
+            ("block", detail) => block(detail.unwrap_or("")),
+            ("die", None) => Ok(Self::Fixed(rolling::die(3))),
+            ("die", Some("mirrored")) => Ok(Self::Fixed(rolling::die(4))),
+            ("leaper", Some(leap)) => square::offset(leap).map(Self::Leaper),
+            ("steps", Some(list)) => steps(list),
+            ("betza", Some(notation)) => in_betza(notation),
+            (name, None) => match NAMED.iter().find(|(known, _)| *known == name) {
+                Some((_, notation)) => in_betza(notation),
+                None => Err(unknown(text)),
+            },
+            _ => Err(unknown(text)),
+        }
+    }
+
+    pub fn variables(&self) -> Vec<char> {
+        let numbers = match self {
+            Self::Fixed(_) => &[],
+            Self::Block(sides) => &sides[..],
+            Self::Leaper(leap) => &leap[..],
+            Self::Steps(steps) => steps.as_flattened(),
+        };
+        numbers.iter().flat_map(Affine::variables).collect()
+    }
+
+    pub fn at(&self, scope: Scope) -> Result<Piece> {
+        let leaps = |steps: Vec<Offset>| Piece::plain(steps.into_iter().map(Move::leap).collect());
+        Ok(match self {
+            Self::Fixed(piece) => piece.clone(),
+            Self::Block(sides) => {
+                let [rows, cols, height] = sides.each_ref().map(|side| block_side(side, scope));
+                rolling::block([rows?, cols?, height?])
+            }
+            Self::Leaper(leap) => leaps(betza::leap_at(leap, scope)?.reflections()),
+            Self::Steps(steps) => {
+                let steps = steps.iter().map(|step| betza::leap_at(step, scope));
+                leaps(steps.collect::<Result<_>>()?)
+            }
+        })
+    }
+}
+
+fn unknown(text: &str) -> Error {
+    let names = NAMED.map(|(name, _)| name).into_iter();
+    let near = suggestion(text, names.chain(["die", "die:mirrored", "block:1x1x2"]));
+    let text = quoted(text);
+    Error::input(format!(
+        "{text} is not a piece; {near}`piecewalk pieces` lists them all"
+    ))
+}
+
+fn block(text: &str) -> Result<PieceTemplate> {
+    let split = |text| {
+        let (rows, rest) = board::split_sides(text)?;
+        let (cols, height) = board::split_sides(rest)?;
+        Some([rows, cols, height])
+    };
+    let Some(sides) = split(text).filter(|[.., last]| board::split_sides(last).is_none()) else {
         bad_input!("a block has three sides; write it like block:1x1x3")
     };
-    let side = |text: &str| match number::at_least(1, text, &[])? {
-        side if side > MAX_FOOTPRINT_SIDE as u128 => {
-            over_limit!("a block's side is at most {MAX_FOOTPRINT_SIDE}")
-        }
-        side => Ok(side as i32),
-    };
-    Ok(rolling::block([side(rows)?, side(cols)?, side(height)?]))
+    let [rows, cols, height] = sides.map(number::expression);
+    Ok(PieceTemplate::Block([rows?, cols?, height?]))
 }
 
-fn steps(list: &str) -> Result<Vec<Move>> {
-    let step = |word: &str| {
-        let direction = word
-            .chars()
-            .next()
-            .filter(|_| word.len() == 1)
-            .and_then(Direction::from_letter);
-        direction
-            .map_or_else(|| betza::leap(word), |direction| Ok(direction.offset()))
-            .map(Move::leap)
-    };
-    let moves: Vec<Move> = square::words(list)
-        .take(MAX_MOVES + 1)
-        .map(step)
-        .collect::<Result<_>>()?;
-    match moves.len() {
-        0 => bad_input!("`steps:` lists no offsets; write it like `steps:1,0 0,1`"),
-        count if count > MAX_MOVES => over_limit!("a piece has at most {MAX_MOVES} moves"),
-        _ => Ok(moves),
+fn block_side(side: &Affine, scope: Scope) -> Result<i32> {
+    match i32::try_from(number::bounded_from(1, number::value(side, scope)?)?) {
+        Ok(side @ ..=MAX_FOOTPRINT_SIDE) => Ok(side),
+        _ => over_limit!("a block's side is at most {MAX_FOOTPRINT_SIDE}"),
     }
+}
+
+fn steps(list: &str) -> Result<PieceTemplate> {
+    let step = |word: &str| match word.parse().ok().and_then(Direction::from_letter) {
+        Some(way) => Ok([way.offset().row, way.offset().col].map(|side| i128::from(side).into())),
+        None => square::offset(word),
+    };
+    let steps = square::words(list).take(MAX_MOVES + 1).map(step);
+    let steps: Vec<Point> = steps.collect::<Result<_>>()?;
+    if steps.len() > MAX_MOVES {
+        over_limit!("a piece has at most {MAX_MOVES} moves");
+    }
+    Ok(PieceTemplate::Steps(steps))
 }

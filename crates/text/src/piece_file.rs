@@ -3,15 +3,15 @@
 use piecewalk_core::error::{Error, Result, bad_input, over_limit};
 use piecewalk_core::math::square::{Offset, Square};
 use piecewalk_core::model::piece::{
-    MAX_FOOTPRINT_SIDE, MAX_MOVES, MAX_POSES, Move, Piece, Pose, SHORT_LEAP,
+    MAX_FOOTPRINT_SIDE, MAX_LEAP, MAX_MOVES, MAX_POSES, Move, Piece, Pose, SHORT_LEAP,
 };
 use piecewalk_core::model::route::{Direction, Step};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::betza;
 use super::source::Source;
+use super::{betza, price};
 use crate::words::{quoted, suggestion};
 
 type Pair = [i64; 2];
@@ -27,7 +27,7 @@ struct File {
     ends_as_written: bool,
     #[serde(default)]
     pose: Vec<Spanned<PoseEntry>>,
-    #[serde(rename = "move")]
+    #[serde(rename = "move", default)]
     moves: Vec<Spanned<MoveEntry>>,
 }
 
@@ -51,10 +51,14 @@ struct MoveEntry {
     #[serde(default)]
     clear: Vec<Pair>,
     roll: Option<char>,
+    cost: Option<i64>,
 }
 
 pub fn piece(source: &Source) -> Result<Piece> {
     let file: File = toml::from_str(&source.text).map_err(|error| source.toml_error(&error))?;
+    if file.pose.is_empty() && file.moves.is_empty() {
+        bad_input!("{}: this holds no piece; add a [[move]]", source.name);
+    }
     let mut piece = Piece {
         ends_as_written: file.ends_as_written,
         ..Piece::plain(Vec::new())
@@ -157,7 +161,7 @@ fn moves(piece: &Piece, entry: &MoveEntry) -> Result<Vec<Move>> {
             })
     };
     let shapes = match (&entry.steps, &entry.betza) {
-        (Some(steps), None) => offsets(steps, SHORT_LEAP)?
+        (Some(steps), None) => offsets(steps, MAX_LEAP)?
             .into_iter()
             .map(Move::leap)
             .collect(),
@@ -178,6 +182,10 @@ fn moves(piece: &Piece, entry: &MoveEntry) -> Result<Vec<Move>> {
         .map(pose)
         .transpose()?
         .map_or(0..piece.poses.len(), |from| from..from + 1);
+    let price = entry
+        .cost
+        .map(|cost| price::checked(cost.into()))
+        .transpose()?;
     let mut moves = Vec::new();
     for (from, shape) in sources
         .flat_map(|from| shapes.iter().map(move |shape| (from, shape)))
@@ -192,7 +200,7 @@ fn moves(piece: &Piece, entry: &MoveEntry) -> Result<Vec<Move>> {
             range,
             clear,
             roll,
-            price: None,
+            price,
         });
     }
     Ok(moves)
@@ -209,8 +217,8 @@ fn add_move(piece: &mut Piece, rays: &mut Rays, m: Move) -> Result<()> {
     if m.range.is_ride() && (m.roll.is_some() || m.step == Offset::ZERO) {
         bad_input!("a roll or a turn on the spot cannot ride; leave out `range`");
     }
-    if m.step == Offset::ZERO && m.from == m.to {
-        bad_input!("[0, 0] changes nothing; give an offset, or another pose in `to`");
+    if m.range.is_ride() {
+        betza::check_short(m.step)?;
     }
     let name = quoted(&piece.poses[m.from].name);
     let ray = rays

@@ -1,7 +1,8 @@
 //! Sets of poses, and sets of directions.
 
 use piecewalk_core::error::{Result, bad_input};
-use piecewalk_core::model::piece::{Move, Piece};
+use piecewalk_core::model::piece::{Move, Piece, Pose};
+use piecewalk_core::model::rolling;
 use piecewalk_core::model::route::Direction;
 use piecewalk_core::model::setup::PoseSet;
 
@@ -46,6 +47,12 @@ pub fn poses(piece: &Piece, text: &str) -> Result<PoseSet> {
             .filter(|&pose| pattern.split(',').all(|word| has(pose, word)))
             .collect();
         if matching.is_empty() {
+            if let Some(other) = other_handed_die(piece, pattern) {
+                bad_input!(
+                    "no pose of this die is {}; that is its mirror image, so use the piece {other}",
+                    quoted(pattern)
+                );
+            }
             bad_input!(
                 "no pose is all of {}; to allow any one of them, separate them by spaces",
                 quoted(pattern)
@@ -57,6 +64,20 @@ pub fn poses(piece: &Piece, text: &str) -> Result<PoseSet> {
         bad_input!("no pose is given; {}", known(piece, ""));
     }
     Ok(set)
+}
+
+/// The name of the die of the other hand, if this piece is a die and only that one has such a pose.
+fn other_handed_die(piece: &Piece, pattern: &str) -> Option<&'static str> {
+    let dice = [(3, 4, "die:mirrored"), (4, 3, "die")];
+    let (_, east, name) = dice
+        .into_iter()
+        .find(|&(own, ..)| rolling::die(own).poses == piece.poses)?;
+    let has_all = |pose: &Pose| {
+        pattern
+            .split(',')
+            .all(|word| pose.tags.iter().any(|tag| tag == word))
+    };
+    rolling::die(east).poses.iter().any(has_all).then_some(name)
 }
 
 fn known(piece: &Piece, word: &str) -> String {
@@ -111,9 +132,7 @@ pub fn restrict(piece: &mut Piece, text: &str) -> Result<()> {
             .map(Direction::from_letter);
         if let Some(directions) = letters.collect::<Option<Vec<_>>>() {
             for way in directions {
-                keep(way.letter().into(), &|m| {
-                    m.roll.map_or(m.step == way.offset(), |roll| roll == way)
-                })?;
+                keep(way.letter().into(), &|m| m.is_named(way))?;
             }
         } else if word.contains(',') {
             let step = betza::leap(word)?;

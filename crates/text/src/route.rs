@@ -1,13 +1,22 @@
 //! Routes as typed: `R U R`, `RUR`, `R3`, `1,-2`, `(R R)*1e9`, `swap`.
 
+use piecewalk_core::budget::{Budget, reserve, work};
 use piecewalk_core::error::{Error, Result, bad_input, over_limit};
 use piecewalk_core::math::square::{MAX_TYPED, Square};
-use piecewalk_core::model::route::{Direction, MAX_NESTING, Route, Step};
+use piecewalk_core::model::route::{Direction, MAX_NESTING, Part, Repeat, Route, Step};
 
 use super::number;
 use crate::words::quoted;
 
+/// Two rides may cross this far out on their way between squares that can be typed.
+const LONGEST_OFFSET: u128 = 100_000 * MAX_TYPED.unsigned_abs();
+
 pub fn route(text: &str) -> Result<Route> {
+    route_within(text, &Budget::default())
+}
+
+pub fn route_within(text: &str, budget: &Budget) -> Result<Route> {
+    let mut held = 0;
     let mut open: Vec<Route> = Vec::new();
     let mut current = Route::default();
     let mut rest = text;
@@ -38,7 +47,7 @@ pub fn route(text: &str) -> Result<Route> {
         {
             rest = &rest[word.len()..];
             Route::from(Step::Swap)
-        } else if let Some(direction) = Direction::from_letter(first) {
+        } else if let Some(direction) = direction(first) {
             rest = &rest[1..];
             Route::from(Step::Toward(direction))
         } else {
@@ -48,6 +57,21 @@ pub fn route(text: &str) -> Result<Route> {
             )
         };
         let (count, after) = repetitions(rest)?;
+        // A vector may hold half as much again as it uses, and a repeat has a box of its own.
+        held += 3 * size_of::<Part>() as u128 / 2
+            + if count > 1 {
+                4 * size_of::<Repeat>() as u128
+            } else {
+                0
+            };
+        budget.hold(held, "the route")?;
+        budget.spend(work::ALLOCATION)?;
+        reserve(
+            &mut current.0,
+            if count == 1 { body.0.len() } else { 1 },
+            "the route",
+            budget,
+        )?;
         current.push_repeat(body, count);
         rest = after;
     }
@@ -57,11 +81,28 @@ pub fn route(text: &str) -> Result<Route> {
     Ok(current)
 }
 
+fn direction(letter: char) -> Option<Direction> {
+    match letter.to_ascii_uppercase() {
+        'N' => Some(Direction::Up),
+        'E' => Some(Direction::Right),
+        'S' => Some(Direction::Down),
+        'W' => Some(Direction::Left),
+        letter => Direction::from_letter(letter),
+    }
+}
+
+/// An `E` is part of the number only as an exponent, with digits after it.
 fn split_number(text: &str) -> (&str, &str) {
-    text.split_at(
-        text.find(|c: char| !c.is_ascii_digit() && !"+-_.^eE".contains(c))
-            .unwrap_or(text.len()),
-    )
+    let has_digits = |rest: &str| {
+        let digits = rest.strip_prefix(['+', '-']).unwrap_or(rest);
+        digits.starts_with(|c: char| c.is_ascii_digit())
+    };
+    let is_inside = |&(at, c): &(usize, char)| match c {
+        'e' | 'E' => has_digits(&text[at + 1..]),
+        _ => c.is_ascii_digit() || "+-_.^".contains(c),
+    };
+    let end = text.char_indices().find(|symbol| !is_inside(symbol));
+    text.split_at(end.map_or(text.len(), |(at, _)| at))
 }
 
 fn offset(text: &str) -> Result<Option<(Step, &str)>> {
@@ -76,9 +117,9 @@ fn offset(text: &str) -> Result<Option<(Step, &str)>> {
         )
     };
     let (col, rest) = split_number(rest.trim_start());
-    // One ride can cross from one end of the typed range to the other, and a route may wander a little beyond.
+
     let side = |text: &str| match number::unbounded(text, &[])? {
-        side if side.unsigned_abs() > 8 * MAX_TYPED as u128 => {
+        side if side.unsigned_abs() > LONGEST_OFFSET => {
             over_limit!("the offset {} is too long", quoted(text))
         }
         side => Ok(side),
@@ -114,6 +155,14 @@ mod tests {
             .to_string();
         assert_eq!(printed, "R U (R)*3 (1,-2 (D)*1000)*2 swap");
         assert_eq!(route(&printed).unwrap().to_string(), printed);
+    }
+
+    #[test]
+    fn reads_compass_letters_but_keeps_exponents() {
+        assert_eq!(
+            route("NESW N2E S1E1").unwrap().to_string(),
+            "U R D L (U)*2 R (D)*10"
+        );
     }
 
     #[test]

@@ -1,14 +1,92 @@
-//! Squares and lists of squares: `3,0`, `(3, 0)`, `{3, 0}` and `a1`.
+//! Squares, rectangles and lists of them: `3,0`, `(3, 0)`, `{3, 0}`, `a1` and `3..7,0`.
 
-use piecewalk_core::error::{Result, bad_input, over_limit};
+use piecewalk_core::error::{Result, bad_input};
+use piecewalk_core::math::affine::{Affine, Point};
 use piecewalk_core::math::square::{Rect, Square};
-use piecewalk_core::model::blocked::MAX_BLOCKED;
 
 use super::number::{self, Scope};
-use super::source::Source;
 use crate::words::quoted;
 
 const BRACKETS: [char; 6] = ['(', ')', '{', '}', '[', ']'];
+
+/// A square or a rectangle as it was typed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Place {
+    Square(Point),
+    /// From one corner to the other, both included.
+    Rect([Point; 2]),
+    /// A column from 0, and a rank from 1 at the bottom.
+    Chess {
+        file: u8,
+        rank: i64,
+    },
+}
+
+impl Place {
+    pub fn parse(text: &str) -> Result<Self> {
+        let bare = text.trim_matches(|c: char| c.is_whitespace() || BRACKETS.contains(&c));
+        let Some((rows, cols)) = bare.split_once(',').filter(|(_, cols)| !cols.contains(','))
+        else {
+            match chess(bare) {
+                Some(place) => return Ok(place),
+                None => bad_input!(
+                    "{} is not a square; write ROW,COL, such as 3,0",
+                    quoted(bare)
+                ),
+            }
+        };
+        if !bare.contains("..") {
+            return Ok(Self::Square([
+                number::expression(rows)?,
+                number::expression(cols)?,
+            ]));
+        }
+        let ends = |text: &str| -> Result<_> {
+            let (first, last) = text.split_once("..").unwrap_or((text, text));
+            Ok((number::expression(first)?, number::expression(last)?))
+        };
+        let (top, bottom) = ends(rows)?;
+        let (left, right) = ends(cols)?;
+        Ok(Self::Rect([[top, left], [bottom, right]]))
+    }
+
+    pub fn numbers(&self) -> &[Affine] {
+        match self {
+            Self::Square(point) => point,
+            Self::Rect(corners) => corners.as_flattened(),
+            Self::Chess { .. } => &[],
+        }
+    }
+
+    /// Whether it is the same on every board and at every value of the variables.
+    pub fn is_fixed(&self) -> bool {
+        !matches!(self, Self::Chess { .. })
+            && self.numbers().iter().all(|number| number.fixed().is_some())
+    }
+}
+
+pub(crate) fn chess(text: &str) -> Option<Place> {
+    let [letter, digits @ ..] = text.as_bytes() else {
+        return None;
+    };
+    let is_chess = letter.is_ascii_alphabetic() && digits.iter().all(u8::is_ascii_digit);
+    let rank = is_chess.then(|| text[1..].parse().ok())??;
+    Some(Place::Chess {
+        file: letter.to_ascii_lowercase() - b'a',
+        rank,
+    })
+}
+
+/// An offset typed as `ROWS,COLS`.
+pub fn offset(text: &str) -> Result<Point> {
+    match text.contains(',').then(|| Place::parse(text)).transpose()? {
+        Some(Place::Square(offset)) => Ok(offset),
+        _ => bad_input!(
+            "{} is not an offset; write ROWS,COLS, such as 1,2",
+            quoted(text)
+        ),
+    }
+}
 
 /// What a typed square is read against.
 #[derive(Clone, Copy)]
@@ -20,93 +98,68 @@ pub struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    /// For offsets, which no origin shifts.
+    /// For squares that no origin shifts.
     pub const PLAIN: Frame<'static> = Frame {
         origin: 0,
         area: Rect::PLANE,
         scope: &[],
     };
 
-    pub fn square(self, text: &str) -> Result<Square> {
-        let bare = text.trim_matches(|c: char| c.is_whitespace() || BRACKETS.contains(&c));
-        let Some((row, col)) = bare.split_once(',').filter(|(_, col)| !col.contains(',')) else {
-            return self.chess_square(bare);
-        };
-        let coordinate = |text: &str| Ok(number::whole(text, self.scope)? - self.origin);
-        Ok(Square::new(coordinate(row)?, coordinate(col)?))
-    }
-
-    fn chess_square(self, text: &str) -> Result<Square> {
-        let mut letters = text.chars();
-        let file = letters.next().filter(char::is_ascii_alphabetic);
-        let rank =
-            Some(letters.as_str()).filter(|rank| rank.bytes().all(|digit| digit.is_ascii_digit()));
-        let (Some(file), Some(Ok(rank))) = (file, rank.map(str::parse::<i64>)) else {
-            bad_input!(
-                "{} is not a square; write ROW,COL, such as 3,0",
-                quoted(text)
-            )
-        };
-        if !self.area.is_finite() || self.area.cols() > 26 {
-            bad_input!(
-                "{} needs a finite board of up to 26 columns; write ROW,COL",
-                quoted(text)
-            );
-        }
+    #[inline]
+    pub fn point(self, [row, col]: &Point) -> Result<Square> {
+        let coordinate = |at| number::bounded(number::value(at, self.scope)?);
         Ok(Square::new(
-            self.area.rows() - i128::from(rank),
-            (file.to_ascii_lowercase() as u8 - b'a').into(),
+            coordinate(row)? - self.origin,
+            coordinate(col)? - self.origin,
         ))
     }
 
-    pub fn squares(self, text: &str) -> Result<Vec<Square>> {
-        capped(words(text).map(|word| self.square(word)))
-    }
-
-    /// A list with brackets, or one whose squares never cross a line: under a heading, with comments, or as CSV.
-    pub fn squares_in(self, file: &Source) -> Result<Vec<Square>> {
-        let square = |word: &str, place: &str| {
-            self.square(word)
-                .map_err(|error| file.point_at(place, error))
-        };
-        if file.text.contains('[') {
-            return capped(words(&file.text).map(|word| square(word, word)));
-        }
-        // A comment's `#` has a space after it, unlike a spreadsheet's `#N/A`.
-        let lines = file
-            .text
-            .lines()
-            .map(|line| line.split("# ").next().unwrap_or("").trim())
-            .filter(|line| !["", "#"].contains(line));
-        let mut lines = lines.peekable();
-        lines.next_if(|line| {
-            line.to_lowercase()
-                .split(|c: char| !c.is_alphabetic())
-                .find(|word| !word.is_empty())
-                == Some("row")
-        });
-        capped(lines.flat_map(|line| {
-            let cells: Vec<&str> = line
-                .split([',', ';', '\t', ' ', '"'])
-                .filter(|cell| !cell.is_empty())
-                .take(3)
-                .collect();
-            match cells[..] {
-                [row, col] if !line.contains(char::is_alphabetic) => {
-                    vec![square(&format!("{row},{col}"), line)]
+    /// The squares of a place.
+    pub fn rect(self, place: &Place) -> Result<Rect> {
+        match place {
+            Place::Square(point) => self.point(point).map(Rect::at),
+            Place::Rect([first, last]) => {
+                let rect = Rect {
+                    min: self.point(first)?,
+                    max: self.point(last)?,
+                };
+                if rect.is_empty() {
+                    let Rect { min, max } = rect.shifted(Square::new(self.origin, self.origin));
+                    bad_input!(
+                        "{}..{},{}..{} has a reversed range; put the lower end first",
+                        min.row,
+                        max.row,
+                        min.col,
+                        max.col
+                    );
                 }
-                _ => words(line).map(|word| square(word, word)).collect(),
+                Ok(rect)
             }
-        }))
+            &Place::Chess { file, rank } => {
+                if !self.area.is_finite() || self.area.cols() > 26 {
+                    let file = char::from(b'a' + file);
+                    bad_input!(
+                        "`{file}{rank}` needs a finite board of up to 26 columns; write ROW,COL"
+                    );
+                }
+                Ok(Rect::at(Square::new(
+                    self.area.rows() - i128::from(rank),
+                    file.into(),
+                )))
+            }
+        }
     }
-}
 
-fn capped(squares: impl Iterator<Item = Result<Square>>) -> Result<Vec<Square>> {
-    let squares: Vec<Square> = squares.take(MAX_BLOCKED + 1).collect::<Result<_>>()?;
-    if squares.len() > MAX_BLOCKED {
-        over_limit!("there are more than 10^6 squares; draw the board as a `map`");
+    pub fn square(self, text: &str) -> Result<Square> {
+        match Place::parse(text)? {
+            Place::Rect(_) => bad_input!("{} is a rectangle; give one square", quoted(text)),
+            place => Ok(self.rect(&place)?.min),
+        }
     }
-    Ok(squares)
+
+    pub fn squares(self, text: &str) -> Result<Vec<Square>> {
+        words(text).map(|word| self.square(word)).collect()
+    }
 }
 
 /// Splits a list at spaces, semicolons and brackets, keeping `1, 2` together and `a1,b2` apart.
@@ -161,27 +214,14 @@ mod tests {
     }
 
     #[test]
-    fn reads_files_as_they_are_saved_and_never_pairs_two_lines() {
-        let read = |text: &str| Frame::PLAIN.squares_in(&Source::new("walls", text));
-        for text in [
-            "row,col\r\n1,2\r\n3,4",
-            "1\t2\n3;4",
-            "# walls\n\"1\",\"2\"\n3 4 # last",
-            "[[1,\n2],\n[3,\n4]]",
-            "1,2 3,4",
-        ] {
-            assert_eq!(
-                read(text),
-                Ok(vec![Square::new(1, 2), Square::new(3, 4)]),
-                "{text}"
-            );
-        }
-        assert!(read("#N/A,4").is_err());
-        assert!(
-            read("0,0\n1,\n2,\n")
-                .unwrap_err()
-                .to_string()
-                .starts_with("walls:2:1: ")
-        );
+    fn reads_rectangles_with_both_ends() {
+        let frame = Frame {
+            origin: 1,
+            scope: &[('n', 4)],
+            ..Frame::PLAIN
+        };
+        let rect = |text| frame.rect(&Place::parse(text).unwrap());
+        assert_eq!(rect("1..n,3"), Ok(Rect::sized(Square::new(0, 2), 4, 1)));
+        assert!(rect("5..n,3").unwrap_err().to_string().contains("reversed"));
     }
 }

@@ -1,5 +1,7 @@
 //! Pieces of messages.
 
+use piecewalk_core::engine::NoRoute;
+
 /// The user's text in backticks, cut short and with control characters escaped.
 pub fn quoted(text: &str) -> String {
     const SHOWN: usize = 60;
@@ -26,18 +28,46 @@ pub fn printable(text: impl Iterator<Item = char>) -> String {
 /// "did you mean `x`? " for the candidate nearest to a mistyped word, or nothing if none is near.
 pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let word: String = word.chars().take(40).flat_map(char::to_lowercase).collect();
-    candidates
+    // A slip changes about one letter in three at most. Another word is no slip.
+    let is_near = |distance: usize, candidate: &str| {
+        let is_cut_short = word.len() >= 3 && candidate.starts_with(&word);
+        is_cut_short || distance <= (word.len().max(candidate.len()) / 3).max(1)
+    };
+    let scored = candidates
         .into_iter()
-        .map(|candidate| (strsim::damerau_levenshtein(&word, candidate), candidate))
-        .filter(|&(distance, candidate)| distance <= 2.max(candidate.len() * 2 / 3))
+        .map(|candidate| (strsim::damerau_levenshtein(&word, candidate), candidate));
+    match scored
+        .filter(|&(distance, candidate)| is_near(distance, candidate))
         .min_by_key(|&(distance, _)| distance)
-        .map_or_else(String::new, |(_, candidate)| {
-            format!("did you mean `{candidate}`? ")
-        })
+    {
+        Some((_, candidate)) => format!("did you mean `{candidate}`? "),
+        None => String::new(),
+    }
 }
 
 /// "1 move", "2 moves".
 pub fn counted(number: impl std::fmt::Display, noun: &str) -> String {
     let number = number.to_string();
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+pub fn no_route(proof: NoRoute) -> String {
+    match proof {
+        NoRoute::Unfit => "the end pose does not fit on the goal".into(),
+        NoRoute::Exhausted => "the piece was followed everywhere that it can go".into(),
+        NoRoute::Colour => "colour or parity keeps the piece from resting on the goal".into(),
+        NoRoute::Behind { direction } => {
+            let hint = if direction.row > 0 {
+                "rows grow downward, so up is negative: "
+            } else {
+                ""
+            };
+            format!("{hint}the goal lies behind every allowed move")
+        }
+        NoRoute::CutOff => {
+            "the edges, the floor or the allowed moves cut the goal off from the start".into()
+        }
+        NoRoute::TooFar { fewest } => format!("the shortest route has {}", counted(fewest, "move")),
+        NoRoute::WrongLength => "no route has exactly that many moves".into(),
+    }
 }

@@ -1,0 +1,168 @@
+//! The `cost` key: prices of moves and poses, such as `U:2 1,2:3 top=1:0`.
+
+use piecewalk_core::error::{Result, bad_input, over_limit};
+use piecewalk_core::math::affine::{Affine, Scope};
+use piecewalk_core::model::piece::{MAX_PRICE, Move};
+use piecewalk_core::model::route::Direction;
+use piecewalk_core::model::setup::Setup;
+use piecewalk_core::rules::move_table::sum_of_prices;
+
+use super::{betza, number, pose};
+use crate::words::quoted;
+
+/// Each price with the text that names its move or its poses.
+#[derive(Clone, Debug, Default)]
+pub struct Prices(Vec<(String, Affine)>);
+
+pub fn checked(price: i128) -> Result<u64> {
+    match u64::try_from(price) {
+        _ if price < 0 => bad_input!("the price {price} is negative; give 0 or more"),
+        Ok(price @ ..=MAX_PRICE) => Ok(price),
+        _ => over_limit!("the price {price} is too high; the limit is 10^9"),
+    }
+}
+
+impl Prices {
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut prices = Vec::new();
+        let mut rest = text.trim();
+        while !rest.is_empty() {
+            let Some((name, after)) = rest.split_once(':') else {
+                bad_input!(
+                    "{} has no price; write it like U:2 or top=1:3",
+                    quoted(rest)
+                )
+            };
+            let after = after.trim_start();
+            let end = after.find(|c: char| c.is_whitespace() || c == ',' || c == ';');
+            let (price, after) = after.split_at(end.unwrap_or(after.len()));
+            prices.push((name.trim().into(), number::expression(price)?));
+            rest = after.trim_start_matches(|c: char| c.is_whitespace() || c == ',' || c == ';');
+        }
+        Ok(Self(prices))
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = char> {
+        self.0.iter().flat_map(|(_, price)| price.variables())
+    }
+
+    /// Adds the prices to a piece's own.
+    pub fn apply(&self, setup: &mut Setup, scope: Scope) -> Result<()> {
+        let mut given = Vec::new();
+        for (name, price) in &self.0 {
+            let price = checked(number::value(price, scope)?)?;
+            let priced = Priced::named(name, setup)?;
+            if given.iter().any(|earlier| priced.repeats(earlier)) {
+                bad_input!("{} has two prices; keep one", quoted(name));
+            }
+            priced.add(price, setup);
+            given.push(priced);
+        }
+        Ok(())
+    }
+}
+
+/// What one price is for, by number.
+enum Priced {
+    Moves(Vec<usize>),
+    Poses(Vec<bool>),
+}
+
+impl Priced {
+    fn named(name: &str, setup: &Setup) -> Result<Self> {
+        let piece = &setup.piece;
+        let moves = |is_named: &dyn Fn(&Move) -> bool| {
+            let named = (0..piece.moves.len()).filter(|&number| is_named(&piece.moves[number]));
+            match named.collect::<Vec<_>>() {
+                named if named.is_empty() => bad_input!(
+                    "the piece has no move {}; `piecewalk pieces PIECE` shows its moves",
+                    quoted(name)
+                ),
+                named => Ok(Self::Moves(named)),
+            }
+        };
+        let directions: Option<Vec<Direction>> = name.chars().map(Direction::from_letter).collect();
+        let is_offset = name.contains(',') && !name.contains(char::is_alphabetic);
+        match (directions, pose::poses(piece, name)) {
+            // A piece file may call a pose `r`. A capital is always the move.
+            (_, Ok(poses)) if !is_offset && !matches!(name, "U" | "D" | "L" | "R") => {
+                Ok(Self::Poses(poses))
+            }
+            (Some(ways), _) if !ways.is_empty() => {
+                moves(&|m| ways.iter().any(|&way| m.is_named(way)))
+            }
+            (_, Err(error)) if betza::leap(name).is_err() && !is_offset => Err(error),
+            _ => {
+                let step = betza::leap(name)?;
+                moves(&|m| m.step == step)
+            }
+        }
+    }
+
+    /// Sets of poses may overlap, and then their prices add up.
+    fn repeats(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            (Self::Moves(these), Self::Moves(those)) => these.iter().any(|m| those.contains(m)),
+            (Self::Poses(these), Self::Poses(those)) => these == those,
+            _ => false,
+        }
+    }
+
+    fn add(&self, price: u64, setup: &mut Setup) {
+        let raise = |old: &mut Option<u64>| *old = sum_of_prices([*old, Some(price)]);
+        match self {
+            Self::Moves(moves) => moves
+                .iter()
+                .for_each(|&m| raise(&mut setup.piece.moves[m].price)),
+            Self::Poses(poses) => {
+                let priced = setup
+                    .pose_prices
+                    .iter_mut()
+                    .zip(poses)
+                    .filter(|(_, is_priced)| **is_priced);
+                priced.for_each(|(old, _)| raise(old));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::piece::piece;
+
+    fn priced(name: &str, text: &str) -> Result<Setup> {
+        let mut setup = Setup::of(piece(name)?);
+        Prices::parse(text)?.apply(&mut setup, &[('n', 4)])?;
+        Ok(setup)
+    }
+
+    #[test]
+    fn prices_of_overlapping_poses_add_up() {
+        let die = priced("die", "top=1: 2n, south=2:1 U:0").unwrap();
+        assert_eq!(die.pose_prices[0], Some(9));
+        assert_eq!(
+            [die.piece.moves[0].price, die.piece.moves[1].price],
+            [Some(0), None]
+        );
+    }
+
+    #[test]
+    fn refuses_what_is_no_price() {
+        for text in [
+            "U",
+            "U:-1",
+            "U:1.5",
+            "U:1 -1,0:2",
+            "2,2:1",
+            "lying:1",
+            ":1",
+            "U:",
+            "any:1 any:2",
+        ] {
+            assert!(!priced("king", text).unwrap_err().is_limit(), "{text}");
+        }
+        assert!(priced("king", "U:1e9").is_ok());
+        assert!(priced("king", "U:1e9+1").unwrap_err().is_limit());
+    }
+}
