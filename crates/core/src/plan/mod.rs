@@ -18,6 +18,7 @@ pub use self::cache::{Cache, Kept};
 pub use self::counts::Count;
 pub use self::planner::{Engine, Found, Planner};
 use crate::budget::Budget;
+pub use crate::engine::rectangle::RectangleLookup;
 
 impl<'a> Planner<'a> {
     pub fn new(cache: &'a mut Cache, budget: &'a Budget, engine: Engine) -> Self {

@@ -1,1 +1,35 @@
-//! The folded field on every open rectangle at once.
+//! The least cost on every open rectangle, from any start to any goal, by one proved table.
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | case | A rectangle, a start and a goal |
+//! | offset | The way from the start to the goal |
+//! | clearance | The lines between an edge and the box round the start and the goal |
+//! | ray | A direction in which costs repeat, with a step and a threshold |
+//! | fold | To take whole steps off an offset, down to the thresholds |
+//! | gain | What one more step adds to a cost |
+//!
+//! A distant edge does not matter, so each clearance is clipped. A long route repeats itself, so the
+//! offset is folded. What is left is a case on a small board, and one `table` holds them all.
+//!
+//! `guess` finds a `claim` of this form, with `search` and `steps`. `proof` checks it, and trusts
+//! nothing of how it was found. `lookup` and `route` answer from a claim that has passed.
+
+mod claim;
+mod fan;
+mod guess;
+mod lookup;
+mod moves;
+mod placement;
+mod proof;
+mod route;
+mod search;
+mod steps;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use self::fan::{Fan, Ray, Wedge};
+pub use self::lookup::{FEATURES, PROOF_EFFORT, RectangleLookup};
+pub use self::moves::{Leap, Moves};
+pub use self::route::best_route;

@@ -1,0 +1,162 @@
+//! Fills a table, for all clearances in one search. This is part of the guess.
+//!
+//! A search for each small board would find most entries many times over. But the case that is one
+//! move earlier is itself in the table, once its clearances are clipped. So the entries form one
+//! graph, which is searched cheapest first from all the entries of offset 0. If clipping loses
+//! nothing, as the proof will show, each entry is then the least cost on its own board.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use super::moves::{Leap, Moves};
+use super::placement::{Along, Placement};
+use super::table::{Cell, Table};
+use crate::budget::{Budget, work};
+use crate::error::Result;
+use crate::math::square::Square;
+
+/// The work of following one move from one entry.
+const MOVE_WORK: u64 = 10;
+
+/// A placement in the table.
+#[derive(Clone, Copy)]
+struct Node {
+    number: usize,
+    /// What it adds to the place of a cell.
+    place: usize,
+}
+
+/// For each placement's number, the placements that one move leads to.
+struct Successors {
+    starts: Vec<usize>,
+    nodes: Vec<Node>,
+}
+
+impl Successors {
+    fn new(table: &Table, along: Along, leap: &Leap) -> Self {
+        let radius = table.offsets.max.row;
+        let mut links = Vec::new();
+        for goal in -radius..=radius {
+            for placement in Placement::all(along, goal, table.clearance) {
+                let before = placement.before(leap.step);
+                if placement.holds(leap.touches) && before.goal.abs() <= radius {
+                    let from = node(table, along, before).number;
+                    links.push((from, node(table, along, placement)));
+                }
+            }
+        }
+        links.sort_by_key(|&(from, _)| from);
+        let numbers = (-radius..=radius).count() * table.pairs;
+        let start = |number| links.partition_point(|&(from, _)| from < number);
+        Self {
+            starts: (0..=numbers).map(start).collect(),
+            nodes: links.iter().map(|&(_, to)| to).collect(),
+        }
+    }
+
+    #[inline]
+    fn of(&self, node: Node) -> &[Node] {
+        &self.nodes[self.starts[node.number]..self.starts[node.number + 1]]
+    }
+}
+
+fn node(table: &Table, along: Along, placement: Placement) -> Node {
+    let corner = table.offsets.min;
+    let offset = match along {
+        Along::Rows => Square::new(placement.goal, corner.col),
+        Along::Cols => Square::new(corner.row, placement.goal),
+    };
+    let (row, col) = table.offsets.local(offset);
+    Node {
+        number: (row + col) * table.pairs + placement.clipped(table.clearance),
+        place: table.place_of(offset) + table.place_in_block(along, placement),
+    }
+}
+
+/// The entries that were given one cost.
+struct Level {
+    cell: Cell,
+    by_pose: Vec<Vec<[Node; 2]>>,
+}
+
+struct Search {
+    table: Table,
+    poses: usize,
+    waiting: BTreeMap<u64, Level>,
+}
+
+impl Search {
+    /// Gives a cost to those of the entries of a pose that have a higher one.
+    #[inline]
+    fn offer<'a>(
+        &mut self,
+        cost: u64,
+        pose: usize,
+        groups: impl Iterator<Item = [&'a [Node]; 2]>,
+    ) -> Result<()> {
+        let table = &mut self.table;
+        let level = match self.waiting.entry(cost) {
+            Entry::Occupied(level) => level.into_mut(),
+            Entry::Vacant(gap) => gap.insert(Level {
+                cell: table.cell_for(cost)?,
+                by_pose: vec![Vec::new(); self.poses],
+            }),
+        };
+        let improved = &mut level.by_pose[pose];
+        let block = pose * table.block_len();
+        for [rows, cols] in groups {
+            for &row in rows {
+                for &col in cols {
+                    let place = block + row.place + col.place;
+                    if table.cost(table.cells[place]) > cost {
+                        table.cells[place] = level.cell;
+                        improved.push([row, col]);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The table of every offset up to `radius`. A route may pass the goal by the clearance, so the
+/// entries that near the rim may be too high.
+pub fn table(moves: &Moves, clearance: i128, radius: i128, budget: &Budget) -> Result<Table> {
+    let table = Table::new(moves.poses(), clearance, radius, budget)?;
+    let mut leaving = Vec::from_iter((0..moves.poses()).map(|_| Vec::new()));
+    for leap in &moves.leaps {
+        let successors = Along::BOTH.map(|along| Successors::new(&table, along, leap));
+        budget.spend(work::ALLOCATION * successors[0].starts.len() as u64)?;
+        leaving[leap.from].push((leap, successors));
+    }
+    let starts = Along::BOTH.map(|along| {
+        let placements = Placement::all(along, 0, clearance);
+        let fitting = placements.filter(|placement| placement.holds(moves.start_footprint()));
+        Vec::from_iter(fitting.map(|placement| node(&table, along, placement)))
+    });
+    let mut search = Search {
+        table,
+        poses: moves.poses(),
+        waiting: BTreeMap::new(),
+    };
+    for &seed in &moves.seeds {
+        search.offer(0, seed, std::iter::once([&starts[0][..], &starts[1]]))?;
+    }
+    while let Some((cost, level)) = search.waiting.pop_first() {
+        for (pose, mut entries) in level.by_pose.into_iter().enumerate() {
+            let cells = &search.table.cells[pose * search.table.block_len()..];
+            entries.retain(|[row, col]| cells[row.place + col.place] == level.cell);
+            if entries.is_empty() {
+                continue;
+            }
+            for (leap, [rows, cols]) in &leaving[pose] {
+                budget.spend(MOVE_WORK * entries.len() as u64)?;
+                let groups = entries
+                    .iter()
+                    .map(|&[row, col]| [rows.of(row), cols.of(col)]);
+                search.offer(cost + leap.cost, leap.to, groups)?;
+            }
+        }
+    }
+    Ok(search.table)
+}
