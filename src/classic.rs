@@ -4,13 +4,13 @@ use std::sync::{Arc, LazyLock};
 
 use piecewalk_core::budget::Budget;
 use piecewalk_core::engine::count::generating::Generating;
-use piecewalk_core::engine::quadtree::Cache;
 use piecewalk_core::engine::riders::Room;
 use piecewalk_core::error::{Error, bad_input, over_limit};
 use piecewalk_core::math::square::{MAX_TYPED, Rect, Square};
 use piecewalk_core::model::board::Board;
 use piecewalk_core::model::rolling;
 use piecewalk_core::model::setup::Setup;
+use piecewalk_core::plan::Cache;
 use piecewalk_core::plan::{Engine, Planner};
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
@@ -33,16 +33,10 @@ pub fn min_moves(
         LazyLock::new(|| Arc::new(Compiled::new(Setup::of(rolling::block([1, 1, 3])), true)));
     let area = board(rows, cols)?;
     let problem = Problem::new(BLOCK.clone(), Board::open(area), square(area, start, 0)?);
-    let mut planner = Planner {
-        cache: &mut Cache::default(),
-        budget: &Budget::default(),
-        engine: Engine::Auto,
-    };
-    Ok(planner
-        .solve(&problem, square(area, target, 0)?, false)?
-        .value
-        .ok()
-        .map(|solution| solution.moves as u64))
+    let (mut cache, budget) = (Cache::default(), Budget::default());
+    let goal = square(area, target, 0)?.into();
+    let solved = Planner::new(&mut cache, &budget, Engine::Auto).least_cost(&problem, &goal)?;
+    Ok(solved.value.ok().map(|solution| solution.moves as u64))
 }
 
 /// DiceRotation: the routes of a die that rolls `goal_x` squares right and `goal_y` up, with 1 on top only at both ends.
@@ -56,7 +50,7 @@ pub fn the_count(goal_x: u64, goal_y: u64) -> Result<u64, Error> {
         setup.ends = pose::poses(&setup.piece, "top=1").ok()?;
         setup.avoid_between = setup.ends.clone();
         pose::restrict(&mut setup.piece, "UR").ok()?;
-        Generating::new(&Compiled::new(setup, true).rules)
+        Generating::new(&Compiled::new(setup, true).table)
     });
     let shift = Square::new(-typed(goal_y)?, typed(goal_x)?);
     let routes = ROUTES

@@ -16,15 +16,19 @@
 //! # Ok::<(), piecewalk::Error>(())
 //! ```
 #![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
 pub mod classic;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod decode;
 mod files;
+mod limits;
 mod query;
+mod save;
 
-pub use budget::Progress;
-pub use error::{Error, ErrorKind};
-pub use format::ask::Ask;
+pub use piecewalk_core::budget::Progress;
+pub use piecewalk_core::error::{Error, ErrorKind};
+pub use piecewalk_text::ask::Ask;
 pub use query::{Answer, Map, Number, Picture, Query, Session};

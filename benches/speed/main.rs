@@ -4,6 +4,8 @@
 
 mod boards;
 mod counting;
+mod emitted;
+mod field;
 mod flood;
 mod founding;
 mod generic;
@@ -11,6 +13,7 @@ mod handwritten;
 mod huge;
 mod levels;
 mod measure;
+mod priced;
 
 fn main() {
     measure::serve_memory_probe();
@@ -18,13 +21,16 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let groups: [(&str, fn()); 6] = [
+    let groups: [(&str, fn()); 9] = [
         ("flood", flood::run),
         ("founding", founding::run),
         ("huge", huge::run),
         ("sweep", huge::sweep),
         ("counting", counting::run),
         ("levels", levels::run),
+        ("priced", priced::run),
+        ("field", field::run),
+        ("emitted", emitted::run),
     ];
     for (_, run) in groups
         .iter()

@@ -2,20 +2,25 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use clap::ArgMatches;
-use piecewalk_core::budget::{Progress, Watcher, out_of_memory};
+use piecewalk_core::budget::{Progress, out_of_memory};
 use piecewalk_core::error::{Error, Result, over_limit};
 use piecewalk_text::key::Key;
 
 use super::console::{Console, Stop, error_json, exit_code, memory_cap};
+use super::flags::is_set;
+use crate::decode::decoded;
 use crate::files::unreadable;
+use crate::limits::{Watcher, cancelled};
 use crate::query::{Query, Session};
 
 const MAX_LINE: usize = 512 << 20;
+/// What one number or word of a line takes while it is parsed.
+const VALUE_BYTES: u64 = 160;
 const LINE_TIMEOUT: &str = "60";
 /// Threads wait while this much is answered but held back by an earlier line.
 const MOST_HELD_BYTES: usize = 4 << 20;
@@ -41,6 +46,7 @@ struct Batch {
     output: Mutex<Output>,
     room: Condvar,
     memory_cap: Option<u64>,
+    no_files: bool,
     watcher: Option<Watcher>,
 }
 
@@ -65,13 +71,14 @@ pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, S
         .map_or_else(cores, |&threads| threads.into());
     let batch = Batch {
         input: Mutex::new(Input {
-            reader: Box::new(BufReader::with_capacity(1 << 16, reader)),
+            reader: Box::new(decoded(reader)),
             name,
             lines: 0,
             has_ended: false,
         }),
         output: Mutex::default(),
         room: Condvar::new(),
+        no_files: is_set(matches, Key::NoFiles.name()),
         memory_cap: memory_cap().map(|cap| cap / threads as u64),
         // Answers on a terminal are their own progress.
         watcher: console
@@ -87,14 +94,17 @@ pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, S
         }
         batch.work();
     });
-    console.write("")?;
+    console.outliving_its_reader().write("")?;
     let output = batch
         .output
         .into_inner()
         .unwrap_or_else(PoisonError::into_inner);
-    output
-        .failure
-        .map_or(Ok(output.code), |error| Err(error.into()))
+    match output.failure {
+        None => Ok(output.code),
+        // The lines that were never read may have held claims.
+        Some(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(exit_code(&cancelled())),
+        Some(error) => Err(error.into()),
+    }
 }
 
 impl Input {
@@ -153,10 +163,7 @@ impl Batch {
             let (text, code) = answered.unwrap_or_else(|_| {
                 session = Session::new();
                 (
-                    error_json(
-                        &Error::limit("an internal fault stopped this query; please report it"),
-                        None,
-                    ),
+                    error_json(&Error::bug("an internal fault stopped this line"), None),
                     3,
                 )
             });
@@ -168,6 +175,7 @@ impl Batch {
 
     fn answer(&self, line: Result<Vec<u8>>, session: &mut Session) -> (String, u8) {
         let not_text = |_| Error::input("this line is not UTF-8; save the queries as UTF-8");
+        let line = line.and_then(|line| self.fitting(line));
         let line = line.and_then(|line| String::from_utf8(line).map_err(not_text));
         let (id, query) = match &line {
             Ok(line) => Query::from_json_with_id(line.trim_start_matches('\u{feff}')),
@@ -179,11 +187,23 @@ impl Batch {
                 .entry(Key::Timeout)
                 .or_insert_with(|| LINE_TIMEOUT.into());
             query.caller.memory_cap = self.memory_cap;
+            query.caller.no_files = self.no_files;
             session.run(&query)
         });
         match answer {
             Ok(answer) => (answer.json(id).to_string(), u8::from(!answer.holds())),
             Err(error) => (error_json(&error, id), exit_code(&error)),
+        }
+    }
+
+    /// Refuses a line whose values would not fit in what the system allows.
+    fn fitting(&self, line: Vec<u8>) -> Result<Vec<u8>> {
+        let values = line.iter().filter(|&&byte| byte == b',').count();
+        let bytes = 3 * line.len() as u64 + VALUE_BYTES * values as u64;
+        if self.memory_cap.is_some_and(|cap| bytes > cap) {
+            Err(out_of_memory())
+        } else {
+            Ok(line)
         }
     }
 
@@ -208,11 +228,7 @@ impl Batch {
             self.room.notify_all();
         }
         if let Some(watcher) = &self.watcher {
-            let _ = watcher(Progress {
-                stage: "lines answered",
-                done: output.written,
-                total: None,
-            });
+            let _ = watcher(Progress::new("lines answered", output.written, None));
         }
         let is_full =
             |output: &mut Output| output.held_bytes > MOST_HELD_BYTES && output.failure.is_none();

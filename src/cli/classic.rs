@@ -8,13 +8,14 @@ use piecewalk_text::number;
 
 use super::console::Stop;
 use crate::classic::{bishop_reach, min_moves, the_count};
+use crate::decode::decoded;
 use crate::files::unreadable;
 
 const LONGEST_WORD: usize = 100;
 
 pub fn run(matches: &ArgMatches) -> std::result::Result<u8, Stop> {
     let mut numbers = Numbers {
-        reader: BufReader::with_capacity(1 << 16, io::stdin().lock()),
+        reader: decoded(io::stdin().lock()),
         cases: 0,
     };
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());

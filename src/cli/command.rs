@@ -6,9 +6,12 @@ use clap::{Arg, ArgAction, Command, value_parser};
 use clap_complete::Shell;
 use clap_mangen::Man;
 use piecewalk_text::ask::Ask;
-use piecewalk_text::key::{Key, ValueKind};
+use piecewalk_text::key::Key;
 
-const QUESTIONS: [(Ask, &str, &str); 8] = [
+use super::arguments::{described, flag_for, option, switch};
+use super::{convert, draw, generate};
+
+const QUESTIONS: [(Ask, &str, &str); 10] = [
     (
         Ask::Solve,
         "The fewest moves to a goal, with a route",
@@ -30,6 +33,11 @@ const QUESTIONS: [(Ask, &str, &str); 8] = [
         "--piece knight --board 8x8",
     ),
     (
+        Ask::Farthest,
+        "The greatest distance on a finite board",
+        "--piece knight --board 8x8 --diameter",
+    ),
+    (
         Ask::Verify,
         "Check a route",
         "--piece block:1x1x3 --board 4x5 --start 3,0 --goal 2,4 --route \"R U R\"",
@@ -41,13 +49,18 @@ const QUESTIONS: [(Ask, &str, &str); 8] = [
     ),
     (
         Ask::Formula,
-        "A closed form in n",
+        "A closed form, and its code",
         "reach --piece knight --within n",
     ),
     (
         Ask::Check,
         "A designer's report on levels, and a test of their claims",
         "level.toml",
+    ),
+    (
+        Ask::Tweak,
+        "A level's par after each edit of one square",
+        "level.toml --par 12..15",
     ),
 ];
 
@@ -63,6 +76,7 @@ pub fn command() -> Command {
                 .value_name("FILE")
                 .help("The queries; standard input by default"),
         )
+        .arg(flag_for(Key::NoFiles))
         .arg(
             option("threads", "N", "How many queries to answer at once")
                 .value_parser(value_parser!(u16).range(1..=1024)),
@@ -78,14 +92,8 @@ pub fn command() -> Command {
                 .required(true)
                 .value_parser(["rolling-block", "dice-rotation", "bishop"]),
         ),
-        super::generate::command(),
-        described(
-            "convert",
-            "Print a level of any format as a level file",
-            "maze.txt --piece die",
-        )
-        .arg(flag_for(Key::Level).long(None).required(true))
-        .args([Key::Piece, Key::InputFormat, Key::Pick].map(flag_for)),
+        generate::command(),
+        convert::command(),
         described(
             "pieces",
             "List the pieces, or draw the moves of one",
@@ -110,51 +118,10 @@ pub fn command() -> Command {
         .subcommands(others)
 }
 
-/// A command with an example of its arguments.
-pub fn described(name: &'static str, about: &'static str, example: &str) -> Command {
-    Command::new(name)
-        .about(about)
-        .after_help(format!("Example:\n  piecewalk {name} {example}"))
-}
-
-pub fn option(name: &'static str, placeholder: &'static str, help: &'static str) -> Arg {
-    Arg::new(name)
-        .long(name.replace('_', "-"))
-        .value_name(placeholder)
-        .help(help)
-        .allow_hyphen_values(true)
-}
-
-pub fn switch(name: &'static str, help: &'static str) -> Arg {
-    Arg::new(name)
-        .long(name.replace('_', "-"))
-        .action(ArgAction::SetTrue)
-        .help(help)
-}
-
-pub fn flag_for(key: Key) -> Arg {
-    let about = key.about();
-    match about.kind {
-        ValueKind::Flag => switch(about.name, about.help),
-        _ if key == Key::Modulus => {
-            option(about.name, about.placeholder, about.help).visible_alias("mod")
-        }
-        _ if key == Key::Level => {
-            option(about.name, about.placeholder, about.help).allow_hyphen_values(false)
-        }
-        _ => option(about.name, about.placeholder, about.help),
-    }
-}
-
 fn question((ask, about, example): (Ask, &'static str, &str)) -> Command {
     let is_nested = Key::Of.suits(ask);
-    let takes = |key: &Key| {
-        key.suits(ask)
-            || is_nested
-                && [Ask::Solve, Ask::Reach, Ask::Count]
-                    .iter()
-                    .any(|&of| key.suits(of))
-    };
+    let takes =
+        |key: &Key| key.suits(ask) || is_nested && Ask::NESTED.iter().any(|&of| key.suits(of));
     let flags = Key::ALL.iter().copied().filter(takes).map(|key| match key {
         Key::Of | Key::Level => flag_for(key).hide(true),
         _ if key.about().asks.is_empty() => flag_for(key).help_heading("Piece, board and limits"),
@@ -170,13 +137,11 @@ fn question((ask, about, example): (Ask, &'static str, &str)) -> Command {
         switch("value", "Print the value alone; -1 is no route").conflicts_with("json"),
         switch("verbose", "Say which engine answered, and why").short('v'),
     ];
-    let draw = (!is_nested).then(|| {
-        option(
-            "draw",
-            "FILE",
-            "Add a picture: .svg, .png, .html, or - for the terminal",
-        )
-    });
+    let draw = if is_nested {
+        Vec::new()
+    } else {
+        draw::arguments()
+    };
     described(ask.name(), about, example)
         .args(is_nested.then(|| positional("question", Key::Of)))
         .arg(

@@ -7,8 +7,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use piecewalk_core::budget::{Progress, Watcher};
+use piecewalk_core::budget::Progress;
 use piecewalk_core::error::{Error, ErrorKind};
+
+use crate::limits::Watcher;
 
 const QUIET_FOR: Duration = Duration::from_secs(1);
 
@@ -41,18 +43,19 @@ pub fn exit_code(error: &Error) -> u8 {
 
 /// An error as `--json` and `batch` print it. `id` is JSON text.
 pub fn error_json(error: &Error, id: Option<&str>) -> String {
-    let (kind, message) = (
-        if error.is_limit() { "limit" } else { "input" },
-        serde_json::Value::from(error.to_string()),
-    );
+    let kind = if error.is_limit() { "limit" } else { "input" };
+    let cause = error.cause_word();
+    let message = serde_json::Value::from(error.to_string());
     let id = id.map_or_else(String::new, |id| format!("\"id\":{id},"));
-    format!("{{{id}\"error\":{{\"kind\":\"{kind}\",\"message\":{message}}}}}")
+    format!(r#"{{{id}"error":{{"kind":"{kind}","cause":"{cause}","message":{message}}}}}"#)
 }
 
 #[derive(Clone)]
 pub struct Console {
     began: Instant,
     bar: Arc<Mutex<Option<ProgressBar>>>,
+    /// Whether text is dropped, instead of ending the command, once nobody reads it.
+    outlives_reader: bool,
 }
 
 impl Console {
@@ -60,6 +63,14 @@ impl Console {
         Self {
             began: Instant::now(),
             bar: Arc::default(),
+            outlives_reader: false,
+        }
+    }
+
+    pub fn outliving_its_reader(&self) -> Self {
+        Self {
+            outlives_reader: true,
+            ..self.clone()
         }
     }
 
@@ -71,7 +82,12 @@ impl Console {
     pub fn write(&self, text: impl Display) -> io::Result<()> {
         self.hide_bar();
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        write!(out, "{text}").and_then(|()| out.flush())
+        match write!(out, "{text}").and_then(|()| out.flush()) {
+            Err(error) if self.outlives_reader && error.kind() == io::ErrorKind::BrokenPipe => {
+                Ok(())
+            }
+            written => written,
+        }
     }
 
     /// Writes a line to standard error.

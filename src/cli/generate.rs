@@ -1,19 +1,21 @@
 //! The `generate` command.
 
 use std::ops::RangeInclusive;
-use std::path::Path;
 
 use clap::{ArgMatches, Command};
-use piecewalk_core::budget::{Budget, DEFAULT_MEMORY};
+use piecewalk_core::budget::DEFAULT_MEMORY;
 use piecewalk_core::error::{Result, bad_input, over_limit};
 use piecewalk_design::generate::{self, DEFAULT_EFFORT, MAX_COUNT, MAX_EFFORT, Wish};
 use piecewalk_text::ask::choice;
 use piecewalk_text::key::Key;
 use piecewalk_text::words::quoted;
-use piecewalk_text::{board, level, level_writer, number, piece};
+use piecewalk_text::{board, level, level_writer, number};
 
-use super::command::{described, flag_for, option, switch};
+use super::arguments::{described, flag_for, option, switch};
 use super::console::{Console, Stop, memory_cap};
+use crate::files::Access;
+use crate::limits;
+use crate::query::pieces;
 
 pub fn command() -> Command {
     described(
@@ -48,7 +50,7 @@ pub fn command() -> Command {
 pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, Stop> {
     let memory = read(matches, "max_memory", number::bytes)?.unwrap_or(DEFAULT_MEMORY);
     let timeout = read(matches, "timeout", number::seconds)?.flatten();
-    let budget = Budget::new(
+    let budget = limits::budget(
         timeout,
         memory.min(memory_cap().unwrap_or(memory)),
         console.watcher(),
@@ -85,7 +87,7 @@ fn wish(matches: &ArgMatches) -> Result<Wish> {
     };
     let features = read(matches, "features", features)?.unwrap_or_default();
     Ok(Wish {
-        piece: piece::piece(required("piece"), Path::new(""))
+        piece: pieces::fixed(required("piece"), &Access::User)
             .map_err(|error| error.at("--piece"))?,
         piece_name: required("piece").into(),
         area: board::area(required("board"), &[]).map_err(|error| error.at("--board"))?,

@@ -1,12 +1,17 @@
 //! The command line: the only place that prints. It is public for the program and the Python package alone.
 
+mod arguments;
 mod batch;
 mod classic;
 mod command;
 mod console;
+mod convert;
+mod draw;
+mod flags;
 mod generate;
 mod pieces;
 mod question;
+mod render;
 
 use std::ffi::OsString;
 
@@ -37,7 +42,7 @@ fn run(name: &str, matches: &ArgMatches, console: &Console) -> Result<u8, Stop> 
     match name {
         "batch" => return batch::run(matches, console),
         "classic" => return classic::run(matches),
-        "convert" => return question::convert(matches, console),
+        "convert" => return convert::run(matches, console),
         "generate" => return generate::run(matches, console),
         "pieces" => return pieces::run(matches, console),
         "man" => command::write_manual(&mut generated)?,

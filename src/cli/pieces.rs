@@ -1,12 +1,12 @@
 //! The `pieces` command.
 
-use std::path::Path;
-
 use clap::ArgMatches;
 use piecewalk_draw::moves::diagram;
-use piecewalk_text::piece::{NAMED, piece};
+use piecewalk_text::piece::NAMED;
 
 use super::console::{Console, Stop};
+use crate::files::Access;
+use crate::query::pieces;
 
 const FAMILIES: [(&str, &str); 7] = [
     (
@@ -23,7 +23,7 @@ const FAMILIES: [(&str, &str); 7] = [
 
 pub fn run(matches: &ArgMatches, console: &Console) -> Result<u8, Stop> {
     let text = match matches.get_one::<String>("piece") {
-        Some(name) => diagram(&piece(name, Path::new(""))?),
+        Some(name) => diagram(&pieces::fixed(name, &Access::User)?),
         None => {
             let named = NAMED.map(|(name, notation)| format!("{name:15}betza:{notation}\n"));
             FAMILIES

@@ -1,263 +1,165 @@
-//! A question from flags, on any number of levels, and `convert`.
+//! A question from flags, on any number of levels.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use clap::ArgMatches;
-use piecewalk_core::error::{Error, Result, bad_input};
+use piecewalk_core::error::Error;
 use piecewalk_text::ask::Ask;
-use piecewalk_text::key::{Key, ValueKind};
-use piecewalk_text::words::{printable, quoted};
-use piecewalk_text::{files, level_writer, piece};
+use piecewalk_text::key::Key;
 
-use super::console::{Console, Stop, error_json, memory_cap};
-use crate::query::{Picture, Query, Session};
+use super::console::{Console, Stop, error_json};
+use super::draw::Drawer;
+use super::flags::{self, for_each_level, is_set, level_name, text};
+use super::render;
+use crate::query::{Answer, Query, Session};
 
-fn text<'a>(matches: &'a ArgMatches, name: &str) -> Option<&'a String> {
-    matches.try_get_one(name).ok().flatten()
-}
-
-fn is_set(matches: &ArgMatches, name: &str) -> bool {
-    matches.try_get_one(name).ok().flatten() == Some(&true)
-}
-
-fn query(ask: Ask, matches: &ArgMatches, console: &Console) -> Query {
-    let mut query = Query::new(ask);
-    for &key in Key::ALL {
-        let value = match key.about().kind {
-            ValueKind::Flag => is_set(matches, key.name()).then(|| "true".into()),
-            _ => text(matches, key.name()).cloned(),
-        };
-        // No map has these in it, so such a value is a path even if it is mistyped.
-        let is_path = |value: &str| {
-            Path::new(value).is_file()
-                || value
-                    .rsplit_once('.')
-                    .is_some_and(|(_, end)| ["txt", "map", "csv"].contains(&end))
-        };
-        query.values.extend(value.map(|value| {
-            (
-                key,
-                if key == Key::Map && is_path(&value) {
-                    format!("@{value}")
-                } else {
-                    value
-                },
-            )
-        }));
-    }
-    query.caller.watcher = console.watcher();
-    (
-        query.caller.uses_flags,
-        query.caller.is_terminal,
-        query.caller.memory_cap,
-    ) = (true, io::stdout().is_terminal(), memory_cap());
-    query
-}
-
-fn for_each_level(query: &Query) -> Result<Vec<Query>> {
-    match query.values.get(&Key::Level) {
-        Some(path) if path == "-" => query.for_levels_in(
-            &files::read_from("standard input", io::stdin().lock(), 0)?,
-            Path::new(""),
-        ),
-        Some(name) if !Path::new(name).exists() && piece::piece(name, Path::new("")).is_ok() => {
-            bad_input!(
-                "there is no level file {}; for the piece, write --piece before it",
-                quoted(name)
-            )
-        }
-        _ => query.for_each_level(),
-    }
-}
-
-pub fn run(ask: Ask, matches: &ArgMatches, console: &Console) -> std::result::Result<u8, Stop> {
-    let mut query = query(ask, matches, console);
-    let mut files: Vec<&String> = text(matches, "question")
-        .into_iter()
-        .chain(matches.get_many("files").into_iter().flatten())
-        .collect();
-    if Key::Of.suits(ask) && !query.values.contains_key(&Key::Of) && !files.is_empty() {
-        query = query.with(Key::Of, files.remove(0));
-    }
-    let on_files: Vec<Query> = files
-        .iter()
-        .map(|&file| query.clone().with(Key::Level, file))
-        .collect();
-    let own = (files.is_empty() || query.values.contains_key(&Key::Level)).then_some(query);
-    let queries: Vec<Query> = own.into_iter().chain(on_files).collect();
+pub fn run(ask: Ask, matches: &ArgMatches, console: &Console) -> Result<u8, Stop> {
+    let queries = queries(ask, matches, console);
+    let has_claims =
+        matches!(ask, Ask::Check | Ask::Verify) || text(matches, Key::Expect.name()).is_some();
+    // The exit code is the verdict, so every claim is tested even if nobody reads the text.
+    let console = &if has_claims {
+        console.outliving_its_reader()
+    } else {
+        console.clone()
+    };
     let mut asker = Asker {
         matches,
         console,
         session: Session::new(),
+        drawer: Drawer::new(matches)?,
         has_several: queries.len() > 1,
     };
     let mut code = 0;
     for query in &queries {
-        let levels = for_each_level(query).map_or_else(
-            |error| vec![Err(error)],
-            |levels| levels.into_iter().map(Ok).collect(),
-        );
+        let levels = match for_each_level(query) {
+            Ok(levels) => levels.into_iter().map(Ok).collect(),
+            Err(error) => vec![Err(error)],
+        };
         asker.has_several |= levels.len() > 1;
         for level in levels {
-            code = code.max(
-                match level.map_err(Stop::from).and_then(|level| asker.ask(level)) {
-                    Err(Stop::Refused(error)) if is_set(matches, "json") => {
-                        console.print(error_json(&error, None))?;
-                        console.stopped(&error.into())
-                    }
-                    Err(refusal @ Stop::Refused(_)) => console.stopped(&refusal),
-                    outcome => outcome?,
-                },
-            );
+            match level.map_err(Stop::from).and_then(|level| asker.ask(level)) {
+                Ok(own) => code = code.max(own),
+                Err(Stop::Refused(error)) => code = code.max(asker.refuse(error)),
+                Err(output) => return Ok(code.max(console.stopped(&output))),
+            }
         }
     }
+    asker.drawer.map_or(Ok(()), Drawer::finish)?;
     Ok(code)
+}
+
+/// One query for each file that is named, or just one.
+fn queries(ask: Ask, matches: &ArgMatches, console: &Console) -> Vec<Query> {
+    let mut query = flags::query(ask, matches, console);
+    let files = matches.get_many("files").into_iter().flatten();
+    let mut files: Vec<&String> = text(matches, "question").into_iter().chain(files).collect();
+    if Key::Of.suits(ask) && !query.values.contains_key(&Key::Of) && !files.is_empty() {
+        query = query.with(Key::Of, files.remove(0));
+    }
+    let mut queries = Vec::new();
+    if files.is_empty() || query.values.contains_key(&Key::Level) {
+        queries.push(query.clone());
+    }
+    queries.extend(
+        files
+            .into_iter()
+            .map(|file| query.clone().with(Key::Level, file)),
+    );
+    queries
 }
 
 struct Asker<'a> {
     matches: &'a ArgMatches,
     console: &'a Console,
     session: Session,
+    drawer: Option<Drawer<'a>>,
     /// Whether each answer must name its level.
     has_several: bool,
 }
 
 impl Asker<'_> {
-    fn ask(&mut self, mut query: Query) -> std::result::Result<u8, Stop> {
-        let (console, is_json, is_bare) = (
-            self.console,
-            is_set(self.matches, "json"),
-            is_set(self.matches, "value"),
-        );
-        let target = text(self.matches, "draw")
-            .map(|path| Ok::<_, Error>((path, picture(path)?)))
-            .transpose()?;
-        let writes_file =
-            target.is_some_and(|(path, _)| path != "-") || query.values.contains_key(&Key::Export);
-        if writes_file && self.has_several {
-            return Err(Error::input(
-                "one file cannot hold several levels; give one level, with --pick if need be",
-            )
-            .into());
+    fn refuse(&self, error: Error) -> u8 {
+        if is_set(self.matches, "json") {
+            // The same error goes to standard error, and decides the exit code.
+            let _ = self.console.print(error_json(&error, None));
         }
-        let write_error = Arc::new(Mutex::new(None));
-        if !is_json && !is_bare {
-            let (console, write_error) = (console.clone(), write_error.clone());
+        self.console.stopped(&error.into())
+    }
+
+    fn ask(&mut self, mut query: Query) -> Result<u8, Stop> {
+        if self.has_several && query.values.contains_key(&Key::Export) {
+            let message =
+                "one file cannot hold several levels; give one level, with --pick if need be";
+            return Err(Error::input(message).into());
+        }
+        let name = level_name(&query).filter(|_| self.has_several);
+        let answer = self.streamed(&mut query)?;
+        let answer = answer.map_err(|error| name.iter().fold(error, Error::at))?;
+        self.print(&query, &answer, name)?;
+        if let Some(drawer) = &mut self.drawer {
+            drawer.add(
+                &mut self.session,
+                &query,
+                &answer,
+                self.has_several,
+                self.console,
+            )?;
+        }
+        Ok(u8::from(!answer.holds()))
+    }
+
+    /// Runs a query whose long text is printed as it is found.
+    fn streamed(&mut self, query: &mut Query) -> io::Result<Result<Answer, Error>> {
+        let failure = Arc::new(Mutex::new(None));
+        if !is_set(self.matches, "json") {
+            let (console, failure) = (self.console.clone(), failure.clone());
             query.caller.stream = Some(Arc::new(move |text| match console.write(text) {
                 Ok(()) => ControlFlow::Continue(()),
                 Err(error) => {
-                    *write_error.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
+                    *failure.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
                     ControlFlow::Break(())
                 }
             }));
         }
-        let name = level_name(&query).filter(|_| self.has_several);
-        let answer = self.session.run(&query);
-        write_error
+        let answer = self.session.run(query);
+        let failure = failure
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .take()
-            .map_or(Ok(()), Err)?;
-        let answer = answer.map_err(|error| name.iter().fold(error, Error::at))?;
+            .take();
+        failure.map_or(Ok(answer), Err)
+    }
+
+    fn print(&self, query: &Query, answer: &Answer, name: Option<String>) -> io::Result<()> {
+        let console = self.console;
         let heading = name
             .filter(|_| query.ask != Ask::Check)
-            .map_or_else(String::new, |name| name + ": ");
-        match () {
-            () if is_json => console.print(answer.json(None))?,
-            () if is_bare => console.print(answer.bare())?,
-            () if query.ask == Ask::Table && answer.text.is_empty() => {}
-            () if query.caller.is_terminal => {
-                console.print(format_args!("{heading}{}", answer.aligned()))?
-            }
-            () => console.print(format_args!("{heading}{answer}"))?,
+            .map(|name| name + ": ");
+        let heading = heading.unwrap_or_default();
+        let was_streamed =
+            || answer.entries().is_some_and(<[_]>::is_empty) && answer.to_string().is_empty();
+        if let Some(output) = &answer.output {
+            console.write(output)?;
+            console.remark(query.ask.name(), answer);
+        } else if is_set(self.matches, "json") {
+            console.print(answer.json(None))?;
+        } else if was_streamed() {
+        } else if query.caller.wants_bare_values {
+            console.print(render::bare(answer))?;
+        } else if query.caller.is_terminal && query.ask == Ask::Distances {
+            console.print(format_args!("{heading}{}", render::aligned(answer)))?;
+        } else {
+            console.print(format_args!("{heading}{answer}"))?;
         }
         answer
             .notes
             .iter()
             .for_each(|note| console.remark("note", note));
         if is_set(self.matches, "verbose") {
-            console.remark(
-                "engine",
-                format_args!("{}, because {}", answer.engine(), answer.why),
-            );
+            console.remark("engine", render::choice_of_engine(answer));
         }
-        if let Some((path, picture)) = target {
-            let bytes = self
-                .session
-                .draw(&query, &answer, picture)
-                .map_err(|error| error.at("--draw"))?;
-            match path.as_str() {
-                "-" => console.print(String::from_utf8_lossy(&bytes).trim_end())?,
-                path => files::write(Path::new(path), &bytes)?,
-            }
-        }
-        Ok(u8::from(!answer.holds()))
+        Ok(())
     }
-}
-
-fn level_name(query: &Query) -> Option<String> {
-    let loaded = query.loaded.as_ref()?;
-    let title = loaded
-        .level
-        .title
-        .as_ref()
-        .map(|title| printable(title.chars()));
-    Some(loaded.number.map_or_else(
-        || loaded.file.clone(),
-        |number| title.unwrap_or_else(|| format!("level {number}")),
-    ))
-}
-
-fn picture(path: &str) -> Result<Picture> {
-    let has_colour = || anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-    Ok(
-        match Path::new(path)
-            .extension()
-            .map(|extension| extension.to_string_lossy().to_lowercase())
-            .as_deref()
-        {
-            None if path == "-" && has_colour() => Picture::Ansi,
-            None if path == "-" => Picture::Text,
-            Some("svg") => Picture::Svg,
-            Some("png") => Picture::Png,
-            Some("html" | "htm") => Picture::Html,
-            _ => bad_input!(
-                "--draw: {} is no kind of picture; end it in .svg, .png or .html, or give -",
-                quoted(path)
-            ),
-        },
-    )
-}
-
-pub fn convert(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, Stop> {
-    let query = query(Ask::Check, matches, console);
-    let levels = for_each_level(&query)?;
-    for loaded in levels.iter().filter_map(|query| query.loaded.as_ref()) {
-        let mut level = (*loaded.level).clone();
-        if let Some(name) = query.values.get(&Key::Piece) {
-            piece::piece(name, Path::new("")).map_err(|error| error.at("--piece"))?;
-            if level.toml.is_some() {
-                return Err(Error::input(
-                    "--piece: this is a level file already; set `piece` in it",
-                )
-                .into());
-            }
-            level.keys.insert(Key::Piece, name.clone());
-        }
-        let heading = loaded
-            .number
-            .filter(|_| levels.len() > 1)
-            .map_or_else(String::new, |number| format!("# level {number}\n"));
-        console.write(heading + &level_writer::text(&level))?;
-    }
-    if levels.len() > 1 {
-        console.remark(
-            "note",
-            "a level file holds one level; save each on its own with --pick",
-        );
-    }
-    Ok(0)
 }

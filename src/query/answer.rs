@@ -1,90 +1,84 @@
-//! An answer, for programs and for people.
+//! An answer, for programs and for people. Nothing is rendered until it is asked for.
 
-use std::fmt::{self, Write};
+use std::fmt::{self, Display, Formatter, Write};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::{Arc, OnceLock};
 
-use num_bigint::BigUint;
 use piecewalk_core::engine::tally::DistanceGrid;
 use piecewalk_core::math::square::{Rect, Square};
 use piecewalk_core::model::route::Route;
 use piecewalk_core::plan::Found;
 use serde_json::Value as Json;
 
-use super::Number;
+use super::number::Number;
 
-#[derive(Clone, Debug)]
-pub(crate) enum Value {
-    /// No route, or a route that was refused.
-    None,
-    Number(Number),
-    /// Distances on this board. The field may cover less of it.
-    Distances(Rect, DistanceGrid),
-    /// Lists nested to these lengths, the first outermost.
-    Table(Vec<usize>, Vec<Option<Number>>),
-    Text(String),
-}
+/// The members of the JSON object besides `value` and `engine`.
+pub(crate) type Members = Vec<(&'static str, Json)>;
 
-impl From<Option<BigUint>> for Value {
-    fn from(number: Option<BigUint>) -> Self {
-        number.map_or(Self::None, |number| Self::Number(Number(number)))
+/// The typed result of one question. It displays as the text for people, with no final line break.
+pub(crate) trait Reply: Display + Send + Sync + UnwindSafe + RefUnwindSafe {
+    fn value(&self) -> Value<'_>;
+
+    fn members(&self) -> Members {
+        Members::new()
+    }
+
+    /// Whether every claim held.
+    fn holds(&self) -> bool {
+        true
+    }
+
+    /// The route to draw.
+    fn route(&self) -> Option<&Route> {
+        None
     }
 }
 
-/// The answer to a [`Query`](super::Query). It prints as the command line's text.
-#[derive(Clone, Debug)]
+pub(crate) enum Value<'a> {
+    /// `None` is no route, or a route that was refused.
+    Number(Option<&'a Number>),
+    /// Distances on this board. The grid may cover less of it.
+    Distances(Rect, &'a DistanceGrid),
+    /// Entries in lists nested `depth` deep. `lengths` has each list's length, as they open.
+    Table {
+        entries: &'a [Option<Number>],
+        depth: usize,
+        lengths: &'a [usize],
+    },
+    Text(&'a str),
+}
+
+/// The answer to a [`Query`](crate::Query). It prints as the command line's text.
+#[derive(Clone)]
 pub struct Answer {
-    pub(crate) value: Value,
-    /// The members of the JSON object besides `value` and `engine`.
-    pub(crate) members: Vec<(&'static str, Json)>,
-    /// Without a final line break. Distances have none, and print themselves.
-    pub(crate) text: String,
+    pub(crate) found: Found<Arc<dyn Reply>>,
     /// Remarks for a person, which are no part of the answer.
     pub(crate) notes: Vec<String>,
-    pub(crate) holds: bool,
-    /// The route to draw.
-    pub(crate) steps: Option<Route>,
-    engine: &'static str,
-    #[cfg_attr(
-        not(feature = "cli"),
-        expect(dead_code, reason = "only the command line shows it")
-    )]
-    pub(crate) why: String,
+    /// What the query asked to have on standard output, in place of the answer's text.
+    pub(crate) output: Option<String>,
+    members: OnceLock<Members>,
 }
 
 impl Answer {
-    pub(crate) fn new(found: Found<impl Into<Value>>, text: impl Into<String>) -> Self {
-        let Found { value, engine, why } = found;
+    pub(crate) fn new(found: Found<impl Reply + 'static>) -> Self {
         Self {
-            value: value.into(),
-            members: Vec::new(),
-            text: text.into(),
+            found: found.map(|reply| Arc::new(reply) as Arc<dyn Reply>),
             notes: Vec::new(),
-            holds: true,
-            steps: None,
-            engine,
-            why,
+            output: None,
+            members: OnceLock::new(),
         }
     }
 
-    pub(crate) fn with(mut self, name: &'static str, value: impl Into<Json>) -> Self {
-        self.members.push((name, value.into()));
-        self
+    pub(crate) fn reply(&self) -> &dyn Reply {
+        &*self.found.value
     }
 
-    pub(crate) fn with_route(self, route: Route) -> Self {
-        let text = route.to_string();
-        Self {
-            steps: Some(route),
-            ..self
-        }
-        .with("route", text)
-    }
-
-    /// The number that answers `solve`, `reach`, `count`, `verify` or `check`. `None` is "no route", or a refused one.
+    /// The number that answers `solve`, `reach`, `count`, `farthest`, `verify` or `check`. `None`
+    /// is "no route", or a refused one.
     pub fn value(&self) -> Option<&Number> {
-        if let Value::Number(number) = &self.value {
-            Some(number)
-        } else {
-            None
+        match self.reply().value() {
+            Value::Number(number) => number,
+            _ => None,
         }
     }
 
@@ -103,35 +97,32 @@ impl Answer {
         self.member("reason")?.as_str()
     }
 
-    /// The rows of `distances`, with `None` on each square that has no route.
+    /// The rows of `distances` or `tweak`, with `None` on each square that has no route.
     pub fn distances(&self) -> Option<Vec<Vec<Option<u64>>>> {
-        let Value::Distances(board, field) = &self.value else {
+        let Value::Distances(board, grid) = self.reply().value() else {
             return None;
         };
-        Some(
-            rows(*board, field)
-                .map(|row| row.map(|moves| moves.map(u64::from)).collect())
-                .collect(),
-        )
+        Some(rows(board, grid).map(Iterator::collect).collect())
     }
 
     /// The entries of a `table`, with its last variable changing fastest.
     pub fn entries(&self) -> Option<&[Option<Number>]> {
-        if let Value::Table(_, entries) = &self.value {
-            Some(entries)
-        } else {
-            None
+        match self.reply().value() {
+            Value::Table { entries, .. } => Some(entries),
+            _ => None,
         }
     }
 
-    /// `false` if a claim failed: `verify` refused the route, `expect` differs, or `check` found a fault.
+    /// `false` if a claim failed: `verify` refused the route, `expect` differs, or `check` found a
+    /// fault.
     pub fn holds(&self) -> bool {
-        self.holds
+        self.reply().holds()
     }
 
-    /// The name of the engine that answered. It is for information, and may change between versions.
+    /// The name of the engine that answered. It is for information, and may change between
+    /// versions.
     pub fn engine(&self) -> &str {
-        self.engine
+        self.found.engine
     }
 
     /// The whole answer as one JSON object, as `--json` prints it.
@@ -139,132 +130,151 @@ impl Answer {
         self.json(None).to_string()
     }
 
-    fn member(&self, name: &str) -> Option<&Json> {
-        self.members
-            .iter()
-            .find(|(known, _)| *known == name)
-            .map(|(_, value)| value)
+    fn members(&self) -> &Members {
+        self.members.get_or_init(|| {
+            let mut members = self.reply().members();
+            if !self.notes.is_empty() {
+                let notes = self.notes.iter().cloned().map(Json::from);
+                match members.iter_mut().find(|(name, _)| *name == "notes") {
+                    Some((_, Json::Array(own))) => own.extend(notes),
+                    _ => members.push(("notes", notes.collect())),
+                }
+            }
+            members
+        })
+    }
+
+    pub(crate) fn member(&self, name: &str) -> Option<&Json> {
+        let member = self.members().iter().find(|(known, _)| *known == name);
+        member.map(|(_, value)| value)
     }
 
     /// `id` is JSON text.
-    pub(crate) fn json(&self, id: Option<&str>) -> impl fmt::Display {
-        Shown(move |f: &mut fmt::Formatter| {
+    pub(crate) fn json(&self, id: Option<&str>) -> impl Display {
+        Shown(move |f: &mut Formatter| {
             f.write_char('{')?;
             id.iter().try_for_each(|id| write!(f, "\"id\":{id},"))?;
             f.write_str("\"value\":")?;
-            match &self.value {
-                Value::None => f.write_str("null")?,
-                Value::Number(number) => write!(f, "\"{number}\"")?,
-                Value::Text(text) => write!(f, "{}", Json::from(text.as_str()))?,
-                Value::Table(lengths, entries) => nested(f, lengths, entries)?,
-                Value::Distances(board, field) => {
+            match self.reply().value() {
+                Value::Number(number) => json_number(f, number)?,
+                Value::Text(text) => Json::from(text).fmt(f)?,
+                Value::Table {
+                    entries,
+                    depth,
+                    lengths,
+                } => {
+                    nested(f, depth, &mut lengths.iter(), &mut entries.iter())?;
+                }
+                Value::Distances(board, grid) => {
                     f.write_str("[[")?;
-                    grid(f, rows(*board, field), ["null", ",", "],["], 0)?;
+                    write_grid(f, rows(board, grid), &JSON_ROWS)?;
                     f.write_str("]]")?;
                 }
             }
-            self.members
-                .iter()
-                .try_for_each(|(name, value)| write!(f, ",\"{name}\":{value}"))?;
-            write!(f, ",\"engine\":\"{}\"}}", self.engine)
-        })
-    }
-
-    /// The value alone, with -1 for no route.
-    #[cfg(feature = "cli")]
-    pub(crate) fn bare(&self) -> impl fmt::Display {
-        Shown(move |f: &mut fmt::Formatter| match &self.value {
-            Value::None => f.write_str("-1"),
-            Value::Number(number) => write!(f, "{number}"),
-            Value::Text(text) => f.write_str(text),
-            Value::Table(_, entries) => grid(
-                f,
-                entries.iter().map(|entry| std::iter::once(entry.as_ref())),
-                ["-1", "", "\n"],
-                0,
-            ),
-            Value::Distances(board, field) => grid(f, rows(*board, field), ["-1", ",", "\n"], 0),
-        })
-    }
-
-    /// The text for a terminal, where distances stand in columns.
-    #[cfg(feature = "cli")]
-    pub(crate) fn aligned(&self) -> impl fmt::Display {
-        Shown(move |f: &mut fmt::Formatter| match &self.value {
-            Value::Distances(board, field) => {
-                let most = field.rows().flatten().flatten().max().unwrap_or(0);
-                grid(
-                    f,
-                    rows(*board, field),
-                    [".", " ", "\n"],
-                    most.to_string().len(),
-                )
+            for (name, value) in self.members() {
+                write!(f, ",\"{name}\":{value}")?;
             }
-            _ => write!(f, "{self}"),
+            write!(f, ",\"engine\":\"{}\"}}", self.engine())
         })
     }
 }
 
-impl fmt::Display for Answer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.value {
-            Value::Distances(board, field) => grid(f, rows(*board, field), ["-1", ",", "\n"], 0),
-            _ => f.write_str(&self.text),
-        }
+impl Display for Answer {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.reply().fmt(f)
     }
 }
 
-struct Shown<F>(F);
+impl fmt::Debug for Answer {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "Answer({})", self.json(None))
+    }
+}
 
-impl<F: Fn(&mut fmt::Formatter) -> fmt::Result> fmt::Display for Shown<F> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+/// Displays by a function.
+pub(crate) struct Shown<F>(pub F);
+
+impl<F: Fn(&mut Formatter) -> fmt::Result> Display for Shown<F> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.0(f)
     }
 }
 
-fn rows(
-    board: Rect,
-    field: &DistanceGrid,
-) -> impl Iterator<Item = impl Iterator<Item = Option<u32>>> {
-    (board.min.row..=board.max.row).map(move |row| {
-        let squares = (board.min.col..=board.max.col).map(move |col| Square::new(row, col));
-        squares.map(|square| field.get(square))
-    })
+/// A square in JSON: a pair of decimal strings.
+pub(crate) fn json_square(square: Square) -> Json {
+    [square.row, square.col]
+        .iter()
+        .map(i128::to_string)
+        .collect()
 }
 
-fn grid<T: fmt::Display>(
-    f: &mut fmt::Formatter,
+pub(crate) fn rows(
+    board: Rect,
+    grid: &DistanceGrid,
+) -> impl Iterator<Item = impl Iterator<Item = Option<u64>>> {
+    let cols = board.min.col..=board.max.col;
+    let row = move |row| cols.clone().map(move |col| grid.get(Square::new(row, col)));
+    (board.min.row..=board.max.row).map(row)
+}
+
+pub(crate) struct GridStyle {
+    pub missing: &'static str,
+    pub between_cells: &'static str,
+    pub between_rows: &'static str,
+    pub width: usize,
+}
+
+pub(crate) const CSV: GridStyle = GridStyle {
+    missing: "-1",
+    between_cells: ",",
+    between_rows: "\n",
+    width: 0,
+};
+const JSON_ROWS: GridStyle = GridStyle {
+    missing: "null",
+    between_rows: "],[",
+    ..CSV
+};
+
+pub(crate) fn write_grid<T: Display>(
+    f: &mut Formatter,
     rows: impl Iterator<Item = impl Iterator<Item = Option<T>>>,
-    [missing, between_cells, between_rows]: [&str; 3],
-    width: usize,
+    style: &GridStyle,
 ) -> fmt::Result {
+    let width = style.width;
     for (index, row) in rows.enumerate() {
-        f.write_str(if index == 0 { "" } else { between_rows })?;
+        f.write_str(if index == 0 { "" } else { style.between_rows })?;
         for (index, cell) in row.enumerate() {
-            f.write_str(if index == 0 { "" } else { between_cells })?;
+            f.write_str(if index == 0 { "" } else { style.between_cells })?;
             match cell {
                 Some(cell) => write!(f, "{cell:>width$}")?,
-                None => write!(f, "{missing:>width$}")?,
+                None => write!(f, "{:>width$}", style.missing)?,
             }
         }
     }
     Ok(())
 }
 
-fn nested(f: &mut fmt::Formatter, lengths: &[usize], entries: &[Option<Number>]) -> fmt::Result {
-    let [length, inner @ ..] = lengths else {
-        return match entries {
-            [Some(number)] => write!(f, "\"{number}\""),
-            _ => f.write_str("null"),
-        };
-    };
+fn json_number(f: &mut Formatter, number: Option<&Number>) -> fmt::Result {
+    match number {
+        Some(number) => write!(f, "\"{number}\""),
+        None => f.write_str("null"),
+    }
+}
+
+fn nested(
+    f: &mut Formatter,
+    depth: usize,
+    lengths: &mut std::slice::Iter<usize>,
+    entries: &mut std::slice::Iter<Option<Number>>,
+) -> fmt::Result {
+    if depth == 0 {
+        return json_number(f, entries.next().and_then(Option::as_ref));
+    }
     f.write_char('[')?;
-    for (index, part) in entries
-        .chunks((entries.len() / length.max(&1)).max(1))
-        .enumerate()
-    {
+    for index in 0..lengths.next().copied().unwrap_or(0) {
         f.write_str(if index == 0 { "" } else { "," })?;
-        nested(f, inner, part)?;
+        nested(f, depth - 1, lengths, entries)?;
     }
     f.write_char(']')
 }

@@ -1,83 +1,112 @@
-//! A query whose files are read and whose piece is compiled, ready to give a problem for any values of its variables.
+//! A query that is parsed, with its files read, ready to give a problem for any values of its
+//! variables.
 
 use std::sync::Arc;
 
+use piecewalk_core::budget::Budget;
 use piecewalk_core::engine::{Span, Unit};
 use piecewalk_core::error::{Error, Result, bad_input};
+use piecewalk_core::math::affine::{Affine, Scope};
 use piecewalk_core::math::square::{Rect, Square};
-use piecewalk_core::model::blocked::Blocked;
 use piecewalk_core::model::board::Board;
-use piecewalk_core::model::map::Tile;
+use piecewalk_core::model::goal::Goal;
+use piecewalk_core::model::setup::Setup;
 use piecewalk_core::rules::compiled::Compiled;
+use piecewalk_core::rules::features::Features;
+use piecewalk_core::rules::game::Game;
 use piecewalk_core::rules::problem::Problem;
-use piecewalk_text::ask::{Ask, choice};
+use piecewalk_text::ask::Ask;
 use piecewalk_text::key::Key;
-use piecewalk_text::map::Legend;
-use piecewalk_text::number::{self, Scope};
-use piecewalk_text::source::Source;
-use piecewalk_text::square::Frame;
-use piecewalk_text::{board, files, level};
+use piecewalk_text::number;
 
-use super::Map;
 use super::keys::Keys;
-use super::session::Pieces;
+use super::layout::Layout;
+use super::pieces::{JobPiece, Options, Pieces, pose_drawn_as};
 
 pub struct Job<'a> {
     pub keys: Keys<'a>,
-    pub piece: Arc<Compiled>,
-    /// The number of the first row and column.
-    pub origin: i128,
-    map: Option<Map>,
-    blocked_file: Option<Source>,
-    /// Set where the list depends on no variable and no board size.
-    blocked: Option<Blocked>,
+    pub layout: Layout,
+    pub piece: JobPiece,
+    /// `within`, `distance` or `length`, with its number.
+    pub span: Option<(Key, Affine)>,
+    modulus: Option<Affine>,
 }
 
 /// One problem, with the numbers that its question needs.
 #[derive(Clone, Debug)]
 pub struct Instance {
     pub problem: Problem,
-    pub goal: Option<Square>,
+    pub goal: Option<Goal>,
     pub span: Span,
     pub modulus: Option<u64>,
 }
 
 impl<'a> Job<'a> {
     /// With `merges`, poses that the question cannot tell apart become one.
-    pub fn new(keys: Keys<'a>, pieces: &mut Pieces, merges: bool) -> Result<Self> {
-        let map = map(&keys)?;
-        let drawn = map.as_ref().map(|map| &*map.0);
-        match drawn {
-            None if keys.flag(Key::Periodic) => {
-                bad_input!("{}: it needs a map to repeat", keys.label(Key::Periodic))
-            }
-            Some(map) if map.is_dynamic() && keys.flag(Key::Periodic) => {
-                bad_input!(
-                    "{}: a map with switches or splits cannot repeat",
-                    keys.label(Key::Periodic)
-                )
-            }
-            _ => {}
-        }
-        let has_goal = !matches!(keys.question, Ask::Reach | Ask::Distances);
-        let round_trip = has_goal
-            && keys.level().is_some_and(|level| level.round_trip)
-            && !keys.is_given(Key::Goal);
-        let merges = merges && !keys.flag(Key::States) && !drawn.is_some_and(|map| map.splits());
-        let mut job = Self {
-            piece: pieces.compiled(&keys, drawn, round_trip, merges)?,
-            origin: keys.read(Key::Origin, origin)?.unwrap_or(0),
-            blocked_file: keys
-                .read(Key::Blocked, |text| {
-                    files::named_by(text, keys.folder(Key::Blocked))
-                })?
-                .flatten(),
-            blocked: None,
-            keys,
-            map,
+    pub fn new(keys: Keys<'a>, pieces: &mut Pieces, merges: bool, budget: &Budget) -> Result<Self> {
+        let layout = Layout::read(&keys, budget)?;
+        let map = layout.map.as_deref();
+        let has_goal = has_goal(keys.question);
+        let options = Options {
+            round_trip: has_goal
+                && keys.level().is_some_and(|level| level.round_trip)
+                && !keys.is_given(Key::Goal),
+            merges: merges && !keys.flag(Key::States) && !map.is_some_and(|map| map.splits()),
         };
-        job.blocked = job.listed(Rect::PLANE, &[]).ok();
-        Ok(job)
+        let piece = pieces.get(&keys, map, layout.marks(has_goal), options)?;
+        let mut span = None;
+        for key in [Key::Within, Key::Distance, Key::Length] {
+            span = span.or(keys
+                .read(key, number::expression)?
+                .map(|moves| (key, moves)));
+        }
+        let modulus = keys.read(Key::Modulus, number::expression)?;
+        Ok(Self {
+            keys,
+            layout,
+            piece,
+            span,
+            modulus,
+        })
+    }
+
+    /// The variables that the query uses, in alphabetical order.
+    pub fn variables(&self) -> Vec<char> {
+        let mut names = self.layout.variables();
+        if let JobPiece::Varying(recipe) = &self.piece {
+            names.extend(recipe.variables());
+        }
+        let numbers = self
+            .span
+            .iter()
+            .map(|(_, moves)| moves)
+            .chain(&self.modulus);
+        names.extend(numbers.flat_map(Affine::variables));
+        names.sort_unstable_by_key(|name| (name.to_ascii_lowercase(), *name));
+        names.dedup();
+        names
+    }
+
+    /// The same in the order of `variables`, or else of `default`. Either may name more.
+    pub fn ordered_variables(&self, default: Option<Vec<char>>) -> Result<Vec<char>> {
+        let given = self
+            .keys
+            .read(Key::Variables, piecewalk_text::ranges::variables)?;
+        let key = if given.is_some() {
+            Key::Variables
+        } else {
+            Key::Over
+        };
+        let Some(ordered) = given.or(default) else {
+            return Ok(self.variables());
+        };
+        if let Some(name) = self.variables().iter().find(|name| !ordered.contains(name)) {
+            bad_input!(
+                "{}: the query uses the variable `{name}` too; add it",
+                self.keys.label(key)
+            );
+        }
+        Ok(ordered)
     }
 
     pub fn unit(&self) -> Unit {
@@ -88,209 +117,162 @@ impl<'a> Job<'a> {
         }
     }
 
+    pub fn origin(&self) -> i128 {
+        self.layout.origin
+    }
+
     /// A square as the user would type it.
     pub fn shown(&self, square: Square) -> Square {
-        square + Square::new(self.origin, self.origin)
+        self.layout.shown(square)
     }
 
     /// ", ending standing", or nothing where any pose will do.
-    pub fn ending(&self) -> String {
-        let setup = &self.piece.setup;
-        let written = &setup.piece.poses[0];
-        let stands_alone = |tag: &String| {
-            setup.piece.poses[1..]
+    pub fn ending(&self, problem: &Problem) -> String {
+        let Setup { piece, ends, .. } = &problem.game.piece.setup;
+        let Some(end) = ends
+            .iter()
+            .position(|&ends| ends)
+            .filter(|_| ends.contains(&false))
+        else {
+            return String::new();
+        };
+        let pose = &piece.poses[end];
+        let is_its_own = |tag: &&String| {
+            piece
+                .poses
                 .iter()
-                .all(|other| !other.tags.contains(tag))
+                .filter(|other| other.tags.contains(tag))
+                .count()
+                == 1
         };
-        match self.keys.text(Key::EndPose) {
-            _ if !setup.ends.contains(&false) => String::new(),
-            Some(text) => format!(", ending {text}"),
-            None => format!(
-                ", ending {}",
-                written
-                    .tags
-                    .iter()
-                    .find(|tag| stands_alone(tag))
-                    .unwrap_or(&written.name)
-            ),
+        let name = pose.tags.iter().find(is_its_own).unwrap_or(&pose.name);
+        format!(", ending {}", self.keys.text(Key::EndPose).unwrap_or(name))
+    }
+
+    fn compiled(&self, scope: Scope) -> Result<Arc<Compiled>> {
+        match &self.piece {
+            JobPiece::Fixed(compiled) => Ok(compiled.clone()),
+            JobPiece::Varying(recipe) => {
+                let marks = self.layout.marks(has_goal(self.keys.question));
+                recipe.compile(&self.keys, self.layout.map.as_deref(), marks, scope)
+            }
         }
     }
 
-    /// A level's own squares count from the level's origin.
-    fn frame<'s>(&self, key: Key, area: Rect, scope: Scope<'s>) -> Result<Frame<'s>> {
-        let own = |level: &level::Level| {
-            level
-                .keys
-                .get(&Key::Origin)
-                .map_or(Ok(0), |text| origin(text))
+    pub fn instance(&self, scope: Scope, budget: &Budget) -> Result<Instance> {
+        let (keys, layout) = (&self.keys, &self.layout);
+        let game = Game::new(self.compiled(scope)?, layout.board(keys, scope)?);
+        check_wrap(&game.piece.setup, &game.board).map_err(keys.blame(Key::Wrap))?;
+        let problem = layout.problem(game, keys.flag(Key::Diameter), scope, budget);
+        let problem = problem.map_err(keys.blame(Key::Start))?;
+        let goal = if problem.game.piece.setup.round_trip {
+            Some(self.only_start(&problem, "a round trip")?.into())
+        } else if has_goal(keys.question) {
+            layout
+                .goal(&problem.game, scope, budget)
+                .map_err(keys.blame(Key::Goal))?
+        } else {
+            None
         };
-        Ok(Frame {
-            origin: self
-                .keys
-                .giver(key)
-                .map_or(Ok(self.origin), |loaded| own(&loaded.level))?,
-            area,
-            scope,
-        })
-    }
-
-    pub fn instance(&self, scope: Scope) -> Result<Instance> {
-        let (keys, board) = (&self.keys, self.board(scope)?);
-        let square = |key: Key| {
-            keys.read(key, |text| {
-                self.frame(key, board.area(), scope)?.square(text)
-            })
-        };
-        let start = square(Key::Start)?
-            .or(board.map.as_ref().and_then(|map| map.start))
-            .unwrap_or_default();
-        let goal = match square(Key::Goal)? {
-            _ if self.piece.setup.round_trip => Some(start),
-            _ if matches!(keys.question, Ask::Reach | Ask::Distances) => None,
-            goal => goal.or(board.map.as_ref().and_then(|map| map.goal)),
-        };
-        let problem = Problem::new(self.piece.clone(), board, start);
-        self.check_start(&problem)
-            .map_err(|error| error.at(keys.label(Key::Start)))?;
-        if let Some(goal) = goal.filter(|&goal| problem.board().kind(goal).is_none()) {
-            bad_input!(
-                "{}: {}",
-                keys.label(Key::Goal),
-                self.no_floor(problem.board(), goal)
-            );
-        }
-        let moves = |key: Key, span: fn(u128) -> Span| {
-            keys.read(key, |text| number::at_least(0, text, scope).map(span))
-        };
-        let span = moves(Key::Within, Span::Within)?
-            .or(moves(Key::Distance, Span::Distance)?)
-            .or(moves(Key::Length, Span::Length)?);
-        let modulus = keys.read(Key::Modulus, |text| number::modulus(text, scope))?;
+        let modulus = |modulus| number::modulus(number::value(modulus, scope)?);
+        let modulus = self
+            .modulus
+            .as_ref()
+            .map(modulus)
+            .transpose()
+            .map_err(keys.blame(Key::Modulus))?;
         Ok(Instance {
             problem,
             goal,
-            span: span.unwrap_or(Span::Ever),
+            span: self.span_at(scope)?,
             modulus,
         })
     }
 
+    fn span_at(&self, scope: Scope) -> Result<Span> {
+        let Some((key, moves)) = &self.span else {
+            return Ok(Span::Ever);
+        };
+        let moves = number::value(moves, scope).and_then(|moves| number::bounded_from(0, moves));
+        let span = match key {
+            Key::Within => Span::Within,
+            Key::Distance => Span::Distance,
+            _ => Span::Length,
+        };
+        moves.map(span).map_err(self.keys.blame(*key))
+    }
+
     /// The goal of a question that needs one.
-    pub fn goal(&self, instance: &Instance) -> Result<Square> {
-        let flag = self.keys.label(Key::Goal);
-        instance.goal.ok_or_else(|| {
+    pub fn goal<'i>(&self, instance: &'i Instance) -> Result<&'i Goal> {
+        instance.goal.as_ref().ok_or_else(|| {
+            let flag = self.keys.label(Key::Goal);
             Error::input(format!(
                 "there is no goal; give {flag} as ROW,COL, or draw a G on the map"
             ))
         })
     }
 
-    fn listed(&self, area: Rect, scope: Scope) -> Result<Blocked> {
-        let frame = self.frame(Key::Blocked, area, scope)?;
-        let squares = |text| {
-            self.blocked_file
-                .as_ref()
-                .map_or_else(|| frame.squares(text), |file| frame.squares_in(file))
-        };
-        Ok(Blocked::new(
-            self.keys.read(Key::Blocked, squares)?.unwrap_or_default(),
-        ))
-    }
-
-    fn board(&self, scope: Scope) -> Result<Board> {
-        let area = match &self.map {
-            Some(map) if !self.keys.flag(Key::Periodic) => map.0.rect(),
-            Some(_) => Rect::PLANE,
-            None => self
-                .keys
-                .read(Key::Board, |text| board::area(text, scope))?
-                .unwrap_or(Rect::PLANE),
-        };
-        let blocked = self
-            .blocked
-            .clone()
-            .map_or_else(|| self.listed(area, scope), Ok)?;
-        let board = Board {
-            area,
-            map: self.map.as_ref().map(|map| map.0.clone()),
-            blocked,
-        };
-        // In a table the board grows past fixed obstacles, so only a lone query must hold them all.
-        if let Some(outside) = board
-            .blocked
-            .iter()
-            .find(|&square| scope.is_empty() && !area.contains(square))
-        {
+    /// The start of something that cannot have several, such as "a round trip".
+    pub fn only_start(&self, problem: &Problem, what: &str) -> Result<Square> {
+        if problem.features().contains(Features::MANY_STARTS) {
             bad_input!(
-                "{}: {}",
-                self.keys.label(Key::Blocked),
-                self.no_floor(&board, outside)
+                "{what} needs one start; give {} as ROW,COL",
+                self.keys.label(Key::Start)
             );
         }
-        Ok(board)
+        Ok(problem.start().square())
     }
 
-    fn check_start(&self, problem: &Problem) -> Result<()> {
-        let covered = problem.game.covered(problem.start().body);
-        for &square in &covered {
-            let fault = match problem.board().tile(square) {
-                None => self.no_floor(problem.board(), square),
-                Some(Tile::Bridge { on: false, .. }) => {
-                    format!(
-                        "{} is a bridge that is off; choose floor",
-                        self.shown(square)
-                    )
-                }
-                Some(Tile::Fragile) if covered.len() == 1 => {
-                    format!("{} is fragile; choose floor", self.shown(square))
-                }
-                _ => continue,
-            };
-            bad_input!(
-                "the piece does not fit on {}, since {fault}",
-                self.shown(problem.start().square())
-            );
+    /// Remarks on defaults and readings that are easy to miss.
+    pub fn notes(&self) -> Vec<String> {
+        let JobPiece::Fixed(compiled) = &self.piece else {
+            return Vec::new();
+        };
+        let (piece, keys) = (&compiled.setup.piece, &self.keys);
+        let marks = self.layout.marks(has_goal(keys.question));
+        let mut notes = Vec::new();
+        for (marks, symbol, verb) in [(marks.starts, 'S', "starts"), (marks.goals, 'G', "ends")] {
+            notes.extend(pose_drawn_as(piece, marks).map(|pose| {
+                let name = &piece.poses[pose].name;
+                format!(
+                    "the {symbol} squares form one footprint, so the piece {verb} on them as {name}"
+                )
+            }));
         }
-        Ok(())
-    }
-
-    fn no_floor(&self, board: &Board, square: Square) -> String {
-        let (shown, size) = (self.shown(square), board::text(board.area()));
-        if board.area().contains(square) {
-            return format!("{shown} has no floor; choose a square that has");
+        let has_default_end =
+            keys.text(Key::EndPose).is_none() && !keys.flag(Key::States) && notes.is_empty();
+        let lies = piece.ends_as_written && piece.poses[0].tags.iter().any(|tag| tag == "lying");
+        if has_default_end && lies && piece.poses.len() > 1 {
+            notes.push(format!(
+                "this block is written lying, so it starts and ends as {}; \
+                 write its longest side last, or give {}",
+                piece.poses[0].name,
+                keys.label(Key::EndPose)
+            ));
         }
-        format!(
-            "{shown} is off the {size} board; squares are ROW,COL, counted from {} (see `origin`)",
-            self.origin
-        )
+        notes
     }
 }
 
-fn origin(text: &str) -> Result<i128> {
-    choice(text, &[("0", 0), ("1", 1)])
+fn has_goal(question: Ask) -> bool {
+    !matches!(question, Ask::Reach | Ask::Distances | Ask::Farthest)
 }
 
-fn map(keys: &Keys) -> Result<Option<Map>> {
-    if keys.query.map.is_some() {
-        return Ok(keys.query.map.clone());
+/// A footprint may straddle the seam, but must not meet itself.
+fn check_wrap(setup: &Setup, board: &Board) -> Result<()> {
+    let [rows, cols] = board.axes();
+    for pose in setup.piece.poses.iter().filter(|_| board.wraps()) {
+        let extent = Rect::around(pose.footprint.iter().map(|&at| at.into()));
+        let is_too_long = |extent: &Rect| {
+            rows.wraps() && rows.length() < Some(extent.rows())
+                || cols.wraps() && cols.length() < Some(extent.cols())
+        };
+        if extent.as_ref().is_some_and(is_too_long) {
+            bad_input!(
+                "the pose {} is longer than the side that wraps; give a larger board",
+                pose.name
+            );
+        }
     }
-    let Some(text) = keys.text(Key::Map) else {
-        return Ok(keys
-            .level()
-            .filter(|_| !keys.is_given(Key::Board))
-            .and_then(|level| level.map.clone())
-            .map(Map));
-    };
-    if let Some(path) = text.strip_prefix('@').filter(|path| !path.contains('\n')) {
-        return Ok(level::levels(&files::read(path.as_ref())?, Some("map"))?
-            .pop()
-            .and_then(|level| level.map)
-            .map(Map));
-    }
-    Map::with_legend(
-        text,
-        &keys
-            .level()
-            .map_or_else(Legend::bare, |level| level.legend.clone()),
-    )
-    .map(Some)
+    Ok(())
 }

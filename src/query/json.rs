@@ -2,11 +2,13 @@
 
 use piecewalk_core::error::{Error, Result, bad_input};
 use piecewalk_text::key::{Datum, Key};
+use piecewalk_text::number;
+use piecewalk_text::words::printable;
 use piecewalk_text::words::quoted;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::Query;
+use super::request::Query;
 
 /// An object's members in order, with repeats kept so that they can be refused.
 struct Members<'a>(Vec<(String, &'a RawValue)>);
@@ -55,7 +57,7 @@ impl Query {
                 query(&members),
             ),
             Err(error) => {
-                let error = piecewalk_core::error::printable(error.to_string().chars().take(200));
+                let error = printable(error.to_string().chars().take(200));
                 (
                     None,
                     Err(Error::input(format!(
@@ -84,6 +86,7 @@ fn query(members: &[(String, &RawValue)]) -> Result<Query> {
             let key = Key::named(name, &["ask", "id"])?;
             if value.get() != "null" {
                 query = query.with(key, key.text_of(datum(value, 2))?);
+                query.notes.extend(rounded_float(value, 2).map(|float| format!("{name}: {} may be a float that was rounded, and is taken as exact; write large numbers as strings", quoted(float))));
             }
         }
     }
@@ -106,6 +109,32 @@ fn datum(value: &RawValue, depth: usize) -> Datum {
                 )
             })
         }
+        Some(b'{') if depth > 0 => {
+            serde_json::from_str(text).map_or(Datum::Other, |Members(members)| {
+                Datum::Table(
+                    members
+                        .into_iter()
+                        .map(|(name, value)| (name, datum(value, 0)))
+                        .collect(),
+                )
+            })
+        }
         _ => Datum::Other,
+    }
+}
+
+/// The first number without quotes that is too large for a float to have held exactly.
+fn rounded_float(value: &RawValue, depth: usize) -> Option<&str> {
+    let text = value.get();
+    match text.as_bytes().first() {
+        _ if !text.contains('.') => None,
+        Some(b'-' | b'0'..=b'9') => number::looks_rounded(text).then_some(text),
+        Some(b'[') if depth > 0 => {
+            let items: Vec<&RawValue> = serde_json::from_str(text).ok()?;
+            items
+                .into_iter()
+                .find_map(|item| rounded_float(item, depth - 1))
+        }
+        _ => None,
     }
 }

@@ -1,14 +1,18 @@
 //! The keys of a query laid over those of its level.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use piecewalk_core::error::{Result, bad_input};
+use piecewalk_core::budget::{Budget, DEFAULT_MEMORY};
+use piecewalk_core::error::{Error, Result, bad_input, refuse};
 use piecewalk_text::ask::{Ask, choice};
 use piecewalk_text::key::{Key, ValueKind};
 use piecewalk_text::level::Level;
+use piecewalk_text::ranges::{self, Ranges};
+use piecewalk_text::{number, piece};
 
-use super::Query;
-use super::typed::Loaded;
+use super::request::{Loaded, Query};
+use crate::files::{Access, shown};
+use crate::{limits, save};
 
 #[derive(Clone, Copy)]
 pub struct Keys<'a> {
@@ -27,12 +31,13 @@ impl<'a> Keys<'a> {
             return Err(fault.clone());
         }
         if Key::Of.suits(query.ask) {
-            let questions = [Ask::Solve, Ask::Reach, Ask::Count].map(|ask| (ask.name(), ask));
-            keys.question = keys.required(
-                Key::Of,
-                "name the question: solve, reach or count",
-                |text| choice(text, &questions),
-            )?;
+            let Some(text) = keys.text(Key::Of) else {
+                bad_input!(
+                    "{} is missing; name the question: solve, reach, count or farthest",
+                    query.label(Key::Of)
+                )
+            };
+            keys.question = nested_question(text).map_err(|error| error.at(query.ask.name()))?;
         }
         for &key in query.values.keys().filter(|&&key| keys.is_given(key)) {
             if !keys.suits(key) {
@@ -67,6 +72,17 @@ impl<'a> Keys<'a> {
         key.suits(self.query.ask) || key.suits(self.question)
     }
 
+    /// `solve` pays no heed to a `length` that a level gives for its other questions, and a formula
+    /// none to its `modulus`.
+    fn heeds_level(&self, key: Key) -> bool {
+        let is_for_others = match key {
+            Key::Length => self.question == Ask::Solve,
+            Key::Modulus => !key.suits(self.question),
+            _ => false,
+        };
+        key.suits_levels() && self.suits(key) && !is_for_others
+    }
+
     /// Whether the query itself sets a key. A flag that is `false` is as good as absent.
     pub fn is_given(&self, key: Key) -> bool {
         let is_set = |text: &String| key.about().kind != ValueKind::Flag || text == "true";
@@ -83,7 +99,7 @@ impl<'a> Keys<'a> {
         let is_replaced = self.query.values.contains_key(&key)
             || key.rivals().iter().any(|&rival| self.is_given(rival));
         self.query.loaded.as_ref().filter(|loaded| {
-            loaded.level.keys.contains_key(&key) && self.suits(key) && !is_replaced
+            loaded.level.keys.contains_key(&key) && self.heeds_level(key) && !is_replaced
         })
     }
 
@@ -99,10 +115,86 @@ impl<'a> Keys<'a> {
         self.text(key) == Some("true")
     }
 
-    /// Where a path in this key's value counts from.
-    pub fn folder(&self, key: Key) -> &'a Path {
-        self.giver(key)
-            .map_or(Path::new(""), |loaded| &loaded.folder)
+    /// How a path in this key's value may be used.
+    pub fn access(&self, key: Key) -> Access {
+        match (self.query.access(), self.giver(key)) {
+            _ if self.flag(Key::NoFiles) => Access::Denied,
+            (Access::User, Some(loaded)) => Access::Level(loaded.folder.clone()),
+            (access, _) => access,
+        }
+    }
+
+    /// Where an output may be written. It must not be a file that the query reads.
+    pub fn output_path(&self, path: &str) -> Result<PathBuf> {
+        let output = self.access(Key::Export).locate(path)?;
+        let is_output = |input: &Path| save::is_same_file(input, &output);
+        if self.input_paths().any(|input| is_output(&input)) {
+            refuse!(
+                File,
+                "{} is read by this query, and would be lost; name another file",
+                shown(&output)
+            );
+        }
+        Ok(output)
+    }
+
+    fn input_paths(&self) -> impl Iterator<Item = PathBuf> {
+        Key::ALL.iter().filter_map(|&key| {
+            let text = self.text(key)?;
+            let path = match key {
+                Key::Level | Key::TilesFrom | Key::Expect | Key::At => text,
+                Key::Piece if piece::is_file(text) => text.trim(),
+                _ => text.strip_prefix('@')?,
+            };
+            self.access(key).locate(path).ok()
+        })
+    }
+
+    /// The number of the first row and column.
+    pub fn origin(&self) -> Result<i128> {
+        Ok(self.read(Key::Origin, origin)?.unwrap_or(0))
+    }
+
+    /// The same for one key, since a level's own squares count from the level's origin.
+    pub fn origin_of(&self, key: Key) -> Result<i128> {
+        match self.giver(key) {
+            Some(loaded) => loaded
+                .level
+                .keys
+                .get(&Key::Origin)
+                .map_or(Ok(0), |text| origin(text)),
+            None => self.origin(),
+        }
+    }
+
+    /// The variables that are known to have values before the rest of the query is read.
+    pub fn declared_variables(&self) -> Vec<char> {
+        let listed = self
+            .text(Key::Variables)
+            .and_then(|text| ranges::variables(text).ok());
+        let ranged = || Some(Ranges::parse(self.text(Key::Over)?).ok()?.names());
+        let default = if self.query.ask == Ask::Formula {
+            vec!['n']
+        } else {
+            Vec::new()
+        };
+        listed.or_else(ranged).unwrap_or(default)
+    }
+
+    /// The query's time starts now.
+    pub fn budget(&self) -> Result<Budget> {
+        let caller = &self.query.caller;
+        let memory = self
+            .read(Key::MaxMemory, number::bytes)?
+            .unwrap_or(DEFAULT_MEMORY);
+        let memory = memory.min(caller.memory_cap.unwrap_or(memory));
+        let timeout = self.read(Key::Timeout, number::seconds)?.flatten();
+        Ok(limits::budget(timeout, memory, caller.watcher.clone()))
+    }
+
+    /// Names a key in an error.
+    pub fn blame(&self, key: Key) -> impl Fn(Error) -> Error {
+        move |error| error.at(self.label(key))
     }
 
     /// The key as an error should name it.
@@ -120,16 +212,17 @@ impl<'a> Keys<'a> {
             .transpose()
             .map_err(|error| error.at(self.label(key)))
     }
+}
 
-    pub fn required<T>(
-        &self,
-        key: Key,
-        cure: &str,
-        parse: impl FnOnce(&'a str) -> Result<T>,
-    ) -> Result<T> {
-        match self.read(key, parse)? {
-            Some(value) => Ok(value),
-            None => bad_input!("{} is missing; {cure}", self.query.label(key)),
-        }
+fn origin(text: &str) -> Result<i128> {
+    choice(text, &[("0", 0), ("1", 1)])
+}
+
+fn nested_question(text: &str) -> Result<Ask> {
+    match text.parse() {
+        Ok(Ask::Distances) => bad_input!(
+            "`distances` is a table already; for chosen squares, ask `solve` with a goal such as x,y"
+        ),
+        _ => choice(text, &Ask::NESTED.map(|ask| (ask.name(), ask))),
     }
 }

@@ -1,22 +1,30 @@
-//! From a query as typed to its answer.
+//! From a query as it was typed to its answer.
+//!
+//! `request` holds the text, and `keys` lays it over a level's. `job` parses it once, and gives a
+//! problem for any values of its variables. Each question has a file with its typed reply, which
+//! `answer` renders as text or JSON.
 
-mod answer;
+pub(crate) mod answer;
 mod check;
 mod count;
-mod expectation;
+mod farthest;
 mod formula;
-mod job;
+pub(crate) mod job;
 mod json;
-mod keys;
+pub(crate) mod keys;
+mod layout;
+pub(crate) mod levels;
 mod map;
 mod number;
-mod picture;
+pub(crate) mod picture;
+pub(crate) mod pieces;
 mod reach;
+pub(crate) mod request;
+mod routes;
 mod session;
-mod setup;
 mod solve;
 mod table;
-mod typed;
+mod tweak;
 mod values;
 mod verify;
 
@@ -24,5 +32,5 @@ pub use self::answer::Answer;
 pub use self::map::Map;
 pub use self::number::Number;
 pub use self::picture::Picture;
+pub use self::request::Query;
 pub use self::session::Session;
-pub use self::typed::Query;

@@ -6,7 +6,7 @@ use piecewalk_core::engine::tally::{DistanceGrid, Tally};
 use piecewalk_core::engine::{Span, Unit};
 use piecewalk_core::error::{Result, bad_input, over_limit};
 use piecewalk_core::math::square::Rect;
-use piecewalk_core::plan::{Engine, Planner};
+use piecewalk_core::plan::Planner;
 use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::problem::Problem;
 pub use piecewalk_draw::Picture;
@@ -15,9 +15,10 @@ use piecewalk_text::ask::Ask;
 use piecewalk_text::key::Key;
 use piecewalk_text::words::counted;
 
+use super::answer::Answer;
 use super::answer::Value;
 use super::job::{Instance, Job};
-use super::{Answer, verify};
+use super::routes;
 
 /// The most squares in a box round all that `reach` counts: 8,192 a side.
 const LARGEST_REACH: u128 = 1 << 26;
@@ -36,8 +37,11 @@ pub fn draw(
             "a table or a formula has no picture; draw one of its questions, with a number for each variable"
         );
     }
-    let instance = job.instance(&[])?;
-    let overlay = match (job.keys.question, &answer.value) {
+    let instance = job.instance(&[], planner.budget)?;
+    let budget = planner.budget;
+    let typed =
+        |key| routes::read(job, key, &instance, budget).map(|route| route.unwrap_or_default());
+    let overlay = match (job.keys.question, answer.reply().value()) {
         (_, Value::Distances(_, field)) => {
             planner.budget.hold(
                 2 * DistanceGrid::bytes(field.rect),
@@ -46,11 +50,11 @@ pub fn draw(
             Overlay::Distances(field.clone())
         }
         (Ask::Reach, _) => reached(&instance, planner)?,
-        (Ask::Verify, _) => verify::route(job, Key::Route)?.map_or(Overlay::None, Overlay::Route),
+        (Ask::Verify, _) => typed(Key::Route)?.map_or(Overlay::None, Overlay::Route),
         _ => {
-            let parts = verify::route(job, Key::Played)?
+            let parts = typed(Key::Played)?
                 .into_iter()
-                .chain(answer.steps.clone());
+                .chain(answer.reply().route().cloned());
             let whole = parts.reduce(|mut played, rest| {
                 played.push_repeat(rest, 1);
                 played
@@ -65,17 +69,22 @@ pub fn draw(
     let Instance { problem, goal, .. } = instance;
     Scene {
         problem,
-        origin: job.origin,
+        origin: job.origin(),
         title,
         caption,
-        goal,
+        goal: goal.and_then(|goal| goal.square()),
         overlay,
     }
     .render(picture, planner.budget)
 }
 
 fn caption(job: &Job, instance: &Instance, answer: &Answer) -> String {
-    let first_line = answer.text.lines().next().unwrap_or_default();
+    let text = if job.keys.question == Ask::Distances {
+        String::new()
+    } else {
+        answer.to_string()
+    };
+    let first_line = text.lines().next().unwrap_or_default();
     match (job.keys.question, answer.value(), instance.span) {
         (Ask::Solve, Some(moves), _) if job.keys.text(Key::Played).is_some() => {
             format!("{} after those played", counted(moves, "move"))
@@ -83,7 +92,7 @@ fn caption(job: &Job, instance: &Instance, answer: &Answer) -> String {
         (Ask::Solve, Some(moves), _) => counted(moves, "move"),
         (Ask::Check, Some(par), _) => format!("par {par}"),
         (Ask::Solve | Ask::Check, None, _) => "no route".into(),
-        (Ask::Distances, ..) => format!("fewest moves{}", job.ending()),
+        (Ask::Distances, ..) => format!("fewest moves{}", job.ending(&instance.problem)),
         (Ask::Reach, _, Span::Within(moves)) => {
             format!("within {}: {first_line}", counted(moves, "move"))
         }
@@ -102,13 +111,7 @@ fn reached(instance: &Instance, planner: &mut Planner) -> Result<Overlay> {
         problem = problem.with_table(problem.table().merged());
     }
     let field = if problem.window(span.horizon()).area() <= LARGEST_REACH {
-        Planner {
-            cache: planner.cache,
-            budget,
-            engine: Engine::Auto,
-        }
-        .field(&problem, span)?
-        .value
+        planner.unforced().distances(&problem, span)?.value
     } else if let Some(field) =
         budget.attempt(ENCLOSURE_EFFORT, || enclosed(&problem, span, budget))?
     {

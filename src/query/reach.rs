@@ -1,57 +1,103 @@
 //! The questions `reach` and `distances`.
 
-use num_bigint::BigUint;
+use std::fmt::{self, Display, Formatter};
+
 use piecewalk_core::engine::tally::DistanceGrid;
 use piecewalk_core::engine::{Span, Unit};
 use piecewalk_core::error::{Result, bad_input};
+use piecewalk_core::math::ring::reduced;
+use piecewalk_core::math::square::Rect;
 use piecewalk_core::plan::Planner;
+use piecewalk_core::plan::questions::Reach;
+use piecewalk_core::rules::problem::Problem;
 use piecewalk_text::key::Key;
 use piecewalk_text::words::counted;
 
-use super::Answer;
-use super::answer::Value;
+use super::answer::{Answer, CSV, Reply, Value, rows, write_grid};
 use super::job::{Instance, Job};
+use super::number::Number;
 
-pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
-    let instance = job.instance(&[])?;
-    let found = planner
-        .reach(&instance.problem, instance.span, job.unit())?
-        .map(|count| reduced(count, &instance));
-    let noun = if job.unit() == Unit::States {
-        "state"
-    } else {
-        "square"
-    };
-    let modulo = instance
-        .modulus
-        .map_or_else(String::new, |modulus| format!(" modulo {modulus}"));
-    let text = format!("{}{modulo}{}", counted(&found.value, noun), job.ending());
-    Ok(Answer::new(found.map(Some), text))
+struct Reached {
+    count: Number,
+    unit: Unit,
+    modulus: Option<u64>,
+    ending: String,
 }
 
-pub fn reduced(count: BigUint, instance: &Instance) -> BigUint {
-    instance
-        .modulus
-        .into_iter()
-        .fold(count, |count, modulus| count % modulus)
+pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
+    let Instance {
+        problem,
+        span,
+        modulus,
+        ..
+    } = job.instance(&[], planner.budget)?;
+    let (ending, unit) = (job.ending(&problem), job.unit());
+    let found = planner.answer(&Reach {
+        problem,
+        span,
+        unit,
+    })?;
+    let reply = |count| Reached {
+        count: Number(reduced(count, modulus)),
+        unit,
+        modulus,
+        ending,
+    };
+    Ok(Answer::new(found.map(reply)))
+}
+
+impl Reply for Reached {
+    fn value(&self) -> Value<'_> {
+        Value::Number(Some(&self.count))
+    }
+}
+
+impl Display for Reached {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let noun = if self.unit == Unit::States {
+            "state"
+        } else {
+            "square"
+        };
+        f.write_str(&counted(&self.count, noun))?;
+        self.modulus
+            .iter()
+            .try_for_each(|modulus| write!(f, " modulo {modulus}"))?;
+        f.write_str(&self.ending)
+    }
+}
+
+struct Distances {
+    board: Rect,
+    grid: DistanceGrid,
 }
 
 pub fn distances(job: &Job, planner: &mut Planner) -> Result<Answer> {
-    let problem = job.instance(&[])?.problem;
-    let area = problem.board().area();
-    if !area.is_finite() {
-        bad_input!(
-            "{}: distances need a finite board; give one such as 8x8",
-            job.keys.label(Key::Board)
-        );
-    }
+    let problem = job.instance(&[], planner.budget)?.problem;
+    let board = finite_board(job, &problem)?;
     planner
         .budget
-        .hold(DistanceGrid::bytes(area), "a distance for every square")?;
-    Ok(Answer::new(
-        planner
-            .field(&problem, Span::Ever)?
-            .map(|field| Value::Distances(area, field)),
-        "",
-    ))
+        .hold(DistanceGrid::bytes(board), "a distance for every square")?;
+    let found = planner.distances(&problem, Span::Ever)?;
+    Ok(Answer::new(found.map(|grid| Distances { board, grid })))
+}
+
+pub fn finite_board(job: &Job, problem: &Problem) -> Result<Rect> {
+    if !problem.board().area().is_finite() {
+        let (label, question) = (job.keys.label(Key::Board), job.keys.question.name());
+        bad_input!("{label}: `{question}` needs a finite board; give one such as 8x8");
+    }
+    Ok(problem.board().area())
+}
+
+impl Reply for Distances {
+    fn value(&self) -> Value<'_> {
+        Value::Distances(self.board, &self.grid)
+    }
+}
+
+impl Display for Distances {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write_grid(f, rows(self.board, &self.grid), &CSV)
+    }
 }

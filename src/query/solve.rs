@@ -1,57 +1,224 @@
 //! The question `solve`.
 
-use piecewalk_core::error::{Result, bad_input, over_limit};
-use piecewalk_core::math::square::MAX_TYPED;
-use piecewalk_core::plan::Planner;
+use std::fmt::{self, Display, Formatter};
+
+use piecewalk_core::budget::Budget;
+use piecewalk_core::engine::outcome::Solved;
+use piecewalk_core::engine::{NoRoute, Solution, Span, squares};
+use piecewalk_core::error::{Result, bad_input};
+use piecewalk_core::math::square::Square;
+use piecewalk_core::model::goal::Goal;
+use piecewalk_core::model::route::Route;
+use piecewalk_core::plan::questions::{ExactRoute, Solve};
+use piecewalk_core::plan::{Found, Planner};
+use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::problem::Problem;
 use piecewalk_text::key::Key;
-use piecewalk_text::words::counted;
+use piecewalk_text::words::{counted, no_route};
 
+use super::answer::{Answer, Members, Reply, Value, json_square};
 use super::job::{Instance, Job};
-use super::{Answer, verify};
+use super::layout::Selection;
+use super::number::Number;
+use super::routes;
+
+/// Squares are as the user would type them.
+struct Best {
+    cost: Number,
+    /// Given where moves have prices.
+    moves: Option<u128>,
+    /// Given where there was a choice of starts or of goals.
+    ends: Option<[Square; 2]>,
+    route: Option<Route>,
+    /// The same route, where it is wanted as squares.
+    squares: Option<Vec<Square>>,
+}
+
+struct Unsolvable {
+    proof: NoRoute,
+    ending: String,
+}
 
 pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
-    let instance = job.instance(&[])?;
+    let budget = planner.budget;
+    let instance = job.instance(&[], budget)?;
+    let problem = routes::after_played(job, &instance, budget)?;
     let keeps_route = !job.keys.flag(Key::NoRoute);
-    let found = planner.solve(
-        &after_played(job, &instance, planner)?,
-        job.goal(&instance)?,
-        keeps_route,
-    )?;
-    let mut solved = Err(String::new());
-    let found = found.map(|value| {
-        solved = value;
-        solved.as_ref().ok().map(|solution| solution.moves.into())
-    });
-    Ok(match solved {
-        Err(reason) => {
-            Answer::new(found, format!("no route{}: {reason}", job.ending())).with("reason", reason)
+    let found = solved(job, planner, &problem, &instance, keeps_route)?;
+    let heading = found.with(());
+    match found.value {
+        Ok(mut solution) => {
+            solution.route.take_if(|_| !keeps_route);
+            Ok(Answer::new(heading.with(best(
+                job,
+                &problem,
+                job.goal(&instance)?,
+                solution,
+                budget,
+            )?)))
         }
-        Ok(solution) => {
-            let mut answer = Answer::new(found, counted(solution.moves, "move"));
-            if let Some(route) = solution.route.filter(|_| keeps_route) {
-                answer = answer.with_route(route);
-                answer.text += &answer
-                    .route()
-                    .filter(|route| !route.is_empty())
-                    .map_or_else(String::new, |route| format!(": {route}"));
-            }
-            answer
+        Err(proof) => {
+            let mut answer = Answer::new(heading.with(Unsolvable {
+                proof,
+                ending: job.ending(&problem),
+            }));
+            answer.notes.extend(stuck_note(job, &problem, budget)?);
+            Ok(answer)
         }
+    }
+}
+
+/// `problem` is the instance's, after any moves that were played.
+pub fn solved(
+    job: &Job,
+    planner: &mut Planner,
+    problem: &Problem,
+    instance: &Instance,
+    keeps_route: bool,
+) -> Result<Found<Solved>> {
+    let (problem, goal) = (problem.clone(), job.goal(instance)?.clone());
+    match instance.span {
+        Span::Length(_) if problem.game.has_any(Features::PRICES) => bad_input!(
+            "{}: it counts moves, and here they have prices; give one or the other",
+            job.keys.label(Key::Length)
+        ),
+        Span::Length(length) => planner.answer(&ExactRoute {
+            problem,
+            goal,
+            length,
+            keeps_route,
+        }),
+        _ => planner.answer(&Solve {
+            problem,
+            goal,
+            keeps_route,
+        }),
+    }
+}
+
+fn best(
+    job: &Job,
+    problem: &Problem,
+    goal: &Goal,
+    solution: Solution,
+    budget: &Budget,
+) -> Result<Best> {
+    let only_ends = goal.square().map(|goal| [problem.start().square(), goal]);
+    let ends = solution.ends.or(only_ends);
+    let has_many_starts = problem.features().contains(Features::MANY_STARTS);
+    // A set keeps its members in the answer even if the piece fits on just one of its squares.
+    let has_set = job.layout.start.as_ref().is_some_and(Selection::is_set);
+    let mut squares = None;
+    if let Some(route) = solution
+        .route
+        .as_ref()
+        .filter(|_| job.keys.flag(Key::Squares))
+    {
+        routes::check_squares(problem)?;
+        let chosen = ends
+            .filter(|_| has_many_starts)
+            .map(|[from, _]| problem.starting_on(from));
+        let rested = squares::of_route(chosen.as_ref().unwrap_or(problem), route, budget)?;
+        squares = Some(rested.into_iter().map(|square| job.shown(square)).collect());
+    }
+    let had_choice = has_many_starts || has_set || only_ends.is_none();
+    Ok(Best {
+        cost: solution.cost.into(),
+        moves: problem
+            .game
+            .has_any(Features::PRICES)
+            .then_some(solution.moves),
+        ends: ends
+            .filter(|_| had_choice)
+            .map(|ends| ends.map(|square| job.shown(square))),
+        route: solution.route,
+        squares,
     })
 }
 
-/// The problem from the end of the moves already played.
-pub fn after_played(job: &Job, instance: &Instance, planner: &Planner) -> Result<Problem> {
-    let (problem, label) = (&instance.problem, job.keys.label(Key::Played));
-    let Some(route) = verify::route(job, Key::Played)? else {
-        return Ok(problem.clone());
-    };
-    match verify::play(job, problem, &route, planner.budget)? {
-        Ok(played) if played.end.square().size() > 2 * MAX_TYPED => {
-            over_limit!("{label}: it ends too far beyond 10^18")
+/// A map whose symbols are meant the other way round leaves the piece no move at all.
+pub fn stuck_note(job: &Job, problem: &Problem, budget: &Budget) -> Result<Option<String>> {
+    if job.layout.map.is_none() || job.keys.text(Key::Played).is_some() {
+        return Ok(None);
+    }
+    for start in problem.start_positions() {
+        let Some(state) = start.whole() else {
+            return Ok(None);
+        };
+        for m in problem.table().moves_from(state.pose) {
+            if problem.game.after(&start, m, 1, budget)?.is_some() {
+                return Ok(None);
+            }
         }
-        Ok(played) => Ok(problem.starting_at(played.end)),
-        Err(reason) => bad_input!("{label}: {reason}; give only moves that were legal"),
+    }
+    Ok(Some(format!(
+        "the piece has no legal move at the start; `#` and a space are holes, \
+         so if they mean floor here, give {} \"#=floor .=none\"",
+        job.keys.query.label(Key::Legend)
+    )))
+}
+
+impl Best {
+    fn written(&self) -> Option<String> {
+        match &self.squares {
+            Some(squares) => Some(
+                squares
+                    .iter()
+                    .map(Square::to_string)
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            ),
+            None => self.route.as_ref().map(Route::to_string),
+        }
+    }
+}
+
+impl Reply for Best {
+    fn value(&self) -> Value<'_> {
+        Value::Number(Some(&self.cost))
+    }
+
+    fn members(&self) -> Members {
+        let mut members = Members::new();
+        members.extend(self.moves.map(|moves| ("moves", moves.to_string().into())));
+        if let Some([from, to]) = self.ends {
+            members.extend([("from", json_square(from)), ("to", json_square(to))]);
+        }
+        members.extend(self.written().map(|route| ("route", route.into())));
+        members
+    }
+
+    fn route(&self) -> Option<&Route> {
+        self.route.as_ref()
+    }
+}
+
+impl Display for Best {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.moves {
+            Some(moves) => write!(f, "cost {} in {}", self.cost, counted(moves, "move"))?,
+            None => f.write_str(&counted(&self.cost, "move"))?,
+        }
+        self.ends
+            .iter()
+            .try_for_each(|[from, to]| write!(f, " from {from} to {to}"))?;
+        let route = self.written().filter(|route| !route.is_empty());
+        route.iter().try_for_each(|route| write!(f, ": {route}"))
+    }
+}
+
+impl Reply for Unsolvable {
+    fn value(&self) -> Value<'_> {
+        Value::Number(None)
+    }
+
+    fn members(&self) -> Members {
+        vec![("reason", no_route(self.proof).into())]
+    }
+}
+
+impl Display for Unsolvable {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "no route{}: {}", self.ending, no_route(self.proof))
     }
 }

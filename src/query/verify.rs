@@ -1,194 +1,170 @@
-//! The question `verify`, and the words for what is wrong with a route.
+//! The question `verify`.
 
-use piecewalk_core::budget::Budget;
-use piecewalk_core::engine::verify::{self, Fault, Played};
-use piecewalk_core::error::{Result, bad_input};
-use piecewalk_core::math::square::Square;
-use piecewalk_core::model::map::Tile;
-use piecewalk_core::model::route::{Route, Step};
+use std::fmt::{self, Display, Formatter};
+
+use num_bigint::BigUint;
+use piecewalk_core::engine::verify::{Played, Point};
+use piecewalk_core::error::{Error, Result, bad_input, over_limit};
+use piecewalk_core::math::square::MAX_TYPED;
+use piecewalk_core::model::goal::Goal;
+use piecewalk_core::model::route::Route;
 use piecewalk_core::plan::{Found, Planner};
 use piecewalk_core::rules::features::Features;
-use piecewalk_core::rules::position::{Body, State};
-use piecewalk_core::rules::problem::Problem;
 use piecewalk_text::key::Key;
 use piecewalk_text::words::counted;
-use piecewalk_text::{files, route};
 
-use super::Answer;
-use super::job::Job;
+use super::answer::{Answer, Members, Reply, Value};
+use super::job::{Instance, Job};
+use super::number::Number;
+use super::routes::{self, Judged};
+
+struct Legal {
+    cost: Number,
+    /// Given where moves have prices.
+    moves: Option<BigUint>,
+    /// As the user would type it.
+    to: Point,
+    is_shortest: bool,
+    route: Route,
+}
+
+struct Refused(String);
 
 pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
-    let instance = job.instance(&[])?;
-    let Some(route) = route(job, Key::Route)? else {
-        bad_input!(
+    const WHY: &str = "a route is checked by arithmetic";
+    Ok(match verdict(job, planner)? {
+        Ok(legal) => Answer::new(Found::new(legal, "verify", WHY)),
+        Err(reason) => Answer::new(Found::new(Refused(reason), "verify", WHY)),
+    })
+}
+
+fn verdict(job: &Job, planner: &mut Planner) -> Judged<Legal> {
+    let budget = planner.budget;
+    let instance = job.instance(&[], budget)?;
+    let route = match routes::read(job, Key::Route, &instance, budget)? {
+        Ok(Some(route)) => route,
+        Ok(None) => bad_input!(
             "{} is missing; give the moves to check, such as \"R U R\"",
             job.keys.label(Key::Route)
-        )
+        ),
+        Err(reason) => return Ok(Err(reason)),
     };
-    let (problem, is_shortest) = (&instance.problem, job.keys.flag(Key::Shortest));
-    let mut verdict = judge(job, problem, instance.goal, &route, planner.budget)?;
-    if let Some(played) = verdict.as_ref().ok().filter(|_| is_shortest) {
-        let goal = instance
-            .goal
-            .or(Some(played.end.square()).filter(|end| end.size() < 1 << 62));
-        let merged = if problem.game.has_any(Features::DISPLACING) {
-            problem.clone()
-        } else {
-            problem.with_table(problem.table().merged())
-        };
-        let best = planner
-            .solve(
-                &merged,
-                goal.map_or_else(|| job.goal(&instance), Ok)?,
-                false,
-            )?
-            .value;
-        if let Some(best) = best.ok().filter(|best| played.moves > best.moves.into()) {
-            verdict = Err(format!(
-                "the route is legal, but has {} where {} will do",
-                counted(&played.moves, "move"),
-                best.moves
+    let played = match routes::judge(
+        job,
+        &instance.problem,
+        instance.goal.as_ref(),
+        &route,
+        budget,
+    )? {
+        Ok(played) => played,
+        Err(reason) => return Ok(Err(reason)),
+    };
+    let is_priced = instance.problem.game.has_any(Features::PRICES);
+    let is_shortest = job.keys.flag(Key::Shortest);
+    if is_shortest {
+        let Some(least) = least_cost(planner, &instance, &played)? else {
+            return Ok(Err(
+                "the route is legal, but leaves the block split, so it is shortest to nothing"
+                    .into(),
             ));
+        };
+        if played.cost > least.into() {
+            let has = match is_priced {
+                true => format!("costs {}", played.cost),
+                false => format!("has {}", counted(&played.moves, "move")),
+            };
+            return Ok(Err(format!(
+                "the route is legal, but {has} where {least} will do"
+            )));
         }
     }
-    let found = Found::new(
-        verdict.as_ref().ok().map(|played| played.moves.clone()),
-        "verify",
-        "a route is checked by arithmetic",
-    );
-    Ok(match verdict {
-        Ok(played) => {
-            let praise = if is_shortest {
-                "legal and shortest"
-            } else {
-                "legal"
-            };
-            let mut answer = Answer::new(
-                found,
-                format!("{}: {praise}", counted(played.moves, "move")),
-            );
-            answer.steps = Some(route);
-            answer
-        }
-        Err(reason) => {
-            let mut answer =
-                Answer::new(found, format!("refused: {reason}")).with("reason", reason);
-            answer.holds = false;
-            answer
-        }
-    })
+    Ok(Ok(Legal {
+        to: routes::shown_point(job, &played.square),
+        cost: Number(played.cost),
+        moves: is_priced.then_some(played.moves),
+        is_shortest,
+        route,
+    }))
 }
 
-pub fn route(job: &Job, key: Key) -> Result<Option<Route>> {
-    job.keys.read(key, |text| {
-        route::route(
-            files::named_by(text, job.keys.folder(key))?
+/// The least cost to the goal. With no goal, to where the route ends: in an end pose if it is in
+/// one, and else in the very pose that it is in. `None` if the block is split there.
+fn least_cost(planner: &mut Planner, instance: &Instance, played: &Played) -> Result<Option<u128>> {
+    let problem = &instance.problem;
+    let Some(end) = played.end.whole() else {
+        return Ok(None);
+    };
+    if played.moves.bits() == 0 {
+        return Ok(Some(0));
+    } else if end.square.size() > 4 * MAX_TYPED {
+        over_limit!("the route ends too far beyond 10^18 to be compared with the shortest");
+    }
+    let mut table = problem.table().clone();
+    if !routes::may_end(problem, played) {
+        for (number, pose) in table.poses.iter_mut().enumerate() {
+            pose.ends = number == end.pose;
+        }
+    }
+    let merges = !problem.game.has_any(Features::SPLITS);
+    let problem = problem.with_table(if merges { table.merged() } else { table });
+    let goal = instance.goal.clone().unwrap_or(Goal::Square(end.square));
+    match planner.least_cost(&problem, &goal)?.value {
+        Ok(best) => Ok(Some(best.cost)),
+        Err(_) => Err(Error::bug("a legal route was not found again")),
+    }
+}
+
+impl Reply for Legal {
+    fn value(&self) -> Value<'_> {
+        Value::Number(Some(&self.cost))
+    }
+
+    fn members(&self) -> Members {
+        let mut members = Members::new();
+        members.extend(
+            self.moves
                 .as_ref()
-                .map_or(text, |file| &file.text),
-        )
-    })
-}
-
-/// Plays a route, and checks where and how it ends. The inner error is the reason for refusing it.
-pub fn judge(
-    job: &Job,
-    problem: &Problem,
-    goal: Option<Square>,
-    route: &Route,
-    budget: &Budget,
-) -> Result<std::result::Result<Played, String>> {
-    Ok(play(job, problem, route, budget)?.and_then(|played| {
-        let ends = if played.moves.bits() == 0 {
-            problem.seeds().collect()
-        } else {
-            vec![played.end.clone()]
-        };
-        let (at, last) = (played.end.square(), format!("after move {}", played.moves));
-        match (played.end.whole(), goal) {
-            (None, None) => Ok(played),
-            (None, _) => Err(format!("{last} the block is still split")),
-            (_, Some(goal)) if at != goal => Err(format!(
-                "{last} the piece is on {}, not on the goal {}",
-                job.shown(at),
-                job.shown(goal)
-            )),
-            _ if goal.is_none() && job.keys.text(Key::EndPose).is_none() => Ok(played),
-            _ if ends
-                .iter()
-                .any(|end| problem.game.resting_square(end).is_some()) =>
-            {
-                Ok(played)
-            }
-            _ if job.piece.setup.round_trip && played.moves.bits() == 0 => {
-                Err("a round trip needs at least one move".into())
-            }
-            (Some(state), _) => Err(format!(
-                "{last} the piece is {}, which is not its end pose",
-                pose_name(problem, state.pose)
-            )),
-        }
-    }))
-}
-
-/// The inner error names the first illegal move and its cause.
-pub fn play(
-    job: &Job,
-    problem: &Problem,
-    route: &Route,
-    budget: &Budget,
-) -> Result<std::result::Result<Played, String>> {
-    Ok(verify::play(problem, route, budget)?.map_err(|fault| {
-        let (number, from) = (&fault.moves + 1u8, job.shown(fault.from.square()));
-        format!(
-            "move {number}, `{}` from {from}, is not legal: {}",
-            fault.step,
-            cause(job, problem, &fault)
-        )
-    }))
-}
-
-fn pose_name(problem: &Problem, pose: usize) -> &str {
-    &problem.game.piece.setup.piece.poses[problem.table().poses[pose].origin].name
-}
-
-fn cause(job: &Job, problem: &Problem, Fault { step, from, .. }: &Fault) -> String {
-    let State { square, pose } = match from.body {
-        _ if *step == Step::Swap => return "the block is not split".into(),
-        Body::Split(_) => return "the cube cannot go there".into(),
-        Body::Whole(state) => state,
-    };
-    let rules = problem.table();
-    let mut named = rules
-        .moves_from(pose)
-        .iter()
-        .filter_map(|m| Some((m, step.times_of(m.roll, m.step)?)));
-    let Some((m, times)) = named.find(|&(m, times)| times <= m.range.steps()) else {
-        let is_restricted = [Key::Directions, Key::Avoid, Key::AvoidBetween]
-            .iter()
-            .any(|&key| job.keys.text(key).is_some());
-        return format!(
-            "the piece has no such move{}",
-            if is_restricted {
-                " among those allowed here"
-            } else {
-                ""
-            }
+                .map(|moves| ("moves", moves.to_string().into())),
         );
-    };
-    let stop = square
-        + Square::from(m.step)
-            * (problem.game.free_steps(square, m, times, &from.memory) + 1).min(times);
-    let unmet = rules
-        .passage(m)
-        .chain(rules.landing(m))
-        .find(|&need| !problem.game.holds(need, stop, &from.memory));
-    let at = unmet.map_or(stop, |need| stop + need.at);
-    let what = match problem.board().tile(at) {
-        None if problem.board().area().contains(at) => "has no floor",
-        None => "is off the board",
-        Some(Tile::Bridge { .. }) => "is a bridge that is off",
-        Some(Tile::Fragile) => "is too fragile to bear the whole piece",
-        Some(_) => "needs another pose",
-    };
-    format!("{} {what}", job.shown(at))
+        members.push(("to", self.to.iter().map(ToString::to_string).collect()));
+        members
+    }
+
+    fn route(&self) -> Option<&Route> {
+        Some(&self.route)
+    }
+}
+
+impl Display for Legal {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match &self.moves {
+            Some(moves) => write!(f, "cost {} in {}", self.cost, counted(moves, "move"))?,
+            None => f.write_str(&counted(&self.cost, "move"))?,
+        }
+        f.write_str(if self.is_shortest {
+            ": legal and shortest"
+        } else {
+            ": legal"
+        })
+    }
+}
+
+impl Reply for Refused {
+    fn value(&self) -> Value<'_> {
+        Value::Number(None)
+    }
+
+    fn members(&self) -> Members {
+        vec![("reason", self.0.as_str().into())]
+    }
+
+    fn holds(&self) -> bool {
+        false
+    }
+}
+
+impl Display for Refused {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "refused: {}", self.0)
+    }
 }

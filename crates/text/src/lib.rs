@@ -26,4 +26,5 @@ pub mod route;
 pub mod source;
 pub mod square;
 pub mod square_file;
+pub mod tile_rules;
 pub mod words;

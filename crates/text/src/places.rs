@@ -4,7 +4,7 @@ use piecewalk_core::budget::{Budget, reserve, work};
 use piecewalk_core::error::{Result, over_limit};
 use piecewalk_core::math::affine::Affine;
 use piecewalk_core::math::region::Region;
-use piecewalk_core::math::square::Rect;
+use piecewalk_core::math::square::{Rect, Square};
 use piecewalk_core::model::blocked::{Blocked, MAX_BLOCKED};
 
 use super::square::{Frame, Place, words};
@@ -30,6 +30,14 @@ pub struct Listed {
 }
 
 impl Listed {
+    /// The square, if that is all that is listed.
+    pub fn only_square(&self) -> Option<Square> {
+        self.squares
+            .iter()
+            .next()
+            .filter(|_| self.squares.len() == 1 && self.rects.is_empty())
+    }
+
     /// Both, as one region.
     pub fn region(&self) -> Region {
         if self.squares.is_empty() {

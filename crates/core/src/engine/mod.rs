@@ -15,6 +15,7 @@ pub mod repeats;
 pub mod riders;
 pub mod speeds;
 pub mod state_graph;
+pub mod squares;
 pub mod tally;
 pub mod two_moves;
 pub mod verify;

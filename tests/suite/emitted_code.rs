@@ -1,7 +1,5 @@
 //! Runs the code that `formula` emits, at small `n` and at the end of its stated range, against the engines.
 
-mod typed;
-
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -47,7 +45,8 @@ fn stated_range(code: &str) -> (u128, Option<u128>) {
 
 fn cases(language: &str) -> Vec<Case> {
     let case = |&words: &&str| {
-        let formula = typed::json(&typed::query(Ask::Formula, words).set("emit", language));
+        let formula =
+            crate::typed::json(&crate::typed::query(Ask::Formula, words).set("emit", language));
         let code = formula["code"].as_str().unwrap().to_owned();
         let (first, last) = stated_range(&code);
         // Larger n would take some of the questions' own numbers past 10^18.
@@ -59,7 +58,9 @@ fn cases(language: &str) -> Vec<Case> {
         let last = last.map_or(typeable, |last| last.min(typeable));
         let samples = [(first, first + 20), (last - 4, last)]
             .into_iter()
-            .flat_map(|(from, to)| (from..).zip(typed::terms(words, &format!("{from}..{to}"))));
+            .flat_map(|(from, to)| {
+                (from..).zip(crate::typed::terms(words, &format!("{from}..{to}")))
+            });
         Case {
             samples: samples.collect(),
             code,

@@ -1,5 +1,4 @@
 //! Level files and maps, `check`, `convert` and `generate`, through the program.
-#![cfg(feature = "cli")]
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -1,5 +1,4 @@
 //! The program's streams and exit codes.
-#![cfg(feature = "cli")]
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};

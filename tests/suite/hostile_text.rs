@@ -72,16 +72,16 @@ const SEEDS: &[(Ask, &str, &str)] = &[
         "level",
         "type octile\nheight 2\nwidth 2\nmap\n..\n.@\n",
     ),
-    (Ask::Check, "level", include_str!("corpus/level.toml")),
+    (Ask::Check, "level", include_str!("../corpus/level.toml")),
     (
         Ask::Reach,
         "piece file",
-        include_str!("../examples/pieces/ladder.toml"),
+        include_str!("../../examples/pieces/ladder.toml"),
     ),
     (
         Ask::Reach,
         "piece file",
-        include_str!("../examples/pieces/two-gaits.toml"),
+        include_str!("../../examples/pieces/two-gaits.toml"),
     ),
 ];
 

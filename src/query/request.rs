@@ -3,18 +3,18 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use piecewalk_core::budget::{Progress, Watcher};
-use piecewalk_core::error::{Error, Result, bad_input};
+use piecewalk_core::budget::Progress;
+use piecewalk_core::error::Error;
 use piecewalk_text::ask::Ask;
 use piecewalk_text::key::{Key, ValueKind};
-use piecewalk_text::level::{self, Level};
-use piecewalk_text::source::Source;
-use piecewalk_text::{files, number};
+use piecewalk_text::level::Level;
 
-use super::{Answer, Map, Session};
+use super::map::Map;
+use crate::files::Access;
+use crate::limits::Watcher;
 
 /// A level, with where it came from.
 #[derive(Clone, Debug)]
@@ -59,6 +59,12 @@ pub(crate) struct Caller {
     pub is_terminal: bool,
     /// Whether messages name keys as flags.
     pub uses_flags: bool,
+    /// Whether `-` may stand for standard input and output.
+    pub owns_console: bool,
+    /// Whether a streamed table leaves out its variables.
+    pub wants_bare_values: bool,
+    /// `no_files`, which no key can undo.
+    pub no_files: bool,
     /// The memory that the system will give, where that is known.
     pub memory_cap: Option<u64>,
 }
@@ -86,6 +92,8 @@ pub struct Query {
     pub(crate) loaded: Option<Loaded>,
     /// The first key or value that was refused as it was set.
     pub(crate) fault: Option<Error>,
+    /// Remarks on how a value was read.
+    pub(crate) notes: Vec<String>,
     pub(crate) caller: Caller,
 }
 
@@ -98,6 +106,7 @@ impl Query {
             map: None,
             loaded: None,
             fault: None,
+            notes: Vec::new(),
             caller: Caller::default(),
         }
     }
@@ -171,61 +180,17 @@ impl Query {
         self
     }
 
-    /// Answers it. A [`Session`] answers many queries faster.
-    pub fn run(&self) -> std::result::Result<Answer, Error> {
-        Session::new().run(self)
-    }
-
-    /// One query for each level that `level` and `pick` name, or just this one if it has no `level`.
-    pub(crate) fn for_each_level(&self) -> Result<Vec<Self>> {
-        let Some(path) = self
+    /// How the query's own paths may be used.
+    pub(crate) fn access(&self) -> Access {
+        let denies = self
             .values
-            .get(&Key::Level)
-            .map(Path::new)
-            .filter(|_| self.loaded.is_none())
-        else {
-            return Ok(vec![self.clone()]);
-        };
-        self.for_levels_in(&files::read(path)?, path.parent().unwrap_or(path))
-    }
-
-    pub(crate) fn for_levels_in(&self, source: &Source, folder: &Path) -> Result<Vec<Self>> {
-        let levels = level::levels(
-            source,
-            self.values.get(&Key::InputFormat).map(String::as_str),
-        )?;
-        let pick = self
-            .values
-            .get(&Key::Pick)
-            .map(|text| number::at_least(1, text, &[]))
-            .transpose();
-        let (pick, count) = (
-            pick.map_err(|error| error.at(self.label(Key::Pick)))?,
-            levels.len(),
-        );
-        if let Some(pick) = pick.filter(|&pick| pick > count as u128) {
-            bad_input!(
-                "{}: {} has no level {pick}; choose from 1 to {count}",
-                self.label(Key::Pick),
-                source.name
-            );
+            .get(&Key::NoFiles)
+            .is_some_and(|flag| flag == "true");
+        if denies || self.caller.no_files {
+            Access::Denied
+        } else {
+            Access::User
         }
-        let picked = (1..)
-            .zip(levels)
-            .filter(|(number, _)| pick.is_none_or(|pick| pick == *number as u128));
-        let query = |(number, level): (usize, Level)| {
-            let (file, number) = (source.name.clone(), Some(number).filter(|_| count > 1));
-            Self {
-                loaded: Some(Loaded {
-                    level: Arc::new(level),
-                    file,
-                    folder: folder.into(),
-                    number,
-                }),
-                ..self.clone()
-            }
-        };
-        Ok(picked.map(query).collect())
     }
 
     /// A key as its user typed it.

@@ -1,12 +1,11 @@
 //! Tables and formulas, above all the cases in which a few small terms suggest a false one.
 
-mod typed;
-
 use std::io::Write;
 
 use piecewalk::{Answer, Ask, Error, ErrorKind};
 use serde_json::json;
-use typed::{query, terms};
+
+use crate::typed::{query, terms};
 
 const DICE: &str = "count --piece die --directions UR --end-pose top=1 --avoid-between top=1";
 
@@ -46,7 +45,7 @@ fn gives_the_least_period_and_threshold() {
 
 #[test]
 fn a_late_change_moves_the_threshold() {
-    let queen = typed::json(&query(Ask::Formula, "solve --piece queen --goal n,3000"));
+    let queen = crate::typed::json(&query(Ask::Formula, "solve --piece queen --goal n,3000"));
     assert_eq!(
         (&queen["value"], &queen["exceptions"]),
         (&json!("2 for n >= 3001"), &json!({"0": "1", "3000": "1"}))
@@ -112,7 +111,7 @@ fn a_far_obstacle_that_changes_nothing_keeps_the_formula() {
 #[test]
 fn a_rare_residue_is_not_missed() {
     // Only one goal in 143 can be reached.
-    let rare = typed::json(&query(
+    let rare = crate::typed::json(&query(
         Ask::Formula,
         "solve --piece steps:12,1 1,12 --goal 2n+1,n+3",
     ));
@@ -130,7 +129,7 @@ fn a_rare_residue_is_not_missed() {
 
 #[test]
 fn walks_on_a_finite_board_are_proved() {
-    let fibonacci = typed::json(&query(
+    let fibonacci = crate::typed::json(&query(
         Ask::Formula,
         "count --piece wazir --board 1x4 --length n",
     ));
@@ -192,7 +191,7 @@ fn a_table_nests_with_the_first_variable_outermost() {
         "solve --piece ferz --goal x,y --over x=0..1,y=1..3",
     );
     assert_eq!(
-        typed::json(&table)["value"],
+        crate::typed::json(&table)["value"],
         json!([[null, "2", null], ["1", null, "3"]])
     );
     assert_eq!(

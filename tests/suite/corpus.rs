@@ -72,20 +72,20 @@ fn check(corpus: &str) {
 
 #[test]
 fn the_founding_problems_published_cases() {
-    check(include_str!("corpus/founding.jsonl"));
+    check(include_str!("../corpus/founding.jsonl"));
 }
 
 #[test]
 fn published_sequences_and_contest_answers() {
-    check(include_str!("corpus/published.jsonl"));
+    check(include_str!("../corpus/published.jsonl"));
 }
 
 #[test]
 fn betza_modifiers() {
-    check(include_str!("corpus/betza.jsonl"));
+    check(include_str!("../corpus/betza.jsonl"));
 }
 
 #[test]
 fn limits_refusals_and_proofs() {
-    check(include_str!("corpus/edges.jsonl"));
+    check(include_str!("../corpus/edges.jsonl"));
 }

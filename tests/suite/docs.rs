@@ -1,5 +1,4 @@
 //! Runs every `console` example of the manual.
-#![cfg(feature = "cli")]
 
 #[test]
 fn examples_print_what_the_manual_shows() {

@@ -1,0 +1,3 @@
+//! Rows for the emitted group.
+
+pub fn run() {}

@@ -1,0 +1,3 @@
+//! Rows for the field group.
+
+pub fn run() {}

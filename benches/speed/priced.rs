@@ -1,0 +1,3 @@
+//! Rows for the priced group.
+
+pub fn run() {}

@@ -1,0 +1,39 @@
+//! The question `formula`.
+
+mod many;
+mod one;
+mod template;
+
+use piecewalk_core::error::{Result, bad_input};
+use piecewalk_core::plan::Planner;
+use piecewalk_text::key::Key;
+
+use super::answer::Answer;
+use super::job::Job;
+
+pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
+    let keys = &job.keys;
+    for key in [Key::List, Key::Played] {
+        if keys.text(key).is_some() {
+            bad_input!(
+                "{}: a formula gives the value from the start, and nothing else; drop it",
+                keys.label(key)
+            );
+        }
+    }
+    if keys.text(Key::Modulus).is_some() && keys.text(Key::Emit).is_none() {
+        bad_input!(
+            "{}: a formula is exact, and only its code can answer modulo a number; give {} too",
+            keys.label(Key::Modulus),
+            keys.label(Key::Emit)
+        );
+    }
+    match job.ordered_variables(None)?[..] {
+        [] => bad_input!(
+            "nothing in this query depends on a variable; \
+             write one in a number, such as `--within n` or `--goal x,y`"
+        ),
+        [variable] => one::answer(job, planner, variable),
+        ref variables => many::answer(job, planner, variables),
+    }
+}

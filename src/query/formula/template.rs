@@ -1,0 +1,134 @@
+//! A job as the formula crate wants it: with its numbers still expressions.
+
+use piecewalk_core::budget::Budget;
+use piecewalk_core::error::{Result, refuse};
+use piecewalk_core::math::affine::{Affine, Point};
+use piecewalk_core::math::square::Square;
+use piecewalk_formula::template::{Asked, Template};
+use piecewalk_text::ask::Ask;
+use piecewalk_text::key::Key;
+use piecewalk_text::places::Places;
+use piecewalk_text::square::Place;
+
+use crate::query::job::{Instance, Job};
+use crate::query::layout::Selection;
+use crate::query::pieces::JobPiece;
+
+/// The values tried for each variable in looking for a valid query.
+const TRIED_VALUES: [i128; 6] = [1000, 20, 1, 0, -20, 1_000_000_000];
+const MAX_TRIES: usize = 50_000;
+
+/// The template of a job, whose sample is the query at some valid values.
+pub fn template(job: &Job, variables: &[char], budget: &Budget) -> Result<Template> {
+    with_sample(job, variables, valid_instance(job, variables, budget)?)
+}
+
+/// Sets of starts or goals and rectangles are in the sample alone, where its features show them.
+pub fn with_sample(job: &Job, variables: &[char], sample: Instance) -> Result<Template> {
+    if matches!(job.piece, JobPiece::Varying(_)) {
+        refuse!(
+            NoMethod,
+            "a formula needs one piece, with no variable in it or its prices; use `table`"
+        );
+    }
+    let layout = &job.layout;
+    let start = end(layout.start.as_ref(), Some(sample.problem.start().square()))?;
+    let goal = match &sample.goal {
+        Some(_) if sample.problem.game.piece.setup.round_trip => start.clone(),
+        Some(goal) => end(layout.goal.as_ref(), goal.square())?,
+        None => None,
+    };
+    Ok(Template {
+        variables: variables.to_vec(),
+        asked: asked(job),
+        sides: layout.sides.clone(),
+        start: start.unwrap_or_default(),
+        goal,
+        blocked: points(&layout.blocked)?,
+        sample: sample.problem,
+    })
+}
+
+fn asked(job: &Job) -> Asked {
+    let unit = job.unit();
+    match (job.keys.question, job.span.clone()) {
+        (Ask::Reach, None) => Asked::ReachEver(unit),
+        (Ask::Reach, Some((Key::Within, moves))) => Asked::ReachWithin(unit, moves),
+        (Ask::Reach, Some((Key::Distance, moves))) => Asked::ReachAtDistance(unit, moves),
+        (Ask::Reach, Some((_, moves))) => Asked::ReachAfter(unit, moves),
+        (Ask::Count, Some((_, moves))) => Asked::RoutesOfLength(moves),
+        (Ask::Count, None) if job.keys.flag(Key::Shortest) => Asked::ShortestRoutes,
+        (Ask::Count, None) => Asked::AllRoutes,
+        (Ask::Farthest, _) => Asked::Farthest {
+            diameter: job.keys.flag(Key::Diameter),
+        },
+        (_, Some((_, moves))) => Asked::RouteOfLength(moves),
+        (_, None) => Asked::LeastCost,
+    }
+}
+
+fn fixed(square: Square) -> Point {
+    [square.row.into(), square.col.into()]
+}
+
+/// The one square of a start or a goal. `sampled` stands where the query gives no expression.
+fn end(selection: Option<&Selection>, sampled: Option<Square>) -> Result<Option<Point>> {
+    match selection {
+        Some(Selection::Listed(places)) if !places.varying().is_empty() => {
+            if selection.is_some_and(Selection::is_set) {
+                refuse!(
+                    NoMethod,
+                    "a formula cannot follow a set of starts or goals that varies; use `table`"
+                );
+            }
+            Ok(points(places)?.pop())
+        }
+        _ => Ok(sampled.map(fixed)),
+    }
+}
+
+/// The single squares of a list, counted from 0.
+fn points(places: &Places) -> Result<Vec<Point>> {
+    let mut points: Vec<Point> = places.fixed().squares.iter().map(fixed).collect();
+    for place in places.varying() {
+        let from_zero = |at: &Affine| at.clone().plus(-places.origin, &1.into());
+        let point = match place {
+            Place::Square([row, col]) => from_zero(row).zip(from_zero(col)),
+            _ => None,
+        };
+        match point {
+            Some((row, col)) => points.push([row, col]),
+            None => refuse!(
+                NoMethod,
+                "a formula needs squares written as ROW,COL, and no rectangle that varies; use `table`"
+            ),
+        }
+    }
+    Ok(points)
+}
+
+/// Tries a few values of each variable, and else gives the error of the first try.
+fn valid_instance(job: &Job, variables: &[char], budget: &Budget) -> Result<Instance> {
+    let at = |mut number: usize| {
+        let next_value = |&name: &char| {
+            let value = TRIED_VALUES[number % TRIED_VALUES.len()];
+            number /= TRIED_VALUES.len();
+            (name, value)
+        };
+        job.instance(
+            &variables.iter().map(next_value).collect::<Vec<_>>(),
+            budget,
+        )
+    };
+    let tries = TRIED_VALUES
+        .len()
+        .saturating_pow(variables.len() as u32)
+        .min(MAX_TRIES);
+    for number in 0..tries {
+        budget.poll()?;
+        if let Ok(instance) = at(number) {
+            return Ok(instance);
+        }
+    }
+    at(0)
+}

@@ -1,0 +1,273 @@
+//! Reads the routes of `route` and `played`, plays them, and words what is wrong with one.
+
+use num_bigint::BigInt;
+use piecewalk_core::budget::Budget;
+use piecewalk_core::engine::squares::{self, Traced};
+use piecewalk_core::engine::verify::{self, Fault, Played, Point};
+use piecewalk_core::error::{Result, bad_input, over_limit};
+use piecewalk_core::math::square::{MAX_TYPED, Square};
+use piecewalk_core::model::goal::Goal;
+use piecewalk_core::model::route::{Route, Step};
+use piecewalk_core::model::tile::Rule;
+use piecewalk_core::rules::features::Features;
+use piecewalk_core::rules::move_table::MoveRule;
+use piecewalk_core::rules::position::{Body, Position, State};
+use piecewalk_core::rules::problem::Problem;
+use piecewalk_text::key::Key;
+use piecewalk_text::route::route_within;
+use piecewalk_text::square::{Frame, words};
+
+use super::job::{Instance, Job};
+
+/// The inner error is the reason for refusing a route, in words.
+pub type Judged<T> = Result<std::result::Result<T, String>>;
+
+/// The route that a key gives, if it gives one. Squares that no moves join are refused here.
+pub fn read(job: &Job, key: Key, instance: &Instance, budget: &Budget) -> Judged<Option<Route>> {
+    let parse = |text: &str| match job.keys.flag(Key::Squares) {
+        true => through_squares(job, key, text, instance, budget),
+        false => route_within(text, budget).map(Ok),
+    };
+    let route = job.keys.read(key, |text| match text.strip_prefix('@') {
+        Some(path) => job.keys.access(key).parse(path, |file| parse(&file.text)),
+        None => parse(text),
+    })?;
+    Ok(route.transpose())
+}
+
+fn through_squares(
+    job: &Job,
+    key: Key,
+    text: &str,
+    instance: &Instance,
+    budget: &Budget,
+) -> Judged<Route> {
+    let problem = &instance.problem;
+    let start = job.only_start(problem, "a route")?;
+    check_squares(problem)?;
+    let frame = Frame {
+        origin: job.keys.origin_of(key)?,
+        area: problem.board().area(),
+        scope: &[],
+    };
+    let mut stops = words(text).map(|word| frame.square(word));
+    match stops.next().transpose()? {
+        Some(first) if first == start => {}
+        _ => {
+            return Ok(Err(format!(
+                "the route must begin with the start, {}",
+                job.shown(start)
+            )));
+        }
+    }
+    let goal = instance
+        .goal
+        .clone()
+        .filter(|_| key == Key::Route)
+        .unwrap_or(Goal::Anywhere);
+    Ok(
+        match squares::route_through(problem, stops, &goal, budget)? {
+            Traced::Route(route) => Ok(route),
+            Traced::Gap { moves, from, to } => {
+                let step = Step::By(to - from.square());
+                let cause = match problem.game.after_step(&from, step, budget)? {
+                    Some(_) => "that move ends elsewhere".into(),
+                    None => cause(job, problem, &from, step, &Default::default(), budget)?,
+                };
+                let (from, to) = (job.shown(from.square()), job.shown(to));
+                Err(format!(
+                    "move {}, from {from} to {to}, is not legal: {cause}",
+                    moves + 1
+                ))
+            }
+        },
+    )
+}
+
+pub fn check_squares(problem: &Problem) -> Result<()> {
+    if problem.game.has_any(Features::SPLITS) {
+        bad_input!("a block that splits has no one square; leave out `squares`");
+    }
+    Ok(())
+}
+
+/// The problem from the end of the moves already played.
+pub fn after_played(job: &Job, instance: &Instance, budget: &Budget) -> Result<Problem> {
+    let problem = &instance.problem;
+    let played = match read(job, Key::Played, instance, budget)? {
+        Ok(None) => return Ok(problem.clone()),
+        Ok(Some(route)) => play(job, problem, &route, budget)?,
+        Err(reason) => Err(reason),
+    };
+    let label = job.keys.label(Key::Played);
+    match played {
+        Err(reason) => bad_input!("{label}: {reason}; give only moves that were legal"),
+        Ok(played) if played.moves.bits() == 0 => Ok(problem.clone()),
+        Ok(played) if played.end.square().size() > 2 * MAX_TYPED => {
+            over_limit!("{label}: it ends too far beyond 10^18")
+        }
+        Ok(played) => Ok(problem.played_to(played.end)),
+    }
+}
+
+/// Plays a route, and checks where and how it ends.
+pub fn judge(
+    job: &Job,
+    problem: &Problem,
+    goal: Option<&Goal>,
+    route: &Route,
+    budget: &Budget,
+) -> Judged<Played> {
+    Ok(play(job, problem, route, budget)?.and_then(|played| {
+        match wrong_end(job, problem, goal, &played) {
+            Some(reason) => Err(reason),
+            None => Ok(played),
+        }
+    }))
+}
+
+/// Whether a route may end as this one does, on whatever square.
+pub fn may_end(problem: &Problem, played: &Played) -> bool {
+    let rests = |position: &Position| problem.game.resting_square(position).is_some();
+    match played.moves.bits() {
+        0 => problem.seeds().any(|seed| rests(&seed)),
+        _ => rests(&played.end),
+    }
+}
+
+fn wrong_end(job: &Job, problem: &Problem, goal: Option<&Goal>, played: &Played) -> Option<String> {
+    let last = format!("after move {}", played.moves);
+    let at = shown(job, &played.square);
+    let Some(state) = played.end.whole() else {
+        return goal.map(|_| format!("{last} the block is still split"));
+    };
+    Some(match goal {
+        Some(&Goal::Square(goal)) if goal != state.square => {
+            format!(
+                "{last} the piece is on {at}, not on the goal {}",
+                job.shown(goal)
+            )
+        }
+        Some(goal) if !goal.contains(state.square) => {
+            format!("{last} the piece is on {at}, which is no goal")
+        }
+        None if job.keys.text(Key::EndPose).is_none() => return None,
+        _ if may_end(problem, played) => return None,
+        _ if problem.game.piece.setup.round_trip && played.moves.bits() == 0 => {
+            "a round trip needs at least one move".into()
+        }
+        _ => {
+            let setup = &problem.game.piece.setup;
+            match problem.table().poses[state.pose].origin {
+                pose if setup.ends[pose] => format!("{last} not everything is collected"),
+                pose => format!(
+                    "{last} the piece is {}, which is not its end pose",
+                    setup.piece.poses[pose].name
+                ),
+            }
+        }
+    })
+}
+
+/// A square of any size, as the user would type it.
+pub fn shown_point(job: &Job, point: &Point) -> Point {
+    point.each_ref().map(|coordinate| coordinate + job.origin())
+}
+
+fn shown(job: &Job, point: &Point) -> String {
+    let [row, col] = shown_point(job, point);
+    format!("{row},{col}")
+}
+
+fn play(job: &Job, problem: &Problem, route: &Route, budget: &Budget) -> Judged<Played> {
+    job.only_start(problem, "a route")?;
+    let Fault {
+        moves,
+        step,
+        from,
+        square,
+        ..
+    } = match verify::play(problem, route, budget)? {
+        Ok(played) => return Ok(Ok(played)),
+        Err(fault) => fault,
+    };
+    // Far out, a position stands on a nearer square in the same phase.
+    let excess = [
+        &square[0] - from.square().row,
+        &square[1] - from.square().col,
+    ];
+    let cause = cause(job, problem, &from, step, &excess, budget)?;
+    let from = shown(job, &square);
+    Ok(Err(format!(
+        "move {}, `{step}` from {from}, is not legal: {cause}",
+        moves + 1u8
+    )))
+}
+
+fn cause(
+    job: &Job,
+    problem: &Problem,
+    from: &Position,
+    step: Step,
+    excess: &[BigInt; 2],
+    budget: &Budget,
+) -> Result<String> {
+    let State { square, pose } = match from.body {
+        _ if step == Step::Swap => return Ok("the block is not split".into()),
+        Body::Split(_) => return Ok("the cube cannot go there".into()),
+        Body::Whole(state) => state,
+    };
+    let (game, table) = (&problem.game, problem.table());
+    let times_of = |m: &MoveRule| {
+        step.times_of(m.roll, m.step)
+            .filter(|&times| times <= m.range.steps())
+    };
+    let Some((m, times)) = table
+        .moves_from(pose)
+        .iter()
+        .find_map(|m| Some((m, times_of(m)?)))
+    else {
+        let restrictions = [Key::Directions, Key::Avoid, Key::AvoidBetween];
+        let is_restricted = restrictions.iter().any(|&key| job.keys.text(key).is_some());
+        let among = if is_restricted {
+            " among those allowed here"
+        } else {
+            ""
+        };
+        return Ok(format!("the piece has no such move{among}"));
+    };
+    let free = game.free_steps(square, m, times, &from.memory, budget)?;
+    let stop = square + Square::from(m.step) * (free + 1).min(times);
+    let mut needs = table.passage(m).chain(table.landing(m));
+    let Some(unmet) = needs.find(|&need| !game.holds(need, stop, &from.memory)) else {
+        let rides_round = free < times;
+        let cause = if rides_round {
+            "a ride stops before its own square"
+        } else {
+            "it slides into a pit, or for ever"
+        };
+        return Ok(cause.into());
+    };
+    let at = game.board.wrapped(stop + unmet.at);
+    let what = match game.board.tile(at) {
+        None if game.board.pit(at).is_some() => "is a pit",
+        None if game.board.area().contains(at) => "has no floor",
+        None => "is off the board",
+        Some(tile)
+            if tile
+                .bridge()
+                .is_some_and(|(bit, _)| !from.memory.is_on(bit)) =>
+        {
+            "is a bridge that is off"
+        }
+        Some(tile) if tile.has(&Rule::Fragile) && table.poses[m.to].rest.len() == 1 => {
+            "is too fragile to bear the whole piece"
+        }
+        Some(tile) if tile.needs().or(tile.needs_before()).is_some() => "needs another pose",
+        Some(_) => "has crumbled",
+    };
+    Ok(format!(
+        "{} {what}",
+        shown(job, &[&excess[0] + at.row, &excess[1] + at.col])
+    ))
+}

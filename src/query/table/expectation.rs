@@ -1,0 +1,126 @@
+//! Compares a table with the file that `expect` names.
+
+use std::collections::BTreeMap;
+
+use num_bigint::{BigInt, BigUint};
+use piecewalk_core::error::Result;
+use piecewalk_core::math::affine::Scope;
+use piecewalk_text::expected::{self, Entry};
+use piecewalk_text::ranges::{Ranges, length, place};
+use piecewalk_text::source::Source;
+use piecewalk_text::words::counted;
+
+pub struct Expectation {
+    file: String,
+    entries: Vec<Entry>,
+    /// The entries for each value of the variables, of which a file may give several. Empty in a
+    /// file of bare values.
+    by_place: BTreeMap<Vec<i128>, Vec<usize>>,
+    is_used: Vec<bool>,
+    compared: usize,
+    fault: Option<String>,
+    notes: Vec<String>,
+}
+
+pub struct Verdict {
+    pub text: String,
+    pub holds: bool,
+}
+
+impl Expectation {
+    pub fn new(source: &Source, variables: usize, ranges: Option<&Ranges>) -> Result<Self> {
+        let size = ranges.and_then(Ranges::size).unwrap_or(0);
+        let width = ranges
+            .and_then(|ranges| ranges.fixed()?.last().map(length))
+            .unwrap_or(1);
+        let entries = expected::entries(source, variables, size, width)?;
+        let mut by_place: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (index, entry) in entries
+            .iter()
+            .enumerate()
+            .filter(|(_, entry)| !entry.at.is_empty())
+        {
+            by_place.entry(entry.at.clone()).or_default().push(index);
+        }
+        let note = |(line, error)| {
+            format!(
+                "{}:{line}: a spreadsheet's {error} was read as a comment; mend that cell",
+                source.name
+            )
+        };
+        Ok(Self {
+            file: source.name.clone(),
+            is_used: vec![false; entries.len()],
+            entries,
+            by_place,
+            compared: 0,
+            fault: None,
+            notes: expected::spreadsheet_error(source)
+                .map(note)
+                .into_iter()
+                .collect(),
+        })
+    }
+
+    /// The file's own entries, if it gives the variables.
+    pub fn places(&self) -> Option<Vec<Vec<i128>>> {
+        (!self.by_place.is_empty())
+            .then(|| self.entries.iter().map(|entry| entry.at.clone()).collect())
+    }
+
+    /// Whether every entry so far has matched.
+    pub fn holds(&self) -> bool {
+        self.fault.is_none()
+    }
+
+    pub fn compare(&mut self, scope: Scope, value: Option<&BigUint>) {
+        let given = match self.by_place.is_empty() {
+            true => Vec::from_iter((self.compared < self.entries.len()).then_some(self.compared)),
+            false => {
+                let values: Vec<i128> = scope.iter().map(|(_, value)| *value).collect();
+                self.by_place.get(&values).cloned().unwrap_or_default()
+            }
+        };
+        self.compared += 1;
+        given.iter().for_each(|&index| self.is_used[index] = true);
+        let value = value.cloned().map(BigInt::from);
+        let wrong = given
+            .iter()
+            .map(|&index| &self.entries[index])
+            .find(|entry| entry.value != value);
+        let shown = |value: &Option<BigInt>| value.as_ref().map_or("-1".into(), BigInt::to_string);
+        let found = match wrong {
+            _ if !self.holds() => return,
+            Some(entry) => format!("{}:{} has {}", self.file, entry.line, shown(&entry.value)),
+            None if given.is_empty() => format!("{} has no entry for it", self.file),
+            None => return,
+        };
+        let (place, answer) = (place(scope), shown(&value));
+        self.fault = Some(format!(
+            "first mismatch at {place}: the answer is {answer}, but {found}"
+        ));
+    }
+
+    /// The verdict, and notes on the file.
+    pub fn judge(mut self) -> (Verdict, Vec<String>) {
+        let (file, compared) = (self.file.clone(), self.compared);
+        let unused = self.is_used.iter().filter(|is_used| !**is_used).count();
+        if self.holds() && unused > 0 && self.by_place.is_empty() {
+            self.fault = Some(format!(
+                "{file}:{}: the file has {}, but the table ends after {compared}",
+                self.entries[compared].line,
+                counted(self.entries.len(), "value")
+            ));
+        } else if self.holds() && unused > 0 {
+            // A b-file usually runs on past the range of interest.
+            self.notes.push(format!(
+                "lines outside the ranges were not compared: {unused} in {file}"
+            ));
+        }
+        let holds = self.holds();
+        let text = self
+            .fault
+            .unwrap_or_else(|| format!("{compared} of {compared} values match {file}"));
+        (Verdict { text, holds }, self.notes)
+    }
+}

@@ -1,0 +1,248 @@
+//! Answers a table's entries batch by batch, so that its lines come out as they are found.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+use piecewalk_core::budget::work;
+use piecewalk_core::error::{Error, Result, bad_input};
+use piecewalk_core::plan::{Cache, Planner};
+use piecewalk_text::key::Key;
+use piecewalk_text::number;
+use piecewalk_text::ranges::place;
+
+use super::entries::{Batch, Entries};
+use super::output::{Cell, Output};
+use crate::query::job::{Instance, Job};
+use crate::query::values::{self, are_alike};
+
+const FIRST_BATCH: usize = 16;
+const LARGEST_BATCH: usize = 1 << 16;
+/// After a batch of less work than this, the next may be much larger.
+const QUICK_BATCH: u64 = 30_000_000;
+/// A batch of listed entries is shared out among the cores once it is this much work.
+const PARALLEL_BATCH: u64 = 2_000_000;
+const STACK_BYTES: usize = 8 << 20;
+
+pub fn fill(
+    job: &Job,
+    planner: &mut Planner,
+    entries: &mut Entries,
+    output: &mut Output,
+) -> Result<()> {
+    let budget = planner.budget;
+    let filler = Filler {
+        job,
+        invalid: job.keys.read(Key::Invalid, invalid_value)?,
+    };
+    let mut pace = Pace {
+        done: 0,
+        batch: FIRST_BATCH,
+        last_work: 0,
+        work_per_entry: None,
+    };
+    let mut helpers: Vec<Cache> = Vec::new();
+    while output.wants_more() {
+        budget.report("filling the table", pace.done as u128, entries.total);
+        let batch = entries.next_batch(pace.batch, budget)?;
+        if batch.len() == 0 {
+            break;
+        }
+        if helpers.is_empty() && !entries.are_ranges() && pace.last_work >= PARALLEL_BATCH {
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            helpers.resize_with(cores - 1, Cache::default);
+        }
+        let before = budget.spent();
+        let Answered { cells, fault } =
+            budget.quietly(|| filler.on_all_cores(planner, &mut helpers, &batch));
+        pace.record(batch.len(), budget.spent() - before);
+        for (entry, cell) in cells.into_iter().enumerate() {
+            output.push(batch.scope(entry), cell, budget)?;
+        }
+        output.flush()?;
+        fault.map_or(Ok(()), Err)?;
+    }
+    Ok(())
+}
+
+fn invalid_value(text: &str) -> Result<Cell> {
+    match number::unbounded(text, &[])? {
+        -1 => Ok(Cell::NoRoute),
+        value @ 0.. => Ok(Cell::Large(value.unsigned_abs().into())),
+        value => bad_input!("{value} is no value of a table; give 0 or more, or -1 for no route"),
+    }
+}
+
+/// Sizes batches by the work of those before, never by how many entries are left. So a long table
+/// prints its first lines as soon as a short one does.
+struct Pace {
+    done: usize,
+    batch: usize,
+    last_work: u64,
+    work_per_entry: Option<u64>,
+}
+
+impl Pace {
+    fn record(&mut self, entries: usize, work: u64) {
+        let per_entry = work / entries as u64;
+        // Where a larger batch cost little more, its entries share one search.
+        let is_shared = self
+            .work_per_entry
+            .is_some_and(|before| 2 * per_entry < before);
+        self.done = self.done.saturating_add(entries);
+        let next = if work < QUICK_BATCH || is_shared {
+            4 * entries
+        } else {
+            self.done / 4
+        };
+        self.batch = next.clamp(1, LARGEST_BATCH);
+        self.last_work = work;
+        self.work_per_entry = Some(per_entry);
+    }
+}
+
+/// The values of some entries, as far as the first that has none.
+#[derive(Default)]
+struct Answered {
+    cells: Vec<Cell>,
+    fault: Option<Error>,
+}
+
+struct Filler<'a> {
+    job: &'a Job<'a>,
+    invalid: Option<Cell>,
+}
+
+impl Filler<'_> {
+    /// Each helper's cache stands for one more thread.
+    fn on_all_cores(
+        &self,
+        planner: &mut Planner,
+        helpers: &mut [Cache],
+        batch: &Batch,
+    ) -> Answered {
+        let threads = helpers.len() + 1;
+        let part =
+            |index: usize| batch.len() * index / threads..batch.len() * (index + 1) / threads;
+        let engine = planner.engine;
+        std::thread::scope(|scope| {
+            let spawn = |(index, cache): (usize, _)| {
+                let budget = planner.budget.share(threads as u64);
+                let work = move || {
+                    self.answered(
+                        &mut Planner::new(cache, &budget, engine),
+                        batch,
+                        part(index),
+                    )
+                };
+                std::thread::Builder::new()
+                    .stack_size(STACK_BYTES)
+                    .spawn_scoped(scope, work)
+                    .ok()
+            };
+            let others: Vec<_> = (1..).zip(helpers).map(spawn).collect();
+            let mut all = self.answered(planner, batch, part(0));
+            for (index, other) in (1..).zip(others) {
+                if all.fault.is_some() {
+                    break;
+                }
+                // What another thread could not do, even for want of its share of the memory, is done here.
+                let joined = other.and_then(|other| other.join().ok());
+                let is_final = |answered: &Answered| {
+                    !answered.fault.as_ref().is_some_and(Error::is_survivable)
+                };
+                let answered = joined
+                    .filter(is_final)
+                    .unwrap_or_else(|| self.answered(planner, batch, part(index)));
+                all.cells.extend(answered.cells);
+                all.fault = answered.fault;
+            }
+            all
+        })
+    }
+
+    fn answered(&self, planner: &mut Planner, batch: &Batch, entries: Range<usize>) -> Answered {
+        let mut cells = Vec::with_capacity(entries.len());
+        let fault = self.append(planner, batch, entries, &mut cells).err();
+        Answered { cells, fault }
+    }
+
+    /// Neighbouring entries with one board and one start are answered together.
+    fn append(
+        &self,
+        planner: &mut Planner,
+        batch: &Batch,
+        entries: Range<usize>,
+        cells: &mut Vec<Cell>,
+    ) -> Result<()> {
+        let budget = planner.budget;
+        let mut group = Group {
+            instances: Vec::new(),
+            is_valid: Vec::new(),
+            first: entries.start,
+        };
+        for entry in entries {
+            let instance = self.job.instance(batch.scope(entry), budget);
+            let belongs = match (&instance, group.instances.first()) {
+                (Ok(instance), first) => first.is_none_or(|first| are_alike(first, instance)),
+                (Err(error), _) => !error.is_limit() && self.invalid.is_some(),
+            };
+            if !belongs {
+                self.close(&mut group, planner, batch, cells)?;
+            }
+            group.is_valid.push(instance.is_ok());
+            match instance {
+                Ok(mut instance) => {
+                    budget.spend(work::SET_UP + instance.problem.board().blocked.len() as u64)?;
+                    // One copy of the board serves the whole group.
+                    if let Some(first) = group.instances.first() {
+                        instance.problem = first.problem.clone();
+                    }
+                    group.instances.push(instance);
+                }
+                Err(_) if belongs => budget.spend(work::SET_UP)?,
+                Err(error) => return Err(error.at(format!("at {}", place(batch.scope(entry))))),
+            }
+        }
+        self.close(&mut group, planner, batch, cells)
+    }
+
+    fn close(
+        &self,
+        group: &mut Group,
+        planner: &mut Planner,
+        batch: &Batch,
+        cells: &mut Vec<Cell>,
+    ) -> Result<()> {
+        let (first, end) = (group.first, group.first + group.is_valid.len());
+        let values = values::values(self.job, planner, &group.instances).map_err(|error| {
+            let [from, to] = [first, end - 1].map(|entry| place(batch.scope(entry)));
+            error.at(if from == to {
+                format!("at {from}")
+            } else {
+                format!("from {from} to {to}")
+            })
+        })?;
+        let mut values = values
+            .into_iter()
+            .map(<Cell as From<Option<BigUint>>>::from);
+        let cell = |is_valid| {
+            if is_valid {
+                values.next()
+            } else {
+                self.invalid.clone()
+            }
+        };
+        cells.extend(group.is_valid.drain(..).filter_map(cell));
+        group.instances.clear();
+        group.first = end;
+        Ok(())
+    }
+}
+
+/// A run of entries, of which the valid ones are alike.
+struct Group {
+    instances: Vec<Instance>,
+    is_valid: Vec<bool>,
+    /// The number of its first entry in the batch.
+    first: usize,
+}

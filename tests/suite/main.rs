@@ -1,0 +1,13 @@
+//! The tests that go through the public interface. They share one program, which links faster.
+
+#[cfg(feature = "cli")]
+mod cli;
+mod corpus;
+#[cfg(feature = "cli")]
+mod docs;
+mod emitted_code;
+mod formulas;
+mod hostile_text;
+mod levels;
+mod piecewise;
+mod typed;

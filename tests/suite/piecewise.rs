@@ -1,0 +1,1 @@
+//! Formulas in several variables, and their code.
