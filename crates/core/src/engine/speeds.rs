@@ -14,6 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::budget::Budget;
 use crate::budget::work;
 use crate::error::{Result, over_limit};
+use crate::math::cone::hull;
+pub use crate::math::cone::{Vector, cross, dot};
 use crate::math::square::{Rect, Square};
 use crate::model::board::Board;
 use crate::rules::position::Memory;
@@ -24,21 +26,6 @@ const MAX_NODES: usize = 1 << 17;
 /// A longer ride counts as having no end.
 const LONGEST_RIDE: i128 = 1 << 20;
 
-/// Rows, columns and moves: a way through space and time, or the normal of a plane there.
-pub type Vector = [i128; 3];
-
-pub fn dot(a: Vector, b: Vector) -> i128 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
-pub fn cross(a: Vector, b: Vector) -> Vector {
-    [
-        a[1] * b[2] - a[2] * b[1],
-        a[2] * b[0] - a[0] * b[2],
-        a[0] * b[1] - a[1] * b[0],
-    ]
-}
-
 /// The greatest common divisor of the parts.
 pub fn content(vector: Vector) -> i128 {
     vector.into_iter().fold(0, gcd)
@@ -46,11 +33,20 @@ pub fn content(vector: Vector) -> i128 {
 
 /// The fastest cycles, in order round their hull, for each part of the graph that a route cannot come back to.
 pub fn polygons(problem: &Problem, narrow: [bool; 2], budget: &Budget) -> Result<Vec<Vec<Vector>>> {
-    let graph = folded(problem, narrow, budget)?;
+    polygons_of(folded(problem, narrow, budget)?, budget)
+}
+
+/// The same for any graph. An edge has its two nodes, and its rows, columns and time. Every cycle
+/// must take time.
+pub fn polygons_of(
+    edges: impl IntoIterator<Item = (usize, usize, Vector)>,
+    budget: &Budget,
+) -> Result<Vec<Vec<Vector>>> {
+    let graph = DiGraph::<(), Vector, usize>::from_edges(edges);
     let mut polygons = Vec::new();
     for part in petgraph::algo::kosaraju_scc(&graph) {
-        let numbers: FxHashMap<NodeIndex, usize> = part.iter().copied().zip(0..).collect();
-        let inside = |&node: &NodeIndex| {
+        let numbers: FxHashMap<NodeIndex<usize>, usize> = part.iter().copied().zip(0..).collect();
+        let inside = |&node: &NodeIndex<usize>| {
             graph
                 .edges(node)
                 .filter_map(|edge| Some((*numbers.get(&edge.target())?, *edge.weight())))
@@ -71,7 +67,7 @@ fn folded(
     problem: &Problem,
     [keep_rows, keep_cols]: [bool; 2],
     budget: &Budget,
-) -> Result<DiGraph<(), Vector>> {
+) -> Result<Vec<(usize, usize, Vector)>> {
     let pick = |kept: Square, other: Square| {
         Square::new(
             if keep_rows { kept.row } else { other.row },
@@ -86,9 +82,9 @@ fn folded(
     let bare = problem.with_board(Board::open(area).with_map(map.clone()));
     let fold = |square: Square| pick(square, bare.board().phase(square));
 
-    let mut graph = DiGraph::new();
+    let mut edges = Vec::new();
     let mut states = vec![(fold(problem.start().square()), problem.table().seeds[0])];
-    let mut nodes = FxHashMap::from_iter([(states[0], graph.add_node(()))]);
+    let mut nodes = FxHashMap::from_iter([(states[0], 0)]);
     let (bridges, mut next): (&Memory, _) = (&problem.start().memory, 0);
     while let Some(&(square, pose)) = states.get(next) {
         for m in problem.table().moves_from(pose) {
@@ -111,10 +107,11 @@ fn folded(
                 let offset = Square::from(m.step) * times;
                 if bare.game.may_land(m, square + offset, bridges) {
                     let state = (fold(square + offset), m.to);
-                    let to = *nodes
-                        .entry(state)
-                        .or_insert_with(|| (states.push(state), graph.add_node(())).1);
-                    graph.add_edge(NodeIndex::new(next), to, [offset.row, offset.col, 1]);
+                    let to = *nodes.entry(state).or_insert_with(|| {
+                        states.push(state);
+                        states.len() - 1
+                    });
+                    edges.push((next, to, [offset.row, offset.col, 1]));
                 }
             }
         }
@@ -124,12 +121,12 @@ fn folded(
             );
         }
         budget.hold(
-            graph.edge_count() as u128 * 192,
+            edges.len() as u128 * 192,
             "the moves of one period of the board",
         )?;
         next += 1;
     }
-    Ok(graph)
+    Ok(edges)
 }
 
 type Edges = [Vec<(usize, Vector)>];
@@ -175,30 +172,6 @@ pub fn sides(corners: &[Vector]) -> impl Iterator<Item = (Vector, Vector)> {
         .copied()
         .zip(corners.iter().copied().cycle().skip(1))
         .filter(|(a, b)| a != b)
-}
-
-/// Gift wrapping, on the velocities.
-fn hull(cycles: Vec<Vector>) -> Vec<Vector> {
-    let order =
-        |a: &Vector, b: &Vector| (a[0] * b[2], a[1] * b[2]).cmp(&(b[0] * a[2], b[1] * a[2]));
-    let mut corners: Vec<Vector> = cycles.iter().copied().min_by(order).into_iter().collect();
-    while let Some(&from) = corners.last() {
-        let wider = |best: Vector, other: Vector| match dot(cross(from, best), other) {
-            0 if order(&from, &best) == order(&best, &other) => other,
-            ..0 => other,
-            _ => best,
-        };
-        match cycles
-            .iter()
-            .copied()
-            .filter(|other| order(&from, other).is_ne())
-            .reduce(wider)
-        {
-            Some(next) if !corners.contains(&next) => corners.push(next),
-            _ => break,
-        }
-    }
-    corners
 }
 
 /// The sum of some cycle whose product with `wall` is positive, by Bellman-Ford. Any cycle of parents is one.

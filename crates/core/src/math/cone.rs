@@ -62,29 +62,18 @@ impl Cone {
 
 /// Directions that bound how far some steps can carry a piece, each with the most that one step gains in it.
 pub fn speed_limits(steps: &[Square]) -> Vec<(Square, i128)> {
-    let mut points = steps.to_vec();
-    points.sort_unstable();
-    points.dedup();
     let mut directions = vec![
         Square::new(1, 0),
         Square::new(-1, 0),
         Square::new(0, 1),
         Square::new(0, -1),
     ];
-    // Andrew's monotone chain, once for each half of the convex hull.
-    for _ in 0..2 {
-        let mut hull: Vec<Square> = Vec::new();
-        for &point in &points {
-            while matches!(hull[..], [.., a, b] if (b - a).cross(point - b) <= 0) {
-                hull.pop();
-            }
-            hull.push(point);
+    let corners = hull(steps.iter().map(|step| [step.row, step.col, 1]).collect());
+    for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        if from != to {
+            let side = Square::new(to[0] - from[0], to[1] - from[1]);
+            directions.push(-side.turned().primitive());
         }
-        directions.extend(
-            hull.windows(2)
-                .map(|edge| -(edge[1] - edge[0]).turned().primitive()),
-        );
-        points.reverse();
     }
     directions.sort_unstable();
     directions.dedup();
@@ -92,4 +81,46 @@ pub fn speed_limits(steps: &[Square]) -> Vec<(Square, i128)> {
         .into_iter()
         .map(|d| (d, steps.iter().map(|&step| d.dot(step)).max().unwrap_or(0)))
         .collect()
+}
+
+/// Rows, columns and time: a way through space and time, or the normal of a plane there.
+pub type Vector = [i128; 3];
+
+pub fn dot(a: Vector, b: Vector) -> i128 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+pub fn cross(a: Vector, b: Vector) -> Vector {
+    [
+        a[1] * b[2] - a[2] * b[1],
+        a[2] * b[0] - a[0] * b[2],
+        a[0] * b[1] - a[1] * b[0],
+    ]
+}
+
+/// The ways whose velocities are the corners of the convex hull of all, in order round it, by
+/// Andrew's monotone chain. Every way must take time.
+pub fn hull(mut ways: Vec<Vector>) -> Vec<Vector> {
+    let by_velocity =
+        |a: &Vector, b: &Vector| (a[0] * b[2], a[1] * b[2]).cmp(&(b[0] * a[2], b[1] * a[2]));
+    ways.sort_by(by_velocity);
+    ways.dedup_by(|a, b| by_velocity(a, b).is_eq());
+    if ways.len() < 2 {
+        return ways;
+    }
+    let mut corners = Vec::new();
+    for _ in 0..2 {
+        let mut half: Vec<Vector> = Vec::new();
+        for &way in &ways {
+            while matches!(half[..], [.., a, b] if dot(cross(a, b), way) <= 0) {
+                half.pop();
+            }
+            half.push(way);
+        }
+        // The last corner of one half is the first of the other.
+        half.pop();
+        corners.append(&mut half);
+        ways.reverse();
+    }
+    corners
 }

@@ -1,0 +1,185 @@
+//! A table that has passed its proof, and the loop that finds one.
+
+use smallvec::SmallVec;
+
+use super::cones::{self, Cone};
+use super::fan::{Fan, cross};
+use super::scene::{Scene, Surroundings};
+use super::table::{Entry, Table};
+use super::window::{MOST_STATES, Window};
+use super::{guess, proof, rays};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::math::square::Square;
+use crate::rules::problem::Problem;
+
+/// An effort counts the moves that searches and proofs test, at 5 to 20 ns each. This one is for
+/// when another engine can answer instead.
+pub const QUICK_EFFORT: u64 = 2_000_000;
+/// This one is for when none can.
+pub const THOROUGH_EFFORT: u64 = 120_000_000;
+/// The first window trusts this many of the longest moves from the origin.
+const FIRST_MOVES: i128 = 6;
+
+/// The least cost from the origin of a scene to every state, proved. Squares count from the origin.
+#[derive(Clone, Debug)]
+pub struct Field {
+    scene: Scene,
+    table: Table,
+    cover: Fan,
+    /// For each cell, the entries of the end poses, less those that another undercuts.
+    least: Vec<SmallVec<[Entry; 1]>>,
+    effort: u64,
+}
+
+impl Field {
+    /// The field of a problem on its whole board. The origin is the problem's first start.
+    pub fn of(problem: &Problem, effort: u64, budget: &Budget) -> Result<Option<Self>> {
+        let surroundings = Surroundings::whole(problem.board(), problem.start().square());
+        match surroundings.and_then(|surroundings| Scene::forward(problem, surroundings)) {
+            Some(scene) => Self::find(scene, effort, budget),
+            None => Ok(None),
+        }
+    }
+
+    /// Guesses from ever wider windows until a guess is proved. `None` if that takes more effort.
+    pub fn find(scene: Scene, effort: u64, budget: &Budget) -> Result<Option<Self>> {
+        if scene.has_free_cycle() {
+            return Ok(None);
+        }
+        let directions = rays::directions(&scene, budget)?;
+        let Some(bare) = directions.and_then(|directions| guess::bare_fan(&directions)) else {
+            return Ok(None);
+        };
+        let tests_per_square = (scene.leaps.len() + scene.poses) as u128;
+        let mut spent = 0;
+        let mut affords = |squares: u128| {
+            spent += squares * tests_per_square;
+            u64::try_from(spent).ok().filter(|&spent| spent <= effort)
+        };
+        let mut radius = first_radius(&scene, &bare);
+        loop {
+            let squares = Window::bounds(&scene, radius).area();
+            // The radius counts too, since a window that the edges enclose stops growing.
+            let is_small =
+                (squares * scene.poses as u128).max(radius.unsigned_abs()) <= MOST_STATES;
+            if !is_small || affords(squares).is_none() {
+                return Ok(None);
+            }
+            let window = Window::search(&scene, radius, budget)?;
+            radius += radius / 2;
+            let Some(table) = guess::table(&window, &bare, scene.poses, budget)? else {
+                continue;
+            };
+            let Some(cover) = guess::cover(&scene, &table.fan) else {
+                continue;
+            };
+            let Some(effort) = affords(cover.cell_count() as u128) else {
+                return Ok(None);
+            };
+            if proof::flaw(&scene, &table, &cover, budget)?.is_none() {
+                let least = least_entries(&table, &scene.ends);
+                return Ok(Some(Self {
+                    scene,
+                    table,
+                    cover,
+                    least,
+                    effort,
+                }));
+            }
+        }
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// The fan whose cells the proof checked. On each, every move is legal everywhere or nowhere.
+    pub fn cover(&self) -> &Fan {
+        &self.cover
+    }
+
+    /// The least effort with which `find` gives this field.
+    pub fn effort(&self) -> u64 {
+        self.effort
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.table.entries[..]) + size_of_val(&self.least[..])
+    }
+
+    /// The least cost of a route that ends on a square, whose size is at most `fan::FURTHEST`.
+    #[inline]
+    pub fn least_cost(&self, square: Square) -> Option<u128> {
+        let place = self.table.fan.place(square);
+        let entries = self.least[place.cell].iter();
+        entries.map(|entry| entry.after(place.counts)).min()
+    }
+
+    /// The entries of a cell of the table whose least is the cost of a route that ends there.
+    pub fn least_entries(&self, cell: usize) -> &[Entry] {
+        &self.least[cell]
+    }
+
+    /// Each state in which a route can end is in exactly one of these.
+    pub fn state_cones(&self) -> impl Iterator<Item = Cone> {
+        self.table
+            .fan
+            .cells()
+            .enumerate()
+            .flat_map(move |(number, cell)| {
+                let ends = self.scene.ends.iter();
+                let entries = ends.filter_map(move |&pose| self.table.entry(number, pose));
+                entries.map(move |entry| Cone::new(cell, entry))
+            })
+    }
+
+    /// Each square on which a route can end is in exactly one of these, with its least cost. `None`
+    /// if the cheapest end pose changes along a line that is no ray.
+    pub fn square_cones(&self) -> Option<Vec<Cone>> {
+        let mut cones = Vec::new();
+        for (cell, entries) in self.table.fan.cells().zip(&self.least) {
+            match entries[..] {
+                [] => {}
+                [entry] => cones.push(Cone::new(cell, entry)),
+                _ => cones::add_least(cell, entries, &mut cones)?,
+            }
+        }
+        Some(cones)
+    }
+}
+
+/// A window must show the edges, obstacles and starts, and every square of a tile.
+fn first_radius(scene: &Scene, bare: &Fan) -> i128 {
+    let longest = scene
+        .leaps
+        .iter()
+        .map(|leap| leap.step.size())
+        .fold(2, i32::max);
+    let starts = scene.starts.iter().map(|&(square, _)| square);
+    let landmarks = scene.obstructed_squares().chain(starts);
+    let landmarks = landmarks.map(|square| square.size()).fold(0, i32::max);
+    let edges = guess::edge_bounds(scene);
+    let furthest = edges.min.size().max(edges.max.size()).max(landmarks.into());
+    let sectors = bare.sectors().iter();
+    let areas = sectors.map(|sector| cross(sector.rays[0].direction, sector.rays[1].direction));
+    FIRST_MOVES * i128::from(longest) + furthest + i128::from(areas.fold(0, i64::max))
+}
+
+fn least_entries(table: &Table, ends: &[usize]) -> Vec<SmallVec<[Entry; 1]>> {
+    let of_cell = |cell: usize| {
+        let mut least: SmallVec<[Entry; 1]> = SmallVec::new();
+        for entry in ends.iter().filter_map(|&pose| table.entry(cell, pose)) {
+            if !least.iter().any(|kept| kept.undercuts(entry)) {
+                least.retain(|kept| !entry.undercuts(*kept));
+                least.push(entry);
+            }
+        }
+        least
+    };
+    (0..table.fan.cell_count()).map(of_cell).collect()
+}
