@@ -16,6 +16,7 @@ pub mod questions;
 
 pub use self::cache::{Cache, Kept};
 pub use self::counts::Count;
+pub use self::methods::{Lookup, Varying};
 pub use self::planner::{Engine, Found, Planner};
 use crate::budget::Budget;
 pub use crate::engine::rectangle::RectangleLookup;

@@ -21,8 +21,6 @@ pub struct Surroundings {
     pub area: Rect,
     /// In reading order.
     pub obstacles: Vec<Offset>,
-    /// Whether the board has no other edge or obstacle.
-    pub is_whole: bool,
 }
 
 impl Surroundings {
@@ -37,7 +35,6 @@ impl Surroundings {
             return None;
         }
         let mut area = Rect::PLANE;
-        let mut is_whole = true;
         let [rows, cols] = board.axes();
         let edges = [
             (
@@ -66,8 +63,7 @@ impl Surroundings {
             ),
         ];
         for (edge, seen, origin, bound) in edges {
-            match edge {
-                Some(edge) if !seen.contains(&edge) => is_whole = false,
+            match edge.filter(|edge| seen.contains(edge)) {
                 Some(edge) if (edge - origin).abs() > WIDEST => return None,
                 Some(edge) => *bound = edge - origin,
                 None => {}
@@ -85,16 +81,8 @@ impl Surroundings {
             }
             obstacles.sort_unstable();
             obstacles.dedup();
-            let rects = board.blocked_rects.bounds().intersection(board.area());
-            is_whole &= rects.is_empty() || view.covers(rects);
-            is_whole &=
-                board.blocked.inside(view).count() == board.blocked.len() || view == board.area();
         }
-        Some(Self {
-            area,
-            obstacles,
-            is_whole,
-        })
+        Some(Self { area, obstacles })
     }
 }
 

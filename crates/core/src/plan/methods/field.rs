@@ -1,5 +1,250 @@
-//! The folded field on endless boards.
+//! The folded field, for endless boards and for huge ones.
 
-use crate::plan::planner::Family;
+mod lookup;
+mod shelf;
+#[cfg(test)]
+mod tests;
 
-pub const FAMILY: Family = Family::EMPTY;
+use num_bigint::BigUint;
+
+pub use self::lookup::{Lookup, Varying};
+use self::shelf::{Heading, Shelf, Site};
+use crate::engine::Span;
+use crate::engine::field::fan::FURTHEST;
+use crate::engine::field::{
+    Growth, HIGHEST_COST, QUICK_EFFORT, Scene, Surroundings, THOROUGH_EFFORT, best_route,
+};
+use crate::engine::outcome::{NoRoute, Solution, Solved};
+use crate::engine::proof::endless;
+use crate::error::{Result, refuse};
+use crate::math::square::{Rect, Square};
+use crate::model::piece::SHORT_LEAP;
+use crate::plan::estimates::{QUADTREE_FEATURES, SMALL_BOARD};
+use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
+use crate::plan::questions::{Reach, Solve};
+use crate::rules::features::Features;
+use crate::rules::problem::Problem;
+
+const REPEATS: &str = "far from the start the least costs repeat, which a finite check has proved";
+/// The nanoseconds of one unit of a field's effort.
+const WORK_PER_TEST: u128 = 12;
+/// Edges and obstacles within this many moves of the start are part of the first field tried.
+const NEAR_MOVES: i128 = 6;
+/// Those within this many squares are part of the second.
+const WIDE_VIEW: i128 = 128;
+
+pub const FAMILY: Family = Family {
+    solve: &[
+        Method {
+            name: "field",
+            why: REPEATS,
+            // With prices the number of moves depends on the route, and so must not on the cache.
+            supports: Features::PASS.union(Features::RECTANGLES),
+            engines: &[Engine::Auto],
+            stage: Stage::Immediate,
+            estimate: |_, asked| (!asked.keeps_route && is_endless(&asked.problem)).then_some(0),
+            run: recall_cost,
+        },
+        Method {
+            name: "field",
+            why: REPEATS,
+            supports: Scene::SUPPORTS,
+            engines: &[Engine::Auto],
+            stage: Stage::Search,
+            estimate: |_, Solve { problem, .. }| {
+                let view = views(problem).next()?;
+                estimate(problem, &surroundings(problem, view)?)
+            },
+            run: solve,
+        },
+    ],
+    reach: &[
+        Method {
+            name: "field",
+            why: REPEATS,
+            supports: Scene::SUPPORTS,
+            engines: &[Engine::Auto],
+            stage: Stage::Immediate,
+            estimate: |_, asked| {
+                (is_counted(asked.span) && is_endless(&asked.problem)).then_some(0)
+            },
+            run: recall_reach,
+        },
+        Method {
+            name: "field",
+            why: REPEATS,
+            supports: Scene::SUPPORTS,
+            engines: &[Engine::Auto],
+            stage: Stage::Search,
+            estimate: |_, asked| estimate(&asked.problem, &within_reach(asked)?),
+            run: reach,
+        },
+    ],
+    ..Family::EMPTY
+};
+
+fn is_endless(problem: &Problem) -> bool {
+    !problem.board().area().is_finite() && problem.board().map.is_none()
+}
+
+fn surroundings(problem: &Problem, view: Rect) -> Option<Surroundings> {
+    Surroundings::within(problem.board(), problem.start().square(), view)
+}
+
+/// The size of the longest move within `area`, if all moves are short.
+fn longest_move(problem: &Problem, area: Rect) -> Option<i128> {
+    let stride = problem.table().stride(area);
+    Some(stride.min.size().max(stride.max.size())).filter(|&size| size <= SHORT_LEAP.into())
+}
+
+/// The parts of the board whose edges and obstacles a route's field heeds, the smaller first.
+fn views(problem: &Problem) -> impl Iterator<Item = Rect> + use<> {
+    let area = problem.board().area();
+    let longest = longest_move(problem, area).filter(|_| area.area() > SMALL_BOARD);
+    let radii = longest.map(|longest| {
+        let near = NEAR_MOVES * longest.max(2);
+        [near, near.max(WIDE_VIEW)]
+    });
+    // What a start's footprint covers decides whether it is a start, so that is in view too.
+    let starts = problem.start_bounds().swept(problem.table().reads());
+    radii
+        .into_iter()
+        .flatten()
+        .map(move |radius| starts.grown(radius))
+}
+
+/// How much a field is worth trying for. It depends on the problem alone.
+fn effort(problem: &Problem) -> u64 {
+    if QUADTREE_FEATURES.contains(problem.features()) {
+        return QUICK_EFFORT;
+    }
+    let moves = problem.table().moves.len() as u128;
+    let whole_search = problem.board().area().area().saturating_mul(moves);
+    u64::try_from(whole_search / 4).map_or(THOROUGH_EFFORT, |tests| tests.min(THOROUGH_EFFORT))
+}
+
+/// The table of a leaper reaches out to about the square of its leap.
+fn estimate(problem: &Problem, surroundings: &Surroundings) -> Option<u128> {
+    let table = problem.table();
+    let longest = longest_move(problem, surroundings.area)?;
+    let obstacles = surroundings.obstacles.iter().map(|square| square.size());
+    let radius = longest * (longest + 8) + i128::from(obstacles.fold(0, i32::max));
+    let window = Rect::at(Square::default()).grown(radius);
+    let squares = window.intersection(surroundings.area).area();
+    let tests = squares * (table.moves.len() + table.poses.len()) as u128;
+    (tests <= effort(problem).into()).then_some(2 * tests * WORK_PER_TEST)
+}
+
+/// Answers from a field of the whole board that is known, or that a run of queries has paid for.
+fn recall_cost(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> {
+    let problem = &asked.problem;
+    let start = problem.start().square();
+    let Some(goal) = asked
+        .goal
+        .square()
+        .filter(|&goal| (goal - start).size() <= FURTHEST)
+    else {
+        return Ok(None);
+    };
+    let shelf = planner.cache.store::<Shelf>();
+    let ends = [
+        (Heading::Forward, start, goal),
+        (Heading::Backward, goal, start),
+    ];
+    let site = |heading, origin| {
+        let whole = Surroundings::whole(problem.board(), origin)?;
+        Some(Site::new(problem, heading, whole))
+    };
+    let solved = |cost: Option<u128>| {
+        let solution = cost.map(|moves| Solution::unpriced(moves, None));
+        Ok(Some(solution.ok_or(NoRoute::CutOff)))
+    };
+    for (heading, origin, other) in ends {
+        if let Some(field) = site(heading, origin).and_then(|site| shelf.known(&site)) {
+            return solved(field.least_cost(other - origin));
+        }
+    }
+    for (heading, origin, other) in ends {
+        let Some(site) = site(heading, origin) else {
+            continue;
+        };
+        if let Some(field) = shelf.earned(&site, planner.budget)? {
+            return solved(field.least_cost(other - origin));
+        }
+    }
+    Ok(None)
+}
+
+fn solve(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> {
+    let problem = &asked.problem;
+    let Some(goal) = asked.goal.square() else {
+        return Ok(None);
+    };
+    let budget = planner.budget;
+    let mut tried = None;
+    for view in views(problem) {
+        let Some(around) = surroundings(problem, view).filter(|new| tried.as_ref() != Some(new))
+        else {
+            break;
+        };
+        tried = Some(around.clone());
+        let site = Site::new(problem, Heading::Forward, around);
+        let shelf = planner.cache.store::<Shelf>();
+        let Some(field) = shelf.proved(&site, effort(problem), budget)? else {
+            break;
+        };
+        if let Some(solved) = best_route(field, problem, goal, budget)? {
+            return Ok(Some(solved));
+        }
+    }
+    Ok(None)
+}
+
+/// Whether the span is a matter of least costs, in the range that a field can count.
+fn is_counted(span: Span) -> bool {
+    match span {
+        Span::Ever => true,
+        Span::Within(cost) | Span::Distance(cost) => cost <= HIGHEST_COST,
+        Span::Length(_) => false,
+    }
+}
+
+/// The edges and obstacles that a route of the span could touch. The margin takes in any edge that
+/// kept the window small by cutting a ride short.
+fn within_reach(asked: &Reach) -> Option<Surroundings> {
+    let problem = &asked.problem;
+    if !is_counted(asked.span) || problem.board().area().area() <= SMALL_BOARD {
+        return None;
+    }
+    let touched = asked.window().swept(problem.table().reads());
+    surroundings(problem, touched.grown(SHORT_LEAP.into()))
+}
+
+fn recall_reach(planner: &mut Planner, asked: &Reach) -> Result<Option<BigUint>> {
+    let Some(whole) = surroundings(&asked.problem, Rect::PLANE) else {
+        return Ok(None);
+    };
+    let site = Site::new(&asked.problem, Heading::Forward, whole);
+    let growth = planner.cache.store::<Shelf>().growth(&site, asked.unit);
+    growth.map(|growth| count(growth, asked.span)).transpose()
+}
+
+fn reach(planner: &mut Planner, asked: &Reach) -> Result<Option<BigUint>> {
+    let Some(around) = within_reach(asked) else {
+        return Ok(None);
+    };
+    let site = Site::new(&asked.problem, Heading::Forward, around);
+    let shelf = planner.cache.store::<Shelf>();
+    shelf.proved(&site, effort(&asked.problem), planner.budget)?;
+    let growth = shelf.growth(&site, asked.unit);
+    growth.map(|growth| count(growth, asked.span)).transpose()
+}
+
+fn count(growth: &Growth, span: Span) -> Result<BigUint> {
+    Ok(match (span, growth.total()) {
+        (Span::Ever, Some(total)) => total.into(),
+        (Span::Ever, None) => refuse!(Infinite, "{}", endless::INFINITE_REACH),
+        (Span::Distance(cost @ 1..), _) => growth.within(cost) - growth.within(cost - 1),
+        _ => growth.within(span.horizon()),
+    })
+}

@@ -11,6 +11,7 @@ mod reference;
 mod riders;
 mod states;
 
+pub use self::field::{Lookup, Varying};
 use super::planner::Family;
 
 pub const FAMILIES: &[Family] = &[
