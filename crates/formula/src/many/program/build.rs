@@ -153,21 +153,6 @@ impl Block {
     pub fn give(&mut self, value: impl Into<Expr>) {
         self.0.push(Statement::Return(value.into()));
     }
-
-    /// Calls `visit` on each statement, those of inner blocks included.
-    pub(super) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Statement)) {
-        for statement in &self.0 {
-            visit(statement);
-            match statement {
-                Statement::If(_, then, otherwise) => {
-                    then.walk(visit);
-                    otherwise.walk(visit);
-                }
-                Statement::While(_, body) | Statement::For { body, .. } => body.walk(visit),
-                _ => {}
-            }
-        }
-    }
 }
 
 #[derive(Clone, Debug)]

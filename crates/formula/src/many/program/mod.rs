@@ -5,9 +5,15 @@
 mod build;
 mod evaluate;
 mod expr;
+mod print;
 mod ranges;
+mod reduce;
+#[cfg(test)]
+mod tests;
 mod text;
+mod walk;
 
 pub use self::build::{Array, Block, Callee, LARGEST, Program};
 pub use self::evaluate::Evaluator;
 pub use self::expr::{Cond, Expr};
+pub use self::print::heading;

@@ -11,7 +11,7 @@ use num_traits::{Signed, ToPrimitive};
 use piecewalk_core::error::{Error, Result};
 use rustc_hash::FxHashMap;
 
-use super::build::{Block, Function, Global, LARGEST, Program, Statement};
+use super::build::{Block, Function, LARGEST, Program, Statement};
 use super::expr::{Cond, Expr, Name, Node, Operator};
 
 const COUNTER: RangeInclusive<i128> = -(1 << 31)..=1 << 31;
@@ -93,7 +93,7 @@ pub struct Ranges<'a> {
     expressions: FxHashMap<*const Node, Interval>,
     /// The width of every value in each function that `f` can reach.
     functions: FxHashMap<Name, Width>,
-    /// The widths met so far in each call that is being followed.
+    /// The greatest width met so far in the call that is being followed.
     widest: Width,
 }
 
@@ -118,6 +118,11 @@ impl<'a> Ranges<'a> {
 
     pub fn width(&self, expr: &Expr) -> Width {
         self.interval(expr).map_or(Width::Bits64, Interval::width)
+    }
+
+    /// The bits of its greatest size, the sign aside.
+    pub fn bits(&self, expr: &Expr) -> u64 {
+        self.interval(expr).map_or(0, |it| it.size().bits())
     }
 
     pub fn may_be_negative(&self, expr: &Expr) -> bool {
@@ -279,7 +284,7 @@ fn define(scope: &mut Scope, name: &Name, range: Interval) -> Result<()> {
 
 /// Gives each variable that a loop changes a range that holds in every turn.
 fn widen(scope: &mut Scope, body: &Block) {
-    body.walk(&mut |statement| {
+    for statement in body.statements() {
         if let Statement::Assign(name, value) = statement
             && let Ok(range) = find(scope, name)
         {
@@ -289,23 +294,5 @@ fn widen(scope: &mut Scope, body: &Block) {
             };
             *range = Interval::of(stated).join(range);
         }
-    });
-}
-
-impl Program {
-    pub(super) fn entry(&self) -> Result<&Function> {
-        self.function_named(super::build::ENTRY)
-    }
-
-    pub(super) fn function_named(&self, name: &str) -> Result<&Function> {
-        let found = self.functions.iter().find(|known| *known.name == *name);
-        found.ok_or_else(|| Error::bug(&format!("a formula has no function `{name}`")))
-    }
-
-    /// The global with its place in the list.
-    pub(super) fn global_named(&self, name: &str) -> Result<(usize, &Global)> {
-        let mut globals = self.globals.iter().enumerate();
-        let found = globals.find(|(_, known)| *known.name == *name);
-        found.ok_or_else(|| Error::bug(&format!("a formula has no table `{name}`")))
     }
 }

@@ -1,9 +1,11 @@
-//! Expressions as people read them.
+//! Expressions and programs as people read them.
 
 use std::fmt::{self, Display};
 
+use num_bigint::BigInt;
 use num_traits::Signed;
 
+use super::build::{Block, Program, Statement};
 use super::expr::{Cond, Expr, Node, Operator, Relation};
 
 /// How tightly a piece of text holds together, from the loosest.
@@ -32,6 +34,14 @@ impl Phrase {
         Self::new(Binding::Atom, text)
     }
 
+    pub fn number(number: &BigInt) -> Self {
+        if number.is_negative() {
+            Self::new(Binding::Minus, number.to_string())
+        } else {
+            Self::atom(number.to_string())
+        }
+    }
+
     /// The text, in brackets if it binds less tightly than `needed`.
     pub fn at(&self, needed: Binding) -> String {
         if self.binding < needed {
@@ -51,13 +61,33 @@ impl Phrase {
             Binding::Sum => Binding::Product,
             _ => Binding::Atom,
         };
-        let text = format!("{}{sign}{}", self.at(binding), right.at(tighter));
+        // PARI drops spaces, and would read two signs in a row as one operator.
+        let right = match right.at(tighter) {
+            signed if signed.starts_with('-') => format!("({signed})"),
+            plain => plain,
+        };
+        let text = format!("{}{sign}{right}", self.at(binding));
         Self::new(binding, text)
     }
 
     pub fn call(name: &str, arguments: impl IntoIterator<Item = Self>) -> Self {
         let arguments: Vec<String> = arguments.into_iter().map(|it| it.text).collect();
         Self::atom(format!("{name}({})", arguments.join(", ")))
+    }
+}
+
+impl Operator {
+    /// How most languages write it. `/` and `%` may round another way there.
+    pub fn phrase(self, left: Phrase, right: Phrase) -> Phrase {
+        match self {
+            Self::Add => left.infix(" + ", Binding::Sum, &right),
+            Self::Sub => left.infix(" - ", Binding::Sum, &right),
+            Self::Mul => left.infix(" * ", Binding::Product, &right),
+            Self::Div => left.infix(" / ", Binding::Product, &right),
+            Self::Mod => left.infix(" % ", Binding::Product, &right),
+            Self::Min => Phrase::call("min", [left, right]),
+            Self::Max => Phrase::call("max", [left, right]),
+        }
     }
 }
 
@@ -82,8 +112,24 @@ pub struct Connectives {
     pub falsehood: &'static str,
 }
 
+/// Those of C++ and Rust.
+pub const SIGNS: Connectives = Connectives {
+    and: " && ",
+    or: " || ",
+    truth: "true",
+    falsehood: "false",
+};
+
 impl Connectives {
-    pub fn print(
+    /// `operand` prints each side of a comparison.
+    pub fn code(&self, condition: &Cond, operand: &impl Fn(&Expr) -> Phrase) -> String {
+        self.print(condition, &|relation, left, right| {
+            let [left, right] = [left, right].map(|side| operand(side).at(Binding::Sum));
+            format!("{left} {} {right}", relation.sign())
+        })
+    }
+
+    fn print(
         &self,
         condition: &Cond,
         compare: &impl Fn(Relation, &Expr, &Expr) -> String,
@@ -112,23 +158,16 @@ const WORDS: Connectives = Connectives {
 
 fn phrase(expr: &Expr) -> Phrase {
     match expr.node() {
-        Node::Number(number) if number.is_negative() => {
-            Phrase::new(Binding::Minus, number.to_string())
-        }
-        Node::Number(number) => Phrase::atom(number.to_string()),
+        Node::Number(number) => Phrase::number(number),
         Node::Variable(name) => Phrase::atom(&**name),
         Node::Negated(inner) => phrase(inner).negated(),
         Node::Abs(inner) => Phrase::call("abs", [phrase(inner)]),
         Node::Binary(operator, left, right) => {
             let [left, right] = [left, right].map(phrase);
             match operator {
-                Operator::Add => left.infix(" + ", Binding::Sum, &right),
-                Operator::Sub => left.infix(" - ", Binding::Sum, &right),
                 Operator::Mul => left.infix("*", Binding::Product, &right),
                 Operator::Div => Phrase::call("floor", [left.infix("/", Binding::Product, &right)]),
-                Operator::Mod => left.infix(" % ", Binding::Product, &right),
-                Operator::Min => Phrase::call("min", [left, right]),
-                Operator::Max => Phrase::call("max", [left, right]),
+                _ => operator.phrase(left, right),
             }
         }
         Node::Select(condition, then, otherwise) => {
@@ -163,5 +202,50 @@ impl Display for Cond {
             let [left, right] = [left, right].map(|side| phrase(side).at(Binding::Sum));
             format!("{left} {sign} {right}")
         }))
+    }
+}
+
+impl Program {
+    /// Each function as a list of cases, from `f` down. It suits programs with no loop or memory.
+    pub fn outline(&self) -> String {
+        let mut lines = Vec::new();
+        for function in self.functions.iter().rev() {
+            let head = format!("{}({}) =", function.name, function.parameters.join(", "));
+            let mut cases = Vec::new();
+            let mut names = Vec::new();
+            outline(&function.body, &Cond::all([]), &mut cases, &mut names);
+            match &mut cases[..] {
+                [only] => lines.push(format!("{head} {only}")),
+                [earlier @ .., last] => {
+                    lines.push(head);
+                    lines.extend(earlier.iter().map(|case| format!("  {case}, else")));
+                    lines.push(format!("  {last}"));
+                }
+                [] => {}
+            }
+            if !names.is_empty() {
+                lines.push(format!("  where {}", names.join("; ")));
+            }
+        }
+        lines.join("\n")
+    }
+}
+
+fn outline(block: &Block, condition: &Cond, cases: &mut Vec<String>, names: &mut Vec<String>) {
+    for statement in &block.0 {
+        match statement {
+            Statement::Define(name, value) => names.push(format!("{name} = {value}")),
+            Statement::If(inner, then, otherwise) => {
+                outline(then, &condition.clone().and(inner.clone()), cases, names);
+                outline(otherwise, condition, cases, names);
+            }
+            Statement::Return(value) if condition.fixed().is_some() => {
+                cases.push(value.to_string())
+            }
+            Statement::Return(value) => {
+                cases.push(format!("{} if {condition}", phrase(value).at(Binding::Sum)));
+            }
+            _ => {}
+        }
     }
 }
