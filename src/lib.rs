@@ -2,6 +2,7 @@
 //!
 //! Pieces are rolling blocks, dice and chess pieces. Boards run from a drawn puzzle level to 10^18 a side.
 //! Build a [`Query`] and run it; a [`Session`] runs many. The keys are those of the command line.
+//! A program that holds values instead of text uses [`game`].
 //!
 //! ```
 //! use piecewalk::{Ask, Query};
@@ -24,6 +25,7 @@ pub mod classic;
 pub mod cli;
 mod decode;
 mod files;
+pub mod game;
 mod limits;
 mod query;
 mod save;

@@ -8,11 +8,12 @@ There is one function for each question. Its keywords are the keys of the comman
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from . import _keys, _native
-from ._answers import Answer, Count, Distances, Formula, Reach, Report, Solution, Table, Verdict
+from ._answers import Answer, Count, Distances, Farthest, Formula, Reach, Report, Solution, Table, Verdict
 from ._errors import Error, InputError, LimitError
+from ._replies import Reply
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -23,6 +24,7 @@ __all__ = [
     "Count",
     "Distances",
     "Error",
+    "Farthest",
     "Formula",
     "InputError",
     "LimitError",
@@ -34,16 +36,18 @@ __all__ = [
     "check",
     "count",
     "distances",
+    "farthest",
     "formula",
     "reach",
     "solve",
     "table",
+    "tweak",
     "verify",
 ]
 
 
-def _ask(ask: str, /, **keys: Any) -> _native.Reply:
-    return _native.Reply(_keys.to_json({**keys, "ask": ask}))
+def _ask(ask: str, /, **keys: Any) -> Reply:
+    return Reply(_keys.to_json({**keys, "ask": ask}))
 
 
 def solve(**keys: Unpack[_keys.SolveKeys]) -> Solution:
@@ -66,21 +70,31 @@ def distances(**keys: Unpack[_keys.CommonKeys]) -> Distances:
     return Distances(_ask("distances", **keys))
 
 
-def verify(route: _keys.Words, **keys: Unpack[_keys.VerifyKeys]) -> Verdict:
+def farthest(**keys: Unpack[_keys.FarthestKeys]) -> Farthest:
+    """The greatest of the distances on a finite board; with `diameter`, from every start."""
+    return Farthest(_ask("farthest", **keys))
+
+
+def verify(route: _keys.Words | _keys.Squares, **keys: Unpack[_keys.VerifyKeys]) -> Verdict:
     """The number of moves of `route` if it is legal, else None with a reason."""
     return Verdict(_ask("verify", route=route, **keys))
 
 
-def table(of: Literal["solve", "reach", "count"], over: _keys.Words, **keys: Unpack[_keys.TableKeys]) -> Table:
-    """The answers to a question over ranges such as "n=0..15"."""
+def table(of: _keys.Nested, over: _keys.Words | None = None, **keys: Unpack[_keys.TableKeys]) -> Table:
+    """The answers to a question over ranges such as "n=0..15", or `at` some entries."""
     return Table(_ask("table", of=of, over=over, **keys))
 
 
-def formula(of: Literal["solve", "reach", "count"], **keys: Unpack[_keys.FormulaKeys]) -> Formula:
-    """A closed form for a question whose keys use the variable n."""
+def formula(of: _keys.Nested, **keys: Unpack[_keys.FormulaKeys]) -> Formula:
+    """A closed form for a question whose keys use variables."""
     return Formula(_ask("formula", of=of, **keys))
 
 
 def check(**keys: Unpack[_keys.CheckKeys]) -> Report:
     """A designer's report on a `level`, and a test of its claims."""
     return Report(_ask("check", **keys))
+
+
+def tweak(**keys: Unpack[_keys.TweakKeys]) -> Distances:
+    """A level's par after each edit of one square."""
+    return Distances(_ask("tweak", **keys))

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from ._errors import Error
-from ._native import Reply
+from ._replies import Reply
 
 
 def _whole(text: str) -> int:
@@ -47,6 +47,15 @@ class Answer:
         """Why there is no route, or why one was refused, where that is known."""
         return self.json.get("reason")
 
+    @property
+    def notes(self) -> list[str]:
+        """Remarks for a person, such as on how a value was read."""
+        return list(self.json.get("notes", []))
+
+    def _square(self, name: str) -> tuple[int, int] | None:
+        square = self.json.get(name)
+        return None if square is None else (_whole(square[0]), _whole(square[1]))
+
     def draw(self, kind: Literal["svg", "png", "html", "text"] = "svg") -> bytes:
         """A picture of the route, the squares reached or the distances."""
         return self._reply.draw(kind)
@@ -60,6 +69,9 @@ class Answer:
             return self.draw().decode()
         except Error:
             return None
+
+    def __reduce__(self) -> tuple[type["Answer"], tuple[Reply]]:
+        return type(self), (self._reply,)
 
     def __str__(self) -> str:
         return self._reply.text()
@@ -75,8 +87,18 @@ class Verdict(Answer):
 
     @property
     def value(self) -> int | None:
-        """The number of moves, or None for no route or a refused one."""
+        """The number of moves or their cost, or None for no route or a refused one."""
         return self._number()
+
+    @property
+    def moves(self) -> int | None:
+        """The number of moves. It differs from the value only where moves have prices."""
+        return _whole(self.json["moves"]) if "moves" in self.json else self.value
+
+    @property
+    def to(self) -> tuple[int, int] | None:
+        """The square on which the route ends, from `verify`, or from `solve` with several starts or goals."""
+        return self._square("to")
 
 
 class Solution(Verdict):
@@ -86,6 +108,11 @@ class Solution(Verdict):
     def route(self) -> str | None:
         """One shortest route."""
         return self.json.get("route")
+
+    @property
+    def start(self) -> tuple[int, int] | None:
+        """The square on which it begins, where there were several starts or goals: JSON's `from`."""
+        return self._square("from")
 
 
 class Report(Solution):
@@ -100,6 +127,30 @@ class Report(Solution):
     def faults(self) -> list[str]:
         """The claims that failed."""
         return list(self.json["faults"])
+
+
+class Farthest(Answer):
+    """The answer to `farthest`."""
+
+    @property
+    def value(self) -> int | None:
+        """The greatest distance, or None if no square is reached."""
+        return self._number()
+
+    @property
+    def start(self) -> tuple[int, int] | None:
+        """With `diameter`, the start that gives it: JSON's `from`."""
+        return self._square("from")
+
+    @property
+    def to(self) -> tuple[int, int] | None:
+        """One square that far away."""
+        return self._square("to")
+
+    @property
+    def unreached(self) -> int:
+        """How many floor squares have no distance."""
+        return _whole(self.json["unreached"])
 
 
 class Reach(Answer):
@@ -121,7 +172,7 @@ class Count(Reach):
 
 
 class Distances(Answer):
-    """The answer to `distances`."""
+    """The answer to `distances` or `tweak`."""
 
     @property
     def value(self) -> list[list[int | None]]:
@@ -149,8 +200,18 @@ class Formula(Answer):
 
     @property
     def kind(self) -> str:
-        """`quasi-polynomial` or `recurrence`."""
+        """`quasi-polynomial`, `recurrence`, `p-recursive` or `piecewise`."""
         return str(self.json["kind"])
+
+    @property
+    def expression(self) -> str:
+        """The formula as text that pastes into OEIS, PARI and sympy."""
+        return str(self.json.get("expression", self.value))
+
+    @property
+    def variables(self) -> list[str]:
+        """The arguments of the emitted function, in order."""
+        return list(self.json.get("variables", ["n"]))
 
     @property
     def status(self) -> str:
@@ -159,12 +220,14 @@ class Formula(Answer):
 
     @property
     def generating_function(self) -> str:
-        """The generating function as text."""
-        return str(self.json["generating_function"])
+        """The generating function as text; empty for a kind that has none."""
+        return str(self.json.get("generating_function") or "")
 
     @property
     def valid_from(self) -> int:
-        """The least n from which it holds."""
+        """The least n from which a formula in one variable holds."""
+        if "valid_from" not in self.json:
+            raise AttributeError("a formula in several variables holds wherever the query is valid")
         return _whole(self.json["valid_from"])
 
     @property

@@ -6,6 +6,11 @@ class Error(Exception):
 
     __module__ = "piecewalk"
 
+    def __init__(self, message: str = "", cause: str | None = None) -> None:
+        super().__init__(message)
+        self.cause = cause
+        """One word, such as `timeout`, `memory`, `size` or `no-method`."""
+
 
 class InputError(Error, ValueError):
     """The query is wrong, or its answer is infinite."""

@@ -56,9 +56,10 @@ fn interruptible<T: Send>(
 }
 
 fn exception(error: Error) -> PyErr {
+    let arguments = (error.to_string(), error.cause_word());
     match error.kind() {
-        ErrorKind::Input => InputError::new_err(error.to_string()),
-        _ => LimitError::new_err(error.to_string()),
+        ErrorKind::Input => InputError::new_err(arguments),
+        _ => LimitError::new_err(arguments),
     }
 }
 

@@ -7,8 +7,7 @@ use piecewalk_core::budget::Budget;
 use piecewalk_core::engine::{Span, Unit};
 use piecewalk_core::error::{Error, Result, bad_input};
 use piecewalk_core::math::affine::{Affine, Scope};
-use piecewalk_core::math::square::{Rect, Square};
-use piecewalk_core::model::board::Board;
+use piecewalk_core::math::square::Square;
 use piecewalk_core::model::goal::Goal;
 use piecewalk_core::model::setup::Setup;
 use piecewalk_core::rules::compiled::Compiled;
@@ -162,7 +161,9 @@ impl<'a> Job<'a> {
     pub fn instance(&self, scope: Scope, budget: &Budget) -> Result<Instance> {
         let (keys, layout) = (&self.keys, &self.layout);
         let game = Game::new(self.compiled(scope)?, layout.board(keys, scope)?);
-        check_wrap(&game.piece.setup, &game.board).map_err(keys.blame(Key::Wrap))?;
+        game.board
+            .check_wrap(&game.piece.setup.piece)
+            .map_err(keys.blame(Key::Wrap))?;
         let problem = layout.problem(game, keys.flag(Key::Diameter), scope, budget);
         let problem = problem.map_err(keys.blame(Key::Start))?;
         let goal = if problem.game.piece.setup.round_trip {
@@ -256,23 +257,4 @@ impl<'a> Job<'a> {
 
 fn has_goal(question: Ask) -> bool {
     !matches!(question, Ask::Reach | Ask::Distances | Ask::Farthest)
-}
-
-/// A footprint may straddle the seam, but must not meet itself.
-fn check_wrap(setup: &Setup, board: &Board) -> Result<()> {
-    let [rows, cols] = board.axes();
-    for pose in setup.piece.poses.iter().filter(|_| board.wraps()) {
-        let extent = Rect::around(pose.footprint.iter().map(|&at| at.into()));
-        let is_too_long = |extent: &Rect| {
-            rows.wraps() && rows.length() < Some(extent.rows())
-                || cols.wraps() && cols.length() < Some(extent.cols())
-        };
-        if extent.as_ref().is_some_and(is_too_long) {
-            bad_input!(
-                "the pose {} is longer than the side that wraps; give a larger board",
-                pose.name
-            );
-        }
-    }
-    Ok(())
 }

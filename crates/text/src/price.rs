@@ -2,13 +2,17 @@
 
 use piecewalk_core::error::{Result, bad_input, over_limit};
 use piecewalk_core::math::affine::{Affine, Scope};
-use piecewalk_core::model::piece::{MAX_PRICE, Move};
+use piecewalk_core::math::square::Offset;
+use piecewalk_core::model::piece::{MAX_PRICE, Move, Piece};
 use piecewalk_core::model::route::Direction;
 use piecewalk_core::model::setup::Setup;
 use piecewalk_core::rules::move_table::sum_of_prices;
 
-use super::{betza, number, pose};
+use super::{betza, number, pose, square};
 use crate::words::quoted;
+
+/// Prices of overlapping sets of poses add up, but only this far.
+const MAX_SUM: u64 = 16 * MAX_PRICE;
 
 /// Each price with the text that names its move or its poses.
 #[derive(Clone, Debug, Default)]
@@ -55,7 +59,7 @@ impl Prices {
             if given.iter().any(|earlier| priced.repeats(earlier)) {
                 bad_input!("{} has two prices; keep one", quoted(name));
             }
-            priced.add(price, setup);
+            priced.add(price, setup)?;
             given.push(priced);
         }
         Ok(())
@@ -63,7 +67,7 @@ impl Prices {
 }
 
 /// What one price is for, by number.
-enum Priced {
+pub enum Priced {
     Moves(Vec<usize>),
     Poses(Vec<bool>),
 }
@@ -71,32 +75,37 @@ enum Priced {
 impl Priced {
     fn named(name: &str, setup: &Setup) -> Result<Self> {
         let piece = &setup.piece;
-        let moves = |is_named: &dyn Fn(&Move) -> bool| {
-            let named = (0..piece.moves.len()).filter(|&number| is_named(&piece.moves[number]));
-            match named.collect::<Vec<_>>() {
-                named if named.is_empty() => bad_input!(
-                    "the piece has no move {}; `piecewalk pieces PIECE` shows its moves",
-                    quoted(name)
-                ),
-                named => Ok(Self::Moves(named)),
-            }
-        };
-        let directions: Option<Vec<Direction>> = name.chars().map(Direction::from_letter).collect();
-        let is_offset = name.contains(',') && !name.contains(char::is_alphabetic);
-        match (directions, pose::poses(piece, name)) {
-            // A piece file may call a pose `r`. A capital is always the move.
-            (_, Ok(poses)) if !is_offset && !matches!(name, "U" | "D" | "L" | "R") => {
-                Ok(Self::Poses(poses))
-            }
-            (Some(ways), _) if !ways.is_empty() => {
-                moves(&|m| ways.iter().any(|&way| m.is_named(way)))
-            }
-            (_, Err(error)) if betza::leap(name).is_err() && !is_offset => Err(error),
-            _ => {
-                let step = betza::leap(name)?;
-                moves(&|m| m.step == step)
-            }
+        let poses = pose::poses(piece, name);
+        // A piece file may call a pose `r`. One capital is always the move.
+        if poses.is_ok() && !matches!(name, "U" | "D" | "L" | "R") {
+            return poses.map(Self::Poses);
         }
+        let ways: Option<Vec<Direction>> = name.chars().map(Direction::from_letter).collect();
+        if let Some(ways) = ways.filter(|ways| !ways.is_empty()) {
+            return Self::moves(name, piece, |m| ways.iter().any(|&way| m.is_named(way)));
+        }
+        match square::offset(name) {
+            Ok(step) => Self::moves_by(betza::leap_at(&step, &[])?, piece),
+            Err(_) => poses.map(Self::Poses),
+        }
+    }
+
+    pub fn moves_by(step: Offset, piece: &Piece) -> Result<Self> {
+        Self::moves(&step.to_string(), piece, |m| m.step == step)
+    }
+
+    fn moves(name: &str, piece: &Piece, is_named: impl Fn(&Move) -> bool) -> Result<Self> {
+        let numbers = 0..piece.moves.len();
+        let named: Vec<usize> = numbers
+            .filter(|&number| is_named(&piece.moves[number]))
+            .collect();
+        if named.is_empty() {
+            bad_input!(
+                "the piece has no move {}; `piecewalk pieces PIECE` shows its moves",
+                quoted(name)
+            );
+        }
+        Ok(Self::Moves(named))
     }
 
     /// Sets of poses may overlap, and then their prices add up.
@@ -108,19 +117,21 @@ impl Priced {
         }
     }
 
-    fn add(&self, price: u64, setup: &mut Setup) {
-        let raise = |old: &mut Option<u64>| *old = sum_of_prices([*old, Some(price)]);
+    pub fn add(&self, price: u64, setup: &mut Setup) -> Result<()> {
+        let raise = |old: &mut Option<u64>| {
+            *old = sum_of_prices([*old, Some(price)]);
+            if *old > Some(MAX_SUM) {
+                over_limit!("the prices of one move add up to over 1.6 * 10^10; give lower ones");
+            }
+            Ok(())
+        };
         match self {
             Self::Moves(moves) => moves
                 .iter()
-                .for_each(|&m| raise(&mut setup.piece.moves[m].price)),
+                .try_for_each(|&m| raise(&mut setup.piece.moves[m].price)),
             Self::Poses(poses) => {
-                let priced = setup
-                    .pose_prices
-                    .iter_mut()
-                    .zip(poses)
-                    .filter(|(_, is_priced)| **is_priced);
-                priced.for_each(|(old, _)| raise(old));
+                let mut priced = (0..poses.len()).filter(|&pose| poses[pose]);
+                priced.try_for_each(|pose| raise(&mut setup.pose_prices[pose]))
             }
         }
     }

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::axis::Axis;
 use super::blocked::Blocked;
 use super::map::Map;
+use super::piece::Piece;
 use super::tile::{PLAIN_FLOOR, Tile};
-use crate::error::Result;
+use crate::error::{Result, bad_input};
 use crate::math::bits::{self, BitGrid, low_bits};
 use crate::math::region::Region;
-use crate::math::square::{Rect, Square};
+use crate::math::square::{Offset, Rect, Square};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
@@ -97,6 +98,23 @@ impl Board {
     #[inline]
     pub fn wraps(&self) -> bool {
         self.axes.iter().any(|axis| axis.wraps())
+    }
+
+    /// A footprint may straddle the seam, but must not meet itself.
+    pub fn check_wrap(&self, piece: &Piece) -> Result<()> {
+        let holds = |axis: Axis, at: i32| !axis.wraps() || axis.last() >= Some(at.into());
+        let fits = |at: &Offset| holds(self.axes[0], at.row) && holds(self.axes[1], at.col);
+        match piece
+            .poses
+            .iter()
+            .find(|pose| !pose.footprint.iter().all(fits))
+        {
+            Some(pose) => bad_input!(
+                "the pose {} is longer than the side that wraps; give a larger board",
+                pose.name
+            ),
+            None => Ok(()),
+        }
     }
 
     /// The square that this one stands for, on a board that may wrap.

@@ -116,6 +116,22 @@ impl Route {
         }
     }
 
+    /// Every step in order, made as it is asked for.
+    pub fn steps(&self) -> Box<dyn Iterator<Item = Step> + '_> {
+        Box::new(
+            self.0
+                .iter()
+                .flat_map(|part| -> Box<dyn Iterator<Item = Step>> {
+                    match part {
+                        Part::Step(step) => Box::new(std::iter::once(*step)),
+                        Part::Repeat(repeat) => {
+                            Box::new((0..repeat.count).flat_map(|_| repeat.body.steps()))
+                        }
+                    }
+                }),
+        )
+    }
+
     /// Every step in order, if there are at most `most`.
     pub fn unrolled(&self, most: usize) -> Option<Vec<Step>> {
         let mut steps = Vec::new();

@@ -1,0 +1,237 @@
+//! A piece on a board, prepared for many questions.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use piecewalk_core::budget::{Budget, DEFAULT_MEMORY};
+use piecewalk_core::engine::count::Routes;
+use piecewalk_core::engine::{Span, Unit};
+use piecewalk_core::error::{Error, bad_input, over_limit};
+use piecewalk_core::math::region::Region;
+use piecewalk_core::math::square::MAX_TYPED;
+use piecewalk_core::model::goal::Goal;
+use piecewalk_core::plan::questions::{Farthest, Reach, Solve};
+use piecewalk_core::plan::{Cache, Engine, Planner};
+use piecewalk_core::rules::compiled::Compiled;
+use piecewalk_core::rules::features::Features;
+use piecewalk_core::rules::game::Game;
+use piecewalk_core::rules::problem::Problem;
+use piecewalk_text::number::bounded_from;
+use piecewalk_text::tile_rules;
+use piecewalk_text::words::quoted;
+
+use super::board::Board;
+use super::piece::Piece;
+use super::position::Position;
+use super::route::Route;
+use super::square::{Area, Square};
+use crate::limits;
+use crate::query::Number;
+
+/// Answers questions about one piece on one board. What it learns makes later ones faster.
+pub struct Solver {
+    /// With every pose, as positions show them.
+    game: Arc<Game>,
+    /// With the poses that no question tells apart made one, for searches from a start.
+    merged: Game,
+    cache: Cache,
+    timeout: Option<Duration>,
+    memory: u64,
+}
+
+impl Solver {
+    /// Prepares a solver with no limit on time, and one of 2 GiB on memory.
+    pub fn new(piece: &Piece, board: &Board) -> Result<Self, Error> {
+        let mut setup = piece.0.clone();
+        if let Some(map) = &board.0.map {
+            let label = |symbol: &str| format!("the tile {}", quoted(symbol));
+            setup.tiles = tile_rules::compile(&setup.piece, map, label)?;
+        }
+        board.0.check_wrap(&setup.piece)?;
+        Ok(Self::of(Game::new(
+            Arc::new(Compiled::new(setup, false)),
+            board.0.clone(),
+        )))
+    }
+
+    pub(super) fn of(game: Game) -> Self {
+        let merges = !game.has_any(Features::SPLITS);
+        let merged = Compiled::new(game.piece.setup.clone(), merges);
+        Self {
+            merged: Game::new(Arc::new(merged), game.board.clone()),
+            game: Arc::new(game),
+            cache: Cache::default(),
+            timeout: None,
+            memory: DEFAULT_MEMORY,
+        }
+    }
+
+    /// Limits the time and the bytes of each later question.
+    #[must_use]
+    pub fn with_limits(self, timeout: Option<Duration>, memory: u64) -> Self {
+        Self {
+            timeout,
+            memory,
+            ..self
+        }
+    }
+
+    /// The position before any move, with the piece on a square.
+    pub fn start(&self, square: impl Into<Square>) -> Result<Position, Error> {
+        let square = square.into().checked()?;
+        if !self.game.board.area().contains(square) || !self.game.fits_at_start(square) {
+            bad_input!(
+                "the piece does not fit on {square}; choose a square with floor under all of it"
+            );
+        }
+        let inner = self.game.position_at_start(square);
+        Ok(Position {
+            game: self.game.clone(),
+            inner,
+            is_start: true,
+        })
+    }
+
+    /// A best route to any of the goals. `None` is proof that there is none.
+    pub fn solve(
+        &mut self,
+        from: &Position,
+        goals: impl IntoIterator<Item: Into<Area>>,
+    ) -> Result<Option<Route>, Error> {
+        self.best(self.problem(from)?, self.goal(goals)?, Some(from))
+    }
+
+    /// A best route from whichever start the piece likes, of those on which it fits.
+    pub fn solve_from_any(
+        &mut self,
+        starts: impl IntoIterator<Item: Into<Area>>,
+        goals: impl IntoIterator<Item: Into<Area>>,
+    ) -> Result<Option<Route>, Error> {
+        let starts = self.on_board(starts)?;
+        let Some(problem) = Problem::among(self.merged.clone(), starts, &self.budget())? else {
+            bad_input!("the piece fits on none of these starts; choose others")
+        };
+        self.best(problem, self.goal(goals)?, None)
+    }
+
+    /// How many best routes there are.
+    pub fn count_best(
+        &mut self,
+        from: &Position,
+        goals: impl IntoIterator<Item: Into<Area>>,
+    ) -> Result<Number, Error> {
+        let (problem, goal) = (self.problem(from)?, self.goal(goals)?);
+        let count =
+            self.planned(|planner| planner.count(&problem, &goal, Routes::Shortest, None))?;
+        Ok(Number(count.value.routes))
+    }
+
+    /// How many squares the piece can rest on in an end pose, within a cost or ever.
+    pub fn reach(&mut self, from: &Position, within: Option<u64>) -> Result<Number, Error> {
+        let within = within
+            .map(|cost| bounded_from(0, cost.into()))
+            .transpose()?;
+        let span = within.map_or(Span::Ever, Span::Within);
+        let asked = Reach {
+            problem: self.problem(from)?,
+            span,
+            unit: Unit::Squares,
+        };
+        Ok(Number(
+            self.planned(|planner| planner.answer(&asked))?.value,
+        ))
+    }
+
+    /// The greatest of the least costs to the squares of a finite board, with a square that far.
+    pub fn farthest(&mut self, from: &Position) -> Result<Option<(u128, Square)>, Error> {
+        if !self.game.board.area().is_finite() {
+            bad_input!("`farthest` needs a finite board; use `Board::sized`");
+        }
+        let asked = Farthest {
+            problem: self.problem(from)?,
+            from_each_start: false,
+        };
+        let extent = self.planned(|planner| planner.answer(&asked))?.value;
+        Ok(extent
+            .farthest
+            .map(|(cost, square)| (cost, Square::of(square))))
+    }
+
+    fn best(
+        &mut self,
+        problem: Problem,
+        goal: Goal,
+        from: Option<&Position>,
+    ) -> Result<Option<Route>, Error> {
+        let first = problem.start().square();
+        let asked = Solve {
+            problem,
+            goal,
+            keeps_route: true,
+        };
+        let Ok(solution) = self.planned(|planner| planner.answer(&asked))?.value else {
+            return Ok(None);
+        };
+        let start = match from {
+            Some(from) => from.clone(),
+            None => self.start(Square::of(solution.ends.map_or(first, |[start, _]| start)))?,
+        };
+        let words = solution.route.ok_or_else(Error::lost_route)?;
+        Ok(Some(Route {
+            start,
+            words,
+            cost: solution.cost,
+            length: solution.moves,
+        }))
+    }
+
+    fn problem(&self, from: &Position) -> Result<Problem, Error> {
+        if !Arc::ptr_eq(&from.game, &self.game) {
+            bad_input!("this position belongs to another solver; begin with this one's `start`");
+        } else if from.inner.square().size() > 2 * MAX_TYPED {
+            over_limit!("this position lies too far beyond 10^18");
+        }
+        Ok(match from.is_start {
+            true => Problem::on(self.merged.clone(), from.inner.square()),
+            false => from.problem(),
+        })
+    }
+
+    fn on_board(&self, areas: impl IntoIterator<Item: Into<Area>>) -> Result<Region, Error> {
+        let board = self.game.board.area();
+        Ok(Region::new(
+            Area::checked(areas)?
+                .into_iter()
+                .map(|rect| rect.intersection(board)),
+        ))
+    }
+
+    fn goal(&self, goals: impl IntoIterator<Item: Into<Area>>) -> Result<Goal, Error> {
+        let region = self.on_board(goals)?;
+        match region.bounds() {
+            bounds if bounds.is_empty() => {
+                bad_input!("no goal lies on the board; give one that does")
+            }
+            bounds if bounds.min == bounds.max => Ok(Goal::Square(bounds.min)),
+            _ => Ok(Goal::Among(region)),
+        }
+    }
+
+    fn budget(&self) -> Budget {
+        limits::budget(self.timeout, self.memory, None)
+    }
+
+    fn planned<T>(&mut self, ask: impl FnOnce(&mut Planner) -> T) -> T {
+        let budget = self.budget();
+        let outcome = ask(&mut Planner::new(&mut self.cache, &budget, Engine::Auto));
+        self.cache.trim(self.memory);
+        outcome
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").finish_non_exhaustive()
+    }
+}
