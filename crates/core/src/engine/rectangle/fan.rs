@@ -1,5 +1,9 @@
 //! The rays along which costs repeat, and the fold of a long offset to a short one.
+//!
+//! The endless field gives each ray to one of its sides, so as to number its cells. Here a ray has
+//! the same threshold on both sides, which the proof's zones and the printed rule rely on.
 
+use crate::engine::field::fan::AXES;
 use crate::math::square::{Rect, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,18 +93,11 @@ impl Wedge {
 #[derive(Clone, Debug)]
 pub struct Fan(Vec<Ray>);
 
-const AXES: [Square; 4] = [
-    Square::new(1, 0),
-    Square::new(0, 1),
-    Square::new(-1, 0),
-    Square::new(0, -1),
-];
-
 impl Fan {
     /// The axes and some more directions, each with a period of 1.
     pub fn new(directions: &[Square], threshold: i128) -> Self {
         let given = directions.iter().map(|direction| direction.primitive());
-        let mut directions: Vec<Square> = given.chain(AXES).collect();
+        let mut directions: Vec<Square> = given.chain(AXES.map(Square::from)).collect();
         directions.retain(|&direction| direction != Square::default());
         let half = |direction: &Square| (direction.col, direction.row) < (0, 0);
         directions.sort_by(|a, b| half(a).cmp(&half(b)).then(0.cmp(&a.cross(*b))));

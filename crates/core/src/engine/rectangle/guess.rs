@@ -1,9 +1,10 @@
 //! Tries ever larger clearances and windows, until a claim passes the proof.
 
 use super::claim::Claim;
+use super::equation::{self, Checked};
 use super::fan::Fan;
 use super::moves::Moves;
-use super::proof::{self, Checked, Proved};
+use super::proof::{self, Proved};
 use super::table::Table;
 use super::{search, steps};
 use crate::budget::Budget;
@@ -31,9 +32,6 @@ fn work(moves: usize, clearance: i128, radius: i128) -> u128 {
 
 /// `directions` are those of the piece's fastest cycles. `None` if no table is small enough.
 pub fn proved(moves: &Moves, directions: &[Square], budget: &Budget) -> Result<Option<Proved>> {
-    if moves.have_free_cycle() {
-        return Ok(None);
-    }
     let reach = moves.reach().max(1);
     let full_radius = FIRST_RADIUS.max(4 * reach + 4);
     let mut clearance = 0;
@@ -76,5 +74,5 @@ fn clipping_loses_nothing(unfolded: &Claim, offsets: Rect, budget: &Budget) -> R
         rings: [None; 2],
     };
     let goals = Vec::from_iter(offsets.squares().map(checked));
-    Ok(proof::check(unfolded, &goals, budget)?.is_ok())
+    Ok(equation::check(unfolded, &goals, budget)?.is_ok())
 }

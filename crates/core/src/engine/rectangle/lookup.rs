@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use super::claim::Claim;
-use super::fan::Fan;
+use super::fan::{Fan, Wedge};
 use super::guess;
 use super::moves::Moves;
 use super::placement::{Along, Placement};
 use super::proof::Proved;
 use super::table::NO_ROUTE;
 use crate::budget::Budget;
-use crate::engine::speeds;
+use crate::engine::field::{self, Scene, Surroundings};
 use crate::error::Result;
 use crate::math::square::{Rect, Square};
+use crate::model::board::Board;
 use crate::rules::features::Features;
 use crate::rules::problem::{Problem, Starts};
 
@@ -43,7 +44,9 @@ impl RectangleLookup {
         let Some(moves) = moves.filter(|moves| !moves.have_free_cycle()) else {
             return Ok(None);
         };
-        let directions = fastest_directions(problem, budget)?;
+        let Some(directions) = rays(problem, budget)? else {
+            return Ok(None);
+        };
         let proved = guess::proved(&moves, &directions, budget)?;
         Ok(proved.map(|proved| Self(Arc::new(proved))))
     }
@@ -63,6 +66,25 @@ impl RectangleLookup {
     /// An edge with more clearance than this changes no cost.
     pub fn clearance(&self) -> i128 {
         self.claim().table.clearance
+    }
+
+    /// The most that one step adds to the cost of an end pose.
+    pub fn greatest_gain(&self) -> u64 {
+        let Claim { moves, table, fan } = self.claim();
+        let mut greatest = 0;
+        for offset in fan.wedges().flat_map(Wedge::offsets_read) {
+            let folded = fan.fold(offset);
+            let blocks = |&pose| {
+                table
+                    .block(folded.offset, pose)
+                    .zip(table.block(offset, pose))
+            };
+            for (near, far) in moves.ends.iter().filter_map(blocks) {
+                let gain = |(&near, &far)| table.cost(far).saturating_sub(table.cost(near));
+                greatest = near.iter().zip(far).map(gain).fold(greatest, u64::max);
+            }
+        }
+        greatest
     }
 
     pub fn bytes(&self) -> usize {
@@ -121,10 +143,13 @@ impl RectangleLookup {
     }
 }
 
-/// The directions of the cycles that go furthest for their cost, on the plane.
-pub(super) fn fastest_directions(problem: &Problem, budget: &Budget) -> Result<Vec<Square>> {
-    let problem = problem.with_table(problem.table().without_dead_ends());
-    let cycles = speeds::polygons(&problem, [false; 2], budget)?.concat();
-    let direction = |&[row, col, _]: &speeds::Vector| Square::new(row, col);
-    Ok(cycles.iter().map(direction).collect())
+/// The rays of the piece's field on the plane.
+fn rays(problem: &Problem, budget: &Budget) -> Result<Option<Vec<Square>>> {
+    let problem = problem.with_board(Board::open(Rect::PLANE));
+    let plane = Surroundings::whole(problem.board(), problem.start().square());
+    let Some(scene) = plane.and_then(|plane| Scene::forward(&problem, plane)) else {
+        return Ok(None);
+    };
+    let directions = field::directions(&scene, budget)?;
+    Ok(directions.map(|directions| directions.into_iter().map(Square::from).collect()))
 }

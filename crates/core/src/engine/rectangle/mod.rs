@@ -12,10 +12,12 @@
 //! A distant edge does not matter, so each clearance is clipped. A long route repeats itself, so the
 //! offset is folded. What is left is a case on a small board, and one `table` holds them all.
 //!
-//! `guess` finds a `claim` of this form, with `search` and `steps`. `proof` checks it, and trusts
-//! nothing of how it was found. `lookup` and `route` answer from a claim that has passed.
+//! `guess` finds a `claim` of this form, with `search` and `steps`. `proof` checks it with
+//! `equation`, and trusts nothing of how it was found. `lookup` and `route` answer from a claim
+//! that has passed.
 
 mod claim;
+mod equation;
 mod fan;
 mod guess;
 mod lookup;

@@ -26,6 +26,7 @@ pub struct Leap {
 pub struct Moves {
     /// The box round each pose's footprint. It holds the piece's own square.
     pub footprints: Vec<Rect>,
+    /// Sorted by `from`.
     pub leaps: Vec<Leap>,
     /// The poses held on the start at no cost. They all have one footprint.
     pub seeds: Vec<usize>,
@@ -63,6 +64,11 @@ impl Moves {
 
     pub fn poses(&self) -> usize {
         self.footprints.len()
+    }
+
+    /// Whether some move costs other than 1.
+    pub fn are_priced(&self) -> bool {
+        self.leaps.iter().any(|leap| leap.cost != 1)
     }
 
     pub fn start_footprint(&self) -> Rect {

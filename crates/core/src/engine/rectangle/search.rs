@@ -83,6 +83,8 @@ struct Search {
     table: Table,
     poses: usize,
     waiting: BTreeMap<u64, Level>,
+    /// The entries in all the levels that wait.
+    queued: usize,
 }
 
 impl Search {
@@ -103,6 +105,7 @@ impl Search {
             }),
         };
         let improved = &mut level.by_pose[pose];
+        let known = improved.len();
         let block = pose * table.block_len();
         for [rows, cols] in groups {
             for &row in rows {
@@ -115,7 +118,13 @@ impl Search {
                 }
             }
         }
+        self.queued += improved.len() - known;
         Ok(())
+    }
+
+    /// A growing list may have twice the room that it uses.
+    fn bytes(&self) -> u128 {
+        self.table.bytes() as u128 + 2 * (self.queued * size_of::<[Node; 2]>()) as u128
     }
 }
 
@@ -138,12 +147,15 @@ pub fn table(moves: &Moves, clearance: i128, radius: i128, budget: &Budget) -> R
         table,
         poses: moves.poses(),
         waiting: BTreeMap::new(),
+        queued: 0,
     };
     for &seed in &moves.seeds {
         search.offer(0, seed, std::iter::once([&starts[0][..], &starts[1]]))?;
     }
     while let Some((cost, level)) = search.waiting.pop_first() {
         for (pose, mut entries) in level.by_pose.into_iter().enumerate() {
+            budget.hold(search.bytes(), "the search for a table of rectangles")?;
+            search.queued -= entries.len();
             let cells = &search.table.cells[pose * search.table.block_len()..];
             entries.retain(|[row, col]| cells[row.place + col.place] == level.cell);
             if entries.is_empty() {

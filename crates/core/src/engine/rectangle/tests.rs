@@ -5,7 +5,8 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::claim::Claim;
-use super::proof::{Flaw, prove};
+use super::equation::Flaw;
+use super::proof::prove;
 use super::table::NO_ROUTE;
 use super::{Moves, RectangleLookup, best_route, search};
 use crate::budget::Budget;

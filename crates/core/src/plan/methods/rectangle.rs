@@ -25,8 +25,14 @@ use crate::rules::problem::Problem;
 const MOST_ACCOUNTS: usize = 16;
 /// The tables may keep this fraction of a query's memory.
 const MEMORY_SHARE: u64 = 8;
-/// A proof may cost this many times its estimate, or what was spent before it.
-const LEEWAY: u64 = 4;
+/// A proof may cost this many times what the queries before it did.
+const STAKE: u64 = 2;
+/// After a proof runs out of work, the next waits until they have cost this many times as much.
+const PATIENCE: u64 = 4;
+/// A proof may fail, so a search goes first unless it costs this many times as much.
+const CAUTION: u128 = 4;
+/// However large their estimates are, a proof waits for so many queries.
+const FEWEST_QUERIES: u64 = 4;
 /// With its cache warm, the quadtree takes this fraction of its estimate.
 const WARM_QUADTREE: u128 = 8;
 
@@ -54,7 +60,7 @@ pub const FAMILY: Family = Family {
             estimate: |_, Solve { problem, .. }| {
                 let is_priced = problem.game.has_any(Features::PRICES);
                 let work = is_priced.then(|| RectangleLookup::likely_work(problem))??;
-                Some(work * u128::from(LEEWAY))
+                Some(work * CAUTION)
             },
             run: solve_with_route,
         },
@@ -153,7 +159,7 @@ fn proved_within(
             Some(None) => Standing::Hopeless,
             // Another query may have more memory.
             None if is_last_try && !lacks_memory => Standing::Hopeless,
-            None => Standing::DueAt(account.paid.saturating_mul(LEEWAY).max(effort)),
+            None => Standing::DueAt(account.paid.saturating_mul(PATIENCE).max(effort)),
         };
     }
     Ok(match &account.standing {
@@ -175,15 +181,13 @@ fn solve_in_a_run(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>
             return Ok(None);
         };
         let measured = spent.saturating_sub(mark);
-        let is_due = account.paid.saturating_add(measured) >= due;
-        // No one query, however large, may bring the proof on the next.
-        let estimated = search_work(problem, goal).min(due / LEEWAY);
+        let estimated = search_work(problem, goal).min(due / FEWEST_QUERIES);
         account.paid = account.paid.saturating_add(measured.max(estimated));
-        if !is_due {
+        if account.paid < due {
             return Ok(None);
         }
     }
-    let effort = account.paid.saturating_mul(LEEWAY).min(PROOF_EFFORT);
+    let effort = account.paid.saturating_mul(STAKE).min(PROOF_EFFORT);
     let Some(lookup) = proved_within(planner, problem, effort)? else {
         return Ok(None);
     };
