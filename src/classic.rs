@@ -1,6 +1,7 @@
 //! The three founding problems, by their own names and arguments. The general engines answer them.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use piecewalk_core::budget::Budget;
 use piecewalk_core::engine::count::generating::Generating;
@@ -10,15 +11,16 @@ use piecewalk_core::math::square::{MAX_TYPED, Rect, Square};
 use piecewalk_core::model::board::Board;
 use piecewalk_core::model::rolling;
 use piecewalk_core::model::setup::Setup;
-use piecewalk_core::plan::Cache;
-use piecewalk_core::plan::{Engine, Planner};
+use piecewalk_core::plan::{Cache, Engine, Planner, RectangleLookup};
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
 use piecewalk_text::pose;
 
 /// RollingBlock: the fewest rolls of a 1x1x3 block from standing on `start` to standing on `target`.
 ///
-/// Squares are a row and a column, from 0. `None` means that there is no route.
+/// Squares are a row and a column, from 0. `None` means that there is no route. The first calls each
+/// search their board. Once they have taken about as long as it does, one call proves a table of
+/// every rectangle, and all later ones read it.
 ///
 /// ```
 /// assert_eq!(piecewalk::classic::min_moves(4, 5, (3, 0), (2, 4)), Ok(Some(3)));
@@ -29,14 +31,57 @@ pub fn min_moves(
     start: (u64, u64),
     target: (u64, u64),
 ) -> Result<Option<u64>, Error> {
-    static BLOCK: LazyLock<Arc<Compiled>> =
-        LazyLock::new(|| Arc::new(Compiled::new(Setup::of(rolling::block([1, 1, 3])), true)));
+    static BLOCK: LazyLock<RollingBlock> = LazyLock::new(RollingBlock::new);
     let area = board(rows, cols)?;
-    let problem = Problem::new(BLOCK.clone(), Board::open(area), square(area, start, 0)?);
-    let (mut cache, budget) = (Cache::default(), Budget::default());
-    let goal = square(area, target, 0)?.into();
-    let solved = Planner::new(&mut cache, &budget, Engine::Auto).least_cost(&problem, &goal)?;
-    Ok(solved.value.ok().map(|solution| solution.moves as u64))
+    let moves = BLOCK.fewest_moves(area, square(area, start, 0)?, square(area, target, 0)?)?;
+    let moves = moves.map(u64::try_from).transpose();
+    moves.map_err(|_| Error::limit("there are too many moves for 64 bits"))
+}
+
+/// Searches each case, until the searches have cost as much as the proof for every rectangle.
+struct RollingBlock {
+    piece: Arc<Compiled>,
+    /// The work of the searches so far.
+    paid: AtomicU64,
+    /// `None` inside if the proof was tried and failed, for want of memory.
+    lookup: OnceLock<Option<RectangleLookup>>,
+}
+
+impl RollingBlock {
+    /// The work of one search that its budget does not see.
+    const SET_UP_WORK: u64 = 5000;
+
+    fn new() -> Self {
+        Self {
+            piece: Arc::new(Compiled::new(Setup::of(rolling::block([1, 1, 3])), true)),
+            paid: AtomicU64::new(0),
+            lookup: OnceLock::new(),
+        }
+    }
+
+    #[inline]
+    fn fewest_moves(&self, area: Rect, start: Square, goal: Square) -> Result<Option<u128>, Error> {
+        match self.lookup.get() {
+            Some(Some(lookup)) => Ok(lookup.least_cost_on(area, start, goal)),
+            _ => self.searched(area, start, goal),
+        }
+    }
+
+    fn searched(&self, area: Rect, start: Square, goal: Square) -> Result<Option<u128>, Error> {
+        let problem = Problem::new(self.piece.clone(), Board::open(area), start);
+        let mut cache = Cache::default();
+        let budget = Budget::default();
+        let mut planner = Planner::new(&mut cache, &budget, Engine::Auto);
+        let solved = planner.least_cost(&problem, &goal.into())?;
+
+        let work = budget.spent() + Self::SET_UP_WORK;
+        let paid = self.paid.fetch_add(work, Ordering::Relaxed);
+        if RectangleLookup::likely_work(&problem).is_some_and(|proof| proof <= paid.into()) {
+            let prove = || planner.rectangle_lookup(&problem).ok().flatten();
+            self.lookup.get_or_init(prove);
+        }
+        Ok(solved.value.ok().map(|solution| solution.moves))
+    }
 }
 
 /// DiceRotation: the routes of a die that rolls `goal_x` squares right and `goal_y` up, with 1 on top only at both ends.
@@ -70,7 +115,7 @@ pub fn the_count(goal_x: u64, goal_y: u64) -> Result<u64, Error> {
 #[inline]
 pub fn bishop_reach(rows: u64, cols: u64, start: (u64, u64), moves: u64) -> Result<u128, Error> {
     let area = board(rows, cols)?;
-    Ok(Room::new(area, square(area, start, 1)?).bishop_within(typed(moves)? as u128))
+    Ok(Room::new(area, square(area, start, 1)?).bishop_within(typed(moves)?.unsigned_abs()))
 }
 
 #[inline]
@@ -100,4 +145,29 @@ fn square(area: Rect, (row, col): (u64, u64), origin: i128) -> Result<Square, Er
         );
     }
     Ok(square)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_of_cases_turns_to_the_table_and_keeps_its_answers() {
+        let block = RollingBlock::new();
+        let sides = [1, 3, 4, 5, 9, 100, MAX_TYPED];
+        let answers = || {
+            let boards = sides
+                .iter()
+                .flat_map(|&rows| sides.map(|cols| (rows, cols)));
+            let answer = |(rows, cols)| {
+                let area = Rect::sized(Square::default(), rows, cols);
+                block.fewest_moves(area, Square::new(rows / 3, 0), area.max)
+            };
+            Vec::from_iter(boards.map(answer))
+        };
+        let searched = answers();
+        block.paid.store(u64::MAX / 2, Ordering::Relaxed);
+        assert_eq!(answers(), searched);
+        assert!(matches!(block.lookup.get(), Some(Some(_))));
+    }
 }

@@ -1,8 +1,15 @@
-/* Reads Ada Bishop cases and prints a line for each, without solving them. */
+/* Reads cases and prints a line for each, without solving them.
+   With no argument they are Ada Bishop's, and with one they are RollingBlock's. */
 #include <stdio.h>
 
-int main(void) {
-    long long cases, rows, cols, row, col, moves;
+int main(int argc, char **argv) {
+    long long cases, rows, cols, row, col, moves, goal_row, goal_col;
+    (void)argv;
+    if (argc > 1) {
+        while (scanf("%lld %lld %lld %lld %lld %lld", &rows, &cols, &row, &col, &goal_row, &goal_col) == 6)
+            printf("%lld\n", (row + goal_col) / 2);
+        return 0;
+    }
     if (scanf("%lld", &cases) != 1) return 1;
     while (cases-- > 0 && scanf("%lld %lld %lld %lld %lld", &rows, &cols, &row, &col, &moves) == 5)
         printf("%lld\n", rows * cols / 2);

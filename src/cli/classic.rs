@@ -1,9 +1,11 @@
 //! The `classic` command: the founding problems in their judges' formats.
 
+use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
 use clap::ArgMatches;
 use piecewalk_core::error::{Error, Result, bad_input};
+use piecewalk_core::math::square::MAX_TYPED;
 use piecewalk_text::number;
 
 use super::console::Stop;
@@ -12,106 +14,103 @@ use crate::decode::decoded;
 use crate::files::unreadable;
 
 const LONGEST_WORD: usize = 100;
+/// Any number of so many digits fits in 64 bits.
+const SAFE_DIGITS: usize = 19;
+const OUTPUT_BUFFER: usize = 1 << 16;
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub fn run(matches: &ArgMatches) -> std::result::Result<u8, Stop> {
-    let mut numbers = Numbers {
-        reader: decoded(io::stdin().lock()),
-        cases: 0,
+    let mut judge = Judge {
+        numbers: Numbers(decoded(io::stdin().lock())),
+        out: BufWriter::with_capacity(OUTPUT_BUFFER, io::stdout().lock()),
+        answered: 0,
     };
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     match matches.get_one::<String>("problem").map(String::as_str) {
-        Some("rolling-block") => {
-            while let Some([rows, cols, row, col, goal_row, goal_col]) =
-                numbers.case("rows cols r c r c")?
-            {
-                let moves = min_moves(rows, cols, (row, col), (goal_row, goal_col))
-                    .map_err(|error| numbers.at(error))?;
-                writeln!(out, "{}", moves.map_or(-1, i128::from))?;
-                numbers.flush_if_waiting(&mut out)?;
-            }
-        }
-        Some("dice-rotation") => {
-            while let Some([x, y]) = numbers.case("goalx goaly")? {
-                writeln!(
-                    out,
-                    "{}",
-                    the_count(x, y).map_err(|error| numbers.at(error))?
-                )?;
-                numbers.flush_if_waiting(&mut out)?;
-            }
-        }
+        Some("rolling-block") => judge.answer_all("rows cols r c r c", None, rolling_block)?,
+        Some("dice-rotation") => judge.answer_all("goalx goaly", None, |[x, y]| the_count(x, y))?,
         _ => {
-            let promised = numbers.next()?.ok_or_else(|| {
-                Error::input("the input is empty; begin with the number of cases")
-            })?;
-            while let Some([rows, cols, row, col, moves]) = numbers.case("N M r c K")? {
-                if numbers.cases > promised {
-                    return Err(Error::input(format!(
-                        "there are more than {promised} cases; mend the first number"
-                    ))
-                    .into());
-                }
-                writeln!(
-                    out,
-                    "{}",
-                    bishop_reach(rows, cols, (row, col), moves)
-                        .map_err(|error| numbers.at(error))?
-                )?;
-                numbers.flush_if_waiting(&mut out)?;
-            }
-            if numbers.cases <= promised {
-                return Err(Error::input(format!(
-                    "the input ends after {} of {promised} cases",
-                    numbers.cases - 1
-                ))
-                .into());
-            }
+            let empty = || Error::input("the input is empty; begin with the number of cases");
+            let promised = judge.numbers.next()?.ok_or_else(empty)?;
+            judge.answer_all("N M r c K", Some(promised), bishop)?;
         }
     }
-    out.flush()?;
+    judge.out.flush()?;
     Ok(0)
 }
 
-struct Numbers<R> {
-    reader: BufReader<R>,
-    /// The cases begun so far.
-    cases: u64,
+fn rolling_block([rows, cols, row, col, goal_row, goal_col]: [u64; 6]) -> Result<i128> {
+    let moves = min_moves(rows, cols, (row, col), (goal_row, goal_col))?;
+    Ok(moves.map_or(-1, i128::from))
 }
+
+fn bishop([rows, cols, row, col, moves]: [u64; 5]) -> Result<u128> {
+    bishop_reach(rows, cols, (row, col), moves)
+}
+
+struct Judge<R, W> {
+    numbers: Numbers<R>,
+    out: W,
+    answered: u64,
+}
+
+impl<R: Read, W: Write> Judge<R, W> {
+    /// Prints a line for each case, to the end of the input. It must have the `promised` number.
+    fn answer_all<const N: usize, T: Display>(
+        &mut self,
+        layout: &str,
+        promised: Option<u64>,
+        answer: impl Fn([u64; N]) -> Result<T>,
+    ) -> std::result::Result<(), Stop> {
+        while let Some(case) = self
+            .numbers
+            .case(layout)
+            .map_err(|error| self.placed(error))?
+        {
+            if let Some(promised) = promised.filter(|&promised| promised == self.answered) {
+                let message =
+                    format!("there are more than {promised} cases; mend the first number");
+                return Err(Error::input(message).into());
+            }
+            let value = answer(case).map_err(|error| self.placed(error))?;
+            writeln!(self.out, "{value}")?;
+            self.answered += 1;
+            // Someone who types cases sees each answer at once.
+            if self.numbers.is_waiting() {
+                self.out.flush()?;
+            }
+        }
+        if let Some(promised) = promised.filter(|&promised| promised > self.answered) {
+            let message = format!("the input ends after {} of {promised} cases", self.answered);
+            return Err(Error::input(message).into());
+        }
+        Ok(())
+    }
+
+    fn placed(&self, error: Error) -> Error {
+        error.at(format!("case {}", self.answered + 1))
+    }
+}
+
+struct Numbers<R>(BufReader<R>);
 
 fn is_gap(byte: u8) -> bool {
     byte <= b' ' || matches!(byte, b'{' | b'}' | b',')
 }
 
 impl<R: Read> Numbers<R> {
-    fn at(&self, error: Error) -> Error {
-        if self.cases == 0 {
-            error
-        } else {
-            error.at(format!("case {}", self.cases))
-        }
-    }
-
-    /// Someone who types cases sees each answer at once.
-    fn flush_if_waiting(&self, out: &mut impl Write) -> io::Result<()> {
-        if self.reader.buffer().len() < 4 {
-            out.flush()
-        } else {
-            Ok(())
-        }
+    /// Whether the next number has yet to arrive.
+    fn is_waiting(&self) -> bool {
+        self.0.buffer().iter().all(|&byte| is_gap(byte))
     }
 
     fn case<const N: usize>(&mut self, layout: &str) -> Result<Option<[u64; N]>> {
-        self.cases += 1;
         let mut case = [0; N];
         for (index, value) in case.iter_mut().enumerate() {
-            match self.next().map_err(|error| self.at(error))? {
+            match self.next()? {
                 Some(number) => *value = number,
                 None if index == 0 => return Ok(None),
                 None => {
-                    bad_input!(
-                        "case {}: the input ends after {index} of its numbers; a case is `{layout}`",
-                        self.cases
-                    )
+                    bad_input!("the input ends after {index} of its numbers; a case is `{layout}`")
                 }
             }
         }
@@ -121,14 +120,14 @@ impl<R: Read> Numbers<R> {
     /// Plain digits inside the buffer, which is nearly all input, are read in place.
     #[inline]
     fn next(&mut self) -> Result<Option<u64>> {
-        let buffer = self.reader.buffer();
+        let buffer = self.0.buffer();
         let first = buffer.iter().take_while(|&&byte| is_gap(byte)).count();
         let mut value = 0;
-        for (digits, &byte) in buffer[first..].iter().take(19).enumerate() {
-            if byte.is_ascii_digit() {
+        for (digits, &byte) in buffer[first..].iter().enumerate() {
+            if byte.is_ascii_digit() && digits < SAFE_DIGITS {
                 value = 10 * value + u64::from(byte - b'0');
-            } else if is_gap(byte) {
-                self.reader.consume(first + digits);
+            } else if is_gap(byte) && i128::from(value) <= MAX_TYPED {
+                self.0.consume(first + digits);
                 return Ok(Some(value));
             } else {
                 break;
@@ -140,11 +139,11 @@ impl<R: Read> Numbers<R> {
     #[cold]
     fn next_word(&mut self) -> Result<Option<u64>> {
         let mut word = Vec::new();
-        for byte in (&mut self.reader).bytes() {
+        for byte in (&mut self.0).bytes() {
             match byte.map_err(|error| unreadable("standard input", &error))? {
-                byte if is_gap(byte) && (word.is_empty() || word == "\u{feff}".as_bytes()) => {
-                    word.clear()
-                }
+                // Files that were joined may each begin with a mark.
+                byte if is_gap(byte) && word == BYTE_ORDER_MARK.as_bytes() => word.clear(),
+                byte if is_gap(byte) && word.is_empty() => {}
                 byte if is_gap(byte) => break,
                 _ if word.len() == LONGEST_WORD => {
                     bad_input!("a word is over {LONGEST_WORD} characters long; give numbers")
@@ -153,9 +152,12 @@ impl<R: Read> Numbers<R> {
             }
         }
         let word = String::from_utf8_lossy(&word);
-        let word = word.trim_start_matches('\u{feff}');
-        (!word.is_empty())
-            .then(|| number::at_least(0, word, &[]).map(|number| number as u64))
-            .transpose()
+        let word = word.trim_start_matches(BYTE_ORDER_MARK);
+        if word.is_empty() {
+            return Ok(None);
+        }
+        let number = u64::try_from(number::at_least(0, word, &[])?);
+        let too_large = |_| Error::limit(format!("{word} is too large; the limit is 10^18"));
+        number.map(Some).map_err(too_large)
     }
 }
