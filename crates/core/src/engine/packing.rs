@@ -8,110 +8,129 @@ use crate::rules::features::Features;
 use crate::rules::position::{Body, Memory, Position, State};
 use crate::rules::problem::Problem;
 
-/// The bridges come first, then the pose, then one square or two. A split block has a pose of its own.
+/// How far from the start a packed square may lie. No ride that matters goes further, and the
+/// plane then takes three words.
+const FURTHEST: i128 = (1 << 89) - 1;
+
+/// The memory comes first, then the pose, then one square or two. A split block has a pose of its own.
 pub struct Packing {
     window: Rect,
     /// The first bit of the pose, of each row and column, and of what would follow.
     starts: [usize; 6],
-    split_pose: u64,
+    split_pose: usize,
     pub words: usize,
 }
 
+/// The bits that tell so many values apart.
+pub fn bits_for(values: u128) -> usize {
+    (u128::BITS - values.saturating_sub(1).leading_zeros()) as usize
+}
+
 impl Packing {
-    pub fn new(problem: &Problem, window: Rect) -> Self {
-        let window = window.intersection(Rect::at(problem.start().square()).grown((1 << 63) - 1));
-        let bits_for = |values: i128| (i128::BITS - (values - 1).max(0).leading_zeros()) as usize;
-        let bridge_bits = problem
-            .board()
-            .map
-            .as_ref()
-            .map_or(0, |map| map.bridges().count());
-        let split_pose = problem.table().poses.len() as u64;
-        let (row_bits, col_bits) = (bits_for(window.rows()), bits_for(window.cols()));
+    /// With no `memory_bits`, it packs bodies alone.
+    pub fn new(problem: &Problem, window: Rect, memory_bits: usize) -> Self {
+        let window = window.intersection(Rect::at(problem.start().square()).grown(FURTHEST));
+        let split_pose = problem.table().poses.len();
+        let row_bits = bits_for(window.rows().unsigned_abs());
+        let col_bits = bits_for(window.cols().unsigned_abs());
+        let second_square = usize::from(problem.game.has_any(Features::SPLITS));
         let mut starts = [
-            bridge_bits,
-            bits_for(i128::from(split_pose) + 1),
+            memory_bits,
+            bits_for(split_pose as u128 + 1),
             row_bits,
             col_bits,
-            row_bits,
-            col_bits,
+            row_bits * second_square,
+            col_bits * second_square,
         ];
-        (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+        for index in 1..starts.len() {
+            starts[index] += starts[index - 1];
+        }
         Self {
             window,
             starts,
             split_pose,
-            words: starts[if problem.game.has_any(Features::DISPLACING) {
-                5
-            } else {
-                3
-            }]
-            .div_ceil(64),
+            words: starts[5].div_ceil(64),
         }
     }
 
-    /// Writes `words` words, or gives `None` outside the window. A split block's cubes are stored in reading order.
+    /// Writes `words` words, or gives `None` outside the window. Cubes are stored in reading order.
     #[inline(always)]
-    pub fn pack(&self, position: &Position, into: &mut [u64]) -> Option<()> {
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "a field is written in halves, and in a single word it has fewer than 64 bits"
+    )]
+    pub fn pack(&self, body: Body, memory: &[u64], into: &mut [u64]) -> Option<()> {
         let local = |square: Square| {
             let local = square - self.window.min;
-            self.window
-                .contains(square)
-                .then_some([local.row as u64, local.col as u64])
+            self.window.contains(square).then_some(local)
         };
-        let (pose, first, second) = match position.body {
-            Body::Whole(state) => (state.pose as u64, local(state.square)?, [0, 0]),
-            Body::Split([a, b]) => {
-                let (a, b) = (local(a)?, local(b)?);
-                if (a[0], a[1]) < (b[0], b[1]) {
-                    (self.split_pose, a, b)
-                } else {
-                    (self.split_pose, b, a)
-                }
-            }
+        let (pose, first, second) = match body.canonical() {
+            Body::Whole(state) => (state.pose, local(state.square)?, Square::default()),
+            Body::Split([a, b]) => (self.split_pose, local(a)?, local(b)?),
         };
-        let fields = [pose, first[0], first[1], second[0], second[1]]
-            .into_iter()
-            .zip(self.starts);
+        let fields = [pose as i128, first.row, first.col, second.row, second.col];
         if let [word] = into {
-            let bridges = position.memory.0.first().copied().unwrap_or(0);
-            *word = fields.fold(bridges, |word, (field, start)| {
-                word | field.wrapping_shl(start as u32)
-            });
+            *word = memory.first().copied().unwrap_or(0);
+            for (field, start) in fields.into_iter().zip(self.starts) {
+                *word |= (field as u64).wrapping_shl(start as u32);
+            }
             return Some(());
         }
         into.fill(0);
-        into[..position.memory.0.len()].copy_from_slice(&position.memory.0);
-        fields
-            .filter(|&(field, _)| field != 0)
-            .for_each(|(field, start)| bits::write(into, start, field));
+        into[..memory.len()].copy_from_slice(memory);
+        for (field, start) in fields.into_iter().zip(self.starts) {
+            if field != 0 {
+                bits::write(into, start, field as u64);
+            }
+            if field >> 64 != 0 {
+                bits::write(into, start + 64, (field >> 64) as u64);
+            }
+        }
         Some(())
     }
 
     #[inline(always)]
-    pub fn unpack(&self, words: &[u64]) -> Position {
-        let field = |index: usize| {
-            let (start, end) = (self.starts[index], self.starts[index + 1]);
-            bits::read(words, start as isize) & low_bits(end - start)
-        };
-        let square = |index: usize| {
-            self.window.min + Square::new(field(index).into(), field(index + 1).into())
-        };
-        let body = match field(0) {
-            pose if pose == self.split_pose => Body::Split([square(1), square(3)]),
-            pose => Body::Whole(State {
-                square: square(1),
-                pose: pose as usize,
-            }),
-        };
-        let bridge_bits = self.starts[0];
-        let mut bridges = Memory(SmallVec::from_slice(&words[..bridge_bits.div_ceil(64)]));
-        if let Some(last) = bridges.0.last_mut() {
-            *last &= low_bits((bridge_bits - 1) % 64 + 1);
+    fn field(&self, words: &[u64], index: usize) -> i128 {
+        let start = self.starts[index];
+        let width = self.starts[index + 1] - start;
+        let half = |skipped: usize| bits::read(words, (start + skipped).cast_signed());
+        let low = i128::from(half(0) & low_bits(width));
+        if width <= 64 {
+            return low;
         }
-        Position {
-            body,
-            memory: bridges,
+        low | i128::from(half(64) & low_bits(width - 64)) << 64
+    }
+
+    #[inline(always)]
+    pub fn body(&self, words: &[u64]) -> Body {
+        let square = |index: usize| {
+            self.window.min + Square::new(self.field(words, index), self.field(words, index + 1))
+        };
+        match usize::try_from(self.field(words, 0)) {
+            Ok(pose) if pose != self.split_pose => Body::Whole(State {
+                square: square(1),
+                pose,
+            }),
+            _ => Body::Split([square(1), square(3)]),
         }
     }
+
+    #[inline(always)]
+    pub fn unpack(&self, words: &[u64]) -> Position {
+        Position {
+            body: self.body(words),
+            memory: leading_memory(words, self.starts[0]),
+        }
+    }
+}
+
+/// The memory that the first `bits` bits of a key hold.
+#[inline(always)]
+pub fn leading_memory(key: &[u64], bits: usize) -> Memory {
+    if bits == 0 {
+        return Memory::default();
+    }
+    let mut words = SmallVec::from_slice(&key[..bits.div_ceil(64)]);
+    words[(bits - 1) / 64] &= low_bits((bits - 1) % 64 + 1);
+    Memory(words)
 }

@@ -148,16 +148,19 @@ impl Planner<'_> {
         goals: Vec<Goal>,
         modulus: Option<u64>,
     ) -> Result<Found<Vec<BigUint>>> {
-        let Some(cone) = cone(problem.table()) else {
+        let cone = cone(problem.table());
+        // Floor that crumbles can make the routes of any piece finitely many. The graph tells.
+        if cone.is_none() && !problem.game.has_any(Features::CRUMBLING) {
             bad_input!(
                 "counting all routes needs moves that all advance in some direction; \
                  give `shortest` or `length`, or fewer `directions`"
             );
-        };
+        }
         let may_lie_anywhere = problem
             .features()
             .intersects(Features::DISPLACING | Features::MANY_STARTS);
-        let in_cone = |goal: Square| cone.contains(goal - problem.start().square());
+        let start = problem.start().square();
+        let in_cone = |goal: Square| cone.is_none_or(|cone| cone.contains(goal - start));
         let is_ahead = |goal: &Goal| may_lie_anywhere || goal.square().is_none_or(in_cone);
         let ahead: Vec<Goal> = goals
             .iter()
@@ -226,9 +229,12 @@ impl Planner<'_> {
                 .map(|goal| nearby.get(&goal.square()?).cloned())
                 .collect());
         }
-        if goals
-            .iter()
-            .any(|goal| matches!(goal, Goal::Among(_)) && *goal != goals[0])
+        let mut wide_goals = goals.iter().filter(|goal| goal.square().is_none());
+        let wide_goal = wide_goals.next().unwrap_or(&Goal::Anywhere);
+        // The shared window counts to single squares, or to anywhere.
+        let is_region = matches!(wide_goal, Goal::Among(_));
+        if wide_goals.any(|goal| goal != wide_goal)
+            || is_region && goals.iter().any(|goal| goal != wide_goal)
         {
             return Ok(Vec::new());
         }
@@ -238,7 +244,7 @@ impl Planner<'_> {
         };
         let known = self.walks_to_each(
             problem,
-            &goals[0],
+            wide_goal,
             asked.iter().map(reading).collect(),
             modulus,
         )?;
@@ -325,7 +331,7 @@ impl Planner<'_> {
             return Ok(Vec::new());
         }
         let problem = &region::bounded(problem, goal.square());
-        let pruner = Pruner::new(problem, goal.square());
+        let pruner = Pruner::toward(problem, goal);
         match routes {
             Routes::All => list::first_routes(&pruner, ANY_LENGTH, wanted, self.budget),
             Routes::Length(length) => list::first_routes(&pruner, length, wanted, self.budget),

@@ -16,5 +16,7 @@ pub mod position;
 pub mod problem;
 pub mod ranked_bits;
 mod rides;
+#[cfg(test)]
+pub mod samples;
 mod starts;
 pub mod successors;

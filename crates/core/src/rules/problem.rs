@@ -92,21 +92,19 @@ impl Problem {
         Self::on(self.game.clone(), square)
     }
 
-    /// The same starts on another move table. No move may have been played, since a position
-    /// holds the number of a pose.
+    /// The same starts on another move table. After played moves the poses must keep their numbers,
+    /// since a position holds one.
     pub fn with_table(&self, table: MoveTable) -> Self {
-        debug_assert!(!matches!(self.starts, Starts::Played(_)));
         let piece = Compiled::with_table(self.game.piece.setup.clone(), table);
-        let fresh = Self::new(Arc::new(piece), self.board().clone(), self.first.square());
-        Self {
-            starts: self.starts.clone(),
-            ..fresh
-        }
+        self.in_game(Game::new(Arc::new(piece), self.board().clone()))
     }
 
     /// The same starts on another board. After played moves, it must remember the same things.
     pub fn with_board(&self, board: Board) -> Self {
-        let game = Game::new(self.game.piece.clone(), board);
+        self.in_game(Game::new(self.game.piece.clone(), board))
+    }
+
+    fn in_game(&self, game: Game) -> Self {
         let first = match self.starts {
             Starts::Played(_) => self.first.clone(),
             _ => game.position_at_start(self.first.square()),

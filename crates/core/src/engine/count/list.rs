@@ -3,149 +3,224 @@
 use rustc_hash::FxHashSet;
 
 use super::pruner::{ANY_LENGTH, Pruner};
-use crate::budget::Budget;
-use crate::budget::work;
-use crate::engine::explorer::Explorer;
+use super::shortest;
+use crate::budget::{Budget, out_of_memory, reserve, work};
+use crate::engine::explorer::{Explorer, Guide, Visit};
 use crate::engine::repeats;
 use crate::error::{Result, over_limit};
-use crate::model::route::{Part, Route};
+use crate::model::route::{Part, Route, Step};
+use crate::rules::features::Features;
 use crate::rules::game::Exit;
 use crate::rules::position::Position;
 
 /// The most moves in a listed route.
 const MAX_MOVES: u128 = 1_000_000;
-
-struct Fork {
-    /// The moves not yet tried, last first.
-    exits: Vec<Exit>,
-    position: Position,
-    left: u128,
-    /// The words of the route, and the routes listed, on arrival.
-    words: usize,
-    listed: usize,
-}
-
 /// The work after which a search for shortest routes stops to learn how far each position is from the start.
 const BLIND_EFFORT: u64 = 20_000_000;
+const LIST: &str = "the list of routes";
 
-/// Up to `wanted` routes of the fewest moves, which are `length`.
+/// What a listed route must add up to.
+#[derive(Clone, Copy)]
+enum Total {
+    Any,
+    Moves(u128),
+    Cost(u128),
+}
+
+/// Up to `wanted` routes of the least cost, which is `least`. They must be finitely many.
 pub fn first_shortest(
     pruner: &Pruner,
-    length: u128,
+    least: u128,
     wanted: usize,
     budget: &Budget,
 ) -> Result<Vec<Route>> {
     let problem = pruner.problem;
-    if problem.table().has_rides() || length > MAX_MOVES {
-        return first_routes(pruner, length, wanted, budget);
-    } else if let Some(routes) = budget.attempt(BLIND_EFFORT, || {
-        first_routes(pruner, length, wanted, budget)
-    })? {
+    if problem.game.has_any(Features::PRICES) {
+        let (cheapest, _) = shortest::within_cost(pruner, least, budget)?;
+        let is_prompt = |position: &Position, spent: u128| {
+            let number = cheapest.search.number(position);
+            number.is_some_and(|number| u128::from(cheapest.cost(number)) == spent)
+        };
+        return Lister::new(pruner, Total::Cost(least), budget).list(wanted, is_prompt);
+    }
+    let blindly = || first_routes(pruner, least, wanted, budget);
+    let is_level = problem.game.has_any(Features::MEMORY);
+    if problem.table().has_rides() && !is_level || least > MAX_MOVES {
+        return blindly();
+    }
+    if let Some(routes) = budget.attempt(BLIND_EFFORT, blindly)? {
         return Ok(routes);
     }
-    let (mut search, mut level_starts) = (
-        Explorer::new(problem, problem.window(length), budget)?,
-        vec![0],
-    );
-    for left in (0..length).rev() {
-        search.advance_with(
-            budget,
-            |position| pruner.admits(position, left),
-            |_, _| Ok(()),
-        )?;
+    let mut search = Explorer::new(problem, problem.window(least), budget)?;
+    let mut level_starts = vec![0];
+    for left in (1..=least).rev() {
+        let guide = |from: &Position, visit: Visit| pruner.guide(from, left, budget, visit);
+        let guide = pruner.is_useful().then_some::<Guide>(&guide);
+        search.advance_hearing(guide, budget, |_| Ok(()))?;
         level_starts.push(search.frontier().start);
     }
-    let is_prompt =
-        |position: &Position, moves: usize| search.number(position) >= Some(level_starts[moves]);
-    depth_first(pruner, length, wanted, is_prompt, budget)
+    let is_prompt = |position: &Position, moves: u128| {
+        let first = usize::try_from(moves).ok().map(|moves| level_starts[moves]);
+        search.number(position) >= first
+    };
+    Lister::new(pruner, Total::Moves(least), budget).list(wanted, is_prompt)
 }
 
-/// Up to `wanted` routes of exactly `length` moves, or of `ANY_LENGTH` if the moves are one-way.
+/// Up to `wanted` routes of exactly `length` moves, or of `ANY_LENGTH` if they are finitely many.
 pub fn first_routes(
     pruner: &Pruner,
     length: u128,
     wanted: usize,
     budget: &Budget,
 ) -> Result<Vec<Route>> {
-    depth_first(pruner, length, wanted, |_, _| true, budget)
+    let total = match length {
+        ANY_LENGTH => Total::Any,
+        moves => Total::Moves(moves),
+    };
+    Lister::new(pruner, total, budget).list(wanted, |_, _| true)
 }
 
-/// `may_pass` tells whether a route may be in a position after so many moves.
-fn depth_first(
-    pruner: &Pruner,
-    length: u128,
-    wanted: usize,
-    may_pass: impl Fn(&Position, usize) -> bool,
-    budget: &Budget,
-) -> Result<Vec<Route>> {
-    let (mut routes, mut words, mut forks) = (Vec::new(), Vec::new(), Vec::<Fork>::new());
-    let (mut dead_ends, mut bytes) = (FxHashSet::default(), 0);
-    let fewest = if length == ANY_LENGTH {
-        pruner.fewest_moves()
-    } else {
-        length
-    };
-    let mut seeds = pruner.problem.seeds();
-    while routes.len() < wanted && pruner.admits(pruner.problem.start(), length) {
-        let (position, left) = match forks.last_mut().map(|fork| (fork.exits.pop(), &*fork)) {
-            Some((Some(exit), fork)) => {
-                bytes -= size_of::<Exit>();
-                words.truncate(fork.words);
-                words.extend(exit.words());
-                (
-                    exit.to,
-                    if length == ANY_LENGTH {
-                        length
-                    } else {
-                        fork.left - 1
-                    },
-                )
-            }
-            Some((None, fork)) => {
-                if fork.listed == routes.len() {
-                    dead_ends.insert((fork.position.clone().canonical(), fork.left));
-                }
-                forks.pop();
+/// A position on the route that is being followed.
+struct Fork {
+    /// The moves not yet tried, last first.
+    exits: Vec<Exit>,
+    position: Position,
+    /// How much of the total is used up here.
+    spent: u128,
+    /// The words of the route, and the routes listed, on arrival.
+    words: usize,
+    listed: usize,
+}
+
+struct Lister<'a> {
+    pruner: &'a Pruner<'a>,
+    total: Total,
+    budget: &'a Budget,
+    routes: Vec<Route>,
+    words: Vec<Step>,
+    forks: Vec<Fork>,
+    /// Positions, with what is spent there, that lead to no route. Those on the present route are
+    /// among them: were one to come again and still lead to a route, routes would be infinitely many.
+    dead_ends: FxHashSet<(Position, u128)>,
+    /// What the routes and the untried moves take.
+    bytes: usize,
+}
+
+impl<'a> Lister<'a> {
+    fn new(pruner: &'a Pruner<'a>, total: Total, budget: &'a Budget) -> Self {
+        Self {
+            pruner,
+            total,
+            budget,
+            routes: Vec::new(),
+            words: Vec::new(),
+            forks: Vec::new(),
+            dead_ends: FxHashSet::default(),
+            bytes: 0,
+        }
+    }
+
+    /// `may_pass` tells whether a route may be in a position with so much of the total spent.
+    fn list(
+        mut self,
+        wanted: usize,
+        may_pass: impl Fn(&Position, u128) -> bool,
+    ) -> Result<Vec<Route>> {
+        let mut seeds = self.pruner.problem.seeds();
+        while self.routes.len() < wanted {
+            self.budget.spend(work::HASHED_MOVE)?;
+            let Some((position, spent)) = self.next_move().or_else(|| Some((seeds.next()?, 0)))
+            else {
+                break;
+            };
+            let Some(left) = self.moves_left(spent) else {
                 continue;
+            };
+            if self.pruner.admits(&position, left) && may_pass(&position, spent) {
+                self.enter(position, spent, left)?;
             }
-            None => {
-                words.clear();
-                let Some(seed) = seeds.next() else { break };
-                (seed, length)
+        }
+        Ok(self.routes)
+    }
+
+    /// The most moves that may follow, unless too much is spent.
+    fn moves_left(&self, spent: u128) -> Option<u128> {
+        match self.total {
+            Total::Any => Some(ANY_LENGTH),
+            Total::Moves(moves) => moves.checked_sub(spent),
+            Total::Cost(cost) => Some(self.pruner.problem.moves_within(cost.checked_sub(spent)?)),
+        }
+    }
+
+    /// Makes the next untried move, going back as far as it must.
+    fn next_move(&mut self) -> Option<(Position, u128)> {
+        while let Some(fork) = self.forks.last_mut() {
+            self.words.truncate(fork.words);
+            if let Some(exit) = fork.exits.pop() {
+                self.bytes -= size_of::<Exit>();
+                self.words.extend(exit.words());
+                let added = match self.total {
+                    Total::Any => 0,
+                    Total::Moves(_) => 1,
+                    Total::Cost(_) => exit.cost.into(),
+                };
+                return Some((exit.to, fork.spent + added));
             }
+            let fork = self.forks.pop()?;
+            if fork.listed < self.routes.len() {
+                self.dead_ends
+                    .remove(&(fork.position.canonical(), fork.spent));
+            }
+        }
+        None
+    }
+
+    fn enter(&mut self, position: Position, spent: u128, left: u128) -> Result<()> {
+        let budget = self.budget;
+        self.dead_ends.try_reserve(1).map_err(|_| out_of_memory())?;
+        if !self.dead_ends.insert((position.clone().canonical(), spent)) {
+            return Ok(());
+        }
+        let (fewest, is_complete) = match self.total {
+            Total::Any if self.forks.is_empty() => (self.pruner.fewest_moves(), true),
+            Total::Any => (0, true),
+            Total::Moves(moves) => (moves, spent == moves),
+            Total::Cost(cost) => (0, spent == cost),
         };
-        if !may_pass(&position, forks.len())
-            || dead_ends.contains(&(position.clone().canonical(), left))
-        {
-            continue;
-        } else if fewest.max(forks.len() as u128) > MAX_MOVES {
+        if fewest.max(self.forks.len() as u128) > MAX_MOVES {
             over_limit!("a route that is listed has at most 10^6 moves; leave out `list`");
         }
-        let (listed, mut exits) = (routes.len(), Vec::new());
-        if (left == 0 || left == ANY_LENGTH) && pruner.arrives(&position) {
-            let route = repeats::folded(&words);
-            bytes += 64 + 2 * size_of::<Part>() * route.0.len();
-            budget.spend(work::HASHED_MOVE * words.len() as u64)?;
-            routes.push(route);
+        let listed = self.routes.len();
+        if is_complete && self.pruner.arrives(&position) {
+            let route = repeats::folded(&self.words);
+            self.bytes += size_of::<Route>() + size_of::<Part>() * route.0.len();
+            budget.spend(work::HASHED_MOVE * self.words.len() as u64)?;
+            reserve(&mut self.routes, 1, LIST, budget)?;
+            self.routes.push(route);
         }
+        let mut exits = Vec::new();
         if left > 0 {
-            pruner.successors(&position, left, budget, |exit| {
+            self.pruner.successors(&position, left, budget, |exit| {
+                reserve(&mut exits, 1, LIST, budget)?;
                 exits.push(exit);
                 Ok(())
             })?;
             exits.reverse();
         }
-        bytes += exits.len() * size_of::<Exit>();
-        forks.push(Fork {
+        self.bytes += exits.len() * size_of::<Exit>();
+        // Lists and tables may hold twice the room that they use.
+        let each = size_of::<Fork>() + size_of_val(&position.memory.0[..]);
+        let held = self.bytes + (self.dead_ends.len() + self.forks.len()) * each;
+        budget.hold(2 * held as u128, LIST)?;
+        reserve(&mut self.forks, 1, LIST, budget)?;
+        reserve(&mut self.words, 2, LIST, budget)?;
+        self.forks.push(Fork {
             exits,
             position,
-            left,
-            words: words.len(),
+            spent,
+            words: self.words.len(),
             listed,
         });
-        let held = 2 * bytes + 4 * (dead_ends.len() + forks.len()) * size_of::<Fork>();
-        budget.hold(held as u128, "the list of routes")?;
-        budget.spend(work::HASHED_MOVE)?;
+        Ok(())
     }
-    Ok(routes)
 }

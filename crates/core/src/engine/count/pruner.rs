@@ -1,18 +1,18 @@
 //! Prunes the squares from which the goal is too far, and the landings of a long ride that cannot lead to it.
 
-use rustc_hash::FxHashSet;
-
-use crate::budget::Budget;
-use crate::budget::work;
+use crate::budget::{Budget, work};
+use crate::engine::explorer::Visit;
 use crate::error::{Result, over_limit, refuse};
 use crate::math::cone::{Cone, speed_limits};
-use crate::math::square::{FAR, Square};
+use crate::math::square::{Rect, Square};
+use crate::model::goal::Goal;
 use crate::model::piece::PAST_EVERY_SQUARE;
 use crate::rules::features::Features;
 use crate::rules::game::Exit;
 use crate::rules::move_table::{MoveRule, MoveTable, steps_across};
 use crate::rules::position::Position;
 use crate::rules::problem::Problem;
+use crate::rules::successors::DistinctExits;
 
 /// Stands for any number of moves.
 pub const ANY_LENGTH: u128 = u128::MAX;
@@ -34,78 +34,118 @@ pub fn cone(rules: &MoveTable) -> Option<Cone> {
 
 pub struct Pruner<'a> {
     pub problem: &'a Problem,
-    /// A route may end anywhere if there is none.
+    /// Where a route may end.
+    pub ends: Goal,
+    /// The same, if it is one square.
     pub goal: Option<Square>,
     /// Directions, each with the most that one move gains in it, and at least 0.
     pub limits: Vec<(Square, i128)>,
+    /// How far in each of those directions the goal begins. Empty if it is not bounded.
+    fronts: Vec<i128>,
     /// The most steps of a ride that fit on the board.
     longest_ride: i128,
 }
 
+/// The least and the greatest product of a direction with a square of a rectangle.
+fn extent(rect: Rect, direction: Square) -> [i128; 2] {
+    let rows = [rect.min.row, rect.max.row].map(|row| row * direction.row);
+    let cols = [rect.min.col, rect.max.col].map(|col| col * direction.col);
+    [
+        rows[0].min(rows[1]) + cols[0].min(cols[1]),
+        rows[0].max(rows[1]) + cols[0].max(cols[1]),
+    ]
+}
+
+fn limits(problem: &Problem) -> Vec<(Square, i128)> {
+    // A seam, a slide, a teleport or a split can send the piece anywhere.
+    if problem.game.has_any(Features::DISPLACING) {
+        return Vec::new();
+    }
+    let rules = problem.table();
+    let walls = cone(rules).into_iter().flat_map(Cone::walls);
+    let ahead = speed_limits(&steps(rules))
+        .into_iter()
+        .map(|(direction, _)| direction);
+    let speed = |direction: Square| {
+        let gains = rules
+            .moves
+            .iter()
+            .map(|m| direction.dot(m.step) * m.range.steps());
+        gains.fold(0, i128::max)
+    };
+    let directions = ahead.chain(walls.map(|wall| -wall));
+    directions
+        .map(|direction| (direction, speed(direction)))
+        .collect()
+}
+
 impl<'a> Pruner<'a> {
+    /// With no goal, a route may end anywhere.
     pub fn new(problem: &'a Problem, goal: Option<Square>) -> Self {
-        let rules = problem.table();
-        let behind = cone(rules)
-            .into_iter()
-            .flat_map(Cone::walls)
-            .map(|wall| -wall);
-        let directions = speed_limits(&steps(rules))
-            .into_iter()
-            .map(|(direction, _)| direction)
-            .chain(behind);
-        let speed = |d: Square| {
-            rules
-                .moves
-                .iter()
-                .map(|m| d.dot(m.step) * m.range.steps())
-                .fold(0, i128::max)
+        Self::toward(problem, &goal.map_or(Goal::Anywhere, Goal::Square))
+    }
+
+    pub fn toward(problem: &'a Problem, goal: &Goal) -> Self {
+        let limits = limits(problem);
+        let bounds = match goal {
+            Goal::Square(square) => Some(Rect::at(*square)),
+            Goal::Among(region) => Some(region.bounds()).filter(|bounds| bounds.is_finite()),
+            Goal::Anywhere => None,
         };
-        // A split can send the cubes anywhere.
-        let limits = directions
-            .filter(|_| !problem.game.has_any(Features::DISPLACING))
-            .map(|d| (d, speed(d)))
-            .collect();
+        let front = |&(direction, _): &(Square, i128)| Some(extent(bounds?, direction)[0]);
         let room = |m: &MoveRule| {
             m.range
-                .min(steps_across(problem.board().area(), m.step))
+                .min(steps_across(problem.flat_area(), m.step))
                 .steps()
         };
         Self {
             problem,
-            goal,
+            ends: goal.clone(),
+            goal: goal.square(),
+            fronts: limits.iter().filter_map(front).collect(),
             limits,
-            longest_ride: rules.moves.iter().map(room).max().unwrap_or(1),
+            longest_ride: problem.table().moves.iter().map(room).max().unwrap_or(1),
         }
+    }
+
+    /// Whether a search should ask `successors`. Otherwise the game's own moves serve as well, and
+    /// on a level they are tabulated.
+    pub fn is_useful(&self) -> bool {
+        let game = &self.problem.game;
+        let prunes = !self.fronts.is_empty() && !game.has_any(Features::MEMORY);
+        prunes || self.longest_ride > LONGEST_RIDE && !game.has_any(Features::WRAP)
     }
 
     /// No route is shorter than this.
     pub fn fewest_moves(&self) -> u128 {
-        let way = self.goal.map_or(Square::default(), |goal| {
-            goal - self.problem.start().square()
+        let starts = self.problem.start_bounds();
+        let limits = self.limits.iter().zip(&self.fronts);
+        let moves = limits.map(|(&(direction, speed), front)| {
+            moves_over(front - extent(starts, direction)[1], speed)
         });
-        let moves = |&(direction, speed): &(Square, i128)| match direction.dot(way) {
-            ..=0 => 0,
-            _ if speed == 0 => ANY_LENGTH,
-            distance => distance.unsigned_abs().div_ceil(speed.unsigned_abs()),
-        };
-        self.limits.iter().map(moves).max().unwrap_or(0)
+        moves.max().unwrap_or(0)
+    }
+
+    /// No route between these squares is shorter than this.
+    pub fn fewest_between(&self, from: Square, to: Square) -> u128 {
+        let limits = self.limits.iter();
+        let moves = limits.map(|&(direction, speed)| moves_over(direction.dot(to - from), speed));
+        moves.max().unwrap_or(0)
     }
 
     /// Whether the goal may be within `left` moves of a position.
     #[inline]
     pub fn admits(&self, position: &Position, left: u128) -> bool {
-        let Some(goal) = self.goal else { return true };
-        let (way, left) = (goal - position.square(), left.min(FAR as u128) as i128);
-        self.limits
-            .iter()
-            .all(|&(direction, speed)| direction.dot(way) <= speed.saturating_mul(left))
+        let square = position.square();
+        let left = i128::try_from(left).unwrap_or(i128::MAX);
+        let mut limits = self.limits.iter().zip(&self.fronts);
+        limits.all(|(&(direction, speed), front)| {
+            front - direction.dot(square) <= speed.saturating_mul(left)
+        })
     }
 
     pub fn arrives(&self, position: &Position) -> bool {
-        self.problem
-            .game
-            .resting_square(position)
-            .is_some_and(|square| self.goal.is_none_or(|goal| goal == square))
+        self.problem.game.arrives(position, &self.ends)
     }
 
     /// Visits each position one move on from which a route may end, with at most `left >= 1` moves in all.
@@ -116,7 +156,8 @@ impl<'a> Pruner<'a> {
         budget: &Budget,
         mut visit: impl FnMut(Exit) -> Result<()>,
     ) -> Result<()> {
-        let mut admit = |exit: Exit| {
+        let game = &self.problem.game;
+        let admit = |exit: Exit| {
             budget.spend(work::MOVE)?;
             if self.admits(&exit.to, left - 1) {
                 visit(exit)
@@ -124,38 +165,48 @@ impl<'a> Pruner<'a> {
                 Ok(())
             }
         };
-        let long = if left <= 2 && self.goal.is_some() {
+        let long = if self.aim(left).is_some() {
             SHORT_RIDE
         } else {
             LONGEST_RIDE
         };
-
-        let moves = from
-            .whole()
-            .map_or(&[][..], |state| self.problem.table().moves_from(state.pose));
+        let moves = match from.whole() {
+            Some(state) if self.longest_ride > long && !game.has_any(Features::DISPLACING) => {
+                self.problem.table().moves_from(state.pose)
+            }
+            _ => &[],
+        };
         let mut has_long_ride = false;
-        for m in moves.iter().filter(|_| self.longest_ride > long) {
+        for m in moves {
             has_long_ride |= self.free_steps(from, m, budget)? > long;
         }
         if !has_long_ride {
-            return self.problem.game.successors(from, budget, admit);
+            return game.successors(from, budget, admit);
         }
-        let mut seen = FxHashSet::default();
+        let mut exits = DistinctExits::default();
         for m in moves {
             for times in self.landings(from, m, left, budget)? {
-                let exit = self.problem.game.after(from, m, times, budget)?;
-                if let Some(exit) = exit.filter(|exit| seen.insert(exit.to.clone())) {
-                    admit(exit)?;
+                if let Some(exit) = game.after(from, m, times, budget)? {
+                    exits.add(exit, budget)?;
                 }
             }
         }
-        Ok(())
+        exits.list.into_iter().try_for_each(admit)
+    }
+
+    /// The same, as a guide for the explorer.
+    pub fn guide(&self, from: &Position, left: u128, budget: &Budget, visit: Visit) -> Result<()> {
+        self.successors(from, left, budget, |exit| visit(&exit.to, exit.cost))
+    }
+
+    /// The one square that the last two moves of a route must aim at.
+    fn aim(&self, left: u128) -> Option<Square> {
+        self.goal.filter(|_| left <= 2)
     }
 
     fn free_steps(&self, from: &Position, m: &MoveRule, budget: &Budget) -> Result<i128> {
-        self.problem
-            .game
-            .free_steps(from.square(), m, m.range.steps(), &from.memory, budget)
+        let game = &self.problem.game;
+        game.free_steps(from.square(), m, m.range.steps(), &from.memory, budget)
     }
 
     /// The numbers of steps worth trying. The last two moves of a route meet where their lines cross.
@@ -166,16 +217,11 @@ impl<'a> Pruner<'a> {
         left: u128,
         budget: &Budget,
     ) -> Result<Vec<i128>> {
-        let (rules, free, step) = (
-            self.problem.table(),
-            self.free_steps(from, m, budget)?,
-            Square::from(m.step),
-        );
-        if let Some(way) = self
-            .goal
-            .map(|goal| goal - from.square())
-            .filter(|_| left <= 2)
-        {
+        let rules = self.problem.table();
+        let free = self.free_steps(from, m, budget)?;
+        let step = Square::from(m.step);
+        if let Some(goal) = self.aim(left) {
+            let way = goal - from.square();
             let lasts = if left == 2 {
                 rules.moves_from(m.to)
             } else {
@@ -200,7 +246,7 @@ impl<'a> Pruner<'a> {
             return Ok((1..=free).collect());
         }
         let is_endless = free == PAST_EVERY_SQUARE && self.problem.board().map.is_none();
-        if is_endless && self.goal.is_none() && m.from == m.to && rules.poses[m.to].ends {
+        if is_endless && self.ends == Goal::Anywhere && m.from == m.to && rules.poses[m.to].ends {
             refuse!(
                 Infinite,
                 "a ride that never ends makes infinitely many routes; give a finite `board`"
@@ -209,5 +255,14 @@ impl<'a> Pruner<'a> {
         over_limit!(
             "a ride has more than {LONGEST_RIDE} landings, so routes are too many to follow, or infinitely many; give a smaller `board`"
         )
+    }
+}
+
+/// The fewest moves that cover a distance at a speed.
+fn moves_over(distance: i128, speed: i128) -> u128 {
+    match distance {
+        ..=0 => 0,
+        _ if speed == 0 => ANY_LENGTH,
+        _ => distance.unsigned_abs().div_ceil(speed.unsigned_abs()),
     }
 }

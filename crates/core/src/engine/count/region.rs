@@ -4,7 +4,9 @@ use num_integer::Integer;
 
 use super::pruner::cone;
 use crate::math::cone::Cone;
+use crate::math::region::Region;
 use crate::math::square::{Rect, Square};
+use crate::model::board::Board;
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
 
@@ -33,29 +35,38 @@ pub fn between(start: Square, goal: Square, cone: Cone) -> Rect {
 
 /// Whether no edge or map is under anything that a move within `region` reads. Blocked squares may be.
 pub fn is_unbounded(problem: &Problem, region: Rect) -> bool {
-    problem.board().map.is_none()
-        && problem
-            .board()
-            .area()
-            .covers(region.swept(problem.table().reads()))
+    let board = problem.board();
+    board.map.is_none() && board.area().covers(region.swept(problem.table().reads()))
 }
 
 /// Whether every move within `region` is legal.
 pub fn is_clear(problem: &Problem, region: Rect) -> bool {
-    is_unbounded(problem, region)
-        && !problem
-            .board()
-            .blocked
-            .meets(region.swept(problem.table().reads()))
+    let read = region.swept(problem.table().reads());
+    is_unbounded(problem, region) && is_unlisted(problem.board(), read)
+}
+
+/// Whether no list takes a square of a rectangle away. A floor of several parts is taken to have gaps.
+pub fn is_unlisted(board: &Board, rect: Rect) -> bool {
+    let is_covered = |floor: &Region| {
+        floor
+            .meeting(Rect::at(rect.min))
+            .any(|part| part.covers(rect))
+    };
+    !board.blocked.meets(rect)
+        && !board.blocked_rects.meets(rect)
+        && board.floor.as_ref().is_none_or(is_covered)
 }
 
 /// A box that holds every route to a goal: the whole plane, unless the moves are one-way.
 pub fn toward(problem: &Problem, goal: Option<Square>) -> Rect {
     let start = problem.start().square();
-    match cone(problem.table())
-        .zip(goal)
-        .filter(|_| !problem.game.has_any(Features::DISPLACING))
+    if problem
+        .features()
+        .intersects(Features::DISPLACING | Features::MANY_STARTS)
     {
+        return Rect::PLANE;
+    }
+    match cone(problem.table()).zip(goal) {
         Some((cone, goal)) if cone.contains(goal - start) => between(start, goal, cone),
         Some(_) => Rect::at(start),
         None => Rect::PLANE,
@@ -64,13 +75,13 @@ pub fn toward(problem: &Problem, goal: Option<Square>) -> Rect {
 
 /// The problem with each ride cut to what a route to the goal can use.
 pub fn bounded(problem: &Problem, goal: Option<Square>) -> Problem {
-    let region = toward(problem, goal);
-    if !problem.table().has_rides() || !region.is_finite() {
+    if !problem.table().has_rides() {
         return problem.clone();
     }
-    problem.with_table(
-        problem
-            .table()
-            .clamped(region.intersection(problem.board().area())),
-    )
+    let region = toward(problem, goal);
+    if !region.is_finite() {
+        return problem.clone();
+    }
+    let on_board = region.intersection(problem.board().area());
+    problem.with_table(problem.table().clamped(on_board))
 }

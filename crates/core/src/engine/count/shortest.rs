@@ -1,4 +1,8 @@
-//! Counts shortest routes level by level: those to a position are the sum over the moves from the level before.
+//! Counts the routes of the least cost.
+//!
+//! With no prices it goes level by level: the routes to a position are the sum over the moves from
+//! the level before. With prices, a move is tight if it costs just the difference between the least
+//! costs of its ends, and the cheapest routes are the routes that make only tight moves.
 
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -6,19 +10,87 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effort::Weight;
 use super::pruner::{ANY_LENGTH, Pruner};
-use crate::budget::Budget;
-use crate::engine::explorer::Explorer;
-use crate::error::Result;
+use super::transfer::{Moves, Transfer};
+use crate::budget::{Budget, filled, out_of_memory, reserve, work};
+use crate::engine::explorer::{self, CheapestFirst, Explorer, Finish, Guide, Link, Visit, narrow};
+use crate::engine::state_graph::StateGraph;
+use crate::error::{Cause, Error, Result};
 use crate::math::ring::{Exact, Ring};
 use crate::math::square::Square;
+use crate::model::goal::Goal;
+use crate::rules::features::Features;
+use crate::rules::position::Position;
 use crate::rules::problem::Problem;
 
-/// The exact number of shortest routes. The board must be finite.
-pub fn on_graph(problem: &Problem, goal: Square, budget: &Budget) -> Result<BigUint> {
-    within(&Exact, problem, goal, ANY_LENGTH, budget).map(|routes| Exact.count(routes))
+/// A route of some length passes through as many states, and each takes at least this much.
+const BYTES_PER_STATE: u128 = 16;
+const STATES: &str = "the search of every state";
+
+/// The refusal for a cheapest route that can go round a cycle for nothing.
+pub fn free_cycle() -> Error {
+    Error::new(
+        Cause::Infinite,
+        "cost: a cycle of moves costs 0, so the cheapest routes are infinitely many; give its moves a price, or give `length`",
+    )
 }
 
-/// The number of shortest routes, if they have at most `most` moves.
+/// The exact number of cheapest routes. The board must be finite.
+pub fn on_graph(problem: &Problem, goal: Square, budget: &Budget) -> Result<BigUint> {
+    let goal = Goal::Square(goal);
+    let mut least = ANY_LENGTH;
+    if problem.game.has_any(Features::PRICES) {
+        match explorer::solve(problem, &goal, budget)? {
+            Some(best) => least = best.cost,
+            None => return Ok(BigUint::ZERO),
+        }
+    }
+    Ok(Exact.count(cheapest(
+        &Exact,
+        &Pruner::toward(problem, &goal),
+        least,
+        budget,
+    )?))
+}
+
+/// The exact number of cheapest routes of a level whose graph is known. Only the positions on
+/// those routes are visited.
+pub fn in_graph(graph: &StateGraph, goal: &Goal, budget: &Budget) -> Result<BigUint> {
+    let Some(least) = graph.least_cost() else {
+        return Ok(BigUint::ZERO);
+    };
+    let seeds = graph.search.seeds();
+    let mut found: Vec<usize> = seeds
+        .filter(|&seed| graph.cost_left(seed) == Some(least))
+        .collect();
+    let mut numbers: FxHashMap<usize, u32> = found.iter().copied().zip(0..).collect();
+    let mut moves = Moves::default();
+    moves.seeds = found.len();
+    let mut from = 0;
+    while let Some(&number) = found.get(from) {
+        if graph.search.arrives(number, goal) {
+            moves.add_end(from, budget)?;
+        }
+        for edge in graph.best_exits(&graph.search.position(number), budget)? {
+            reserve(&mut found, 1, STATES, budget)?;
+            numbers.try_reserve(1).map_err(|_| out_of_memory())?;
+            let to = *numbers.entry(edge.number).or_insert_with(|| {
+                found.push(edge.number);
+                narrow(found.len() - 1)
+            });
+            let link = Link {
+                from: narrow(from),
+                to,
+                cost: edge.exit.cost,
+            };
+            moves.add(link, budget)?;
+        }
+        moves.extend_to(found.len(), 0, budget)?;
+        from += 1;
+    }
+    Ok(Exact.count(along(&Exact, moves, budget)?))
+}
+
+/// The number of shortest routes, if they have at most `most` moves. Nothing may have a price.
 pub fn within<R: Ring>(
     ring: &R,
     problem: &Problem,
@@ -26,18 +98,35 @@ pub fn within<R: Ring>(
     most: u128,
     budget: &Budget,
 ) -> Result<R::Value> {
-    if most != ANY_LENGTH {
-        budget.hold(most.saturating_mul(16), "the search of every state")?;
+    cheapest(ring, &Pruner::new(problem, Some(goal)), most, budget)
+}
+
+/// The number of routes of the least cost, which is `least`. With no prices, an upper bound will do.
+pub fn cheapest<R: Ring>(
+    ring: &R,
+    pruner: &Pruner,
+    least: u128,
+    budget: &Budget,
+) -> Result<R::Value> {
+    if pruner.problem.game.has_any(Features::PRICES) {
+        let (_, tight) = within_cost(pruner, least, budget)?;
+        return along(ring, tight, budget);
     }
-    Ok(to_each(
-        ring,
-        &Pruner::new(problem, Some(goal)),
-        &[goal],
-        most,
-        budget,
-    )?
-    .remove(&goal)
-    .unwrap_or_default())
+    if least != ANY_LENGTH {
+        budget.hold(least.saturating_mul(BYTES_PER_STATE), STATES)?;
+    }
+    let mut finish = None;
+    let mut routes = R::Value::zero();
+    by_levels(ring, pruner, least, budget, |search, counts| {
+        let finish = finish.get_or_insert_with(|| Finish::new(search, &pruner.ends));
+        let mut has_arrived = false;
+        for end in finish.among(search, search.frontier()) {
+            ring.add(&mut routes, &counts[end - search.frontier().start]);
+            has_arrived = true;
+        }
+        has_arrived
+    })?;
+    Ok(routes)
 }
 
 /// The number of shortest routes to each goal that is within `most` moves.
@@ -48,42 +137,118 @@ pub fn to_each<R: Ring>(
     most: u128,
     budget: &Budget,
 ) -> Result<FxHashMap<Square, R::Value>> {
-    let problem = pruner.problem;
-    let mut search = Explorer::new(problem, problem.window(most), budget)?;
-    let mut counts = vec![ring.one(); search.len()];
-    let (mut waiting, mut routes) = (
-        FxHashSet::from_iter(goals.iter().copied()),
-        FxHashMap::default(),
-    );
-    loop {
-        let (frontier, left) = (search.frontier(), most - u128::from(search.level()));
-        let squares = frontier
-            .clone()
-            .map(|number| problem.game.resting_square(&search.position(number)));
-        let arrived = squares
-            .zip(&counts)
-            .filter_map(|(square, count)| Some((*waiting.get(&square?)?, count)));
-        for (goal, count) in Vec::from_iter(arrived) {
-            ring.add(routes.entry(goal).or_default(), count);
+    let mut waiting: FxHashSet<Square> = goals.iter().copied().collect();
+    let mut routes = FxHashMap::default();
+    by_levels(ring, pruner, most, budget, |search, counts| {
+        let mut reached = Vec::new();
+        for (number, count) in search.frontier().zip(counts) {
+            let square = search.problem.game.resting_square(&search.position(number));
+            if let Some(goal) = square.filter(|square| waiting.contains(square)) {
+                ring.add(routes.entry(goal).or_default(), count);
+                reached.push(goal);
+            }
+        }
+        for goal in reached {
             waiting.remove(&goal);
         }
-        if waiting.is_empty() || frontier.is_empty() || left == 0 {
-            return Ok(routes);
+        waiting.is_empty()
+    })?;
+    Ok(routes)
+}
+
+/// Shows `is_last` the search at each level, with the shortest routes to each position of its frontier.
+fn by_levels<R: Ring>(
+    ring: &R,
+    pruner: &Pruner,
+    most: u128,
+    budget: &Budget,
+    mut is_last: impl FnMut(&Explorer, &[R::Value]) -> bool,
+) -> Result<()> {
+    let problem = pruner.problem;
+    let mut search = Explorer::new(problem, problem.window(most), budget)?;
+    let mut counts = filled(ring.one(), search.len())?;
+    loop {
+        let frontier = search.frontier();
+        let left = most - u128::from(search.level());
+        if is_last(&search, &counts) || frontier.is_empty() || left == 0 {
+            return Ok(());
         }
         let weight = Weight::of(ring, [&counts[..]]);
         weight.check(2, 0, budget)?;
         let mut further = Vec::new();
-        let add = |from: usize, to: usize| {
-            let Some(to) = to.checked_sub(frontier.end) else {
-                return Ok(());
-            };
-            if to == further.len() {
-                further.push(R::Value::zero());
+        let guide = |from: &Position, visit: Visit| pruner.guide(from, left, budget, visit);
+        let guide = pruner.is_useful().then_some::<Guide>(&guide);
+        search.advance_hearing(guide, budget, |links| {
+            reserve(&mut further, links.len(), "counting", budget)?;
+            for link in links {
+                let Some(to) = (link.to as usize).checked_sub(frontier.end) else {
+                    continue;
+                };
+                if to == further.len() {
+                    further.push(R::Value::zero());
+                }
+                ring.add(
+                    &mut further[to],
+                    &counts[link.from as usize - frontier.start],
+                );
             }
-            ring.add(&mut further[to], &counts[from - frontier.start]);
-            budget.spend(weight.addition())
-        };
-        search.advance_with(budget, |position| pruner.admits(position, left - 1), add)?;
+            budget.spend(weight.addition() * links.len() as u64)
+        })?;
         counts = further;
     }
+}
+
+/// The least cost of each position that a route of cost `least` may pass, and the tight moves
+/// between them. No route may cost less.
+pub(super) fn within_cost<'a>(
+    pruner: &Pruner<'a>,
+    least: u128,
+    budget: &Budget,
+) -> Result<(CheapestFirst<'a>, Moves)> {
+    let problem = pruner.problem;
+    budget.hold(
+        pruner.fewest_moves().saturating_mul(BYTES_PER_STATE),
+        STATES,
+    )?;
+    let window = problem.window(problem.moves_within(least).saturating_add(1));
+    let mut cheapest = CheapestFirst::new(problem, window, budget)?;
+    let mut finish = Finish::new(&cheapest.search, &pruner.ends);
+    let mut moves = Moves::default();
+    moves.seeds = cheapest.search.len();
+    let mut links = Vec::new();
+    while let Some((number, best)) = cheapest.settle()
+        && let Some(left) = least.checked_sub(best.cost.into())
+    {
+        let settled = number as usize;
+        if finish
+            .among(&cheapest.search, settled..settled + 1)
+            .next()
+            .is_some()
+        {
+            moves.add_end(settled, budget)?;
+        }
+        let moves_left = problem.moves_within(left);
+        if moves_left == 0 {
+            continue;
+        }
+        let guide = |from: &Position, visit: Visit| pruner.guide(from, moves_left, budget, visit);
+        let guide = pruner.is_useful().then_some::<Guide>(&guide);
+        let followed = cheapest.follow(number, guide, budget)?;
+        reserve(&mut links, followed.len(), "the list of every move", budget)?;
+        links.extend(followed.iter().filter(|link| u128::from(link.cost) <= left));
+    }
+    moves.extend_to(cheapest.search.len(), 0, budget)?;
+    for link @ Link { from, to, cost } in links {
+        budget.spend(work::SCAN)?;
+        if cheapest.cost(from as usize) + cost == cheapest.cost(to as usize) {
+            moves.add(link, budget)?;
+        }
+    }
+    Ok((cheapest, moves))
+}
+
+/// The routes that make only some moves, among which a cycle must be free.
+fn along<R: Ring>(ring: &R, moves: Moves, budget: &Budget) -> Result<R::Value> {
+    let routes = Transfer::of(moves, budget)?.all_if_finite(ring, budget)?;
+    routes.ok_or_else(free_cycle)
 }

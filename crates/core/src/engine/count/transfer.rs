@@ -1,27 +1,27 @@
 //! The graph of the positions that a route can pass through, for counts that no denser method serves.
 
-use std::collections::VecDeque;
-
 use num_integer::Integer;
 use num_traits::Zero;
-use rustc_hash::FxHashMap;
 
 use super::effort::Weight;
 use super::operator::{Operator, Stepper};
 use super::pruner::Pruner;
-use crate::budget::Budget;
-use crate::budget::work;
+use super::region::is_unlisted;
+use crate::budget::{Budget, filled, reserve, work};
+use crate::engine::explorer::{Explorer, Finish, Guide, Link, Visit, narrow};
 use crate::error::{Result, refuse};
 use crate::math::ring::Ring;
 use crate::math::square::{Rect, Square};
 use crate::model::board::Board;
+use crate::model::goal::Goal;
 use crate::rules::features::Features;
-use crate::rules::game::Exit;
-use crate::rules::position::{Body, Position, State};
+use crate::rules::position::{Body, Position};
 use crate::rules::problem::Problem;
 
-const BYTES_PER_POSITION: u128 = 5 * size_of::<Position>() as u128;
+/// What the graph and its counts take beside the search.
+const BYTES_PER_POSITION: usize = 64;
 const BYTES_PER_MOVE: u128 = 24;
+const GRAPH: &str = "the graph of every move";
 
 pub struct Transfer {
     operator: Operator,
@@ -33,26 +33,118 @@ pub struct Transfer {
     period: u128,
 }
 
+/// Numbered positions and the moves between them, as they are collected.
+#[derive(Default)]
+pub struct Moves {
+    /// For each position, its fewest moves. They matter only to counts by length.
+    pub levels: Vec<u32>,
+    pub seeds: usize,
+    pub ends: Vec<usize>,
+    /// Each is a position and one of its sources.
+    edges: Vec<[u32; 2]>,
+}
+
+impl Moves {
+    pub fn add(&mut self, link: Link, budget: &Budget) -> Result<()> {
+        if self.edges.len() == self.edges.capacity() {
+            let positions = self.levels.len() as u128 * BYTES_PER_POSITION as u128;
+            budget.hold(positions + self.edges.len() as u128 * BYTES_PER_MOVE, GRAPH)?;
+            reserve(&mut self.edges, 1, GRAPH, budget)?;
+        }
+        self.edges.push([link.to, link.from]);
+        Ok(())
+    }
+
+    pub fn add_end(&mut self, end: usize, budget: &Budget) -> Result<()> {
+        reserve(&mut self.ends, 1, GRAPH, budget)?;
+        self.ends.push(end);
+        Ok(())
+    }
+
+    /// Gives one level to every position up to `positions` that has none.
+    pub fn extend_to(&mut self, positions: usize, level: u32, budget: &Budget) -> Result<()> {
+        let more = positions - self.levels.len();
+        reserve(&mut self.levels, more, GRAPH, budget)?;
+        self.levels.resize(positions, level);
+        Ok(())
+    }
+}
+
 /// Which of rows and columns make no difference to `moves` moves that may end anywhere, beyond a map's period.
 pub fn uniform_axes(problem: &Problem, moves: u128) -> [bool; 2] {
-    let (rules, board) = (problem.table(), problem.board());
-    let anywhere = problem
-        .with_board(Board::open(Rect::PLANE))
-        .window(moves)
-        .swept(rules.reads());
-    if problem.game.has_any(Features::MEMORY)
-        || board.blocked.meets(anywhere)
-        || board.map.is_some() && board.area().is_finite()
-    {
+    let board = problem.board();
+    let is_drawn = board.map.is_some() && board.area().is_finite();
+    let acts = problem
+        .game
+        .has_any(Features::MEMORY | Features::ICE | Features::TELEPORTS);
+    if is_drawn || acts || board.wraps() && !board.is_open() {
         return [false; 2];
     }
-    let within = |reach: Rect, area: Rect| {
-        reach.has_finite_rows() && area.min.row <= reach.min.row && reach.max.row <= area.max.row
+    let on_plane = problem.with_board(Board::open(Rect::PLANE));
+    let read = on_plane.window(moves).swept(problem.table().reads());
+    if !is_unlisted(board, read) {
+        return [false; 2];
+    }
+    let within = |read: Rect, area: Rect| {
+        read.has_finite_rows() && area.min.row <= read.min.row && read.max.row <= area.max.row
     };
+    let [rows, cols] = board.axes();
     [
-        within(anywhere, board.area()),
-        within(anywhere.transposed(), board.area().transposed()),
+        rows.wraps() || within(read, board.area()),
+        cols.wraps() || within(read.transposed(), board.area().transposed()),
     ]
+}
+
+/// The position moved along the uniform axes by whole periods, to just past the first start.
+fn folded(problem: &Problem, uniform: [bool; 2], mut position: Position) -> Position {
+    if let Body::Whole(state) = &mut position.body {
+        let start = problem.start().square();
+        let near: Square = start + problem.board().phase(state.square - start);
+        if uniform[0] {
+            state.square.row = near.row;
+        }
+        if uniform[1] {
+            state.square.col = near.col;
+        }
+    }
+    position
+}
+
+/// The moves of the routes of up to `most` moves.
+fn explored(pruner: &Pruner, uniform: [bool; 2], most: u128, budget: &Budget) -> Result<Moves> {
+    let problem = pruner.problem;
+    let folds = uniform != [false; 2];
+    let window = if folds {
+        problem.board().area()
+    } else {
+        problem.window(most)
+    };
+    let mut search = Explorer::new(problem, window, budget)?;
+    search.extra_bytes = BYTES_PER_POSITION;
+    let mut moves = Moves {
+        seeds: search.len(),
+        ..Moves::default()
+    };
+    moves.extend_to(search.len(), 0, budget)?;
+    let mut level = 0;
+    while !search.frontier().is_empty() && u128::from(level) < most {
+        let left = most - u128::from(level);
+        let guide = |from: &Position, visit: Visit| {
+            pruner.successors(from, left, budget, |exit| {
+                visit(&folded(problem, uniform, exit.to), exit.cost)
+            })
+        };
+        let guide = (folds || pruner.is_useful()).then_some::<Guide>(&guide);
+        search.advance_hearing(guide, budget, |links| {
+            links.iter().try_for_each(|&link| moves.add(link, budget))
+        })?;
+        level += 1;
+        moves.extend_to(search.len(), level, budget)?;
+    }
+    for end in Finish::new(&search, &pruner.ends).among(&search, 0..search.len()) {
+        moves.add_end(end, budget)?;
+    }
+    Ok(moves)
 }
 
 impl Transfer {
@@ -60,108 +152,62 @@ impl Transfer {
     pub fn new(pruner: &Pruner, most: u128, budget: &Budget) -> Result<Self> {
         let problem = pruner.problem;
         if pruner.fewest_moves() < most {
-            budget.hold(
-                pruner.fewest_moves() * BYTES_PER_POSITION,
-                "the graph of every move",
-            )?;
+            let bytes = pruner
+                .fewest_moves()
+                .saturating_mul(BYTES_PER_POSITION as u128);
+            budget.hold(bytes, GRAPH)?;
         }
-        let uniform = if pruner.goal.is_none() {
-            uniform_axes(problem, most)
-        } else {
-            [false; 2]
+        let uniform = match pruner.ends {
+            Goal::Anywhere => uniform_axes(problem, most),
+            _ => [false; 2],
         };
-        let class = |mut position: Position| {
-            if let Body::Whole(State { square, .. }) = &mut position.body {
-                let phase = if uniform == [false; 2] {
-                    *square
-                } else {
-                    problem.board().phase(*square)
-                };
-                let pick = |is_uniform, phase, exact| if is_uniform { phase } else { exact };
-                *square = Square::new(
-                    pick(uniform[0], phase.row, square.row),
-                    pick(uniform[1], phase.col, square.col),
-                );
-            }
-            position.canonical()
-        };
-        // A class is stood for by its first position, whose moves are real ones of a route.
-        let mut found: Vec<(Position, u128)> = problem.seeds().map(|seed| (seed, 0)).collect();
-        let mut numbers: FxHashMap<Position, u32> = problem.seeds().map(class).zip(0..).collect();
-        let (seeds, mut edges, mut from) = (found.len(), Vec::new(), 0);
-        while let Some((position, moves)) =
-            found.get(from).cloned().filter(|&(_, moves)| moves < most)
-        {
-            pruner.successors(
-                &position,
-                most - moves,
-                budget,
-                |Exit { to: next, .. }| {
-                    let to = *numbers.entry(class(next.clone())).or_insert_with(|| {
-                        found.push((next, moves + 1));
-                        found.len() as u32 - 1
-                    });
-                    edges.push([to, from as u32]);
-                    budget.spend(work::HASHED_MOVE)
-                },
-            )?;
-            let bytes =
-                found.len() as u128 * BYTES_PER_POSITION + edges.len() as u128 * BYTES_PER_MOVE;
-            budget.hold(
-                if found.len() < 1 << 31 {
-                    bytes
-                } else {
-                    u128::MAX
-                },
-                "the graph of every move",
-            )?;
-            budget.report("searching states", found.len() as u128, None);
-            from += 1;
+        if uniform == [false; 2] {
+            return Self::of(explored(pruner, uniform, most, budget)?, budget);
         }
-        let ends = (0..found.len())
-            .filter(|&state| pruner.arrives(&found[state].0))
-            .collect();
-        let moves: Vec<u128> = found.into_iter().map(|(_, moves)| moves).collect();
-        Ok(Self::trimmed(
-            &Operator::new(moves.len(), edges),
-            seeds,
-            ends,
-            &moves,
-        ))
+        // No route meets a listed square, but a folded position might.
+        let board = problem.board();
+        let bare = problem.with_board(Board::new(board.axes()).with_map(board.map.clone()));
+        Self::of(
+            explored(&Pruner::new(&bare, None), uniform, most, budget)?,
+            budget,
+        )
     }
 
     /// Drops the states that lead to no end, whose counts could grow for nothing.
-    fn trimmed(whole: &Operator, seeds: usize, ends: Vec<usize>, moves: &[u128]) -> Self {
-        let (mut is_kept, mut waiting) = (vec![false; whole.states()], ends.clone());
-        while let Some(state) = waiting.pop() {
-            if !std::mem::replace(&mut is_kept[state], true) {
-                waiting.extend(whole.sources(state).filter(|&source| !is_kept[source]));
+    pub fn of(moves: Moves, budget: &Budget) -> Result<Self> {
+        let levels = moves.levels;
+        budget.spend(work::GEOMETRY * moves.edges.len() as u64)?;
+        let whole = Operator::new(levels.len(), moves.edges);
+        let is_kept = leading_to(&whole, &moves.ends, budget)?;
+        let mut numbers = filled(0, levels.len() + 1)?;
+        for (state, &is_kept) in is_kept.iter().enumerate() {
+            numbers[state + 1] = numbers[state] + u32::from(is_kept);
+        }
+        let mut edges = Vec::new();
+        let mut period = 0;
+        for to in (0..levels.len()).filter(|&state| is_kept[state]) {
+            for from in whole.sources(to) {
+                budget.spend(work::GEOMETRY)?;
+                reserve(&mut edges, 1, GRAPH, budget)?;
+                edges.push([numbers[to], numbers[from]]);
+                period = (levels[from] + 1).abs_diff(levels[to]).gcd(&period);
             }
         }
-        let kept: Vec<usize> = (0..whole.states())
-            .filter(|&state| is_kept[state])
-            .collect();
-        let number = |state: usize| kept.partition_point(|&other| other < state);
-        let edges = || {
-            kept.iter()
-                .flat_map(|&to| whole.sources(to).map(move |from| [to, from]))
-        };
-        Self {
-            operator: Operator::new(
-                kept.len(),
-                edges()
-                    .map(|edge| edge.map(|state| number(state) as u32))
-                    .collect(),
-            ),
-            seeds: number(seeds),
-            ends: ends
-                .into_iter()
-                .map(|state| (number(state), moves[state]))
-                .collect(),
-            period: edges().fold(0, |period, [to, from]| {
-                (moves[from] + 1 - moves[to]).gcd(&period)
-            }),
-        }
+        drop(whole);
+        let mut ends = Vec::new();
+        reserve(&mut ends, moves.ends.len(), GRAPH, budget)?;
+        ends.extend(
+            moves
+                .ends
+                .iter()
+                .map(|&end| (numbers[end] as usize, levels[end].into())),
+        );
+        Ok(Self {
+            operator: Operator::new(numbers[levels.len()] as usize, edges),
+            seeds: numbers[moves.seeds] as usize,
+            ends,
+            period: period.into(),
+        })
     }
 
     /// The routes of each of some lengths, which must not fall.
@@ -172,7 +218,8 @@ impl Transfer {
         budget: &Budget,
     ) -> Result<Vec<R::Value>> {
         let stepper = Stepper::new(ring, &self.operator);
-        let (mut counts, mut done) = (vec![R::Value::zero(); self.operator.states()], 0);
+        let mut counts = filled(R::Value::zero(), self.operator.states())?;
+        let mut done = 0;
         counts[..self.seeds].fill(ring.one());
         let routes = |&length: &u128| {
             budget.spend(work::ARITHMETIC * self.ends.len() as u64)?;
@@ -189,24 +236,37 @@ impl Transfer {
         lengths.iter().map(routes).collect()
     }
 
-    /// The routes of every length. Those from a state are known once those from all its successors are.
+    /// The routes of every length.
     pub fn all<R: Ring>(&self, ring: &R, budget: &Budget) -> Result<R::Value> {
-        let (operator, states) = (&self.operator, self.operator.states());
-        let (mut onward, mut unknown) = (vec![R::Value::zero(); states], vec![0_u32; states]);
-        self.ends
-            .iter()
-            .for_each(|&(state, _)| onward[state] = ring.one());
-        (0..states)
-            .flat_map(|state| operator.sources(state))
-            .for_each(|source| unknown[source] += 1);
-        let mut ready: VecDeque<usize> = (0..states).filter(|&state| unknown[state] == 0).collect();
+        match self.all_if_finite(ring, budget)? {
+            Some(routes) => Ok(routes),
+            None => refuse!(
+                Infinite,
+                "a route can come back to a position and go round for ever, so routes are infinitely many; give `length` or `shortest`"
+            ),
+        }
+    }
+
+    /// The routes from a state are known once those from all its successors are. `None` if a
+    /// cycle keeps some from ever being known.
+    pub fn all_if_finite<R: Ring>(&self, ring: &R, budget: &Budget) -> Result<Option<R::Value>> {
+        let operator = &self.operator;
+        let states = operator.states();
+        let mut onward = filled(R::Value::zero(), states)?;
+        for &(end, _) in &self.ends {
+            onward[end] = ring.one();
+        }
+        let mut unknown = filled(0_u32, states)?;
+        for source in (0..states).flat_map(|state| operator.sources(state)) {
+            unknown[source] += 1;
+        }
+        let mut ready = Vec::new();
+        reserve(&mut ready, states, GRAPH, budget)?;
+        ready.extend((0..states).filter(|&state| unknown[state] == 0).map(narrow));
         let mut total = R::Value::zero();
         for done in 0..states {
-            let Some(state) = ready.pop_front() else {
-                refuse!(
-                    Infinite,
-                    "a split lets a route go round for ever, so routes are infinitely many; give `length` or `shortest`"
-                );
+            let Some(state) = ready.get(done).map(|&state| state as usize) else {
+                return Ok(None);
             };
             if done.is_multiple_of(states / 64 + 1) {
                 Weight::of(ring, [&onward[..]]).check(1, 0, budget)?;
@@ -215,13 +275,33 @@ impl Transfer {
             for source in operator.sources(state) {
                 ring.add(&mut onward[source], &routes);
                 unknown[source] -= 1;
-                ready.extend((unknown[source] == 0).then_some(source));
+                ready.extend((unknown[source] == 0).then_some(narrow(source)));
                 budget.spend(work::ARITHMETIC + ring.bits(&routes) / 64)?;
             }
             if state < self.seeds {
                 ring.add(&mut total, &routes);
             }
         }
-        Ok(total)
+        Ok(Some(total))
     }
+}
+
+/// For each state, whether some route leads from it to one of the ends.
+fn leading_to(operator: &Operator, ends: &[usize], budget: &Budget) -> Result<Vec<bool>> {
+    let mut leads = filled(false, operator.states())?;
+    let mut waiting = Vec::new();
+    reserve(&mut waiting, operator.states(), GRAPH, budget)?;
+    for &end in ends {
+        leads[end] = true;
+        waiting.push(narrow(end));
+    }
+    while let Some(state) = waiting.pop() {
+        budget.spend(work::QUEUE_STEP)?;
+        for source in operator.sources(state as usize) {
+            if !std::mem::replace(&mut leads[source], true) {
+                waiting.push(narrow(source));
+            }
+        }
+    }
+    Ok(leads)
 }

@@ -1,145 +1,177 @@
-//! The search of packed positions, which follows every rule.
+//! The search of packed positions, which follows every rule. It is the last resort, so where the
+//! board is too large it makes a bounded attempt and then gives up.
+
+mod enclosed;
+mod free_cycle;
+mod nearby;
+mod pairs;
+mod size;
 
 use num_bigint::BigUint;
 
+use self::free_cycle::passes_free_cycle;
+use self::size::{attempted, effort_for_reach, effort_for_route, effort_to_count};
+use crate::budget::Budget;
 use crate::engine::count::pruner::{ANY_LENGTH, Pruner};
 use crate::engine::count::transfer::Transfer;
 use crate::engine::count::{region, shortest};
+use crate::engine::explorer;
 use crate::engine::outcome::Solved;
 use crate::engine::proof::endless;
 use crate::engine::tally::{DistanceGrid, Tally};
-use crate::engine::{NoRoute, explorer};
-use crate::error::Result;
+use crate::engine::{NoRoute, Span};
+use crate::error::{Result, refuse};
 use crate::in_ring;
 use crate::math::ring::Ring;
+use crate::model::goal::Goal;
 use crate::plan::planner::{Engine, Family, Method, Planner, Stage, at_once};
-use crate::plan::questions::{AllRoutes, BestRoutes, Detail, Solve, Survey, Walks};
+use crate::plan::questions::{
+    AllRoutes, BestRoutes, Detail, Question, Reach, Solve, Survey, Walks,
+};
 use crate::rules::features::Features;
+use crate::rules::problem::Problem;
 
-const SUPPORTS: Features = Features::SWITCHES.union(Features::SPLITS);
-const ONE_BY_ONE: &str = "positions must be told apart one by one";
-/// The work spent on finding that obstacles hold a rider in.
-const BOXED_IN_EFFORT: u64 = 200_000_000;
+/// The work spent looking for a way out to infinity, or for a cycle that costs nothing.
+const PROOF_EFFORT: u64 = 200_000_000;
 
 pub const FAMILY: Family = Family {
-    solve: &[Method {
-        name: "states",
-        why: ONE_BY_ONE,
-        supports: SUPPORTS,
-        engines: &[Engine::Auto],
-        stage: Stage::LastResort,
-        estimate: at_once,
-        run: solve,
-    }],
-    reach: &[Method {
-        name: "states",
-        why: ONE_BY_ONE,
-        supports: SUPPORTS,
-        engines: &[Engine::Auto],
-        stage: Stage::LastResort,
-        estimate: |_, asked| asked.problem.game.has_any(SUPPORTS).then_some(0),
-        run: |planner, asked| {
-            let mut tally = Tally::new(asked.unit);
-            explorer::tally(&asked.problem, asked.span, &mut tally, planner.budget)?;
-            Ok(Some(tally.count(asked.span).into()))
-        },
-    }],
+    solve: &[
+        enclosed::SOLVE,
+        nearby::SOLVE,
+        pairs::SOLVE,
+        last_resort("states", solve),
+    ],
+    reach: &[enclosed::REACH, last_resort("states", reach)],
     survey: &[Method {
-        name: "states",
-        why: ONE_BY_ONE,
-        supports: SUPPORTS,
-        engines: &[Engine::Auto],
-        stage: Stage::LastResort,
         estimate: |_, asked| asked.reach.window().is_finite().then_some(0),
-        run: survey,
+        ..last_resort("states", survey)
     }],
-    all_routes: &[Method {
-        name: "graph",
-        why: ONE_BY_ONE,
-        supports: SUPPORTS,
-        engines: &[Engine::Auto],
-        stage: Stage::LastResort,
-        estimate: at_once,
-        run: all_routes,
-    }],
-    walks: &[Method {
-        name: "graph",
-        why: ONE_BY_ONE,
-        supports: SUPPORTS,
-        engines: &[Engine::Auto],
-        stage: Stage::LastResort,
-        estimate: at_once,
-        run: walks,
-    }],
-    best_routes: &[Method {
-        name: "graph",
-        why: "a search visits each position once",
-        supports: SUPPORTS,
-        engines: &[Engine::Auto, Engine::Flood, Engine::Quadtree],
-        stage: Stage::LastResort,
-        estimate: at_once,
-        run: best_routes,
-    }],
+    all_routes: &[pairs::ALL_ROUTES, last_resort("graph", all_routes)],
+    walks: &[pairs::WALKS, last_resort("graph", walks)],
+    best_routes: &[
+        pairs::BEST_ROUTES,
+        Method {
+            why: "a search visits each position once",
+            engines: &[Engine::Auto, Engine::Flood, Engine::Quadtree],
+            ..last_resort("graph", best_routes)
+        },
+    ],
     ..Family::EMPTY
 };
 
+type Run<Q> = fn(&mut Planner, &Q) -> Result<Option<<Q as Question>::Answer>>;
+
+const fn last_resort<Q: Question>(name: &'static str, run: Run<Q>) -> Method<Q> {
+    Method {
+        name,
+        why: "positions must be told apart one by one",
+        supports: Features::all(),
+        engines: &[Engine::Auto],
+        stage: Stage::LastResort,
+        estimate: at_once,
+        run,
+    }
+}
+
 fn solve(planner: &mut Planner, Solve { problem, goal, .. }: &Solve) -> Result<Option<Solved>> {
     let budget = planner.budget;
-    let search = || Ok(explorer::solve(problem, goal, budget)?.ok_or(NoRoute::Exhausted));
-    if problem.board().map.is_some() && problem.board().area().is_finite() {
-        return search().map(Some);
+    attempted(effort_for_route(problem, goal, budget), budget, || {
+        Ok(explorer::solve(problem, goal, budget)?.ok_or(NoRoute::Exhausted))
+    })
+}
+
+fn reach(planner: &mut Planner, asked: &Reach) -> Result<Option<BigUint>> {
+    let budget = planner.budget;
+    if escapes(asked, budget)? {
+        refuse!(Infinite, "{}", endless::INFINITE_REACH);
     }
-    let boxed_in = || match endless::first_endless_ride(problem, u128::MAX, budget)? {
-        Some(_) => Ok(None),
-        None => search().map(Some),
+    attempted(effort_for_reach(asked, budget), budget, || {
+        let mut tally = Tally::new(asked.unit);
+        explorer::tally(&asked.problem, asked.span, &mut tally, budget)?;
+        Ok(tally.count(asked.span).into())
+    })
+}
+
+/// Whether the first start alone is seen to reach infinitely many squares. Prices do not change that.
+fn escapes(asked: &Reach, budget: &Budget) -> Result<bool> {
+    let problem = &asked.problem;
+    // Round a seam or through a teleport, a stretch can be repeated for ever and get nowhere.
+    let may_escape = asked.span == Span::Ever
+        && !problem
+            .game
+            .has_any(Features::DISPLACING | Features::MEMORY)
+        && !asked.window().is_finite()
+        && problem.window(1).is_finite();
+    if !may_escape {
+        return Ok(false);
+    }
+    let first = match problem.features().contains(Features::MANY_STARTS) {
+        true => problem.starting_on(problem.start().square()),
+        false => problem.clone(),
     };
-    Ok(budget.attempt(BOXED_IN_EFFORT, boxed_in)?.flatten())
+    Ok(budget.attempt(PROOF_EFFORT, || endless::has_escape(&first, budget))? == Some(true))
 }
 
 fn survey(planner: &mut Planner, Survey { reach, keeps }: &Survey) -> Result<Option<Tally>> {
+    let budget = planner.budget;
     let tally = Tally::new(reach.unit);
     let mut tally = match keeps {
         Detail::Series => tally.with_series(),
-        Detail::Distances => tally.with_field(DistanceGrid::new(reach.window(), planner.budget)?),
+        Detail::Distances => tally.with_field(DistanceGrid::new(reach.window(), budget)?),
     };
-    explorer::tally(&reach.problem, reach.span, &mut tally, planner.budget)?;
-    Ok(Some(tally))
+    attempted(effort_for_reach(reach, budget), budget, || {
+        explorer::tally(&reach.problem, reach.span, &mut tally, budget)?;
+        Ok(tally)
+    })
+}
+
+fn graph(problem: &Problem, goal: &Goal, most: u128, budget: &Budget) -> Result<Option<Transfer>> {
+    attempted(effort_to_count(problem, goal, most, budget), budget, || {
+        Transfer::new(&Pruner::toward(problem, goal), most, budget)
+    })
 }
 
 fn all_routes(planner: &mut Planner, asked: &AllRoutes) -> Result<Option<Vec<BigUint>>> {
     let budget = planner.budget;
-    let count = |goal: Option<_>| {
-        let problem = region::bounded(&asked.problem, goal);
-        let graph = Transfer::new(&Pruner::new(&problem, goal), ANY_LENGTH, budget)?;
-        in_ring!(asked.modulus, |ring| Ok(
+    let count = |goal: &Goal| {
+        let problem = region::bounded(&asked.problem, goal.square());
+        let Some(graph) = graph(&problem, goal, ANY_LENGTH, budget)? else {
+            return Ok(None);
+        };
+        in_ring!(asked.modulus, |ring| Ok(Some(
             ring.count(graph.all(ring, budget)?)
-        ))
+        )))
     };
-    asked
-        .goals
-        .iter()
-        .map(|goal| count(goal.square()).map(Some))
-        .collect()
+    asked.goals.iter().map(count).collect()
 }
 
 fn walks(planner: &mut Planner, asked: &Walks) -> Result<Option<Vec<BigUint>>> {
-    let pruner = Pruner::new(&asked.problem, asked.goal.square());
-    let graph = Transfer::new(&pruner, asked.longest(), planner.budget)?;
+    let budget = planner.budget;
+    let Some(graph) = graph(&asked.problem, &asked.goal, asked.longest(), budget)? else {
+        return Ok(None);
+    };
     in_ring!(asked.modulus, |ring| {
-        Ok(Some(ring.counts(graph.by_length(
-            ring,
-            &asked.lengths,
-            planner.budget,
-        )?)))
+        let counts = graph.by_length(ring, &asked.lengths, budget)?;
+        Ok(Some(ring.counts(counts)))
     })
 }
 
 fn best_routes(planner: &mut Planner, asked: &BestRoutes) -> Result<Option<BigUint>> {
-    let Some(goal) = asked.goal.square() else {
-        return Ok(None);
-    };
-    in_ring!(asked.modulus, |ring| {
-        let routes = shortest::within(ring, &asked.problem, goal, asked.least, planner.budget)?;
-        Ok(Some(ring.count(routes)))
+    let budget = planner.budget;
+    let BestRoutes { problem, goal, .. } = asked;
+    let most = problem.moves_within(asked.least);
+    let effort = effort_to_count(problem, goal, most, budget);
+    // Free moves can lead a search on for ever, before it meets the cycle that settles the question.
+    if most == ANY_LENGTH
+        && effort.is_some()
+        && budget.attempt(PROOF_EFFORT, || passes_free_cycle(planner, asked))? == Some(true)
+    {
+        return Err(shortest::free_cycle());
+    }
+    let pruner = Pruner::toward(problem, goal);
+    attempted(effort, budget, || {
+        in_ring!(asked.modulus, |ring| {
+            Ok(ring.count(shortest::cheapest(ring, &pruner, asked.least, budget)?))
+        })
     })
 }

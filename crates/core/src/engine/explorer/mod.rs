@@ -1,0 +1,28 @@
+//! The one search of positions, for every rule: levels, wrapped boards, and wherever states must be
+//! told apart.
+//!
+//! A position is packed into a key of a few words, and keys are numbered as they are found
+//! (`numbering`). On a level, a move is looked up in a table and applied to the key (`tabulation`);
+//! elsewhere the game is asked (`coding`). `search` goes level by level and `cheapest` by cost, and
+//! `solve` and `counter` answer questions with them.
+
+mod batch;
+mod cheapest;
+mod coding;
+mod counter;
+mod forgetting;
+mod numbering;
+mod routes;
+mod search;
+mod solve;
+mod tabulation;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+pub use self::batch::Link;
+pub use self::cheapest::{Best, CheapestFirst, Waiting};
+pub use self::counter::{explore, tally, walk};
+pub use self::routes::Finish;
+pub use self::search::{Explorer, Guide, Visit, narrow};
+pub use self::solve::solve;

@@ -1,0 +1,170 @@
+//! Numbers keys of a fixed number of words, in the order in which they first come.
+//!
+//! The keys lie in one list, and an open-addressed table holds their numbers. A table of 2^k slots
+//! holds numbers below 2^k, so the other bits of a slot keep part of the hash, and a probe seldom
+//! reads a key that is not its own.
+
+use crate::budget::{filled, out_of_memory};
+use crate::error::{Result, over_limit};
+
+/// The table is doubled when it is fuller than so many sixteenths.
+const FULLEST: usize = 11;
+/// A table of up to this many slots grows fourfold, since rebuilding it costs more than its memory.
+const SMALL_TABLE: usize = 1 << 16;
+const FIRST_SLOTS: usize = 1 << 9;
+const MAX_SLOTS: u64 = 1 << 32;
+const EMPTY: u32 = 0;
+
+pub struct Numbering {
+    words: usize,
+    keys: Vec<u64>,
+    len: usize,
+    /// Part of the hash in the high bits, and one more than the number in the low.
+    slots: Vec<u32>,
+}
+
+impl Numbering {
+    pub fn new(words: usize) -> Self {
+        Self {
+            words,
+            keys: Vec::new(),
+            len: 0,
+            slots: vec![EMPTY; FIRST_SLOTS],
+        }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn words(&self) -> usize {
+        self.words
+    }
+
+    /// Every key, one after another.
+    #[inline]
+    pub fn keys(&self) -> &[u64] {
+        &self.keys
+    }
+
+    #[inline]
+    pub fn key(&self, number: usize) -> &[u64] {
+        &self.keys[number * self.words..][..self.words]
+    }
+
+    fn slots_for(&self, more: usize) -> usize {
+        let mut slots = self.slots.len();
+        while self.len + more > slots / 16 * FULLEST {
+            slots *= if slots < SMALL_TABLE { 4 } else { 2 };
+        }
+        slots
+    }
+
+    /// The memory in use once room is made for `more` keys.
+    pub fn bytes_with(&self, more: usize) -> u128 {
+        let keys = (self.len + more) as u128 * self.words as u128;
+        8 * keys + 4 * self.slots_for(more) as u128
+    }
+
+    /// Must come before `insert`, for as many keys as may be new.
+    #[inline]
+    pub fn make_room(&mut self, more: usize) -> Result<()> {
+        let reserved = self.keys.try_reserve(more * self.words);
+        reserved.map_err(|_| out_of_memory())?;
+        match self.slots_for(more) {
+            slots if slots == self.slots.len() => Ok(()),
+            slots => self.rebuild(slots),
+        }
+    }
+
+    /// The old table is freed first, and the keys are read in order.
+    #[cold]
+    fn rebuild(&mut self, slots: usize) -> Result<()> {
+        if slots as u64 > MAX_SLOTS {
+            over_limit!("there are too many states to number in 32 bits; ask a smaller question");
+        }
+        self.slots = vec![EMPTY; FIRST_SLOTS];
+        self.slots = filled(EMPTY, slots)?;
+        for (key, stored) in self.keys.chunks_exact(self.words).zip(1..) {
+            let (mut index, tag) = home(key, slots);
+            while self.slots[index] != EMPTY {
+                index = (index + 1) & (slots - 1);
+            }
+            self.slots[index] = tag | stored;
+        }
+        Ok(())
+    }
+
+    /// Reads the slots of some keys. The reads do not wait for each other, so the memory serves
+    /// them together, and the insertions that follow find them in the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, keys: &[u64], words: usize) {
+        if self.slots.len() > SMALL_TABLE {
+            let slot = |key| self.slots[home(key, self.slots.len()).0];
+            std::hint::black_box(keys.chunks_exact(words).map(slot).fold(0, u32::max));
+        }
+    }
+
+    /// The key's number, or else the free slot where it belongs, with its tag.
+    #[inline(always)]
+    fn probe(&self, key: &[u64]) -> std::result::Result<u32, (usize, u32)> {
+        let last = self.slots.len() - 1;
+        let (mut index, tag) = home(key, self.slots.len());
+        loop {
+            let slot = self.slots[index];
+            if slot == EMPTY {
+                return Err((index, tag));
+            }
+            let stored = slot ^ tag;
+            if stored as usize <= last {
+                let known = &self.keys[(stored as usize - 1) * key.len()..][..key.len()];
+                if known.iter().zip(key).all(|(a, b)| a == b) {
+                    return Ok(stored - 1);
+                }
+            }
+            index = (index + 1) & last;
+        }
+    }
+
+    #[inline]
+    pub fn find(&self, key: &[u64]) -> Option<usize> {
+        self.probe(key).ok().map(|number| number as usize)
+    }
+
+    /// The key's number, and whether it is new.
+    #[inline(always)]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "there are fewer keys than `MAX_SLOTS`"
+    )]
+    pub fn insert(&mut self, key: &[u64]) -> (u32, bool) {
+        match self.probe(key) {
+            Ok(number) => (number, false),
+            Err((index, tag)) => {
+                let number = self.len as u32;
+                self.slots[index] = tag | (number + 1);
+                self.keys.extend_from_slice(key);
+                self.len += 1;
+                (number, true)
+            }
+        }
+    }
+}
+
+/// A key's first slot in a table of so many, and its tag.
+#[inline(always)]
+#[expect(
+    clippy::cast_possible_truncation,
+    reason = "any bits of a hash will do"
+)]
+fn home(key: &[u64], slots: usize) -> (usize, u32) {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mixed = |hash: u64, &word: &u64| {
+        let product = u128::from(hash ^ word) * u128::from(ODD);
+        product as u64 ^ (product >> 64) as u64
+    };
+    let hash = key.iter().fold(ODD, mixed).wrapping_mul(ODD);
+    let index = (hash >> (64 - slots.trailing_zeros())) as usize;
+    (index, hash as u32 & !((slots - 1) as u32))
+}
