@@ -6,13 +6,17 @@ use std::sync::Arc;
 use piecewalk_core::error::{Result, bad_input};
 use piecewalk_core::model::map::Map;
 use piecewalk_text::key::Key;
-use piecewalk_text::level::{self, Level};
-use piecewalk_text::map::Legend;
+use piecewalk_text::level::{self, Level, Reading, SharedTiles};
+use piecewalk_text::map::{self, Legend};
 use piecewalk_text::number;
 use piecewalk_text::source::Source;
 
 use super::keys::Keys;
 use super::request::{Loaded, Query};
+use crate::files::Access;
+
+/// The keys that say how a map is written.
+const SYMBOL_KEYS: [Key; 4] = [Key::Legend, Key::TilesFrom, Key::CellWidth, Key::SkipLines];
 
 impl Query {
     /// One query for each level that `level` and `pick` name, or just this one if it has no `level`.
@@ -30,58 +34,122 @@ impl Query {
     }
 
     pub(crate) fn for_levels_in(&self, source: &Source, folder: &Path) -> Result<Vec<Self>> {
-        let format = self.values.get(&Key::InputFormat).map(String::as_str);
-        let levels = level::levels(source, format)?;
+        let levels = self.read_levels(source, folder)?;
         let count = levels.len();
-        let pick = self
-            .values
-            .get(&Key::Pick)
-            .map(|text| number::at_least(1, text, &[]));
-        let pick = pick
-            .transpose()
-            .map_err(|error| error.at(self.label(Key::Pick)))?;
-        if let Some(pick) = pick.filter(|&pick| pick > count as u128) {
+        let pick = self.count(Key::Pick, 1)?;
+        if let Some(pick) = pick.filter(|&pick| pick > count) {
             let label = self.label(Key::Pick);
             bad_input!(
                 "{label}: {} has no level {pick}; choose from 1 to {count}",
                 source.name
             );
         }
-        let is_picked =
-            |(number, _): &(usize, Level)| pick.is_none_or(|pick| pick == *number as u128);
-        let query = |(number, level): (usize, Level)| {
-            let loaded = Loaded {
+        let mut queries = Vec::new();
+        for (number, level) in (1..).zip(levels) {
+            if pick.is_some_and(|pick| pick != number) {
+                continue;
+            }
+            let mut query = self.clone();
+            query.notes.extend(level.notes.iter().cloned());
+            query.loaded = Some(Loaded {
                 level: Arc::new(level),
                 file: source.name.clone(),
                 folder: folder.into(),
                 number: Some(number).filter(|_| count > 1),
-            };
-            Self {
-                loaded: Some(loaded),
-                ..self.clone()
-            }
+            });
+            queries.push(query);
+        }
+        Ok(queries)
+    }
+
+    fn read_levels(&self, source: &Source, folder: &Path) -> Result<Vec<Level>> {
+        let access = match self.access() {
+            Access::User => Access::Level(folder.into()),
+            access => access,
         };
-        Ok((1..).zip(levels).filter(is_picked).map(query).collect())
+        let open = |path: &str| access.parse(path, SharedTiles::read);
+        let tiles = self.shared_tiles()?;
+        let reading = Reading {
+            open: Some(&open),
+            ..self.reading(tiles.as_ref())?
+        };
+        level::read(source, &reading)
+    }
+
+    fn shared_tiles(&self) -> Result<Option<SharedTiles>> {
+        let path = self.values.get(&Key::TilesFrom);
+        let tiles = path.map(|path| self.access().parse(path, SharedTiles::read));
+        tiles
+            .transpose()
+            .map_err(|error| error.at(self.label(Key::TilesFrom)))
+    }
+
+    fn reading<'a>(&'a self, tiles: Option<&'a SharedTiles>) -> Result<Reading<'a>> {
+        Ok(Reading {
+            format: self.values.get(&Key::InputFormat).map(String::as_str),
+            legend: self.values.get(&Key::Legend).map(String::as_str),
+            tiles,
+            cell_width: self.count(Key::CellWidth, 1)?,
+            skip_lines: self.count(Key::SkipLines, 0)?.unwrap_or(0),
+            open: None,
+        })
+    }
+
+    /// A key that counts something in a file.
+    fn count(&self, key: Key, least: i128) -> Result<Option<usize>> {
+        let Some(text) = self.values.get(&key) else {
+            return Ok(None);
+        };
+        let count =
+            number::at_least(least, text, &[]).map_err(|error| error.at(self.label(key)))?;
+        Ok(Some(usize::try_from(count).unwrap_or(usize::MAX)))
     }
 }
 
 /// The query's own map, or else its level's.
 pub fn map(keys: &Keys) -> Result<Option<Arc<Map>>> {
-    if let Some(map) = &keys.query.map {
+    let query = keys.query;
+    if let Some(text) = keys.text(Key::Map).filter(|_| query.map.is_none()) {
+        return read_map(text, keys).map(Some);
+    }
+    let unused = SYMBOL_KEYS.into_iter().find(|&key| keys.is_given(key));
+    if let Some(key) = unused.filter(|_| keys.level().is_none()) {
+        bad_input!(
+            "{}: it needs a map to read; give a level file, or {} as text",
+            query.label(key),
+            query.label(Key::Map)
+        );
+    }
+    if let Some(map) = &query.map {
         return Ok(Some(map.0.clone()));
     }
-    let Some(text) = keys.text(Key::Map) else {
-        let level = keys.level().filter(|_| !keys.is_given(Key::Board));
-        return Ok(level.and_then(|level| level.map.clone()));
+    let level = keys.level().filter(|_| !keys.is_given(Key::Board));
+    Ok(level.and_then(|level| level.map.clone()))
+}
+
+fn read_map(text: &str, keys: &Keys) -> Result<Arc<Map>> {
+    let query = keys.query;
+    let skip_lines = query.count(Key::SkipLines, 0)?.unwrap_or(0);
+    let legend = match keys.level() {
+        // A level was read with the query's symbols, and has them all.
+        Some(level) => level.legend.clone(),
+        None => level::legend(
+            Legend::bare(),
+            &query.reading(query.shared_tiles()?.as_ref())?,
+        )?,
     };
-    if let Some(path) = text.strip_prefix('@').filter(|path| !path.contains('\n')) {
-        let mut levels = keys
-            .access(Key::Map)
-            .parse(path, |source| level::levels(source, Some("map")))?;
-        return Ok(levels.pop().and_then(|level| level.map));
+    let Some(path) = text.strip_prefix('@').filter(|path| !path.contains('\n')) else {
+        return map::inline(text, &legend, skip_lines).map(Arc::new);
+    };
+    // As in the first release, a level's `[tiles]` alone do not reach into another file.
+    let legend = if legend.describes_other_maps() {
+        legend
+    } else {
+        Legend::bare()
+    };
+    let read = |source: &Source| level::bare(source, legend, skip_lines);
+    match keys.access(Key::Map).parse(path, read)?.map {
+        Some(map) => Ok(map),
+        None => bad_input!("{}: the file holds no map", query.label(Key::Map)),
     }
-    let legend = keys
-        .level()
-        .map_or_else(Legend::bare, |level| level.legend.clone());
-    Ok(Some(super::map::Map::with_legend(text, &legend)?.0))
 }

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use piecewalk_core::error::Error;
-use piecewalk_text::map::{Legend, literal};
-use piecewalk_text::source::Source;
+use piecewalk_text::map::{Legend, inline};
 
 /// A drawn board, read once so that many queries can share it.
 ///
@@ -18,26 +17,11 @@ use piecewalk_text::source::Source;
 #[derive(Clone, Debug)]
 pub struct Map(pub(crate) Arc<piecewalk_core::model::map::Map>);
 
-impl Map {
-    pub(crate) fn with_legend(text: &str, legend: &Legend) -> Result<Self, Error> {
-        let is_one_line = !text.contains('\n') && !legend.0.contains_key(&'/');
-        let source = Source::new(
-            "map",
-            if is_one_line {
-                text.replace('/', "\n")
-            } else {
-                text.into()
-            },
-        );
-        Ok(Self(Arc::new(literal(&source.lines(), legend, &source)?)))
-    }
-}
-
 /// Reads rows of `.` floor, `#` none, `!` fragile, `S` and `G`, on separate lines or between slashes.
 impl std::str::FromStr for Map {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        Self::with_legend(text, &Legend::bare())
+        Ok(Self(Arc::new(inline(text, &Legend::bare(), 0)?)))
     }
 }

@@ -12,6 +12,7 @@ pub mod expected;
 mod foreign;
 pub mod key;
 pub mod level;
+pub mod level_editor;
 mod level_file;
 pub mod level_writer;
 pub mod map;

@@ -1,8 +1,13 @@
 //! A file's text, and errors that show the line at fault.
 
-use piecewalk_core::error::{Error, Result, bad_input};
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 
-use crate::words::printable;
+use piecewalk_core::error::{Error, Result, bad_input};
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use crate::words::{counted, printable, quoted};
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -69,12 +74,84 @@ impl Source {
         trimmed_lines(&self.text)
     }
 
+    /// The same file with its first lines blanked, so that the others keep their numbers.
+    pub fn without_first_lines(&self, count: usize) -> Result<Cow<'_, Self>> {
+        if count == 0 {
+            return Ok(Cow::Borrowed(self));
+        }
+        let skipped: usize = self
+            .text
+            .split_inclusive('\n')
+            .take(count)
+            .map(str::len)
+            .sum();
+        let rest = &self.text[skipped..];
+        if rest.trim().is_empty() {
+            bad_input!(
+                "{}: nothing is left after {}; lower `skip_lines`",
+                self.name,
+                counted(count, "line")
+            );
+        }
+        Ok(Cow::Owned(Self::new(&self.name, "\n".repeat(count) + rest)))
+    }
+
+    /// Where `part` begins, if it is a slice of the text.
+    pub fn offset_of(&self, part: &str) -> Option<usize> {
+        let offset = part
+            .as_ptr()
+            .addr()
+            .checked_sub(self.text.as_ptr().addr())?;
+        (offset <= self.text.len()).then_some(offset)
+    }
+
+    /// The number, from 1, of the line on which a slice of the text begins.
+    pub fn line_of(&self, part: &str) -> usize {
+        let before = &self.text[..self.offset_of(part).unwrap_or(0)];
+        before.matches('\n').count() + 1
+    }
+
     /// Shows the line of `part`, a slice of the text. A slice of other text gets the file's name alone.
     pub fn point_at(&self, part: &str, error: Error) -> Error {
-        match part.as_ptr().addr().checked_sub(self.text.as_ptr().addr()) {
-            Some(offset) if offset <= self.text.len() => self.locate(offset, error),
-            _ => error.at(&self.name),
+        match self.offset_of(part) {
+            Some(offset) => self.locate(offset, error),
+            None => error.at(&self.name),
         }
+    }
+
+    /// Parses `part`, a slice of the text, as JSON.
+    pub fn json<'a, T: Deserialize<'a>>(&self, part: &'a str) -> Result<T> {
+        serde_json::from_str(part).map_err(|error| {
+            let lines_above = part
+                .split_inclusive('\n')
+                .take(error.line().saturating_sub(1));
+            let offset =
+                lines_above.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+            let place = (0..=offset).rev().find_map(|offset| part.get(offset..));
+            let message = error.to_string();
+            let fault = message
+                .rsplit_once(" at line ")
+                .map_or(&*message, |(fault, _)| fault);
+            let message = format!(
+                "this is not valid JSON: {}; mend it",
+                printable(fault.chars())
+            );
+            self.point_at(place.unwrap_or(part), Error::input(message))
+        })
+    }
+
+    /// The names and the unparsed values of the JSON object `part`, a slice of the text.
+    pub fn json_members<'a>(&self, part: &'a str) -> Result<Vec<(String, &'a str)>> {
+        let Members(members) = self.json(part)?;
+        let mut names = BTreeSet::new();
+        if let Some((name, value)) = members.iter().find(|(name, _)| !names.insert(name)) {
+            let message = format!("{} is given twice; keep one", quoted(name));
+            return Err(self.point_at(value.get(), Error::input(message)));
+        }
+        Ok(members
+            .into_iter()
+            .map(|(name, value)| (name, value.get()))
+            .collect())
     }
 
     /// Puts the file, line and column in front of the message, and the line itself after it.
@@ -115,11 +192,38 @@ impl Source {
 }
 
 pub fn trimmed_lines(text: &str) -> Vec<&str> {
-    let mut lines: Vec<&str> = text
-        .lines()
-        .map(str::trim_end)
-        .skip_while(|line| line.is_empty())
-        .collect();
-    while lines.pop_if(|line| line.is_empty()).is_some() {}
+    without_blank_ends(text.lines().map(str::trim_end), str::is_empty)
+}
+
+pub fn without_blank_ends<'a>(
+    lines: impl Iterator<Item = &'a str>,
+    is_blank: fn(&str) -> bool,
+) -> Vec<&'a str> {
+    let mut lines: Vec<&str> = lines.skip_while(|line| is_blank(line)).collect();
+    while lines.pop_if(|line| is_blank(line)).is_some() {}
     lines
+}
+
+/// The members of a JSON object in their order, with any that are repeated.
+struct Members<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'a> Deserialize<'a> for Members<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_map(Members(Vec::new()))
+    }
+}
+
+impl<'a> Visitor<'a> for Members<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> std::result::Result<Self, A::Error> {
+        while let Some(member) = map.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
+    }
 }

@@ -21,6 +21,8 @@ pub enum Value<'a> {
     Text(Cow<'a, str>),
     List(Vec<Node<'a>>),
     Table(Vec<Entry<'a>>),
+    /// The rows of a JSON level, which may be too many to hold as nodes.
+    JsonGrid,
     Other,
 }
 
@@ -58,7 +60,11 @@ impl<'a> Node<'a> {
             Value::Flag(flag) => Datum::Flag(*flag),
             Value::Text(text) => Datum::Text(text.to_string()),
             Value::List(items) => Datum::List(items.iter().map(Node::datum).collect()),
-            Value::Table(_) | Value::Other => Datum::Other,
+            Value::Table(entries) => {
+                let member = |entry: &Entry| (entry.name.to_string(), entry.node.datum());
+                Datum::Table(entries.iter().map(member).collect())
+            }
+            Value::JsonGrid | Value::Other => Datum::Other,
         }
     }
 }

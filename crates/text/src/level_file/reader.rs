@@ -1,18 +1,19 @@
-//! The keys and the map of a level file.
+//! The keys of a level file.
 
 use std::sync::Arc;
 
 use piecewalk_core::error::{Result, bad_input};
+use piecewalk_core::math::square::Square;
 use piecewalk_core::model::map::Map;
+use serde::Deserialize;
 
 use super::node::{self, Entry, Value, find};
-use super::tiles;
+use super::symbols::{self, SYMBOL_KEYS};
+use super::{board, json};
 use crate::key::Key;
-use crate::level::Level;
-use crate::map::{Definer, Legend, literal};
+use crate::level::{Level, Reading};
 use crate::number;
-use crate::source::{Source, trimmed_lines};
-use crate::words::quoted;
+use crate::source::Source;
 
 const OWN_KEYS: [&str; 7] = [
     "title",
@@ -23,36 +24,27 @@ const OWN_KEYS: [&str; 7] = [
     "unique",
     "solution",
 ];
-/// A level comes from anyone, so it cannot name files to read as answers or to write.
-const NOT_IN_LEVELS: [Key; 5] = [
-    Key::Level,
-    Key::Pick,
-    Key::InputFormat,
-    Key::Export,
-    Key::Expect,
-];
 
-pub fn read(source: &Source) -> Result<Level> {
-    let document = node::from_toml(source)?;
-    let mut level = Level {
-        legend: Legend::standard(),
-        toml: Some(source.text.clone()),
-        ..Level::new(None, None)
+pub fn read(source: &Source, reading: &Reading) -> Result<Level> {
+    let is_json = source.text.trim_start().starts_with('{');
+    let document = if is_json {
+        json::document(source)?
+    } else {
+        node::from_toml(source)?
     };
+    let mut level = Level::new(None, None);
     for entry in &document {
         set(&mut level, entry).map_err(|error| source.locate(entry.offset, error))?;
     }
-    level
-        .legend
-        .extend(tiles::read(&document, source, Definer::OwnTiles)?);
-    tiles::check_switches(&level.legend)?;
-    if let Some((text, map)) = level.keys.remove(&Key::Map).zip(find(&document, "map")) {
-        let map = literal(
-            &rows_in_source(&text, map.node.typed),
-            &level.legend,
-            source,
-        )?;
-        check_bridges_are_drawn(&map, &level.legend)?;
+    level.toml = (!is_json).then(|| source.text.clone());
+    level.meta = find(&document, "meta").and_then(|entry| meta(entry, is_json, source));
+    level.legend = symbols::level_legend(&document, source, reading)?;
+    let skip_lines = symbols::skipped_lines(&document, source)?;
+    if let Some(entry) = find(&document, "map") {
+        let map = board::read(entry, skip_lines, &level.legend, source)?;
+        if is_json {
+            drop_keys_that_repeat_marks(&mut level, &map);
+        }
         level.map = Some(Arc::new(map));
     }
     Ok(level)
@@ -61,7 +53,7 @@ pub fn read(source: &Source) -> Result<Level> {
 fn set(level: &mut Level, entry: &Entry) -> Result<()> {
     let name = &*entry.name;
     match (name, &entry.node.value) {
-        ("meta" | "tiles", Value::Table(_)) => {}
+        ("meta" | "tiles", Value::Table(_)) | ("map", _) => {}
         ("title", Value::Text(title)) => level.title = Some(title.to_string()),
         ("solution", _) => level.solution = Some(Key::Route.text_of(entry.node.datum())?),
         ("par", Value::Text(par)) => level.par = Some(number::at_least(0, par, &[])?),
@@ -73,60 +65,39 @@ fn set(level: &mut Level, entry: &Entry) -> Result<()> {
         _ => {
             let key = Key::named(name, &OWN_KEYS)
                 .map_err(|error| error.and("your own keys go under [meta]"))?;
-            if NOT_IN_LEVELS.contains(&key) {
+            if !key.suits_levels() {
                 bad_input!("`{name}` cannot stand in a level file; give it with the query");
             }
-            level.keys.insert(key, key.text_of(entry.node.datum())?);
+            if !SYMBOL_KEYS.contains(&key) {
+                level.keys.insert(key, key.text_of(entry.node.datum())?);
+            }
         }
     }
     Ok(())
 }
 
-/// The map's rows, as slices of the file wherever they stand there unescaped, so that errors can show them.
-fn rows_in_source<'a>(text: &'a str, mut typed: &'a str) -> Vec<&'a str> {
-    let found = |row: &'a str| match typed.find(row) {
-        Some(at) => {
-            let (row, rest) = typed[at..].split_at(row.len());
-            typed = rest;
-            row
-        }
-        None => {
-            typed = "";
-            row
-        }
-    };
-    trimmed_lines(text).into_iter().map(found).collect()
+/// Data that cannot be passed on, such as JSON's `null`, is no fault in a table that is never read.
+fn meta(entry: &Entry, is_json: bool, source: &Source) -> Option<toml::Table> {
+    #[derive(Deserialize)]
+    struct Document {
+        meta: toml::Table,
+    }
+    if is_json {
+        return serde_json::from_str(entry.node.typed).ok();
+    }
+    let document: Document = toml::from_str(&source.text).ok()?;
+    Some(document.meta)
 }
 
-/// A switch of the level's own that works an absent bridge is most likely a slip.
-fn check_bridges_are_drawn(map: &Map, legend: &Legend) -> Result<()> {
-    let meanings = map.kinds[1..]
-        .iter()
-        .filter_map(|kind| legend.get(&kind.symbol));
-    let mut switches = meanings
-        .filter(|meaning| meaning.switch.is_some() && !meaning.is_shared())
-        .peekable();
-    if switches.peek().is_none() {
-        return Ok(());
-    }
-    let mut is_drawn = vec![false; map.kinds.len()];
-    for row in 0..map.rows() {
-        for kind in (0..map.cols()).filter_map(|col| map.kind(row, col)) {
-            is_drawn[kind] = true;
+/// JSON lists the marked squares under `start` and `goal` for a game's sake. Such a list must not
+/// count as a key, which would replace the pose that the marks give.
+fn drop_keys_that_repeat_marks(level: &mut Level, map: &Map) {
+    let origin = level.origin();
+    let spelt = |mark: &Square| format!("{},{}", mark.row + origin, mark.col + origin);
+    for (key, marks) in [(Key::Start, &map.starts), (Key::Goal, &map.goals)] {
+        let text = level.keys.get(&key);
+        if text.is_some_and(|text| text.split(' ').eq(marks.iter().map(spelt))) {
+            level.keys.remove(&key);
         }
     }
-    let kinds = map.kinds.iter().zip(is_drawn).skip(1);
-    let drawn: std::collections::BTreeSet<&String> = kinds
-        .filter_map(|(kind, is_drawn)| is_drawn.then_some(&kind.symbol))
-        .collect();
-    for meaning in switches {
-        let mut effects = meaning.switch.iter().flat_map(|switch| &switch.effects);
-        if let Some((symbol, _)) = effects.find(|(symbol, _)| !drawn.contains(symbol)) {
-            return Err(meaning.fault(format!(
-                "this switch names the bridge {}, which is not on the map; draw it or drop it",
-                quoted(symbol)
-            )));
-        }
-    }
-    Ok(())
 }

@@ -1,8 +1,11 @@
 //! A level as the text of a level file.
 
 mod drawing;
+mod json_text;
+mod keys;
 mod symbols;
 mod toml_text;
 
 pub use drawing::{Drawing, TileRules};
+pub use json_text::json;
 pub use toml_text::text;

@@ -4,6 +4,7 @@ use piecewalk_core::math::square::Square;
 use piecewalk_core::model::map::Map;
 
 use super::drawing::{Drawing, TileRules, pair};
+use super::keys;
 use crate::key::Key;
 use crate::level::Level;
 
@@ -21,7 +22,7 @@ pub fn text(level: &Level) -> String {
         lines.push(format!("title = {}", string(title)));
     }
     for (key, value) in &level.keys {
-        lines.push(format!("{} = {}", key.name(), string(value)));
+        lines.push(format!("{} = {}", key.name(), keys::value(*key, value)));
     }
     lines.extend(level.round_trip.then(|| "round_trip = true".into()));
     lines.extend(level.par.map(|par| format!("par = {par}")));
@@ -32,24 +33,23 @@ pub fn text(level: &Level) -> String {
     if let Some(map) = &level.map {
         lines.extend(map_lines(map, level));
     }
+    if let Some(meta) = &level.meta {
+        let document = toml::Table::from_iter([("meta".into(), meta.clone().into())]);
+        lines.push(format!("\n{}", document.to_string().trim_end()));
+    }
     lines.join("\n") + "\n"
 }
 
 fn map_lines(map: &Map, level: &Level) -> Vec<String> {
     let mut lines = Vec::new();
-    let origin = level
-        .keys
-        .get(&Key::Origin)
-        .is_some_and(|text| text == "1")
-        .into();
-    let mut starts = &map.starts[..];
-    if let Some(start) = undrawn_start(map, level) {
+    let origin = level.origin();
+    let mut starts = keys::marks(level, Key::Start, &map.starts);
+    let goals = keys::marks(level, Key::Goal, &map.goals);
+    if let Some(start) = undrawn_start(starts, map, level) {
         starts = &[];
-        if !level.keys.contains_key(&Key::Start) {
-            lines.push(format!("start = {}", pair(start, origin)));
-        }
+        lines.push(format!("start = {}", pair(start, origin)));
     }
-    let drawing = Drawing::with_marks(map, starts, &map.goals, &level.legend, origin);
+    let drawing = Drawing::with_marks(map, starts, goals, &level.legend, origin);
     lines.push(format!("map = \"\"\"\n{}\n\"\"\"", drawing.rows.join("\n")));
     if drawing.tiles.iter().any(|tile| !tile.is_usual) {
         lines.push("\n[tiles]".into());
@@ -65,8 +65,8 @@ fn map_lines(map: &Map, level: &Level) -> Vec<String> {
 }
 
 /// A lone start on a tile whose symbol does not say so is given by its key, and the tile is kept.
-fn undrawn_start(map: &Map, level: &Level) -> Option<Square> {
-    let [start] = map.starts[..] else {
+fn undrawn_start(starts: &[Square], map: &Map, level: &Level) -> Option<Square> {
+    let [start] = *starts else {
         return None;
     };
     let is_drawn = map.kind_at(start).is_some_and(|kind| {

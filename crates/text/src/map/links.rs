@@ -86,6 +86,7 @@ fn switch(wiring: &Wiring, bridges: &[&str]) -> Option<Rule> {
             effects.push((bit, *effect));
         }
     }
+    effects.sort_unstable();
     let heavy = wiring.heavy;
     (!effects.is_empty()).then_some(Rule::Switch(Switch { heavy, effects }))
 }

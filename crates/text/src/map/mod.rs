@@ -1,15 +1,29 @@
 //! Symbols to a map.
 //!
 //! A *cell* is the text that draws one square, and its *symbol* is that text without padding. A
-//! *legend* gives each symbol its *meaning*, and a *painter* lays the meanings on a map.
+//! *layout* says how a row is cut into cells, a *legend* gives each symbol its *meaning*, and a
+//! *painter* lays the meanings on a map.
 
+mod cells;
+mod guess;
+mod inline;
+pub(crate) mod json;
+mod layout;
 mod legend;
+mod legend_text;
 mod links;
 mod literal;
 mod meaning;
+mod numerals;
 mod painter;
 
+pub(crate) use cells::paint;
+pub(crate) use guess::{bare_layout, level_layout};
+pub use inline::inline;
+pub(crate) use layout::{Layout, SEPARATORS};
 pub use legend::Legend;
+pub(crate) use legend_text::legend_of;
 pub use literal::literal;
 pub use meaning::{Definer, Line, Meaning, Place, Wiring};
-pub use painter::Painter;
+pub(crate) use numerals::is_row_of_numbers;
+pub(crate) use painter::Painter;

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::legend::Legend;
 use super::links::{self, Targets};
 use super::meaning::Meaning;
+use super::numerals::plain_spelling;
 use crate::source::Source;
 use crate::words::{printable, quoted};
 
@@ -16,6 +17,8 @@ use crate::words::{printable, quoted};
 const MAX_MARKS: usize = 1_000_000;
 /// The most symbols that a message lists.
 const LISTED_SYMBOLS: usize = 40;
+/// The most characters of a symbol that it shows.
+const LISTED_CHARACTERS: usize = 20;
 
 /// A symbol, with what the painter has learnt of it.
 struct Brush<'a> {
@@ -109,6 +112,25 @@ impl<'a> Painter<'a> {
         };
         match brush {
             Some(brush) => self.lay(row, col, brush),
+            None => self.paint_undefined(row, col, symbol, place),
+        }
+    }
+
+    /// A blank cell has no floor, and a number may be a symbol in another spelling.
+    fn paint_undefined(
+        &mut self,
+        row: usize,
+        col: usize,
+        symbol: &str,
+        place: &'a str,
+    ) -> Result<()> {
+        if symbol.is_empty() {
+            return Ok(());
+        }
+        let plain = plain_spelling(symbol);
+        let symbol = plain.as_deref().unwrap_or(symbol);
+        match self.by_symbol.get(symbol) {
+            Some(&brush) => self.lay(row, col, brush),
             None => self.note_unknown(symbol, place),
         }
     }
@@ -176,7 +198,27 @@ impl<'a> Painter<'a> {
             quoted(&self.unknown[0]),
             printable(known.join(" ").chars())
         ));
-        self.source.point_at(self.first_unknown, error)
+        let error = self.source.point_at(self.first_unknown, error);
+        error.below(self.legend_to_fill_in())
+    }
+
+    fn legend_to_fill_in(&self) -> String {
+        let mut symbols: Vec<&str> = self.unknown.iter().map(String::as_str).collect();
+        symbols.sort_by_key(|symbol| (symbol.parse::<i64>().ok(), *symbol));
+        let entry = |symbol: &&str| match *symbol {
+            " " => "space=?".into(),
+            _ => format!("{}=?", printable(symbol.chars().take(LISTED_CHARACTERS))),
+        };
+        let entries = symbols.iter().map(entry).collect::<Vec<String>>().join(" ");
+        let is_safe_in_double_quotes = !entries.contains(['"', '$', '`', '\\', '!']);
+        let argument = match is_safe_in_double_quotes {
+            true => format!("\"{entries}\""),
+            false => format!("'{}'", entries.replace('\'', "'\\''")),
+        };
+        format!(
+            "to say what the unknown symbols mean, fill in --legend {argument} with {}",
+            Meaning::WORDS.join(", ")
+        )
     }
 
     pub fn finish(mut self) -> Result<Map> {

@@ -1,0 +1,69 @@
+//! The line of words that may stand above a map.
+
+use crate::map::{Legend, Meaning, SEPARATORS};
+
+/// Splits off a first line that reads as words. One that could be a mistyped row stays, and is refused.
+pub fn without_title<'a>(lines: &'a [&'a str], legend: &Legend) -> (Option<String>, &'a [&'a str]) {
+    let [first, rest @ ..] = lines else {
+        return (None, lines);
+    };
+    let is_ornament = |c: char| is_gap(c) || "#/=-*\"".contains(c);
+    let title = first.trim_matches(is_ornament);
+    if rest.is_empty() || !reads_as_words(title, legend) || may_be_row(first, title, rest, legend) {
+        return (None, lines);
+    }
+    let blank_lines = rest
+        .iter()
+        .take_while(|line| line.trim().is_empty())
+        .count();
+    (Some(title.into()), &rest[blank_lines..])
+}
+
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || SEPARATORS.contains(&c)
+}
+
+/// How many characters are symbols of the map that no word would hold.
+fn drawn(title: &str, legend: &Legend) -> usize {
+    let is_drawn = |&c: &char| !is_gap(c) && !c.is_alphanumeric() && legend.of_char(c).is_some();
+    title.chars().filter(is_drawn).count()
+}
+
+fn reads_as_words(title: &str, legend: &Legend) -> bool {
+    let is_word = |word: &str| {
+        word.chars().count() >= 3 && !word.chars().all(|letter| word.starts_with(letter))
+    };
+    if !title.split(|c: char| !c.is_alphabetic()).any(is_word) {
+        return false;
+    }
+    let marks = || title.chars().filter(|&c| !is_gap(c));
+    let foreign = marks().filter(|&c| legend.of_char(c).is_none()).count();
+    foreign >= 2 && 2 * foreign > marks().count() || foreign >= 3 && drawn(title, legend) == 0
+}
+
+fn may_be_row(first: &str, title: &str, rest: &[&str], legend: &Legend) -> bool {
+    let is_row_sized = rest[0].chars().count() == first.chars().count();
+    if legend.is_custom() || legend.cell_width().is_some() {
+        // Letters may be this map's symbols, so a row that the legend fails to cover can look like words.
+        let cells = |row: &str| row.split(is_gap).filter(|cell| !cell.is_empty()).count();
+        let has_cells_of_row = cells(first) > 1 && cells(first) == cells(rest[0]);
+        let has_long_symbol = legend
+            .long_symbols()
+            .any(|(symbol, _)| first.contains(symbol));
+        let is_one_run = cells(first) == 1
+            && first
+                .chars()
+                .filter(|&c| legend.of_char(c).is_some())
+                .count()
+                > 1;
+        return is_row_sized || has_cells_of_row || has_long_symbol || is_one_run;
+    }
+    let has = |row: &str, mark: fn(&Meaning) -> bool| {
+        row.chars().any(|c| legend.of_char(c).is_some_and(mark))
+    };
+    let has_only = |mark| has(first, mark) && !rest.iter().any(|row| has(row, mark));
+    is_row_sized
+        && (drawn(title, legend) > 0
+            || has_only(|meaning| meaning.is_start)
+            || has_only(|meaning| meaning.is_goal))
+}

@@ -1,0 +1,55 @@
+//! What a level holds.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use piecewalk_core::model::map::Map;
+
+use crate::key::Key;
+use crate::map::Legend;
+
+#[derive(Clone, Debug)]
+pub struct Level {
+    pub title: Option<String>,
+    /// Query keys, the map aside.
+    pub keys: BTreeMap<Key, String>,
+    pub map: Option<Arc<Map>>,
+    pub legend: Legend,
+    pub round_trip: bool,
+    pub par: Option<u128>,
+    pub unique: Option<bool>,
+    pub solution: Option<String>,
+    /// The text of the level file that it came from.
+    pub toml: Option<String>,
+    /// The designer's own data, which is only passed on.
+    pub meta: Option<toml::Table>,
+    /// What a user should know about how the file was read.
+    pub notes: Vec<String>,
+}
+
+impl Level {
+    pub fn new(map: Option<Map>, piece: Option<&str>) -> Self {
+        Self {
+            title: None,
+            keys: piece
+                .map(|piece| (Key::Piece, piece.to_string()))
+                .into_iter()
+                .collect(),
+            map: map.map(Arc::new),
+            legend: Legend::bare(),
+            round_trip: false,
+            par: None,
+            unique: None,
+            solution: None,
+            toml: None,
+            meta: None,
+            notes: Vec::new(),
+        }
+    }
+
+    /// The number of the first row and column in the level's own keys and tiles.
+    pub fn origin(&self) -> i128 {
+        let origin = self.keys.get(&Key::Origin);
+        origin.is_some_and(|text| text == "1").into()
+    }
+}

@@ -1,0 +1,15 @@
+//! A level, from a file in any format.
+
+mod content;
+mod formats;
+mod reading;
+mod recognise;
+mod stream;
+
+pub use content::Level;
+pub use formats::{bare, levels, read};
+pub use reading::{Opener, Reading, SharedTiles};
+pub use stream::heading;
+pub(crate) use stream::parts;
+
+pub use crate::level_file::legend;

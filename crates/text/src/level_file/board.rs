@@ -1,0 +1,141 @@
+//! The `map` of a level file.
+
+use std::collections::BTreeSet;
+
+use piecewalk_core::error::{Error, Result};
+use piecewalk_core::model::map::Map;
+
+use super::node::{Entry, Node, Value};
+use crate::key::Key;
+use crate::map::{self, Legend, Painter};
+use crate::source::Source;
+use crate::words::quoted;
+
+pub fn read(entry: &Entry, skip_lines: usize, legend: &Legend, source: &Source) -> Result<Map> {
+    let map = match &entry.node.value {
+        Value::JsonGrid => map::json::grid(entry.node.typed, legend, source)?,
+        Value::List(rows) if rows.iter().any(|row| row.list().is_some()) => {
+            from_lists(rows, legend, source)?
+        }
+        Value::Text(text) => from_text(text, entry, skip_lines, legend, source)?,
+        Value::List(_)
+            if legend.cell_width().is_some() || legend.long_symbols().next().is_some() =>
+        {
+            from_strings(entry, skip_lines, legend, source)?
+        }
+        _ => {
+            let text = Key::Map.text_of(entry.node.datum());
+            let text = text.map_err(|error| source.locate(entry.offset, error))?;
+            from_text(&text, entry, skip_lines, legend, source)?
+        }
+    };
+    check_bridges_are_drawn(&map, legend)?;
+    Ok(map)
+}
+
+fn from_text(
+    text: &str,
+    entry: &Entry,
+    skip_lines: usize,
+    legend: &Legend,
+    source: &Source,
+) -> Result<Map> {
+    let mut rows = rows_in_source(legend.rows(text), entry.node.typed);
+    rows.drain(..skip_lines.min(rows.len()));
+    map::paint(
+        &rows,
+        map::level_layout(&rows, legend, source)?,
+        legend,
+        source,
+    )
+}
+
+/// A list of rows whose cells may be wide, so that no `#` can stand in for a blank one.
+fn from_strings(entry: &Entry, skip_lines: usize, legend: &Legend, source: &Source) -> Result<Map> {
+    let items = entry
+        .node
+        .list()
+        .unwrap_or_default()
+        .iter()
+        .skip(skip_lines);
+    let Some(rows) = items.map(Node::text).collect() else {
+        return Err(source.locate(entry.offset, Error::input("map: give rows")));
+    };
+    let rows = rows_in_source(rows, entry.node.typed);
+    map::paint(
+        &rows,
+        map::level_layout(&rows, legend, source)?,
+        legend,
+        source,
+    )
+}
+
+fn from_lists(rows: &[Node], legend: &Legend, source: &Source) -> Result<Map> {
+    let fault = |node: &Node| {
+        let message =
+            "this is not part of a grid; give a list of rows, each a list of numbers or strings";
+        source.point_at(node.typed, Error::input(message))
+    };
+    let cols = rows.iter().filter_map(Node::list).map(<[Node]>::len).max();
+    let mut painter = Painter::new(rows.len(), cols.unwrap_or(0), legend, source)?;
+    for (row, node) in rows.iter().enumerate() {
+        for (col, cell) in node.list().ok_or_else(|| fault(node))?.iter().enumerate() {
+            painter.paint(
+                row,
+                col,
+                cell.text().ok_or_else(|| fault(cell))?,
+                cell.typed,
+            )?;
+        }
+    }
+    painter.finish()
+}
+
+/// The map's rows, as slices of the file wherever they stand there unescaped, so that errors can show them.
+fn rows_in_source<'a>(rows: Vec<&'a str>, mut typed: &'a str) -> Vec<&'a str> {
+    let found = |row: &'a str| match typed.find(row) {
+        Some(at) => {
+            let (row, rest) = typed[at..].split_at(row.len());
+            typed = rest;
+            row
+        }
+        None => {
+            typed = "";
+            row
+        }
+    };
+    rows.into_iter().map(found).collect()
+}
+
+/// A switch of the level's own that works an absent bridge is most likely a slip.
+fn check_bridges_are_drawn(map: &Map, legend: &Legend) -> Result<()> {
+    let meanings = map.kinds[1..]
+        .iter()
+        .filter_map(|kind| legend.get(&kind.symbol));
+    let mut switches = meanings
+        .filter(|meaning| meaning.switch.is_some() && !meaning.is_shared())
+        .peekable();
+    if switches.peek().is_none() {
+        return Ok(());
+    }
+    let mut is_drawn = vec![false; map.kinds.len()];
+    for row in 0..map.rows() {
+        for kind in (0..map.cols()).filter_map(|col| map.kind(row, col)) {
+            is_drawn[kind] = true;
+        }
+    }
+    let kinds = map.kinds.iter().zip(is_drawn).skip(1);
+    let drawn: BTreeSet<&String> = kinds
+        .filter_map(|(kind, is_drawn)| is_drawn.then_some(&kind.symbol))
+        .collect();
+    for meaning in switches {
+        let mut effects = meaning.switch.iter().flat_map(|switch| &switch.effects);
+        if let Some((symbol, _)) = effects.find(|(symbol, _)| !drawn.contains(symbol)) {
+            return Err(meaning.fault(format!(
+                "this switch names the bridge {}, which is not on the map; draw it or drop it",
+                quoted(symbol)
+            )));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! Rows in any layout to a map.
+
+use piecewalk_core::error::{Error, Result};
+use piecewalk_core::model::map::Map;
+
+use super::layout::{Layout, SEPARATORS};
+use super::legend::Legend;
+use super::literal::literal;
+use super::numerals::is_number;
+use super::painter::Painter;
+use crate::source::Source;
+use crate::words::{counted, quoted};
+
+/// Each row is a slice of the source, if errors are to show it.
+pub fn paint(rows: &[&str], layout: Layout, legend: &Legend, source: &Source) -> Result<Map> {
+    match layout {
+        Layout::Literal => return literal(rows, legend, source),
+        Layout::Width(width) => check_whole_cells(rows, width, source)?,
+        _ => {}
+    }
+    // A spreadsheet saves a blank row as separators alone.
+    let is_filled = |row: &&str| layout.length(row) > 0;
+    let first = rows.iter().position(is_filled).unwrap_or(0);
+    let end = rows.iter().rposition(is_filled).map_or(0, |last| last + 1);
+    let rows = if layout.has_separator() {
+        &rows[first..end]
+    } else {
+        rows
+    };
+    let cols = rows.iter().map(|row| layout.length(row)).max().unwrap_or(0);
+    let mut painter = Painter::new(rows.len(), cols, legend, source)?;
+    for (row, text) in rows.iter().enumerate() {
+        for (col, cell) in layout.cells(text).take(cols).enumerate() {
+            let symbol = symbol(cell, layout, legend);
+            if symbol.len() > 1 && layout.has_separator() && is_run_together(symbol, legend) {
+                let message = format!(
+                    "the cell {} has several symbols; put the same separator between all cells, or none at all",
+                    quoted(symbol)
+                );
+                return Err(source.point_at(symbol, Error::input(message)));
+            }
+            painter.paint(row, col, symbol, symbol)?;
+        }
+    }
+    painter.finish()
+}
+
+/// A cell without its padding and quotes, unless those are part of a symbol.
+#[inline]
+fn symbol<'a>(cell: &'a str, layout: Layout, legend: &Legend) -> &'a str {
+    if matches!(cell.as_bytes(), [byte] if byte.is_ascii_graphic() && *byte != b'"') {
+        return cell;
+    }
+    if legend.get(cell).is_some() {
+        return cell;
+    }
+    let trimmed = cell.trim();
+    if !layout.has_separator() || !trimmed.contains('"') || legend.get(trimmed).is_some() {
+        return trimmed;
+    }
+    trimmed.trim_matches('"').trim()
+}
+
+/// Whether an unknown cell is better explained as several cells than as one long symbol.
+fn is_run_together(cell: &str, legend: &Legend) -> bool {
+    if cell.chars().nth(1).is_none() || legend.get(cell).is_some() || is_number(cell) {
+        return false;
+    }
+    cell.contains(|c: char| c.is_whitespace() || SEPARATORS.contains(&c))
+        || cell.chars().all(|symbol| legend.of_char(symbol).is_some())
+}
+
+fn check_whole_cells(rows: &[&str], width: usize, source: &Source) -> Result<()> {
+    for row in rows {
+        let Some(last) = Layout::Width(width).cells(row).last() else {
+            continue;
+        };
+        if last.chars().count() < width && !last.trim().is_empty() {
+            let message = format!(
+                "this row has {}, which is no whole number of cells {width} wide; pad it, or mend `cell_width`",
+                counted(row.chars().count(), "character")
+            );
+            return Err(source.point_at(last, Error::input(message)));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! The `legend` key: `0=floor 1=none S=start,ice`.
+
+use piecewalk_core::error::{Result, bad_input};
+
+use super::legend::Legend;
+use super::meaning::{Definer, Meaning};
+use crate::ask::choice;
+use crate::words::quoted;
+
+const FORM: &str =
+    "write SYMBOL=WORD, as in \"0=floor 1=none S=start,ice\", and `space` for a space";
+
+pub fn legend_of(text: &str) -> Result<Legend> {
+    let mut legend = Legend::default();
+    let mut rest = text.trim();
+    while !rest.is_empty() {
+        let symbol = take_symbol(&mut rest)?;
+        if legend.get(symbol).is_some() {
+            bad_input!(
+                "{} is named twice; keep one, or join the words as in S=start,ice",
+                quoted(symbol)
+            );
+        }
+        let meaning = take_meaning(&mut rest).map_err(|error| error.at(quoted(symbol)))?;
+        legend.define(symbol, meaning);
+        rest = rest.strip_prefix([',', ';']).unwrap_or(rest).trim_start();
+    }
+    Ok(legend)
+}
+
+/// Takes all up to and with the `=`. A symbol's first character may itself be `=`.
+fn take_symbol<'a>(rest: &mut &'a str) -> Result<&'a str> {
+    let Some((equals, _)) = rest.char_indices().skip(1).find(|&(_, c)| c == '=') else {
+        bad_input!("{} has no meaning; {FORM}", quoted(rest))
+    };
+    let symbol = rest[..equals].trim_end();
+    *rest = &rest[equals + 1..];
+    match symbol {
+        "space" | "' '" | "\" \"" => Ok(" "),
+        _ if symbol.contains(char::is_whitespace) => {
+            bad_input!("{} is not a symbol; {FORM}", quoted(symbol))
+        }
+        _ => Ok(symbol),
+    }
+}
+
+fn take_meaning(rest: &mut &str) -> Result<Meaning> {
+    let mut meaning = Meaning {
+        definer: Definer::Legend,
+        ..Meaning::default()
+    };
+    let mut says_floor = false;
+    loop {
+        let (word, after) = first_word(rest);
+        if word.is_empty() {
+            bad_input!(
+                "a word is missing; choose from {}",
+                Meaning::WORDS.join(", ")
+            );
+        }
+        let word = choice(word, &Meaning::WORDS.map(|word| (word, word)))?;
+        says_floor |= word == "floor";
+        meaning = meaning.with(word);
+        match after.strip_prefix(',').filter(|more| goes_on(more)) {
+            Some(more) => *rest = more,
+            None => {
+                *rest = after;
+                return meaning.checked(says_floor);
+            }
+        }
+    }
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim_start();
+    let end = text.find(|c: char| c.is_whitespace() || c == ',' || c == ';');
+    text.split_at(end.unwrap_or(text.len()))
+}
+
+/// Whether a comma is followed by another word, and not by the next symbol.
+fn goes_on(text: &str) -> bool {
+    let (word, after) = first_word(text);
+    let is_symbol = word.contains('=') || after.trim_start().starts_with('=');
+    Meaning::WORDS.contains(&word) || !word.is_empty() && !is_symbol
+}
