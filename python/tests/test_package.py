@@ -1,4 +1,7 @@
+import copy
 import math
+import multiprocessing
+import pickle
 import signal
 import subprocess
 import sys
@@ -8,12 +11,14 @@ from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import piecewalk
 from piecewalk import _keys
 
 ROOT = Path(__file__).parents[2]
+OUTPUT_FLAGS = {"help", "json", "value", "verbose", "draw", "no_hints", "moves"}
 # Runs for hours, in little memory.
 ENDLESS = {"piece": "knight", "board": "20x20", "length": 10**15, "engine": "reference"}
 
@@ -64,11 +69,12 @@ def test_refusals_have_their_own_types():
 
 def test_the_typed_keywords_are_those_of_the_command_line():
     questions = {"solve": _keys.SolveKeys, "reach": _keys.ReachKeys, "count": _keys.CountKeys, "check": _keys.CheckKeys}
+    questions |= {"farthest": _keys.FarthestKeys, "tweak": _keys.TweakKeys}
     for ask, keys in questions.items():
         text = subprocess.check_output([sys.executable, "-m", "piecewalk", ask, "--help"], text=True)
         words = text.partition("Example:")[0].split()
         flags = {word[2:].replace("-", "_") for word in words if word.startswith("--") and word[-1].isalpha()}
-        assert flags - {"help", "json", "value", "verbose", "draw"} == set(typing.get_type_hints(keys)) - {"level"}
+        assert flags - OUTPUT_FLAGS == set(typing.get_type_hints(keys)) - {"level"}
 
 
 def test_pictures_show_in_notebooks():
@@ -87,3 +93,48 @@ def test_other_threads_run_and_ctrl_c_stops_a_query():
 def test_the_command_is_installed():
     command = [Path(sys.executable).with_name("piecewalk"), "classic", "dice-rotation"]
     assert subprocess.run(command, input="4 4", capture_output=True, text=True, check=True).stdout == "12\n"
+
+
+def knight_to(goal):
+    return piecewalk.solve(piece="knight", board="8x8", goal=goal)
+
+
+def test_answers_and_errors_can_be_pickled_and_copied():
+    answer = knight_to((7, 7))
+    for twin in [pickle.loads(pickle.dumps(answer)), copy.copy(answer), copy.deepcopy(answer)]:
+        assert (type(twin), twin.value, twin.route, str(twin)) == (type(answer), 6, answer.route, str(answer))
+        assert twin.draw() == answer.draw()
+    with multiprocessing.Pool(2) as pool:
+        assert [answer.value for answer in pool.map(knight_to, [(1, 2), (1, 1)])] == [1, 4]
+        with pytest.raises(piecewalk.InputError) as refusal:
+            pool.map(knight_to, [(9, 9)])
+    assert refusal.value.cause == "invalid"
+
+
+def test_numpy_values_and_paths_are_taken(tmp_path):
+    (tmp_path / "walls.csv").write_text("x,y\n1,2\n2,1\n")
+    (tmp_path / "maze.txt").write_text("S.\n#G\n")
+    keys = {"piece": "knight", "board": "8x8", "goal": np.array([7, 7]), "no_route": np.True_}
+    assert piecewalk.solve(**keys).json == {"value": "6", "engine": piecewalk.solve(**keys).engine}
+    assert piecewalk.solve(blocked=tmp_path / "walls.csv", **keys).value is None
+    assert piecewalk.reach(piece="knight", within=np.array(2)).value == 41
+    assert piecewalk.solve(piece="wazir", map=tmp_path / "maze.txt").route == "R D"
+    assert piecewalk.solve(piece="king", map=np.eye(3, dtype=int), legend={1: "floor", 0: "none"}, goal="2,2").value == 2
+
+
+def test_numpy_values_and_paths_pass_the_type_checker(tmp_path):
+    program = """
+import pathlib, numpy as np, piecewalk
+piecewalk.solve(piece="king", goal=(np.int64(1), 2), blocked=pathlib.Path("walls"), no_route=np.True_)
+piecewalk.reach(piece="king", within=np.int32(2), start=np.array([1, 2]), cost={(1, 1): 2, "U": np.int8(3)})
+"""
+    checked = subprocess.run([sys.executable, "-m", "mypy", "-c", program], cwd=tmp_path, capture_output=True)
+    assert checked.returncode == 0, checked.stdout
+
+
+def test_prices_sets_and_listed_entries():
+    best = piecewalk.solve(piece="wazir", board="1x9", start=[(0, 0), (0, 8)], goal=(0, 5), cost={"L": 2})
+    assert (best.value, best.moves, best.start, best.to) == (5, 5, (0, 0), (0, 5))
+    extent = piecewalk.farthest(piece="knight", board="3x3", diameter=True)
+    assert (extent.value, extent.unreached) == (4, 1)
+    assert piecewalk.table("solve", piece="knight", goal="x,y", at=[(1, 2), (2, 2)]).value == [1, 4]

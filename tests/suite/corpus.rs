@@ -29,8 +29,12 @@ fn assert_expected(session: &mut Session, query: &Value, answer: &Answer, expect
     }
 }
 
-fn check(corpus: &str) {
+const ENGINES: [&str; 3] = ["reference", "flood", "quadtree"];
+
+/// `least` is how many of the queries each forced engine must really answer.
+fn check(corpus: &str, least: [usize; 3]) {
     let mut session = Session::new();
+    let mut answered = [0; 3];
     for line in corpus.lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let (query, expect) = (&case["query"], &case["expect"]);
@@ -54,38 +58,85 @@ fn check(corpus: &str) {
         let is_search = ["solve", "reach", "distances"]
             .iter()
             .any(|ask| query["ask"] == *ask);
-        for engine in ["reference", "flood", "quadtree"]
-            .into_iter()
-            .filter(|_| is_search)
-        {
+        for (engine, answered) in ENGINES.iter().zip(&mut answered).filter(|_| is_search) {
             let forced = with(query, json!({"engine": engine, "max_memory": "4MiB"}));
             match run(&mut session, &forced) {
-                Ok(answer) => assert_expected(&mut session, &forced, &answer, expect),
+                Ok(answer) => {
+                    assert_expected(&mut session, &forced, &answer, expect);
+                    *answered += usize::from(answer.engine() == *engine);
+                }
                 Err(error) => assert!(
-                    error.kind() == ErrorKind::Limit || error.to_string().starts_with("engine:"),
+                    error.cause_word() == "memory" || error.to_string().starts_with("engine:"),
                     "{forced}: {error}"
                 ),
             }
         }
     }
+    let is_enough = answered
+        .iter()
+        .zip(least)
+        .all(|(&answered, least)| answered >= least);
+    assert!(is_enough, "{ENGINES:?} answered only {answered:?}");
 }
 
 #[test]
 fn the_founding_problems_published_cases() {
-    check(include_str!("../corpus/founding.jsonl"));
+    check(include_str!("../corpus/founding.jsonl"), [999, 0, 0]);
 }
 
 #[test]
 fn published_sequences_and_contest_answers() {
-    check(include_str!("../corpus/published.jsonl"));
+    check(include_str!("../corpus/published.jsonl"), [999, 0, 0]);
 }
 
 #[test]
 fn betza_modifiers() {
-    check(include_str!("../corpus/betza.jsonl"));
+    check(include_str!("../corpus/betza.jsonl"), [999, 0, 0]);
 }
 
 #[test]
 fn limits_refusals_and_proofs() {
-    check(include_str!("../corpus/edges.jsonl"));
+    check(include_str!("../corpus/edges.jsonl"), [999, 0, 0]);
+}
+
+#[test]
+fn overflows_poses_and_messages() {
+    check(include_str!("../corpus/faults.jsonl"), [999, 0, 0]);
+}
+
+#[test]
+fn listed_routes_far_out_are_legal() {
+    let keys = json!({"piece": "betza:NNZZ", "goal": ["1e18", "1-1e18"]});
+    let mut session = Session::new();
+    let count = with(&keys, json!({"ask": "count", "length": 2, "list": 8}));
+    let answer: Value =
+        serde_json::from_str(&run(&mut session, &count).unwrap().to_json()).unwrap();
+    let listed = answer["listed"].as_array().unwrap();
+    assert_eq!(listed.len(), 8);
+    for route in listed {
+        let verify = with(&keys, json!({"ask": "verify", "route": route}));
+        assert_eq!(
+            run(&mut session, &verify).unwrap().to_u128(),
+            Some(2),
+            "{route}"
+        );
+    }
+}
+
+#[test]
+fn a_rounded_float_gets_a_note() {
+    let notes = |within: &str| {
+        let query =
+            format!(r#"{{"ask": "reach", "piece": "rook", "board": "2x2", "within": {within}}}"#);
+        Query::from_json(&query)
+            .unwrap()
+            .run()
+            .unwrap()
+            .to_json()
+            .contains("rounded")
+    };
+    assert_eq!(
+        ["1.23456789e+17", "1e18", "1.5e3", "\"1.5e17\""].map(notes),
+        [true, false, false, false]
+    );
 }

@@ -1,16 +1,6 @@
 //! Whole queries, so that the choice of method is tested with the methods.
 
-use piecewalk_core::budget::Budget;
-use piecewalk_core::engine::count::{Routes, reference};
-use piecewalk_core::error::ErrorKind;
-use piecewalk_core::math::ring::{Exact, Ring};
-use piecewalk_core::math::square::Rect;
-use piecewalk_core::plan::count::Counter;
-use piecewalk_text::ask::Ask;
-use proptest::prelude::*;
-
-use crate::query::Query;
-use crate::testing::{LEAPERS, RIDERS, cases, config};
+use piecewalk::{Ask, ErrorKind, Query};
 
 /// Keys are written `name=value`, with `;` between them.
 fn query(keys: &str) -> Query {
@@ -43,7 +33,7 @@ fn each_method_agrees_with_the_reference_where_it_is_chosen() {
             "piece=rook;directions=DR;goal=20,20;blocked=3,4",
         ),
         (
-            "recurrence",
+            "wavefront",
             "piece=steps:1,0 0,1 1,1;board=2x9000;goal=1,8000;blocked=0,7000 0,7001 1,9;modulus=1000",
         ),
         (
@@ -77,7 +67,7 @@ fn huge_counts_have_their_closed_forms() {
     );
     assert_eq!(
         answer("piece=king;directions=D R 1,1;goal=1,1e18"),
-        format!("recurrence {}", 2 * n + 1)
+        format!("wavefront {}", 2 * n + 1)
     );
     assert_eq!(answer("piece=king;length=1e18;modulus=7"), "graph 1");
     assert_eq!(
@@ -147,20 +137,37 @@ fn shortest_routes_are_listed_round_a_long_wall() {
     }
 }
 
-proptest! {
-    #![proptest_config(config(100))]
-
-    #[test]
-    fn goals_that_share_a_count_agree_with_the_reference(case in cases(&[LEAPERS, RIDERS], 9), length in 0..6_u128) {
-        let (budget, problem) = (&Budget::default(), &case.problem);
-        let (counter, goals) = (Counter::new(&Exact, budget), Vec::from_iter(Rect::at(case.goal).grown(1).squares()));
-        let expected = |goal, routes| Exact.value(reference::routes(problem, goal, routes, budget).unwrap());
-        let asked: Vec<_> = goals.iter().flat_map(|&goal| [length + 1, length].map(|moves| (moves, Some(goal)))).collect();
-        for (&(moves, goal), routes) in asked.iter().zip(counter.by_length_and_goal(problem, &asked).unwrap()) {
-            prop_assert_eq!(routes, expected(goal, Routes::Length(moves)));
-        }
-        for (goal, routes) in counter.shortest_nearby(problem, &goals).unwrap() {
-            prop_assert_eq!(routes, expected(Some(goal), Routes::Shortest));
+#[test]
+fn goals_that_share_a_count_agree_with_the_reference() {
+    let pieces = [
+        "knight",
+        "horse",
+        "die",
+        "block:1x1x2",
+        "queen",
+        "betza:RD",
+        "steps:1,0 0,2 -1,-1",
+    ];
+    for (piece, board) in pieces
+        .into_iter()
+        .zip(["plane", "7x6", "5xinf", "6x7", "5x5", "6x6", "quadrant"])
+    {
+        for (key, value) in [("length", "k"), ("shortest", "true")] {
+            let table = |engine| {
+                let keys = Query::new(Ask::Table)
+                    .set("of", "count")
+                    .piece(piece)
+                    .board(board);
+                let keys = keys
+                    .set("blocked", "1,1")
+                    .set("goal", "x,y")
+                    .set(key, value);
+                let keys = keys
+                    .set("over", "k=4..5,x=2..4,y=0..3")
+                    .set("engine", engine);
+                keys.run().unwrap().entries().unwrap().to_vec()
+            };
+            assert_eq!(table("auto"), table("reference"), "{piece} {key}");
         }
     }
 }

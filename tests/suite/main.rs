@@ -3,6 +3,11 @@
 #[cfg(feature = "cli")]
 mod cli;
 mod corpus;
+mod counting;
+#[cfg(all(feature = "cli", unix))]
+mod files;
+mod game;
+mod tables;
 #[cfg(feature = "cli")]
 mod docs;
 mod emitted_code;
