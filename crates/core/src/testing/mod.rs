@@ -1,6 +1,11 @@
 //! Seeded random problems, for holding each engine to the reference search.
 
 pub mod catalogue;
+pub mod dice;
+mod random_board;
+mod random_piece;
+pub mod scene;
+pub mod traits;
 
 use std::sync::Arc;
 

@@ -1,1 +1,15 @@
-//! Searches of whole boards: cheapest first, from every start, and for one exact length.
+//! Searches of boards that fit in memory: by least cost, for the farthest square, and for a route of
+//! an exact length. With them are the reductions that bring some huge boards within other methods.
+
+pub mod diameter;
+pub mod exact;
+pub mod floor;
+pub mod graph;
+mod layout;
+pub mod loops;
+mod moves;
+mod queue;
+mod search;
+mod terrain;
+pub mod unwrapping;
+pub mod windows;

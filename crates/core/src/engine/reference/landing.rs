@@ -39,7 +39,7 @@ impl<'a> Tiles<'a> {
     }
 
     /// Lands the piece, and lets it slide by `slide` while it is on ice. `None` if the slide ends
-    /// in a pit, or never.
+    /// in a pit, or never, or a teleport leads nowhere.
     pub fn come_down(
         self,
         from: &Position,
@@ -52,7 +52,11 @@ impl<'a> Tiles<'a> {
         loop {
             self.land(&mut position, square, pose);
             if let Some(square) = self.send_away(&mut position, square, pose) {
-                return Ok(Some(Stop { position, square }));
+                // A list of squares may have taken a teleport's target away.
+                let is_there = self
+                    .under(square, pose)
+                    .all(|at| self.ground.tile(at).is_some());
+                return Ok(is_there.then_some(Stop { position, square }));
             }
             let is_ice = |at| self.ground.has(at, &Rule::Ice);
             if slide == Offset::ZERO || !self.under(square, pose).all(is_ice) {

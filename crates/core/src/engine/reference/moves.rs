@@ -27,6 +27,15 @@ pub struct Exit {
     pub to: Position,
 }
 
+impl Exit {
+    pub fn words(&self) -> impl Iterator<Item = Step> + use<> {
+        self.swaps
+            .then_some(Step::Swap)
+            .into_iter()
+            .chain([self.word])
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Referee<'a> {
     pub(super) tiles: Tiles<'a>,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::landing::Tiles;
 use super::position::{Body, Position};
 use crate::budget::work;
-use crate::error::{Result, refuse};
+use crate::error::Result;
 use crate::math::square::Square;
 use crate::model::tile::Rule;
 use crate::rules::position as engines;
@@ -35,7 +35,7 @@ pub fn of(problem: &Problem, tiles: Tiles) -> Result<Vec<Position>> {
     };
     let region = match problem.starts() {
         Starts::Fresh(square) => return Ok(vec![on(*square)]),
-        Starts::Played(played) => return Ok(vec![translated(problem, played, tiles)?]),
+        Starts::Played(played) => return Ok(vec![translated(problem, played, tiles)]),
         Starts::Among(region) => region,
     };
     let is_alone = setup.piece.poses[setup.start].footprint.len() == 1;
@@ -55,22 +55,19 @@ pub fn of(problem: &Problem, tiles: Tiles) -> Result<Vec<Position>> {
 
 /// A position that the engines' rules have reached. Its pose has a number of the move table, which
 /// is read here for nothing but that.
-fn translated(problem: &Problem, played: &engines::Position, tiles: Tiles) -> Result<Position> {
+fn translated(problem: &Problem, played: &engines::Position, tiles: Tiles) -> Position {
     let ground = tiles.ground;
-    let remembers = |rule| !ground.squares_with(rule).is_empty();
-    if remembers(&Rule::Collect) || remembers(&Rule::Crumbles) {
-        refuse!(
-            NoMethod,
-            "the reference cannot go on from `played` here; use the engine auto"
-        );
+    let mut uncollected = ground.squares_with(&Rule::Collect);
+    for square in problem.game.collected(&played.memory) {
+        uncollected.remove(&square);
     }
     let bridges = ground.0.map.iter().flat_map(|map| map.bridges());
     let bridges = bridges.map(|(bridge, _)| bridge);
     let mut position = Position {
         body: Body::Cubes([Square::default(); 2]),
         bridges_on: bridges.filter(|&bit| played.memory.is_on(bit)).collect(),
-        uncollected: BTreeSet::new(),
-        crumbled: BTreeSet::new(),
+        uncollected,
+        crumbled: BTreeSet::from_iter(problem.game.crumbled(&played.memory)),
         is_excused: false,
         must_move: false,
     };
@@ -88,5 +85,5 @@ fn translated(problem: &Problem, played: &engines::Position, tiles: Tiles) -> Re
             Body::Whole { square, pose }
         }
     };
-    Ok(position)
+    position
 }

@@ -1,5 +1,20 @@
-//! The cheapest-first search of a board that fits in memory.
+//! The cheapest-first search of a board that fits in memory, the farthest square, routes of an exact
+//! length, and huge wrapped boards.
+
+mod exact_route;
+mod farthest;
+#[cfg(test)]
+mod tests;
+mod windows;
+mod wrapped;
 
 use crate::plan::planner::Family;
 
-pub const FAMILY: Family = Family::EMPTY;
+pub const FAMILY: Family = Family {
+    solve: &[windows::SOLVE, wrapped::SOLVE],
+    reach: &[windows::REACH],
+    survey: &[windows::SURVEY],
+    exact_route: &[exact_route::BY_LOOPS, exact_route::ON_GRAPH],
+    farthest: &[farthest::BY_SURVEY, farthest::ON_GRAPH],
+    ..Family::EMPTY
+};

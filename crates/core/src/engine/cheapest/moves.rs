@@ -1,0 +1,94 @@
+//! The moves of a problem inside a window, followed by their coordinates.
+
+use super::layout::{Layout, Place};
+use super::terrain::Layers;
+use crate::budget::{Budget, work};
+use crate::error::{Error, Result};
+use crate::math::square::Offset;
+use crate::model::route::Step;
+use crate::rules::move_table::{MoveRule, sum_of_prices};
+use crate::rules::problem::Problem;
+
+pub struct Moves<'a> {
+    pub problem: &'a Problem,
+    pub layout: Layout,
+    pub layers: Layers,
+}
+
+impl Moves<'_> {
+    /// Where one more step of a move that began on `start` leads, if it has floor.
+    #[inline]
+    pub fn stepped(&self, rule: &MoveRule, start: Place, place: Place) -> Option<Place> {
+        let next = self.layout.stepped(place, rule.step)?;
+        let holds = |need| self.layers.holds(need, next);
+        let is_free = match rule.range.is_ride() {
+            true => next != start && self.problem.table().passage(rule).all(holds),
+            false => rule.legs.iter().copied().all(holds),
+        };
+        is_free.then_some(next)
+    }
+
+    #[inline]
+    pub fn may_enter(&self, rule: &MoveRule, place: Place) -> bool {
+        let mut needs = rule.enter.iter();
+        needs.all(|&need| self.layers.holds(need, place))
+    }
+
+    pub fn tile_price(&self, state: u32) -> Option<u64> {
+        let (cell, pose) = self.layout.split(state);
+        let square = self.layout.square(cell);
+        let price_at = |at: Offset| self.problem.board().tile(square + at)?.price();
+        let under = self.problem.table().poses[pose].rest.iter();
+        sum_of_prices(under.map(|need| price_at(need.at)))
+    }
+
+    /// The cheapest move from one state to another.
+    pub fn word_between(&self, from: u32, to: u32, budget: &Budget) -> Result<Step> {
+        let (cell, pose) = self.layout.split(from);
+        let (to_cell, to_pose) = self.layout.split(to);
+        let [start, end] = [cell, to_cell].map(|cell| self.layout.place(cell));
+        let mut ways = Vec::new();
+        for rule in self.problem.table().moves_from(pose) {
+            if rule.to != to_pose || !self.may_enter(rule, end) {
+                continue;
+            }
+            let step = |&place: &Place| self.stepped(rule, start, place);
+            let places = std::iter::successors(step(&start), step);
+            for (times, place) in (1..=rule.range.steps()).zip(places) {
+                budget.spend(work::ARITHMETIC)?;
+                if place == end {
+                    ways.push((rule, times));
+                    break;
+                }
+            }
+        }
+        let cost = |rule: &MoveRule| sum_of_prices([rule.price, self.tile_price(to)]).unwrap_or(1);
+        let (rule, times) = match ways[..] {
+            [only] => only,
+            _ => ways
+                .into_iter()
+                .min_by_key(|(rule, _)| cost(rule))
+                .ok_or_else(Error::lost_route)?,
+        };
+        Ok(rule.name(times))
+    }
+}
+
+pub fn has_one_price_for_each_pose(problem: &Problem) -> bool {
+    let table = problem.table();
+    let mut prices = vec![None; table.poses.len()];
+    let mut moves = table.moves.iter();
+    moves.all(|m| *prices[m.to].get_or_insert(m.price) == m.price)
+}
+
+/// No move costs more.
+pub fn dearest_move(problem: &Problem) -> u64 {
+    let table = problem.table();
+    let kinds = problem.board().map.iter().flat_map(|map| &map.kinds);
+    let tile = kinds.filter_map(|kind| kind.tile.price()).max();
+    let cost = |m: &MoveRule| {
+        let squares = table.poses[m.to].rest.len() as u64;
+        m.price.unwrap_or(0) + squares * tile.unwrap_or(0)
+    };
+    table.moves.iter().map(cost).fold(1, u64::max)
+}

@@ -1,0 +1,117 @@
+//! The farthest square, from all starts at once or from the start that makes it greatest.
+
+use crate::engine::Span;
+use crate::engine::cheapest::diameter::Ranges;
+use crate::engine::cheapest::floor;
+use crate::engine::cheapest::graph::Graph;
+use crate::engine::tally::DistanceGrid;
+use crate::error::Result;
+use crate::math::square::Square;
+use crate::plan::planner::{Engine, Method, Planner, Stage};
+use crate::plan::questions::{Extent, Farthest};
+use crate::rules::features::Features;
+use crate::rules::problem::Problem;
+
+/// The work spent on a board with more floor than fits in memory, in case the piece is shut in.
+const SHUT_IN_EFFORT: u64 = 500_000_000;
+/// A graph takes at least this for each square.
+const BYTES_PER_SQUARE: u128 = 256;
+
+pub const BY_SURVEY: Method<Farthest> = Method {
+    name: "survey",
+    why: "one search gives every distance",
+    supports: Features::all(),
+    engines: &[Engine::Auto, Engine::Flood],
+    stage: Stage::Search,
+    estimate: |planner, asked| {
+        let problem = &asked.problem;
+        let bytes = DistanceGrid::bytes(problem.window(u128::MAX));
+        let is_one_search = !asked.from_each_start || starts_are_alike(problem);
+        let fits = planner.budget.fits(bytes) && !floor::is_sparse(problem.board());
+        (is_one_search && fits && is_finite(problem)).then_some(0)
+    },
+    run: by_survey,
+};
+
+pub const ON_GRAPH: Method<Farthest> = Method {
+    name: "graph",
+    why: "the states fit in memory, and a few searches bound the others",
+    supports: Features::all(),
+    engines: &[Engine::Auto],
+    stage: Stage::LastResort,
+    estimate: |_, asked| is_finite(&asked.problem).then_some(0),
+    run: on_graph,
+};
+
+fn is_finite(problem: &Problem) -> bool {
+    problem.board().floor_bounds().is_finite()
+}
+
+/// On an open torus every start sees the same board.
+fn starts_are_alike(problem: &Problem) -> bool {
+    let board = problem.board();
+    let is_open_torus = board.is_open() && board.axes().iter().all(|axis| axis.wraps());
+    is_open_torus || !problem.features().contains(Features::MANY_STARTS)
+}
+
+fn by_survey(planner: &mut Planner, asked: &Farthest) -> Result<Option<Extent>> {
+    let from = asked
+        .from_each_start
+        .then(|| asked.problem.start().square());
+    let problem = match from {
+        Some(from) if asked.problem.features().contains(Features::MANY_STARTS) => {
+            &asked.problem.starting_on(from)
+        }
+        _ => &asked.problem,
+    };
+    let grid = planner.distances(problem, Span::Ever)?.value;
+    let each = grid.rect.squares().zip(grid.rows().flatten());
+    let reached = each.filter_map(|(square, cost)| Some((square, cost?)));
+    extent(planner, problem, from, reached).map(Some)
+}
+
+fn on_graph(planner: &mut Planner, asked: &Farthest) -> Result<Option<Extent>> {
+    let (problem, budget) = (&asked.problem, planner.budget);
+    let explore = || Graph::new(problem, u128::MAX, true, budget);
+    let bytes = floor::at_most(problem.board()).saturating_mul(BYTES_PER_SQUARE);
+    let graph = match budget.fits(bytes) {
+        true => Some(explore()?),
+        false => budget.attempt(SHUT_IN_EFFORT, explore)?,
+    };
+    let Some(graph) = graph else { return Ok(None) };
+    let ranges = Ranges::new(&graph, budget);
+    let from = match asked.from_each_start {
+        true => ranges.widest_start()?,
+        false => None,
+    };
+    let mut reached = ranges.reached(from)?;
+    reached.sort_unstable();
+    extent(planner, problem, from, reached.into_iter()).map(Some)
+}
+
+/// Of the farthest squares, the first that is given.
+fn extent(
+    planner: &Planner,
+    problem: &Problem,
+    from: Option<Square>,
+    reached: impl Iterator<Item = (Square, u64)>,
+) -> Result<Extent> {
+    // The piece's own square has floor, unless its footprint leaves that corner out.
+    let mut poses = problem.table().poses.iter();
+    let may_hover = poses.any(|pose| pose.rest.iter().all(|need| need.at != Default::default()));
+    let may_hover = may_hover || problem.game.has_any(Features::TELEPORTS | Features::SPLITS);
+    let mut unreached = floor::count(problem.board(), planner.budget)?;
+    let mut farthest: Option<(u128, Square)> = None;
+    for (square, cost) in reached {
+        planner.budget.spend(1)?;
+        unreached -= u128::from(!may_hover || problem.board().kind(square).is_some());
+        if farthest.is_none_or(|(most, _)| most < cost.into()) {
+            farthest = Some((cost.into(), square));
+        }
+    }
+    Ok(Extent {
+        farthest,
+        from: from.filter(|_| farthest.is_some()),
+        unreached,
+    })
+}

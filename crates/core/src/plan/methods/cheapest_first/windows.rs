@@ -1,0 +1,116 @@
+//! The cheapest-first search, on the whole board or on a window that it does not leave.
+
+use crate::engine::Span;
+use crate::engine::cheapest::floor;
+use crate::engine::cheapest::unwrapping::nearest_way;
+use crate::engine::cheapest::windows::Windows;
+use crate::engine::tally::{DistanceGrid, Tally};
+use crate::error::Result;
+use crate::math::square::{Rect, Square};
+use crate::model::goal::Goal;
+use crate::plan::planner::{Engine, Method, Planner, Stage};
+use crate::plan::questions::{Detail, Question, Reach, Solve, Survey};
+use crate::rules::features::Features;
+
+/// Without one of these, a flood is always faster.
+const SPECIALITIES: Features = Features::PRICES
+    .union(Features::MANY_STARTS)
+    .union(Features::MANY_GOALS)
+    .union(Features::WRAP)
+    .union(Features::LONG_LEAPS);
+const SUPPORTS: Features = SPECIALITIES
+    .union(Features::RECTANGLES)
+    .union(Features::PASS);
+const NANOSECONDS_PER_MOVE: u128 = 3;
+
+pub const SOLVE: Method<Solve> = method(
+    |planner, asked| work(asked, || between(planner, asked)),
+    |planner, asked| between(planner, asked).solve(&asked.goal),
+);
+
+pub const REACH: Method<Reach> = method(reach_work, |planner, asked| {
+    let tally = tallied(planner, asked, Tally::new(asked.unit))?;
+    Ok(tally.map(|tally| tally.count(asked.span).into()))
+});
+
+pub const SURVEY: Method<Survey> = method(
+    |planner, Survey { reach, .. }| {
+        reach_work(planner, reach).filter(|_| reach.window().is_finite())
+    },
+    |planner, Survey { reach, keeps }| {
+        let tally = Tally::new(reach.unit);
+        let tally = match keeps {
+            Detail::Series => tally.with_series(),
+            Detail::Distances => {
+                tally.with_field(DistanceGrid::new(reach.window(), planner.budget)?)
+            }
+        };
+        tallied(planner, reach, tally)
+    },
+);
+
+const fn method<Q: Question>(
+    estimate: fn(&Planner, &Q) -> Option<u128>,
+    run: fn(&mut Planner, &Q) -> Result<Option<Q::Answer>>,
+) -> Method<Q> {
+    Method {
+        name: "cheapest-first",
+        why: "the states in reach fit in memory, at a byte each",
+        supports: SUPPORTS,
+        engines: &[Engine::Auto],
+        stage: Stage::Search,
+        estimate,
+        run,
+    }
+}
+
+fn work<'a>(asked: &impl Question, windows: impl FnOnce() -> Windows<'a>) -> Option<u128> {
+    let problem = asked.problem();
+    if !asked.features().intersects(SPECIALITIES) || floor::is_sparse(problem.board()) {
+        return None;
+    }
+    let table = problem.table();
+    let moves_per_state = 1 + table.moves.len() / table.poses.len();
+    Some(windows().first_states()? as u128 * moves_per_state as u128 * NANOSECONDS_PER_MOVE)
+}
+
+fn reach_work(planner: &Planner, asked: &Reach) -> Option<u128> {
+    match asked.span {
+        Span::Length(_) => None,
+        _ => work(asked, || around(planner, asked)),
+    }
+}
+
+fn tallied(planner: &Planner, asked: &Reach, mut tally: Tally) -> Result<Option<Tally>> {
+    let is_done = around(planner, asked).tally(asked.span.horizon(), &mut tally)?;
+    Ok(is_done.then_some(tally))
+}
+
+fn around<'a>(planner: &Planner<'a>, asked: &'a Reach) -> Windows<'a> {
+    let (problem, whole) = (&asked.problem, asked.window());
+    // A piece that may go on for ever will most likely fill the board.
+    let core = match asked.span {
+        Span::Ever if whole.area() <= planner.budget.memory().into() => whole,
+        _ => problem.start_bounds(),
+    };
+    Windows::new(problem, core, whole, false, planner.budget)
+}
+
+fn between<'a>(planner: &Planner<'a>, asked: &'a Solve) -> Windows<'a> {
+    let problem = &asked.problem;
+    let start = problem.start().square();
+    let way_to = |rect: Rect| {
+        let row = start.row.clamp(rect.min.row, rect.max.row);
+        let col = start.col.clamp(rect.min.col, rect.max.col);
+        nearest_way(problem.board(), Square::new(row, col) - start)
+    };
+    let way = match &asked.goal {
+        Goal::Square(goal) => Some(way_to(Rect::at(*goal))),
+        Goal::Among(region) => region.rects().map(way_to).min_by_key(|way| way.size()),
+        Goal::Anywhere => None,
+    };
+    let nearest_goal = Rect::at(start + way.unwrap_or_default());
+    let core = problem.start_bounds().union(nearest_goal);
+    let whole = problem.window(u128::MAX);
+    Windows::new(problem, core, whole, asked.keeps_route, planner.budget)
+}
