@@ -5,6 +5,7 @@ pub mod count;
 pub mod explorer;
 pub mod field;
 pub mod flood;
+pub mod long_rides;
 pub mod outcome;
 mod packing;
 pub mod proof;

@@ -10,6 +10,7 @@ pub mod operator;
 pub mod pruner;
 pub mod rays;
 pub mod reference;
+pub mod reflection;
 pub mod region;
 pub mod shortest;
 pub mod slack;

@@ -4,10 +4,12 @@ mod cheapest_first;
 mod counting;
 mod field;
 mod flood;
+mod long_rides;
 mod proofs;
 mod quadtree;
 mod rectangle;
 mod reference;
+mod reflection;
 mod riders;
 mod states;
 
@@ -17,12 +19,14 @@ use super::planner::Family;
 pub const FAMILIES: &[Family] = &[
     proofs::FAMILY,
     riders::FAMILY,
+    long_rides::FAMILY,
     field::FAMILY,
     rectangle::FAMILY,
     flood::FAMILY,
     quadtree::FAMILY,
     cheapest_first::FAMILY,
     counting::FAMILY,
+    reflection::FAMILY,
     states::FAMILY,
     reference::FAMILY,
 ];
