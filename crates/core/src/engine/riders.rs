@@ -1,9 +1,12 @@
 //! Closed forms for pieces that move as a rook, a bishop or a queen on an open board.
-//!
-//! Turn the board so that it is no higher than wide. From its second move on, a bishop fills its colour between
-//! two zigzags that advance by the board's height less one with each move.
+
+pub mod forms;
+pub mod integer;
+#[cfg(test)]
+mod tests;
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use super::{Solution, Span, two_moves};
 use crate::budget::Budget;
@@ -23,7 +26,12 @@ pub enum Lines {
 impl Lines {
     /// Judges by the moves, whatever the piece is called.
     pub fn of(problem: &Problem) -> Option<Self> {
-        let (rules, area) = (problem.table(), problem.board().area());
+        Self::within_area(problem, problem.board().area())
+    }
+
+    /// The same, where a ride must be able to cross `area`, whatever the problem's own board.
+    pub fn within_area(problem: &Problem, area: Rect) -> Option<Self> {
+        let rules = problem.table();
         let is_free = |m: &MoveRule| {
             m.step.size() == 1 && m.legs.is_empty() && m.range >= steps_across(area, m.step)
         };
@@ -77,95 +85,67 @@ impl Room {
         self.up + self.down
     }
 
-    fn diagonal_squares(self) -> i128 {
-        self.sides
-            .iter()
-            .map(|&side| side.min(self.up) + side.min(self.down))
-            .sum()
+    /// The arguments of a closed form.
+    #[inline]
+    fn with_moves(self, moves: u128) -> [i128; 5] {
+        let moves = moves.min(FILLING_MOVES).cast_signed();
+        [self.up, self.down, self.sides[0], self.sides[1], moves]
     }
 
-    /// The squares within `moves` bishop's moves, on a finite board. Every product is below 10^37.
+    /// The squares within `moves` bishop's moves, on a finite board.
     #[inline]
     pub fn bishop_within(self, moves: u128) -> u128 {
-        (match moves {
-            _ if moves == 0 || self.crossing() == 0 => 1,
-            1 => 1 + self.diagonal_squares(),
-            _ => {
-                self.own_column()
-                    + self
-                        .sides
-                        .iter()
-                        .map(|&side| self.beside(moves, self.crossed(moves), side))
-                        .sum::<i128>()
-            }
-        }) as u128
+        forms::bishop_within(self.with_moves(moves)).cast_unsigned()
     }
 
-    fn own_column(self) -> i128 {
-        1 + (self.up >> 1) + (self.down >> 1)
-    }
-
-    /// The columns gained by all moves but the first and the last.
-    fn crossed(self, moves: u128) -> i128 {
-        (moves as i128 - 2) * self.crossing()
-    }
-
-    /// The squares on one side that has `room` columns. Each row is reached up to a column of the row's own
-    /// parity, and those columns form two runs of consecutive numbers.
-    #[inline]
-    fn beside(self, moves: u128, crossed: i128, room: i128) -> i128 {
-        let (crossing, first) = (
-            self.crossing(),
-            if moves.is_multiple_of(2) {
-                self.up
-            } else {
-                self.down
-            },
-        );
-        let nearest = crossed.min(room + ((crossed ^ room) & 1)) + crossing;
-        // The squares in all rows whose last column is below `end`.
-        let below = |end: i128| {
-            let inside = end.min(room + 1);
-            ((inside * inside) >> 2)
-                + (end - inside) * (room >> 1)
-                + (room & 1) * ((end >> 1) - (inside >> 1))
-        };
-        below(nearest + first + 1) - below(nearest) + below(nearest + crossing - first + 1)
-            - below(nearest + 1)
-    }
-
+    /// The same on a strip, for two moves or more.
     fn bishop_on_strip(self, moves: u128) -> BigUint {
-        let crossed = self.crossed(moves);
-        let side = |room: i128| match room {
-            ..ENDLESS => BigUint::from(self.beside(moves, crossed, room) as u128),
-            // Each two columns crossed add one square to every row.
-            _ => {
-                BigUint::from((crossed / 2) as u128) * (self.crossing() + 1) as u128
-                    + self.beside(moves, crossed % 2, 1 << 62) as u128
-            }
+        let crossing = self.crossing();
+        let first = if moves.is_multiple_of(2) {
+            self.up
+        } else {
+            self.down
         };
-        side(self.sides[0]) + side(self.sides[1]) + self.own_column() as u128
+        let beside =
+            |room, crossed| forms::beside([room, crossing, crossed, first]).cast_unsigned();
+        let crossed = BigUint::from(moves - 2) * crossing.cast_unsigned();
+        let parity = i128::from(crossed.bit(0));
+        let side = |room: i128| match room {
+            // Past the last column, only the parity matters.
+            ..ENDLESS => beside(
+                room,
+                crossed
+                    .to_i128()
+                    .filter(|&it| it < ENDLESS)
+                    .unwrap_or(ENDLESS + parity),
+            )
+            .into(),
+            // Each two columns crossed add one square to every row.
+            _ => (&crossed >> 1) * (crossing + 1).cast_unsigned() + beside(ENDLESS, parity),
+        };
+        let sides: BigUint = self.sides.into_iter().map(side).sum();
+        sides + forms::own_column(self.up, self.down).cast_unsigned()
     }
 }
 
+/// No finite board takes more moves to fill.
+const FILLING_MOVES: u128 = 1 << 60;
+/// More room than this has no edge.
 const ENDLESS: i128 = FAR / 2;
 
 /// The squares within `moves`, or `None` if there is no end to them.
 fn within(lines: Lines, area: Rect, start: Square, moves: u128) -> Option<BigUint> {
     let room = Room::new(area, start);
-    let straight = area.rows() + area.cols() - 1;
     let squares = match (lines, moves) {
         (_, 0) => 1,
         (Lines::Diagonal, _) if room.crossing() >= ENDLESS => return None,
-        // No finite board takes more than 10^18 moves to fill.
         (Lines::Diagonal, _) if area.is_finite() || moves == 1 || room.crossing() == 0 => {
-            room.bishop_within(moves.min(1 << 60))
+            room.bishop_within(moves)
         }
         (Lines::Diagonal, _) => return (moves < u128::MAX).then(|| room.bishop_on_strip(moves)),
         _ if !area.is_finite() => return None,
-        (Lines::Straight, 1) => straight as u128,
-        (Lines::Both, 1) => (straight + room.diagonal_squares()) as u128,
-        _ => area.area(),
+        (Lines::Straight, _) => forms::rook_within(room.with_moves(moves)).cast_unsigned(),
+        (Lines::Both, _) => forms::queen_within(room.with_moves(moves)).cast_unsigned(),
     };
     Some(squares.into())
 }
@@ -207,10 +187,8 @@ pub fn solve(
     goal: Square,
     budget: &Budget,
 ) -> Result<Option<Solution>> {
-    let (start, room) = (
-        problem.start().square(),
-        Room::new(problem.board().area(), problem.start().square()),
-    );
+    let start = problem.start().square();
+    let room = Room::new(problem.board().area(), start);
     let shift = if room.is_turned {
         (goal - start).transposed()
     } else {
@@ -226,26 +204,15 @@ pub fn solve(
     }
     // Go to one wall, cross as often as needed, and leave the last wall for the goal's row.
     let crossing = room.crossing();
-    let plans =
-        [(-1, room.up), (1, room.down)]
-            .into_iter()
-            .flat_map(|(way, first): (i128, i128)| {
-                [
-                    (0, first - way * shift.row),
-                    (1, crossing - first + way * shift.row),
-                ]
-                .map(|(odd, last)| {
-                    let pairs = num_integer::div_ceil(
-                        shift.col.abs() - first - last - odd * crossing,
-                        2 * crossing,
-                    )
-                    .max(0);
-                    (2 * pairs + odd, way, first)
-                })
-            });
-    let Some((crossings, way, first)) = plans.min() else {
-        return Ok(None);
+    let plan = |way: i128, first: i128| {
+        let last = first - way * shift.row;
+        (
+            forms::crossings([first, last, shift.col.abs(), crossing]),
+            way,
+            first,
+        )
     };
+    let (crossings, way, first) = plan(-1, room.up).min(plan(1, room.down));
     let turned = |row: i128, length: i128| {
         let shift = Square::new(row * length, shift.col.signum() * length);
         if room.is_turned {
@@ -254,13 +221,15 @@ pub fn solve(
             shift
         }
     };
-    let (back, forth, repeats) = (turned(-way, crossing), turned(way, crossing), crossings - 1);
+    let back = turned(-way, crossing);
+    let forth = turned(way, crossing);
+    let repeats = crossings - 1;
     let step = |shift: Square| Step::naming(None, shift);
     let mut route = Route::from(step(turned(way, first)));
     let mut pair = Route::from(step(back));
     pair.push(step(forth));
-    route.push_repeat(pair, (repeats / 2) as u128);
-    route.push_repeat(step(back).into(), (repeats % 2) as u128);
+    route.push_repeat(pair, (repeats / 2).cast_unsigned());
+    route.push_repeat(step(back).into(), (repeats % 2).cast_unsigned());
     let wall = start + turned(way, first) + (back + forth) * (repeats / 2) + back * (repeats % 2);
     let finish = two_moves::solve(&problem.starting_on(wall), goal, budget)?;
     let Some(Solution {
@@ -271,78 +240,8 @@ pub fn solve(
         return Err(Error::lost_route());
     };
     route.0.extend(finish.0);
-    Ok(Some(Solution::unpriced(crossings as u128 + 2, Some(route))))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::engine::{Unit, reference};
-    use crate::testing::{Case, open};
-
-    #[test]
-    fn matches_the_reference_from_every_square_of_small_boards() {
-        let budget = Budget::default();
-        let sizes = (1..=5)
-            .flat_map(|rows| [1, 2, 3, 4, 5, 12].map(|cols| (rows, cols)))
-            .chain([(13, 3), (14, 4)]);
-        for (name, (rows, cols)) in
-            sizes.flat_map(|size| ["bishop", "rook", "queen"].map(|name| (name, size)))
-        {
-            let area = Rect::sized(Square::default(), rows, cols);
-            for start in area.squares() {
-                let problem = open(name, &format!("{rows}x{cols}"), start);
-                let (lines, field) = (
-                    Lines::of(&problem).unwrap(),
-                    reference::distances(&problem, &budget).unwrap(),
-                );
-                for span in (0..8)
-                    .flat_map(|k| [Span::Within(k), Span::Distance(k), Span::Length(k % 4)])
-                    .chain([Span::Ever])
-                {
-                    if let Some(Reach::Finite(count)) = reach(lines, area, start, span) {
-                        assert_eq!(
-                            count,
-                            reference::reach(&problem, span, Unit::Squares, &budget)
-                                .unwrap()
-                                .into()
-                        );
-                    }
-                }
-                for goal in area.squares() {
-                    let solution = solve(lines, &problem, goal, &budget).unwrap();
-                    assert_eq!(
-                        solution.as_ref().map(|solution| solution.moves),
-                        field.get(goal).map(u128::from)
-                    );
-                    let replayed = |solution: &Solution| {
-                        Case::new(problem.clone(), goal).replay(solution.route.as_ref().unwrap())
-                    };
-                    assert!(
-                        solution.is_none_or(|solution| replayed(&solution) == Some(solution.moves))
-                    );
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn a_strip_matches_a_board_too_long_to_cross() {
-        for (rows, row, moves) in (2..7)
-            .flat_map(|rows| (0..rows).flat_map(move |row| (0..7).map(move |k| (rows, row, k))))
-        {
-            let (start, long) = (
-                Square::new(row, 5),
-                Rect::sized(Square::default(), rows, 100),
-            );
-            let strip = Rect {
-                max: Square::new(rows - 1, FAR),
-                ..long
-            };
-            assert_eq!(
-                within(Lines::Diagonal, strip, start, moves),
-                within(Lines::Diagonal, long, start, moves)
-            );
-        }
-    }
+    Ok(Some(Solution::unpriced(
+        crossings.cast_unsigned() + 2,
+        Some(route),
+    )))
 }

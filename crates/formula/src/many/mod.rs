@@ -1,10 +1,12 @@
 //! Proved formulas in several variables.
 
+pub mod counts;
 mod emit;
 mod language;
 mod piecewise;
 mod points;
 pub mod program;
+mod riders;
 mod sources;
 
 pub use self::emit::Emit;

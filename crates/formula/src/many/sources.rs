@@ -4,12 +4,13 @@ use piecewalk_core::budget::Budget;
 use piecewalk_core::error::{Result, refuse};
 
 use super::piecewise::Piecewise;
+use super::{counts, riders};
 use crate::template::Template;
 
 /// Gives `None` for a question of another shape, and fails where it finds no proof.
 type Source = fn(&Template, &Budget) -> Result<Option<Piecewise>>;
 
-const SOURCES: &[Source] = &[crate::rectangle::formula];
+const SOURCES: &[Source] = &[riders::formula, counts::formula, crate::rectangle::formula];
 
 const SUPPORTED: &str = "a formula in several variables is always proved, and there are proofs \
     for: the fewest moves from one start to one goal, on an endless board or an open rectangle; \

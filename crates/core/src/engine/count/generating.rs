@@ -5,84 +5,27 @@
 //! powers below. So only the terms above with the goal's parities matter, and every exponent can be halved. That
 //! gives the same denominator again, a numerator that is no larger, and a goal half as far.
 
-use std::collections::BTreeMap;
+mod chambers;
+mod fraction;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{CheckedAdd, CheckedMul, One, ToPrimitive, Zero};
-use petgraph::algo::tarjan_scc;
-use petgraph::graph::DiGraph;
+use num_traits::{CheckedAdd, CheckedMul, ToPrimitive, Zero};
 
+pub use self::chambers::{Chambers, LineBound, Wall};
+use self::fraction::{Fraction, MAX_TERMS, Polynomial, Power, routes_from_seeds, times_binomial};
 use super::pruner::cone;
-use crate::budget::Budget;
-use crate::budget::work;
+use crate::budget::{Budget, work};
 use crate::error::Result;
 use crate::math::square::Square;
-use crate::rules::move_table::{MoveRule, MoveTable};
-
-/// The most terms in a numerator, zeros included.
-const MAX_TERMS: usize = 1 << 14;
-
-/// The exponents of x and y.
-type Power = [usize; 2];
-
-type Polynomial = BTreeMap<Power, BigInt>;
-
-/// Adds `sign` times `terms`, shifted by a monomial.
-fn add_shifted(sum: &mut Polynomial, terms: &Polynomial, by: Power, sign: i8) {
-    for (power, coefficient) in terms {
-        *sum.entry([power[0] + by[0], power[1] + by[1]]).or_default() += coefficient * sign;
-    }
-    sum.retain(|_, coefficient| !coefficient.is_zero());
-}
-
-/// Multiplies by `1 + sign * monomial`.
-fn times_binomial(terms: Polynomial, monomial: Power, sign: i8) -> Polynomial {
-    let mut product = terms.clone();
-    add_shifted(&mut product, &terms, monomial, sign);
-    product
-}
-
-#[derive(Clone, Default)]
-struct Fraction {
-    numerator: Polynomial,
-    /// How often each `1 - monomial` divides it.
-    cycles: BTreeMap<Power, usize>,
-}
-
-impl Fraction {
-    fn one() -> Self {
-        Self {
-            numerator: [([0, 0], BigInt::one())].into(),
-            ..Self::default()
-        }
-    }
-
-    /// Adds `other` times a monomial, over the least common denominator. `None` if that is too large.
-    fn add(&mut self, mut other: Self, by: Power) -> Option<()> {
-        self.widen(&other.cycles)?;
-        other.widen(&self.cycles)?;
-        add_shifted(&mut self.numerator, &other.numerator, by, 1);
-        (self.numerator.len() <= MAX_TERMS).then_some(())
-    }
-
-    fn widen(&mut self, cycles: &BTreeMap<Power, usize>) -> Option<()> {
-        for (&cycle, &times) in cycles {
-            let held = self.cycles.entry(cycle).or_default();
-            while *held < times {
-                self.numerator = times_binomial(std::mem::take(&mut self.numerator), cycle, -1);
-                *held += 1;
-                (self.numerator.len() <= MAX_TERMS).then_some(())?;
-            }
-        }
-        Some(())
-    }
-}
+use crate::rules::move_table::MoveTable;
 
 /// The generating function of a move table, ready to be read at any goal.
 pub struct Generating {
     /// Directions in which no move goes back, each with the unit that every move is a multiple of.
     axes: [(Square, i128); 2],
+    /// The monomials m, each as often as it divides.
+    cycles: Vec<Power>,
     /// Bounds the exponents of every numerator.
     size: Power,
     /// Most counts never leave `i128`, which is many times faster.
@@ -143,16 +86,41 @@ impl Generating {
             numerator,
             conjugate,
         });
+        let cycles = cycles().collect();
         let wide = Terms {
             numerator: Vec::from_iter(routes.numerator),
             conjugate: Vec::from_iter(conjugate),
         };
         Some(Self {
             axes,
+            cycles,
             size,
             narrow,
             wide,
         })
+    }
+
+    /// Where the count is polynomial in the shift. `None` if the cycles are too long.
+    pub fn chambers(&self) -> Option<Chambers> {
+        let [(first, first_unit), (second, second_unit)] = self.axes;
+        // Cramer's rule. Each monomial is a sum of steps, so the divisions are exact.
+        let shift = |power: &Power| {
+            let along_first = first_unit.checked_mul(power[0].try_into().ok()?)?;
+            let along_second = second_unit.checked_mul(power[1].try_into().ok()?)?;
+            let solved = |a: i128, b: i128| {
+                let area = a
+                    .checked_mul(along_first)?
+                    .checked_sub(b.checked_mul(along_second)?)?;
+                Some(area / first.cross(second))
+            };
+            Some(Square::new(
+                solved(second.col, first.col)?,
+                -solved(second.row, first.row)?,
+            ))
+        };
+        let cycles = self.cycles.iter().map(shift).collect::<Option<_>>()?;
+        let terms = self.wide.numerator.iter().map(|(power, _)| shift(power));
+        Chambers::new(cycles, terms.collect::<Option<_>>()?)
     }
 
     /// The routes that shift the piece by `shift`, where no edge or obstacle is in their way.
@@ -217,63 +185,6 @@ impl<T: Clone + Default + Zero + CheckedAdd + CheckedMul> Terms<T> {
                 .map_or_else(T::zero, |(_, term)| term),
         ))
     }
-}
-
-/// Works back from the last components. From a pose on a cycle, a route goes round any number of times, then part
-/// of the way, then ends or leaves.
-fn routes_from_seeds(rules: &MoveTable, power: impl Fn(&MoveRule) -> Power) -> Option<Fraction> {
-    let mut graph =
-        DiGraph::<(), ()>::from_edges(rules.moves.iter().map(|m| (m.from as u32, m.to as u32)));
-    while graph.node_count() < rules.poses.len() {
-        graph.add_node(());
-    }
-    let mut from = vec![Fraction::default(); rules.poses.len()];
-    for component in tarjan_scc(&graph) {
-        let poses: Vec<usize> = component.iter().map(|node| node.index()).collect();
-        let moves = |pose: usize, inside: bool| {
-            rules
-                .moves_from(pose)
-                .iter()
-                .filter(|m| poses.contains(&m.to) == inside)
-                .collect::<Vec<_>>()
-        };
-        let mut leaving = BTreeMap::new();
-        for &pose in &poses {
-            let mut sum = if rules.poses[pose].ends {
-                Fraction::one()
-            } else {
-                Fraction::default()
-            };
-            moves(pose, false)
-                .into_iter()
-                .try_for_each(|m| sum.add(from[m.to].clone(), power(m)))?;
-            leaving.insert(pose, sum);
-        }
-        if leaving.values().all(|sum| sum.numerator.is_empty()) {
-            continue;
-        }
-        for &first in &poses {
-            let (mut sum, mut pose, mut gone) = (Fraction::default(), first, [0, 0]);
-            for _ in &poses {
-                sum.add(leaving[&pose].clone(), gone)?;
-                match moves(pose, true)[..] {
-                    [] => {}
-                    [m] => (pose, gone) = (m.to, [0, 1].map(|axis| gone[axis] + power(m)[axis])),
-                    _ => return None,
-                }
-            }
-            if gone != [0, 0] {
-                *sum.cycles.entry(gone).or_default() += 1;
-            }
-            from[first] = sum;
-        }
-    }
-    let mut routes = Fraction::default();
-    rules
-        .seeds
-        .iter()
-        .try_for_each(|&seed| routes.add(from[seed].clone(), [0, 0]))?;
-    Some(routes)
 }
 
 #[cfg(test)]

@@ -49,12 +49,26 @@ impl Block {
         block
     }
 
+    pub fn append(&mut self, other: Self) {
+        other
+            .0
+            .into_iter()
+            .for_each(|statement| self.push(statement));
+    }
+
+    /// A statement after a `return` could never run, so it is left out.
+    fn push(&mut self, statement: Statement) {
+        if !matches!(self.0.last(), Some(Statement::Return(_))) {
+            self.0.push(statement);
+        }
+    }
+
     pub fn comment(&mut self, text: &str) {
-        self.0.push(Statement::Comment(text.into()));
+        self.push(Statement::Comment(text.into()));
     }
 
     pub fn define(&mut self, name: &str, value: impl Into<Expr>) -> Expr {
-        self.0.push(Statement::Define(name.into(), value.into()));
+        self.push(Statement::Define(name.into(), value.into()));
         Expr::variable(name)
     }
 
@@ -82,11 +96,11 @@ impl Block {
         let Node::Variable(name) = variable.node() else {
             unreachable!("only a variable can be assigned to");
         };
-        self.0.push(Statement::Assign(name.clone(), value.into()));
+        self.push(Statement::Assign(name.clone(), value.into()));
     }
 
     pub fn store(&mut self, array: &Array, index: impl Into<Expr>, value: impl Into<Expr>) {
-        self.0.push(Statement::Store {
+        self.push(Statement::Store {
             name: array.0.clone(),
             index: index.into(),
             value: value.into(),
@@ -108,13 +122,13 @@ impl Block {
             Some(false) => otherwise(self),
             None => {
                 let statement = Statement::If(condition, Self::of(then), Self::of(otherwise));
-                self.0.push(statement);
+                self.push(statement);
             }
         }
     }
 
     pub fn repeat_while(&mut self, condition: Cond, body: impl FnOnce(&mut Self)) {
-        self.0.push(Statement::While(condition, Self::of(body)));
+        self.push(Statement::While(condition, Self::of(body)));
     }
 
     /// Counts from `first` up to, and without, `end`. The body must change neither the counter
@@ -126,7 +140,7 @@ impl Block {
         end: impl Into<Expr>,
         body: impl FnOnce(&mut Self, Expr),
     ) {
-        self.0.push(Statement::For {
+        self.push(Statement::For {
             name: name.into(),
             first: first.into(),
             end: end.into(),
@@ -136,22 +150,22 @@ impl Block {
 
     /// Goes on with the next turn of the innermost loop.
     pub fn skip(&mut self) {
-        self.0.push(Statement::Continue);
+        self.push(Statement::Continue);
     }
 
     /// Leaves the innermost loop.
     pub fn stop(&mut self) {
-        self.0.push(Statement::Break);
+        self.push(Statement::Break);
     }
 
     /// Makes a call, and drops its value.
     pub fn run(&mut self, call: Expr) {
-        self.0.push(Statement::Run(call));
+        self.push(Statement::Run(call));
     }
 
     /// Returns from the function. Every path through a function must end so.
     pub fn give(&mut self, value: impl Into<Expr>) {
-        self.0.push(Statement::Return(value.into()));
+        self.push(Statement::Return(value.into()));
     }
 }
 
@@ -258,6 +272,13 @@ impl Program {
             body: Block::of(|block| body(block, parameters.map(Expr::variable))),
         });
         Callee(name.into())
+    }
+
+    /// The function of this name, if it has been added.
+    pub fn callee<const N: usize>(&self, name: &str) -> Option<Callee<N>> {
+        let mut functions = self.functions.iter();
+        let found = functions.find(|it| *it.name == *name && it.parameters.len() == N);
+        found.map(|function| Callee(function.name.clone()))
     }
 
     /// Adds `f`, whose parameters are the variables of the question.

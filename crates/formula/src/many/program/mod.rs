@@ -17,3 +17,4 @@ pub use self::build::{Array, Block, Callee, LARGEST, Program};
 pub use self::evaluate::Evaluator;
 pub use self::expr::{Cond, Expr};
 pub use self::print::heading;
+pub use self::text::list_of_cases;

@@ -205,27 +205,31 @@ impl Display for Cond {
     }
 }
 
+/// The cases of one function, of which the last always applies, and the names that they use.
+pub fn list_of_cases(head: &str, cases: &[String], names: &[String]) -> String {
+    let mut text = match cases {
+        [only] => format!("{head} = {only}"),
+        _ => format!(
+            "{head} = the first that applies of\n  {} otherwise",
+            cases.join("\n  ")
+        ),
+    };
+    if !names.is_empty() {
+        text += &format!("\n  where {}", names.join("; "));
+    }
+    text
+}
+
 impl Program {
     /// Each function as a list of cases, from `f` down. It suits programs with no loop or memory.
     pub fn outline(&self) -> String {
         let mut lines = Vec::new();
         for function in self.functions.iter().rev() {
-            let head = format!("{}({}) =", function.name, function.parameters.join(", "));
+            let head = format!("{}({})", function.name, function.parameters.join(", "));
             let mut cases = Vec::new();
             let mut names = Vec::new();
             outline(&function.body, &Cond::all([]), &mut cases, &mut names);
-            match &mut cases[..] {
-                [only] => lines.push(format!("{head} {only}")),
-                [earlier @ .., last] => {
-                    lines.push(head);
-                    lines.extend(earlier.iter().map(|case| format!("  {case}, else")));
-                    lines.push(format!("  {last}"));
-                }
-                [] => {}
-            }
-            if !names.is_empty() {
-                lines.push(format!("  where {}", names.join("; ")));
-            }
+            lines.push(list_of_cases(&head, &cases, &names));
         }
         lines.join("\n")
     }

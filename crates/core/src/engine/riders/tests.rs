@@ -1,0 +1,156 @@
+use num_bigint::BigInt;
+
+use super::*;
+use crate::engine::{Unit, reference};
+use crate::math::square::MAX_TYPED;
+use crate::testing::{Case, open};
+
+#[test]
+fn matches_the_reference_from_every_square_of_small_boards() {
+    let budget = Budget::default();
+    let sizes = (1..=5)
+        .flat_map(|rows| [1, 2, 3, 4, 5, 12].map(|cols| (rows, cols)))
+        .chain([(13, 3), (14, 4)]);
+    for (name, (rows, cols)) in
+        sizes.flat_map(|size| ["bishop", "rook", "queen"].map(|name| (name, size)))
+    {
+        let area = Rect::sized(Square::default(), rows, cols);
+        for start in area.squares() {
+            let problem = open(name, &format!("{rows}x{cols}"), start);
+            let (lines, field) = (
+                Lines::of(&problem).unwrap(),
+                reference::distances(&problem, &budget).unwrap(),
+            );
+            for span in (0..8)
+                .flat_map(|k| [Span::Within(k), Span::Distance(k), Span::Length(k % 4)])
+                .chain([Span::Ever])
+            {
+                if let Some(Reach::Finite(count)) = reach(lines, area, start, span) {
+                    assert_eq!(
+                        count,
+                        reference::reach(&problem, span, Unit::Squares, &budget)
+                            .unwrap()
+                            .into()
+                    );
+                }
+            }
+            for goal in area.squares() {
+                let solution = solve(lines, &problem, goal, &budget).unwrap();
+                assert_eq!(
+                    solution.as_ref().map(|solution| solution.moves),
+                    field.get(goal).map(u128::from)
+                );
+                let replayed = |solution: &Solution| {
+                    Case::new(problem.clone(), goal).replay(solution.route.as_ref().unwrap())
+                };
+                assert!(
+                    solution.is_none_or(|solution| replayed(&solution) == Some(solution.moves))
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_strip_matches_a_board_too_long_to_cross() {
+    for (rows, row, moves) in
+        (2..7).flat_map(|rows| (0..rows).flat_map(move |row| (0..7).map(move |k| (rows, row, k))))
+    {
+        let (start, long) = (
+            Square::new(row, 5),
+            Rect::sized(Square::default(), rows, 100),
+        );
+        let strip = Rect {
+            max: Square::new(rows - 1, FAR),
+            ..long
+        };
+        assert_eq!(
+            within(Lines::Diagonal, strip, start, moves),
+            within(Lines::Diagonal, long, start, moves)
+        );
+    }
+}
+
+/// Counts row by row in numbers of any size, from the last column that each row reaches.
+fn bishop_by_rows(rows: i128, room: [i128; 2], row: i128, moves: u128) -> BigInt {
+    let crossed = BigInt::from(moves - 2) * (rows - 1);
+    let mut squares = BigInt::ZERO;
+    for goal_row in 0..rows {
+        let by_wall = |wall: i128| {
+            let last_wall = if moves.is_multiple_of(2) {
+                wall
+            } else {
+                rows - 1 - wall
+            };
+            &crossed + (row - wall).abs() + (goal_row - last_wall).abs()
+        };
+        let farthest = by_wall(0).max(by_wall(rows - 1));
+        let parity = (goal_row + row) % 2;
+        squares += 1 - parity;
+        for side in room {
+            squares += (farthest.clone().min(side.into()) + parity) / 2;
+        }
+    }
+    squares
+}
+
+#[test]
+fn counts_on_long_boards_pass_64_bits_unharmed() {
+    for (rows, row) in [(2, 1), (19, 0), (20, 7), (37, 36), (38, 19)] {
+        for col in [0, 1, MAX_TYPED / 3, MAX_TYPED - 1] {
+            let area = Rect::sized(Square::default(), rows, MAX_TYPED);
+            let room = [col, MAX_TYPED - 1 - col];
+            let to_edge = (room[1] / (rows - 1)).cast_unsigned().max(3);
+            for moves in [
+                2,
+                3,
+                to_edge - 1,
+                to_edge,
+                to_edge + 1,
+                to_edge + 2,
+                1 << 63,
+                u128::MAX,
+            ] {
+                let count = Room::new(area, Square::new(row, col)).bishop_within(moves);
+                assert_eq!(bishop_by_rows(rows, room, row, moves), count.into());
+            }
+        }
+    }
+}
+
+#[test]
+fn counts_on_strips_pass_128_bits_unharmed() {
+    let strip = Rect {
+        min: Square::default(),
+        max: Square::new(5, FAR),
+    };
+    for moves in [1 << 63, (1 << 64) + 1, 1 << 100] {
+        let count = within(Lines::Diagonal, strip, Square::new(2, 9), moves).unwrap();
+        assert_eq!(bishop_by_rows(6, [9, FAR], 2, moves), count.into());
+    }
+    let count = |moves| within(Lines::Diagonal, strip, Square::new(2, 9), moves).unwrap();
+    // Two more moves gain ten columns, which hold 30 squares of one colour.
+    let gained = BigUint::from((1_u128 << 126) - 4) * 30_u32;
+    assert_eq!(count((1 << 127) + 1), count(9) + gained);
+}
+
+#[test]
+fn the_largest_board_is_filled_without_overflow() {
+    for rows in [MAX_TYPED - 1, MAX_TYPED] {
+        let area = Rect::sized(Square::default(), rows, rows);
+        for start in [
+            area.min,
+            area.max,
+            Square::new(rows / 2, 0),
+            Square::new(1, rows / 3),
+        ] {
+            let is_corner_colour = (start.row + start.col) % 2 == 0;
+            let own_colour = (area.area() + u128::from(is_corner_colour)) / 2;
+            for moves in [2, 3, MAX_TYPED.cast_unsigned(), u128::MAX] {
+                let count = |lines| within(lines, area, start, moves).unwrap();
+                assert_eq!(count(Lines::Diagonal), own_colour.into());
+                assert_eq!(count(Lines::Both), area.area().into());
+            }
+        }
+    }
+}
