@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use piecewalk_core::math::square::Square;
+use piecewalk_core::model::axis::Side;
 use piecewalk_core::model::board::Board;
 use piecewalk_core::model::setup::Setup;
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
-use piecewalk_text::{board, piece};
+use piecewalk_text::{board, number, piece};
 use proptest::test_runner::{Config, RngSeed};
+
+use crate::template::{Asked, Template};
 
 pub fn config(cases: u32) -> Config {
     Config {
@@ -27,4 +30,25 @@ pub fn setup(name: &str) -> Setup {
 pub fn open(name: &str, area: &str, start: Square) -> Problem {
     let board = Board::open(board::area(area, &[]).unwrap());
     Problem::new(Arc::new(Compiled::new(setup(name), true)), board, start)
+}
+
+/// A question about `sample`'s piece, with its sides, its start and its goal typed as in `n-1,m`.
+pub fn template(sample: Problem, asked: Asked, variables: &str, places: [&str; 3]) -> Template {
+    let [sides, start, goal] = places.map(|text| text.split_once(','));
+    let expression = |text: &str| number::expression(text).unwrap();
+    let point = |pair: (&str, &str)| [pair.0, pair.1].map(expression);
+    let side = |text: &str| match text {
+        "ray" => Side::Ray,
+        "line" => Side::Line,
+        _ => Side::Finite(expression(text)),
+    };
+    Template {
+        variables: variables.chars().collect(),
+        asked,
+        sample,
+        sides: <[&str; 2]>::from(sides.unwrap()).map(side),
+        start: point(start.unwrap()),
+        goal: goal.map(point),
+        blocked: Vec::new(),
+    }
 }

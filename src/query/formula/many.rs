@@ -1,17 +1,104 @@
 //! Formulas in several variables.
 
-use piecewalk_core::error::{Result, refuse};
-use piecewalk_core::plan::Planner;
+use std::fmt::{self, Display, Formatter};
+
+use piecewalk_core::error::{Result, bad_input, refuse};
+use piecewalk_core::plan::{Found, Planner};
+use piecewalk_formula::many::{self, Emit, Language};
+use piecewalk_formula::template::Asked;
+use piecewalk_text::ask::choice;
+use piecewalk_text::key::Key;
+use piecewalk_text::number;
+use serde_json::Value as Json;
 
 use super::template::template;
-use crate::query::answer::Answer;
+use crate::query::answer::{Answer, Members, Reply, Value};
 use crate::query::job::Job;
 
+struct Proved {
+    /// The rule, and a last line that says `proved`.
+    value: String,
+    variables: Vec<char>,
+    evidence: String,
+    code: Option<String>,
+}
+
 pub fn answer(job: &Job, planner: &mut Planner, variables: &[char]) -> Result<Answer> {
-    let template = template(job, variables, planner.budget)?;
-    refuse!(
-        NoMethod,
-        "no formula in {} variables is proved for this; use `table`",
-        template.variables.len()
-    )
+    let budget = planner.budget;
+    let language = job
+        .keys
+        .read(Key::Emit, |name| choice(name, &Language::NAMES))?;
+    let modulus = job.keys.read(Key::Modulus, fixed_modulus)?;
+    let template = template(job, variables, budget)?;
+    let needs_goal = matches!(
+        template.asked,
+        Asked::LeastCost | Asked::AllRoutes | Asked::ShortestRoutes
+    );
+    if needs_goal && template.goal.is_none() && job.layout.goal.is_none() {
+        bad_input!(
+            "there is no goal; give {} as x,y",
+            job.keys.label(Key::Goal)
+        );
+    }
+    let formula = many::formula(&template, budget)?;
+    let mut is_valid = |point: &[i128]| {
+        let scope: Vec<(char, i128)> = variables.iter().copied().zip(point.to_vec()).collect();
+        // A timeout must not pass for an invalid point.
+        let instance = job.instance(&scope, budget);
+        instance.map_or_else(|_| budget.poll().map(|()| false), |_| Ok(true))
+    };
+    let emit = language.map(|language| Emit {
+        template: &template,
+        language,
+        modulus,
+    });
+    let code = emit.map(|emit| emit.code(&formula, &mut is_valid, budget));
+    let proved = Proved {
+        value: format!("{}\nproved", formula.text),
+        variables: variables.to_vec(),
+        code: code.transpose()?,
+        evidence: formula.evidence,
+    };
+    Ok(Answer::new(Found::new(
+        proved,
+        "formula",
+        "a proof covers every value of the variables",
+    )))
+}
+
+fn fixed_modulus(text: &str) -> Result<u64> {
+    match number::expression(text)?.fixed() {
+        Some(modulus) => number::modulus(modulus),
+        None => refuse!(
+            NoMethod,
+            "emitted code needs a modulus with no variable; use `table`"
+        ),
+    }
+}
+
+impl Reply for Proved {
+    fn value(&self) -> Value<'_> {
+        Value::Text(&self.value)
+    }
+
+    fn members(&self) -> Members {
+        let variables = self.variables.iter().map(char::to_string);
+        let mut members = vec![
+            ("kind", "piecewise".into()),
+            ("variables", Json::from_iter(variables)),
+            ("status", "proved".into()),
+            ("checked", self.evidence.as_str().into()),
+        ];
+        members.extend(self.code.as_deref().map(|code| ("code", code.into())));
+        members
+    }
+}
+
+impl Display for Proved {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match &self.code {
+            Some(code) => f.write_str(code.trim_end()),
+            None => write!(f, "{}: {}", self.value, self.evidence),
+        }
+    }
 }
