@@ -47,7 +47,8 @@ pub fn bishop_within<N: Integer>(arguments: [N; 5]) -> N {
             let crossed = ((moves - 2) * crossing).natural().named("crossed");
             let first = moves.by_parity(up, down).named("first");
             let side = |room| beside([room, crossing, crossed, first]);
-            own_column(up, down) + side(left) + side(right)
+            let sides = (side(left) + side(right)).named("sides");
+            own_column(up, down) + sides
         };
         crossing.if_equal(0, || moves.constant(1), || by_moves(moves, in_one, in_more))
     })
@@ -91,8 +92,8 @@ pub fn beside<N: Integer>(arguments: [N; 4]) -> N {
         let useful = crossed.least(room + (crossed + room).parity());
         let nearest = (useful + crossing).named("nearest");
         let below = |bound: N| below([bound.natural(), room]);
-        below(nearest + first + 1) - below(nearest) + below(nearest + crossing - first + 1)
-            - below(nearest + 1)
+        let run = (below(nearest + first + 1) - below(nearest)).named("run");
+        run + below(nearest + crossing - first + 1) - below(nearest + 1)
     })
 }
 
@@ -123,9 +124,9 @@ pub fn crossings<N: Integer>(arguments: [N; 4]) -> N {
     };
     N::call(&SIGNATURE, arguments, |[first, last, across, crossing]| {
         let pair = (crossing * 2).named("pair");
-        let pairs_for = |columns: N| (columns + pair - 1).surplus().over(pair);
-        let even = (pairs_for(across - first - last) * 2).named("even");
-        let odd = (pairs_for(across - first + last - pair) * 2 + 1).named("odd");
+        // The columns that remain are rounded up to whole pairs of crossings.
+        let even = ((across - first - last + pair - 1).surplus().over(pair) * 2).named("even");
+        let odd = ((across - first + last - 1).surplus().over(pair) * 2 + 1).named("odd");
         even.least(odd)
     })
 }

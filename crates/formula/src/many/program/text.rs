@@ -167,6 +167,8 @@ fn phrase(expr: &Expr) -> Phrase {
             match operator {
                 Operator::Mul => left.infix("*", Binding::Product, &right),
                 Operator::Div => Phrase::call("floor", [left.infix("/", Binding::Product, &right)]),
+                // With no spaces round `*`, a remainder needs brackets inside a product.
+                Operator::Mod => Phrase::new(Binding::Sum, operator.phrase(left, right).text),
                 _ => operator.phrase(left, right),
             }
         }
