@@ -1,43 +1,59 @@
 //! The flags that draw, and the files that they write.
 
 use std::io;
-use std::path::Path;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgMatches};
-use piecewalk_core::error::{Result, bad_input};
+use piecewalk_core::budget::Budget;
+use piecewalk_core::error::{Error, Result, bad_input};
+use piecewalk_draw::{Scene, render};
+use piecewalk_text::number;
 use piecewalk_text::words::quoted;
 
-use super::arguments::option;
+use super::arguments::{option, switch};
 use super::console::{Console, Stop};
-use super::flags::text;
+use super::flags::{is_set, level_name, text};
 use crate::query::keys::Keys;
-use crate::query::{Answer, Picture, Query, Session};
+use crate::query::{Answer, Picture, Query, Session, picture};
 use crate::save;
 
 pub fn arguments() -> Vec<Arg> {
-    vec![option(
-        "draw",
-        "FILE",
-        "Add a picture: .svg, .png, .html, or - for the terminal",
-    )]
+    let draw = "Add a picture: .svg, .png, .html, or - for the terminal";
+    let no_hints = "Leave the par, hints and solution out of the picture";
+    vec![
+        option("draw", "FILE", draw),
+        option("moves", "A..B", "Draw only these moves of the route").requires("draw"),
+        switch("no_hints", no_hints).requires("draw"),
+    ]
 }
 
-/// Receives every answered level of one command.
+/// Receives every answered level of one command. A file holds them all, so it is written last.
 pub struct Drawer<'a> {
     path: &'a str,
     picture: Picture,
+    hints: bool,
+    moves: Option<RangeInclusive<u128>>,
+    scenes: Vec<Scene>,
+    /// The last level's query, whose limits hold for drawing the file.
+    last: Option<(PathBuf, Query)>,
 }
 
 impl<'a> Drawer<'a> {
     /// `None` if no picture is asked for.
     pub fn new(matches: &'a ArgMatches) -> Result<Option<Self>> {
-        let drawer = |path: &'a String| {
-            Ok(Self {
-                path,
-                picture: picture(path)?,
-            })
+        let Some(path) = text(matches, "draw") else {
+            return Ok(None);
         };
-        text(matches, "draw").map(drawer).transpose()
+        let moves = text(matches, "moves").map(|text| moves(text)).transpose();
+        Ok(Some(Self {
+            path,
+            picture: picture(path)?,
+            hints: !is_set(matches, "no_hints"),
+            moves: moves.map_err(|error| error.at("--moves"))?,
+            scenes: Vec::new(),
+            last: None,
+        }))
     }
 
     /// `has_several` tells that the command has more levels than this one.
@@ -49,32 +65,68 @@ impl<'a> Drawer<'a> {
         has_several: bool,
         console: &Console,
     ) -> std::result::Result<(), Stop> {
-        let mut drawn = || {
-            session
-                .draw(query, answer, self.picture)
-                .map_err(|error| error.at("--draw"))
-        };
+        let keys = Keys::new(query)?;
+        let mut scene = session
+            .with_job(query, false, |job, planner| {
+                picture::scene(job, planner, answer)
+            })
+            .map_err(blame)?;
+        scene.hints = self.hints;
+        scene.moves.clone_from(&self.moves);
         if self.path == "-" {
-            return Ok(console.print(String::from_utf8_lossy(&drawn()?).trim_end())?);
+            let text = self.rendered(&[scene], &keys.budget()?)?;
+            return Ok(console.print(String::from_utf8_lossy(&text).trim_end())?);
         }
-        let path = Keys::new(query)?
-            .output_path(self.path)
-            .map_err(|error| error.at("--draw"))?;
-        one_level(has_several)?;
-        Ok(save::write(&path, &drawn()?)?)
+        if has_several && scene.title.is_none() {
+            scene.title = level_name(query);
+        }
+        let path = keys.output_path(self.path).map_err(blame)?;
+        if has_several {
+            self.scenes.push(scene);
+            self.last = Some((path, query.clone()));
+            return Ok(());
+        }
+        Ok(save::write(
+            &path,
+            &self.rendered(&[scene], &keys.budget()?)?,
+        )?)
     }
 
     /// Called after the last level.
     pub fn finish(self) -> std::result::Result<(), Stop> {
-        Ok(())
+        let Some((path, query)) = &self.last else {
+            return Ok(());
+        };
+        let bytes = self.rendered(&self.scenes, &Keys::new(query)?.budget()?)?;
+        Ok(save::write(path, &bytes)?)
+    }
+
+    fn rendered(&self, scenes: &[Scene], budget: &Budget) -> Result<Vec<u8>> {
+        render(scenes, self.picture, budget).map_err(blame)
     }
 }
 
-fn one_level(has_several: bool) -> Result<()> {
-    if has_several {
-        bad_input!("one file cannot hold several levels; give one level, with --pick if need be");
+fn blame(error: Error) -> Error {
+    error.at("--draw")
+}
+
+/// `A..B`, where either end may be left out. Moves count from 1, and 0 stands for the start.
+fn moves(text: &str) -> Result<RangeInclusive<u128>> {
+    let Some((first, last)) = text.split_once("..") else {
+        bad_input!(
+            "{} is no range; give the first and last move, such as 10..20",
+            quoted(text)
+        );
+    };
+    let end = |text: &str, default: u128| match text.trim() {
+        "" => Ok(default),
+        text => number::bounded_from(0, number::value(&number::expression(text)?, &[])?),
+    };
+    let moves = end(first, 1)?..=end(last, u128::MAX)?;
+    if moves.is_empty() {
+        bad_input!("{} is reversed; give the earlier move first", quoted(text));
     }
-    Ok(())
+    Ok(moves)
 }
 
 fn picture(path: &str) -> Result<Picture> {

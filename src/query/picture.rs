@@ -1,11 +1,14 @@
 //! From an answer to its picture.
 
-use piecewalk_core::budget::Budget;
+use std::fmt::Display;
+
+use piecewalk_core::budget::{Budget, work};
 use piecewalk_core::engine::explorer::{self, Explorer};
 use piecewalk_core::engine::tally::{DistanceGrid, Tally};
-use piecewalk_core::engine::{Span, Unit};
+use piecewalk_core::engine::{Span, Unit, verify};
 use piecewalk_core::error::{Result, bad_input, over_limit};
-use piecewalk_core::math::square::Rect;
+use piecewalk_core::math::square::{Rect, Square};
+use piecewalk_core::model::route::Route;
 use piecewalk_core::plan::Planner;
 use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::problem::Problem;
@@ -32,85 +35,158 @@ pub fn draw(
     answer: &Answer,
     picture: Picture,
 ) -> Result<Vec<u8>> {
+    piecewalk_draw::render(&[scene(job, planner, answer)?], picture, planner.budget)
+}
+
+/// What an answer's picture shows. The job's poses are not merged.
+pub fn scene(job: &Job, planner: &mut Planner, answer: &Answer) -> Result<Scene> {
     if matches!(job.keys.query.ask, Ask::Table | Ask::Formula) {
         bad_input!(
             "a table or a formula has no picture; draw one of its questions, with a number for each variable"
         );
     }
-    let instance = job.instance(&[], planner.budget)?;
-    let budget = planner.budget;
-    let typed =
-        |key| routes::read(job, key, &instance, budget).map(|route| route.unwrap_or_default());
+    let mut instance = job.instance(&[], planner.budget)?;
+    if let Some(from) = chosen_start(job, answer).filter(|_| job.keys.flag(Key::Diameter)) {
+        instance.problem = instance.problem.starting_on(from);
+    }
     let overlay = match (job.keys.question, answer.reply().value()) {
         (_, Value::Distances(_, field)) => {
-            planner.budget.hold(
-                2 * DistanceGrid::bytes(field.rect),
-                "a picture of the distances",
-            )?;
+            let bytes = 2 * DistanceGrid::bytes(field.rect);
+            planner.budget.hold(bytes, "a picture of the distances")?;
             Overlay::Distances(field.clone())
         }
-        (Ask::Reach, _) => reached(&instance, planner)?,
-        (Ask::Verify, _) => typed(Key::Route)?.map_or(Overlay::None, Overlay::Route),
-        _ => {
-            let parts = typed(Key::Played)?
-                .into_iter()
-                .chain(answer.reply().route().cloned());
-            let whole = parts.reduce(|mut played, rest| {
-                played.push_repeat(rest, 1);
-                played
-            });
-            whole.map_or(Overlay::None, Overlay::Route)
-        }
+        (Ask::Reach | Ask::Farthest, _) => reached(&instance, planner)?,
+        _ => routed(job, &instance, answer, planner.budget)?,
     };
-    let (title, caption) = (
-        job.keys.level().and_then(|level| level.title.clone()),
-        caption(job, &instance, answer),
-    );
-    let Instance { problem, goal, .. } = instance;
-    Scene {
-        problem,
+    Ok(Scene {
         origin: job.origin(),
-        title,
-        caption,
-        goal: goal.and_then(|goal| goal.square()),
+        title: job.keys.level().and_then(|level| level.title.clone()),
+        caption: caption(job, &instance, answer),
+        goal: instance.goal,
         overlay,
+        ..Scene::new(instance.problem)
+    })
+}
+
+/// The answer's `from`, which it has where there was a choice of starts.
+fn chosen_start(job: &Job, answer: &Answer) -> Option<Square> {
+    let members = answer.reply().members();
+    let (_, from) = members.iter().find(|(name, _)| *name == "from")?;
+    let coordinate = |axis: usize| from[axis].as_str()?.parse::<i128>().ok();
+    let origin = job.origin();
+    Some(Square::new(
+        coordinate(0)? - origin,
+        coordinate(1)? - origin,
+    ))
+}
+
+/// The moves that were typed, then those that were found. With neither, how far the piece gets.
+fn routed(job: &Job, instance: &Instance, answer: &Answer, budget: &Budget) -> Result<Overlay> {
+    let question = job.keys.question;
+    let typed =
+        |key| routes::read(job, key, instance, budget).map(|route| route.unwrap_or_default());
+    let parts = match question {
+        Ask::Verify => [typed(Key::Route)?, None],
+        _ => [typed(Key::Played)?, answer.reply().route().cloned()],
+    };
+    if parts.iter().all(Option::is_none) {
+        let is_unsolvable = matches!(question, Ask::Solve | Ask::Check) && answer.value().is_none();
+        return Ok(match instance.span {
+            Span::Ever if is_unsolvable => Overlay::Reachable,
+            _ => Overlay::None,
+        });
     }
-    .render(picture, planner.budget)
+    let mut route = Route::default();
+    for part in parts.into_iter().flatten() {
+        route.push_repeat(part, 1);
+    }
+    let mut from = None;
+    if instance.problem.features().contains(Features::MANY_STARTS) {
+        from = match chosen_start(job, answer) {
+            None => cheapest_start(instance, &route, budget)?,
+            from => from,
+        };
+    }
+    Ok(Overlay::Route { route, from })
+}
+
+/// The start from which a route reaches the goal most cheaply.
+fn cheapest_start(instance: &Instance, route: &Route, budget: &Budget) -> Result<Option<Square>> {
+    let Instance { problem, goal, .. } = instance;
+    let mut cheapest = None;
+    for start in problem.start_positions() {
+        budget.spend(work::SET_UP)?;
+        let from_here = problem.starting_on(start.square());
+        if let Ok(played) = verify::play(&from_here, route, budget)?
+            && goal
+                .iter()
+                .all(|goal| problem.game.arrives(&played.end, goal))
+        {
+            let candidate = (played.cost, start.square());
+            cheapest = cheapest.into_iter().chain([candidate]).min();
+        }
+    }
+    Ok(cheapest.map(|(_, start)| start))
 }
 
 fn caption(job: &Job, instance: &Instance, answer: &Answer) -> String {
-    let text = if job.keys.question == Ask::Distances {
-        String::new()
-    } else {
-        answer.to_string()
+    let first_line = || {
+        answer
+            .to_string()
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .to_string()
     };
-    let first_line = text.lines().next().unwrap_or_default();
+    let is_priced = instance.problem.game.has_any(Features::PRICES);
+    let amount = |number: &dyn Display| match is_priced {
+        true => format!("cost {number}"),
+        false => counted(number, "move"),
+    };
+    let least = if is_priced {
+        "least cost"
+    } else {
+        "fewest moves"
+    };
     match (job.keys.question, answer.value(), instance.span) {
-        (Ask::Solve, Some(moves), _) if job.keys.text(Key::Played).is_some() => {
-            format!("{} after those played", counted(moves, "move"))
+        (Ask::Solve, Some(value), _) if job.keys.text(Key::Played).is_some() => {
+            format!("{} after those played", amount(value))
         }
-        (Ask::Solve, Some(moves), _) => counted(moves, "move"),
+        (Ask::Solve, Some(value), _) => amount(value),
         (Ask::Check, Some(par), _) => format!("par {par}"),
+        (Ask::Solve, None, Span::Length(moves)) => {
+            format!("no route of {}", counted(moves, "move"))
+        }
         (Ask::Solve | Ask::Check, None, _) => "no route".into(),
-        (Ask::Distances, ..) => format!("fewest moves{}", job.ending(&instance.problem)),
-        (Ask::Reach, _, Span::Within(moves)) => {
-            format!("within {}: {first_line}", counted(moves, "move"))
+        (Ask::Distances, ..) => format!("{least}{}", job.ending(&instance.problem)),
+        (Ask::Tweak, ..) => "the par if one square is switched".into(),
+        (Ask::Reach, _, Span::Within(most)) => {
+            format!("within {}: {}", amount(&most), first_line())
         }
-        (Ask::Reach, _, Span::Distance(moves)) => format!("at distance {moves}: {first_line}"),
+        (Ask::Reach, _, Span::Distance(distance)) => {
+            format!("at distance {distance}: {}", first_line())
+        }
         (Ask::Reach, _, Span::Length(moves)) => {
-            format!("after {}: {first_line}", counted(moves, "move"))
+            format!("after {}: {}", counted(moves, "move"), first_line())
         }
-        _ => first_line.into(),
+        _ => first_line(),
     }
 }
 
 /// The squares that `reach` counts, with their distances where those differ.
 fn reached(instance: &Instance, planner: &mut Planner) -> Result<Overlay> {
-    let (mut problem, span, budget) = (instance.problem.clone(), instance.span, planner.budget);
+    let mut problem = instance.problem.clone();
+    let span = instance.span;
+    let budget = planner.budget;
+    // A move may be free, so a cost bounds the moves only as far as the prices do.
+    let moves = match span {
+        Span::Length(moves) => moves,
+        _ => problem.moves_within(span.horizon()),
+    };
     if !problem.game.has_any(Features::DISPLACING) {
         problem = problem.with_table(problem.table().merged());
     }
-    let field = if problem.window(span.horizon()).area() <= LARGEST_REACH {
+    let field = if problem.window(moves).area() <= LARGEST_REACH {
         planner.unforced().distances(&problem, span)?.value
     } else if let Some(field) =
         budget.attempt(ENCLOSURE_EFFORT, || enclosed(&problem, span, budget))?
@@ -140,9 +216,12 @@ fn reached(instance: &Instance, planner: &mut Planner) -> Result<Overlay> {
 
 /// The field of a piece that stays in a small part of a large board.
 fn enclosed(problem: &Problem, span: Span, budget: &Budget) -> Result<DistanceGrid> {
+    if problem.game.has_any(Features::PRICES) {
+        over_limit!("this search counts moves, and not their prices");
+    }
     let (mut search, mut bounds) = (
         Explorer::new(problem, problem.window(span.horizon()), budget)?,
-        Rect::at(problem.start().square()),
+        problem.start_bounds(),
     );
     while !search.frontier().is_empty() && u128::from(search.level()) < span.horizon() {
         search.advance(budget)?;

@@ -16,10 +16,16 @@ pub const TEXT: Colour = hex(0x262b3a);
 /// Marks on tiles, which stay light in dark mode.
 pub const DARK: Colour = hex(0x2b3040);
 pub const WHITE: Colour = hex(0xffffff);
+pub const BLACK: Colour = hex(0x0c0e14);
 pub const FLOOR: [Colour; 2] = [hex(0xe3e0d7), hex(0xd9d5ca)];
 /// No floor, where squares are too small to be told by their absence.
 pub const HOLE: Colour = hex(0x8b8880);
 pub const FRAGILE: Colour = hex(0xf5b971);
+pub const ICE: Colour = hex(0xc4e8f7);
+pub const CRUMBLING: Colour = hex(0xc9b79c);
+pub const PIT: Colour = hex(0x3a3f4f);
+pub const GEM: Colour = hex(0xf7c325);
+pub const PRICE: Colour = hex(0xc98f6b);
 pub const SPLIT: Colour = hex(0x8a4fc7);
 pub const GOAL: Colour = hex(0x1c9660);
 pub const START: Colour = hex(0x2563d9);
@@ -28,7 +34,13 @@ pub const FAULT: Colour = hex(0xd92d20);
 
 /// One colour for each bridge and the switches that work it.
 pub fn of_bridge(bit: usize) -> Colour {
-    hex([0x0f9bab, 0xd4588f, 0x7c9a1e, 0xc2762a, 0x7468d6, 0x5f7f99][bit % 6])
+    hex([0x0b8a99, 0xcc4783, 0x6d8a14, 0xb5691d, 0x7468d6, 0x56758f][bit % 6])
+}
+
+/// One colour for a teleport and its target.
+pub fn of_teleport(symbol: &str) -> Colour {
+    let sum: usize = symbol.bytes().map(usize::from).sum();
+    hex([0xb0308f, 0xd9541e, 0x5b3fc4, 0x0a7d6c][sum % 4])
 }
 
 /// The route's colour, a share of the way along it.

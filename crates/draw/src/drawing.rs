@@ -7,6 +7,9 @@ pub type Point = [f64; 2];
 /// Smaller text cannot be read, and is left out.
 pub const SMALLEST_TEXT: f64 = 6.5;
 
+/// From one dot to the next, in widths.
+pub const DOT_SPACING: f64 = 2.4;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Ink {
     pub colour: Colour,
@@ -46,6 +49,67 @@ impl Plate {
     }
 }
 
+/// Where one square, or one emblem on it, is drawn.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub centre: Point,
+    pub side: f64,
+}
+
+impl Spot {
+    /// A point, in sides from the centre.
+    pub fn at(self, [x, y]: Point) -> Point {
+        [
+            self.centre[0] + x * self.side,
+            self.centre[1] + y * self.side,
+        ]
+    }
+
+    /// A smaller spot, `share` of a side across.
+    pub fn part(self, centre: Point, share: f64) -> Self {
+        Self {
+            centre: self.at(centre),
+            side: share * self.side,
+        }
+    }
+
+    /// A rounded square, `share` of a side across.
+    pub fn plate(self, share: f64) -> Plate {
+        Plate {
+            centre: self.centre,
+            size: [share * self.side; 2],
+            radius: 0.13 * share * self.side,
+        }
+    }
+
+    pub fn slab(self) -> Plate {
+        self.plate(0.94)
+    }
+
+    pub fn disc(self, radius: f64) -> Plate {
+        Plate::disc(self.centre, radius * self.side)
+    }
+
+    pub fn stroke(self, drawing: &mut Drawing, points: &[Point], width: f64, ink: impl Into<Ink>) {
+        let points = points.iter().map(|&point| self.at(point));
+        drawing.line(points, width * self.side, ink);
+    }
+
+    pub fn polygon(self, drawing: &mut Drawing, points: &[Point], ink: impl Into<Ink>) {
+        let points = points.iter().map(|&point| self.at(point)).collect();
+        drawing.shapes.push(Shape::Polygon(points, ink.into()));
+    }
+
+    /// A text in the middle, `share` of a side high, or less if it is long. It is left out where it
+    /// could not be read.
+    pub fn label(self, drawing: &mut Drawing, text: &str, share: f64, ink: impl Into<Ink>) {
+        let size = self.side * share.min(0.8 / text_width(text, 1.1));
+        if size >= SMALLEST_TEXT {
+            drawing.label(self.centre, text, size, ink);
+        }
+    }
+}
+
 /// Which part of a text lies on its point. Vertically it is always the middle of a digit.
 #[derive(Clone, Copy, Debug)]
 pub enum Anchor {
@@ -76,6 +140,12 @@ impl Bitmap {
 #[derive(Clone, Debug)]
 pub enum Shape {
     Fill(Plate, Ink),
+    Polygon(Vec<Point>, Ink),
+    /// Another drawing, with its top left corner here.
+    Group {
+        corner: Point,
+        shapes: Vec<Shape>,
+    },
     Border {
         plate: Plate,
         width: f64,
@@ -84,6 +154,11 @@ pub enum Shape {
     /// With round ends and joins.
     Line {
         points: Vec<Point>,
+        width: f64,
+        ink: Ink,
+    },
+    Dots {
+        ends: [Point; 2],
         width: f64,
         ink: Ink,
     },
@@ -133,6 +208,26 @@ impl Drawing {
             width,
             ink: ink.into(),
         });
+    }
+
+    /// A row of dots, for a way that the piece does not travel.
+    pub fn dots(&mut self, [from, to]: [Point; 2], width: f64, ink: impl Into<Ink>) {
+        self.shapes.push(Shape::Dots {
+            ends: [from, to],
+            width,
+            ink: ink.into(),
+        });
+    }
+
+    /// About how many bytes the shapes take, at so many for each and a few for each pixel or point.
+    pub fn weight(&self, per_shape: u128) -> u128 {
+        let items = |shape: &Shape| match shape {
+            Shape::Line { points, .. } => points.len() * 4 * size_of::<Point>(),
+            Shape::Image { bitmap, .. } => bitmap.pixels.len() * 4 * size_of::<Colour>(),
+            _ => 0,
+        };
+        let bytes = |shape| per_shape + items(shape) as u128;
+        self.shapes.iter().map(bytes).sum()
     }
 
     pub fn text(&mut self, at: Point, text: impl ToString, style: Style, ink: impl Into<Ink>) {

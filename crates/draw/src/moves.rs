@@ -106,9 +106,11 @@ fn grid(marks: &BTreeMap<Square, char>) -> Vec<String> {
         .collect()
 }
 
-/// What the grid cannot show: far leaps, the lengths of limited rides, and the poses that moves lead to.
+/// What the grid cannot show: far leaps, passes, prices, the lengths of limited rides, and the
+/// poses that moves lead to.
 fn listed(piece: &Piece, moves: &[&Move]) -> Vec<String> {
     let is_limited = |m: &Move| m.range.is_ride() && m.range != StepLimit::Endless;
+    let is_pass = |m: &Move| m.step == Offset::ZERO && m.from == m.to;
     let describe = |m: &&Move| {
         let ride = match m.range {
             StepLimit::LEAP => String::new(),
@@ -120,11 +122,18 @@ fn listed(piece: &Piece, moves: &[&Move]) -> Vec<String> {
         } else {
             String::new()
         };
-        printable(format!("{}{ride}{pose}", Step::naming(m.roll, m.step.into())).chars())
+        let pass = if is_pass(m) { " (a pass)" } else { "" };
+        let price = m.price.map(|price| format!(", costs {price}"));
+        let word = Step::naming(m.roll, m.step.into());
+        printable(format!("{word}{pass}{ride}{pose}{}", price.unwrap_or_default()).chars())
     };
-    let all = moves
-        .iter()
-        .filter(|m| piece.poses.len() > 1 || !is_near(m.step) || is_limited(m));
+    let all = moves.iter().filter(|m| {
+        piece.poses.len() > 1
+            || !is_near(m.step)
+            || is_limited(m)
+            || is_pass(m)
+            || m.price.is_some()
+    });
     let mut lines: Vec<String> = all.clone().take(MOST_LISTED).map(describe).collect();
     let rest = all.count() - lines.len();
     lines.extend((rest > 0).then(|| format!("and {}", counted(rest, "more move"))));

@@ -73,11 +73,11 @@ impl Span {
     }
 }
 
-fn too_far() -> Error {
-    Error::limit("the route wanders too far to be drawn; draw a part of it")
+pub fn too_far() -> Error {
+    Error::limit("the route wanders too far to be drawn; draw a part of it with `--moves`")
 }
 
-/// Follows routes by the piece's moves alone, whatever the floor.
+/// Follows legal routes by the piece's moves alone, whatever the floor.
 pub struct Tracer<'a> {
     rules: &'a MoveTable,
     budget: &'a Budget,
@@ -148,9 +148,7 @@ impl<'a> Tracer<'a> {
                 return Span::moving(m.to, Square::from(m.step) * times);
             }
         }
-        over_limit!(
-            "the route is too long to draw up to its illegal move `{step}`; draw a part of it"
-        )
+        Err(Error::bug("a move of the picture was lost"))
     }
 
     fn turns_span(&mut self, body: &Route, count: u128, pose: usize) -> Result<Span> {
@@ -184,7 +182,7 @@ impl<'a> Tracer<'a> {
 
     fn visit(&mut self, square: Square) -> Result<()> {
         if self.points.len() == MOST_POINTS {
-            over_limit!("the route turns too often to be drawn; draw a part of it");
+            over_limit!("the route turns too often to be drawn; draw a part of it with `--moves`");
         }
         if self
             .points

@@ -2,14 +2,13 @@
 
 use piecewalk_core::math::square::{Rect, Square};
 
-use super::drawing::{Plate, Point};
-use super::tiles::Spot;
-use super::view::View;
+use super::drawing::{Plate, Point, Spot};
+use super::view::{DETAILED_SIDE, View};
 
-/// The longest side that is drawn square by square.
-const DETAILED_SIDE: i128 = 80;
-/// The long side of an overview, in pixels and at most in cells.
-const OVERVIEW_SIDE: i128 = 720;
+/// The long side of a board that is alone in its picture, in pixels.
+pub const FULL_SIZE: i128 = 720;
+/// The side of a square where a page scales the board itself.
+pub const UNIT: f64 = 100.0;
 
 /// A view, placed on a drawing.
 #[derive(Clone, Copy)]
@@ -22,25 +21,34 @@ pub struct Plot {
 }
 
 impl Plot {
-    pub fn fitting(rect: Rect) -> Self {
-        let (view, longest) = (
-            View::fitting(rect, OVERVIEW_SIDE),
-            rect.rows().max(rect.cols()),
-        );
-        let (is_detailed, full) = (longest <= DETAILED_SIDE, OVERVIEW_SIDE as f64);
+    /// The long side has about `size` pixels, and an overview has at most so many cells.
+    pub fn fitting(rect: Rect, size: i128) -> Self {
+        let view = View::fitting(rect, size);
+        let is_detailed = rect.rows().max(rect.cols()) <= DETAILED_SIDE;
+        let full = size as f64;
         let side = full / view.rows().max(view.cols()) as f64;
-        let cell = match is_detailed {
-            true => [(side * 1.25).floor().clamp(14.0, 56.0); 2],
-            false if view.grain == Square::new(1, 1) => [side.round(); 2],
-            false => {
-                [view.cols(), view.rows()].map(|cells| side.max(full / 5.0 / cells as f64).round())
-            }
+        let cell = if is_detailed {
+            [(side * 1.25).floor().clamp(14.0, 56.0); 2]
+        } else if view.grain == Square::new(1, 1) {
+            [side.round(); 2]
+        } else {
+            [view.cols(), view.rows()].map(|cells| side.max(full / 5.0 / cells as f64).round())
         };
         Self {
             view,
             is_detailed,
             corner: [0.0; 2],
             cell,
+        }
+    }
+
+    /// Square by square, each of them `UNIT` across.
+    pub fn in_units(rect: Rect) -> Self {
+        Self {
+            view: View::detailed(rect),
+            is_detailed: true,
+            corner: [0.0; 2],
+            cell: [UNIT; 2],
         }
     }
 
@@ -51,12 +59,16 @@ impl Plot {
         ]
     }
 
-    pub fn point(self, square: Square) -> Point {
-        let [x, y] = self.view.locate(square);
+    /// A place that is given in cells across and down.
+    pub fn placed(self, [x, y]: Point) -> Point {
         [
             self.corner[0] + x * self.cell[0],
             self.corner[1] + y * self.cell[1],
         ]
+    }
+
+    pub fn point(self, square: Square) -> Point {
+        self.placed(self.view.locate(square))
     }
 
     pub fn spot(self, square: Square) -> Spot {
@@ -67,27 +79,22 @@ impl Plot {
     }
 
     pub fn middle(self, rect: Rect) -> Point {
-        let (first, last) = (self.point(rect.min), self.point(rect.max));
-        [first[0].midpoint(last[0]), first[1].midpoint(last[1])]
+        self.placed(self.view.middle(rect))
     }
 
-    /// One plate for squares that fill a rectangle, or else one for each.
-    pub fn plates(self, squares: &[Square]) -> Vec<Plate> {
+    /// One plate for squares that fill a rectangle, or else one for each. `gap` is in squares.
+    pub fn plates(self, squares: &[Square], gap: f64) -> Vec<Plate> {
         let side = self.cell[0];
-        let plate = |rect: Rect| {
-            let size = [rect.cols(), rect.rows()].map(|squares| (squares as f64 - 0.2) * side);
-            Plate {
-                centre: self.middle(rect),
-                size,
-                radius: 0.14 * side,
-            }
+        let plate = |rect: Rect| Plate {
+            centre: self.middle(rect),
+            size: [rect.cols(), rect.rows()].map(|squares| (squares as f64 - gap) * side),
+            radius: 0.13 * side,
         };
+        let mut squares = squares.to_vec();
+        squares.retain(|&square| self.view.rect.contains(square));
         match Rect::around(squares.iter().copied()) {
             Some(rect) if rect.area() == squares.len() as u128 => vec![plate(rect)],
-            _ => squares
-                .iter()
-                .map(|&square| plate(Rect::at(square)))
-                .collect(),
+            _ => squares.into_iter().map(Rect::at).map(plate).collect(),
         }
     }
 }

@@ -1,192 +1,208 @@
-//! A drawing as PNG. A pixel's cover is read from its distance to the shape's edge, which smooths every edge.
+//! A drawing as PNG.
 
-use piecewalk_core::budget::work;
-use piecewalk_core::budget::{Budget, filled};
-use piecewalk_core::error::{Error, Result};
+use piecewalk_core::budget::{Budget, filled, work};
+use piecewalk_core::error::{Error, Result, over_limit};
+use tiny_skia::{
+    FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, PixmapMut, Stroke, StrokeDash, Transform,
+};
 
-use super::colour::PAPER;
-use super::drawing::{Bitmap, Drawing, Ink, Plate, Point, Shape};
-use super::font;
+use super::colour::{Colour, PAPER};
+use super::drawing::{Bitmap, DOT_SPACING, Drawing, Ink, Plate, Point, Shape};
+use super::font::Font;
 
 /// Pixels for each unit of the drawing.
 const SCALE: f64 = 2.0;
+/// Few programs open a larger image.
+const LONGEST_SIDE: f64 = 32_000.0;
+/// The canvas, and at worst as much again when it is encoded.
+const BYTES_PER_PIXEL: u128 = 8;
+/// How far the handles of a cubic curve reach for it to be a quarter circle, in radii.
+const ROUND: f32 = 0.552_284_8;
 
 pub fn png(drawing: &Drawing, budget: &Budget) -> Result<Vec<u8>> {
-    let [width, height] = scaled(drawing.size).map(|side| side as usize);
-    budget.hold(12 * (width * height) as u128, "the picture")?;
-    let bitmap = Bitmap {
-        width,
-        pixels: filled(PAPER, width * height)?,
+    if drawing.size.iter().any(|side| side * SCALE > LONGEST_SIDE) {
+        over_limit!("a PNG has at most {LONGEST_SIDE} pixels a side; draw fewer levels, or an SVG");
+    }
+    let [width, height] = drawing.size.map(|side| (side * SCALE) as u32);
+    let pixels = width as usize * height as usize;
+    budget.hold(BYTES_PER_PIXEL * pixels as u128, "the picture")?;
+    let mut paper = filled(opaque(PAPER), pixels)?;
+    let Some(pixmap) = PixmapMut::from_bytes(paper.as_flattened_mut(), width, height) else {
+        return Err(Error::bug("the picture has no size"));
     };
     let mut canvas = Canvas {
-        bitmap,
-        cover: filled(0, width * height)?,
-        touched: Vec::new(),
+        pixmap,
+        font: Font::new()?,
         budget,
     };
-    drawing
-        .shapes
-        .iter()
-        .try_for_each(|shape| canvas.draw(shape))?;
-    encoded(&canvas.bitmap)
+    let scale = Transform::from_scale(SCALE as f32, SCALE as f32);
+    canvas.draw_all(&drawing.shapes, scale)?;
+    encode(paper.as_flattened(), [width, height], png::ColorType::Rgba)
 }
 
 pub fn encoded(bitmap: &Bitmap) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, bitmap.width as u32, bitmap.height() as u32);
-    encoder.set_color(png::ColorType::Rgb);
     let channels: Vec<u8> = bitmap.pixels.iter().flat_map(|pixel| pixel.0).collect();
-    let written = encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_image_data(&channels));
-    written
-        .map_err(|error| Error::limit(format!("the PNG cannot be made: {error}; try an SVG")))?;
+    let size = [bitmap.width, bitmap.height()].map(|side| side as u32);
+    encode(&channels, size, png::ColorType::Rgb)
+}
+
+fn encode(channels: &[u8], [width, height]: [u32; 2], kind: png::ColorType) -> Result<Vec<u8>> {
+    let failed = |error| Error::limit(format!("the PNG cannot be made: {error}"));
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    encoder.set_color(kind);
+    let mut writer = encoder.write_header().map_err(failed)?;
+    writer.write_image_data(channels).map_err(failed)?;
+    writer.finish().map_err(failed)?;
     Ok(bytes)
 }
 
-fn scaled(point: Point) -> Point {
-    point.map(|length| length * SCALE)
-}
-
-fn length([x, y]: Point) -> f64 {
-    (x * x + y * y).sqrt()
+fn opaque(Colour([red, green, blue]): Colour) -> [u8; 4] {
+    [red, green, blue, u8::MAX]
 }
 
 struct Canvas<'a> {
-    bitmap: Bitmap,
-    /// How much of each pixel the shape in hand covers, of 255. Its strokes may overlap, but it is inked once.
-    cover: Vec<u8>,
-    touched: Vec<u32>,
+    pixmap: PixmapMut<'a>,
+    font: Font,
     budget: &'a Budget,
 }
 
 impl Canvas<'_> {
-    fn draw(&mut self, shape: &Shape) -> Result<()> {
-        match *shape {
-            Shape::Fill(plate, ink) => self.plate(plate, None).map(|()| self.ink(ink)),
-            Shape::Border { plate, width, ink } => {
-                self.plate(plate, Some(width)).map(|()| self.ink(ink))
-            }
-            Shape::Line {
-                ref points,
-                width,
-                ink,
-            } => self.line(points, width).map(|()| self.ink(ink)),
+    fn draw_all(&mut self, shapes: &[Shape], place: Transform) -> Result<()> {
+        shapes.iter().try_for_each(|shape| self.draw(shape, place))
+    }
+
+    fn draw(&mut self, shape: &Shape, place: Transform) -> Result<()> {
+        let (path, ink, stroke) = match shape {
+            Shape::Fill(plate, ink) => (rounded(*plate), ink, None),
+            Shape::Polygon(points, ink) => (through(points), ink, None),
             Shape::Text {
                 at,
-                ref text,
+                text,
                 style,
                 ink,
+            } => (self.font.outline(text, *at, *style), ink, None),
+            Shape::Border { plate, width, ink } => (rounded(*plate), ink, Some(pen(*width))),
+            Shape::Line { points, width, ink } => (through(points), ink, Some(pen(*width))),
+            Shape::Dots { ends, width, ink } => (through(ends), ink, Some(dotting_pen(*width))),
+            Shape::Group {
+                corner: [x, y],
+                shapes,
             } => {
-                let width = style.size * if style.bold { 0.125 } else { 0.085 };
-                font::strokes(text, at, style)
-                    .iter()
-                    .try_for_each(|stroke| self.line(stroke, width))?;
-                self.ink(ink);
-                Ok(())
+                return self.draw_all(shapes, place.pre_translate(*x as f32, *y as f32));
             }
             Shape::Image {
                 corner,
                 size,
-                ref bitmap,
-            } => self.image(scaled(corner), scaled(size), bitmap),
-        }
-    }
-
-    /// Covers the pixels of one row, between two x, by their distances outside the shape.
-    #[inline]
-    fn row(
-        &mut self,
-        y: usize,
-        [left, right]: Point,
-        outside: impl Fn(Point) -> f64,
-    ) -> Result<()> {
-        let columns = (left - 1.0) as usize..((right + 2.0) as usize).min(self.bitmap.width);
-        self.budget
-            .spend(work::ARITHMETIC + work::PIXEL * columns.len() as u64)?;
-        for x in columns {
-            let (index, cover) = (
-                y * self.bitmap.width + x,
-                (0.5 - outside([x as f64 + 0.5, y as f64 + 0.5])) * 255.0,
-            );
-            if self.cover[index] == 0 && cover >= 1.0 {
-                self.touched.push(index as u32);
-            }
-            self.cover[index] = self.cover[index].max(cover as u8);
-        }
-        Ok(())
-    }
-
-    fn rows(&self, top: f64, bottom: f64) -> std::ops::Range<usize> {
-        (top - 1.0) as usize..((bottom + 2.0) as usize).min(self.bitmap.height())
-    }
-
-    fn plate(&mut self, plate: Plate, border: Option<f64>) -> Result<()> {
-        let (centre, radius) = (scaled(plate.centre), plate.radius * SCALE);
-        let (half, pen) = (
-            scaled(plate.size).map(|side| side / 2.0),
-            border.map(|width| width * SCALE / 2.0),
-        );
-        let outside = |pixel: Point| {
-            let [x, y] =
-                [0, 1].map(|axis| (pixel[axis] - centre[axis]).abs() - half[axis] + radius);
-            let distance = length([x.max(0.0), y.max(0.0)]) + x.max(y).min(0.0) - radius;
-            pen.map_or(distance, |pen| distance.abs() - pen)
+                bitmap,
+            } => return self.image(bitmap, *corner, *size, place),
         };
-        let [across, down] = half.map(|half| half + pen.unwrap_or(0.0));
-        let mut rows = self.rows(centre[1] - down, centre[1] + down);
-        rows.try_for_each(|y| self.row(y, [centre[0] - across, centre[0] + across], outside))
-    }
-
-    fn line(&mut self, points: &[Point], width: f64) -> Result<()> {
-        let pen = width * SCALE / 2.0;
-        for ends in points.windows(2) {
-            let ([x, y], end) = (scaled(ends[0]), scaled(ends[1]));
-            let [run, rise] = [end[0] - x, end[1] - y];
-            let outside = |pixel: Point| {
-                let along = ((pixel[0] - x) * run + (pixel[1] - y) * rise)
-                    / (run * run + rise * rise).max(1e-9);
-                let along = along.clamp(0.0, 1.0);
-                length([pixel[0] - x - along * run, pixel[1] - y - along * rise]) - pen
-            };
-            for row in self.rows(y.min(end[1]) - pen, y.max(end[1]) + pen) {
-                // Only the stretch of the segment that passes near this row matters to it.
-                let x_at = |level: f64| x + run * ((level - y) / rise).clamp(0.0, 1.0);
-                let near = [row as f64 - pen - 1.0, row as f64 + pen + 2.0];
-                let [one, other] = if rise == 0.0 {
-                    [x, end[0]]
-                } else {
-                    near.map(x_at)
-                };
-                self.row(row, [one.min(other) - pen, one.max(other) + pen], outside)?;
-            }
+        let Some(path) = path else { return Ok(()) };
+        let area = f64::from(path.bounds().width() * path.bounds().height()) * SCALE * SCALE;
+        self.budget.spend(work::RIDE + work::PIXEL * area as u64)?;
+        let paint = paint(*ink);
+        match stroke {
+            Some(stroke) => self.pixmap.stroke_path(&path, &paint, &stroke, place, None),
+            None => self
+                .pixmap
+                .fill_path(&path, &paint, FillRule::Winding, place, None),
         }
         Ok(())
     }
 
-    fn ink(&mut self, ink: Ink) {
-        for index in self.touched.drain(..).map(|index| index as usize) {
-            let share = f64::from(std::mem::take(&mut self.cover[index])) / 255.0 * ink.opacity;
-            self.bitmap.pixels[index] = self.bitmap.pixels[index].mixed(ink.colour, share);
-        }
-    }
-
-    fn image(&mut self, corner: Point, size: Point, image: &Bitmap) -> Result<()> {
-        let ([left, top], [width, height]) =
-            (corner.map(|at| at as usize), size.map(|side| side as usize));
-        for (y, row) in self
-            .bitmap
-            .pixels
-            .chunks_mut(self.bitmap.width)
-            .skip(top)
-            .take(height)
-            .enumerate()
-        {
-            let source = &image.pixels[y * image.height() / height * image.width..];
+    /// Each pixel takes the colour of the cell that it lies in.
+    fn image(
+        &mut self,
+        bitmap: &Bitmap,
+        corner: Point,
+        size: Point,
+        place: Transform,
+    ) -> Result<()> {
+        let left = (corner[0] * SCALE + f64::from(place.tx)) as usize;
+        let top = (corner[1] * SCALE + f64::from(place.ty)) as usize;
+        let [width, height] = size.map(|side| (side * SCALE) as usize);
+        let stride = self.pixmap.width() as usize;
+        let (pixels, _) = self.pixmap.data_mut().as_chunks_mut::<4>();
+        for (y, row) in pixels.chunks_mut(stride).skip(top).take(height).enumerate() {
+            self.budget.spend(work::PIXEL * width as u64)?;
+            let cells = &bitmap.pixels[y * bitmap.height() / height * bitmap.width..];
             for (x, pixel) in row.iter_mut().skip(left).take(width).enumerate() {
-                *pixel = source[x * image.width / width];
+                *pixel = opaque(cells[x * bitmap.width / width]);
             }
         }
-        self.budget.spend(work::PIXEL * (width * height) as u64)
+        Ok(())
     }
+}
+
+fn paint(Ink { colour, opacity }: Ink) -> Paint<'static> {
+    let [red, green, blue] = colour.0;
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(red, green, blue, (opacity * 255.0).round() as u8);
+    paint
+}
+
+fn pen(width: f64) -> Stroke {
+    Stroke {
+        width: width as f32,
+        line_cap: LineCap::Round,
+        line_join: LineJoin::Round,
+        ..Stroke::default()
+    }
+}
+
+fn dotting_pen(width: f64) -> Stroke {
+    Stroke {
+        dash: StrokeDash::new(vec![0.0, (DOT_SPACING * width) as f32], 0.0),
+        ..pen(width)
+    }
+}
+
+fn through(points: &[Point]) -> Option<Path> {
+    let (first, rest) = points.split_first()?;
+    let mut path = PathBuilder::new();
+    path.move_to(first[0] as f32, first[1] as f32);
+    for point in rest {
+        path.line_to(point[0] as f32, point[1] as f32);
+    }
+    path.finish()
+}
+
+fn rounded(plate: Plate) -> Option<Path> {
+    let [x, y] = plate.centre.map(|at| at as f32);
+    let [across, down] = plate.size.map(|side| side as f32 / 2.0);
+    let [left, right, top, bottom] = [x - across, x + across, y - down, y + down];
+    let radius = plate.radius as f32;
+    let handle = radius * (1.0 - ROUND);
+    let mut path = PathBuilder::new();
+    path.move_to(right - radius, top);
+    path.cubic_to(
+        right - handle,
+        top,
+        right,
+        top + handle,
+        right,
+        top + radius,
+    );
+    path.line_to(right, bottom - radius);
+    path.cubic_to(
+        right,
+        bottom - handle,
+        right - handle,
+        bottom,
+        right - radius,
+        bottom,
+    );
+    path.line_to(left + radius, bottom);
+    path.cubic_to(
+        left + handle,
+        bottom,
+        left,
+        bottom - handle,
+        left,
+        bottom - radius,
+    );
+    path.line_to(left, top + radius);
+    path.cubic_to(left, top + handle, left + handle, top, left + radius, top);
+    path.close();
+    path.finish()
 }

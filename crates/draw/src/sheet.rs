@@ -1,27 +1,38 @@
-//! A scene with what every format needs to know about it: the part shown, the route played out, and the words.
+//! A scene with what every format needs to know about it: the part shown, the route played out, and
+//! the words.
 
-use piecewalk_core::budget::Budget;
-use piecewalk_core::budget::work;
+use std::borrow::Cow;
+
+use piecewalk_core::budget::{Budget, work};
 use piecewalk_core::engine::tally::DistanceGrid;
-use piecewalk_core::error::Result;
+use piecewalk_core::error::{Error, Result, bad_input};
 use piecewalk_core::math::square::{Rect, Square};
-use piecewalk_text::words::{counted, printable};
+use piecewalk_core::model::axis::Axis;
+use piecewalk_core::model::goal::Goal;
+use piecewalk_core::rules::features::Features;
+use piecewalk_core::rules::game::Game;
+use piecewalk_core::rules::position::Position;
+use piecewalk_core::rules::problem::Starts;
+use piecewalk_text::words::counted;
 
 use super::colour::{self, Colour, share};
-use super::trail::{Played, Trail};
-use super::view::{View, crop};
-use super::{Overlay, Scene, tiles};
+use super::meanings::{self, one_line};
+use super::reachable;
+use super::scene::{Overlay, Scene};
+use super::trail::Trail;
+use super::view::{DETAILED_SIDE, View, crop};
 
-const LONGEST_TEXT: usize = 80;
-const MOST_KINDS_EXPLAINED: usize = 16;
 /// The floor of a cell is judged by this many of its rows and columns.
 const SAMPLED_SIDE: i128 = 3;
 
 pub struct Sheet<'a> {
     pub scene: &'a Scene,
+    pub game: &'a Game,
     pub rect: Rect,
-    pub trail: Option<Trail<'a>>,
-    /// The most moves to any square of the overlay.
+    pub trail: Option<Trail>,
+    /// The squares that are shaded.
+    pub field: Option<Cow<'a, DistanceGrid>>,
+    /// The greatest distance in the field.
     pub farthest: u64,
 }
 
@@ -30,210 +41,272 @@ pub struct Sheet<'a> {
 pub struct Cell {
     /// The share of it that has floor.
     pub floor: f64,
-    /// The mean moves to those of its squares that the overlay holds.
-    pub moves: Option<u64>,
+    /// The mean distance of those of its squares that the field holds.
+    pub distance: Option<u64>,
 }
 
 impl<'a> Sheet<'a> {
     pub fn new(scene: &'a Scene, budget: &Budget) -> Result<Self> {
-        let problem = &scene.problem;
-        let start = Rect::at(problem.start().square());
-        let landmarks = problem
-            .game
-            .covered(problem.start().body)
-            .into_iter()
-            .chain(scene.goal);
-        let mut sheet = Self {
-            scene,
-            rect: landmarks.map(Rect::at).fold(start, Rect::union),
-            trail: None,
-            farthest: 0,
-        };
-        if let Overlay::Route(route) = &scene.overlay {
-            let trail = Trail::new(problem, route, budget)?;
-            sheet.rect = sheet
-                .rect
-                .union(trail.bounds(problem, budget)?.unwrap_or(start));
-            sheet.trail = Some(trail);
-        }
-        if let Some(field) = scene.field() {
-            each_held(field, budget, |square, moves| {
-                (sheet.rect, sheet.farthest) = (
-                    sheet.rect.union(Rect::at(square)),
-                    sheet.farthest.max(moves),
-                );
-            })?;
-        }
-        sheet.rect = crop(problem.board(), sheet.rect);
+        let mut sheet = Self::unshaded(scene, budget)?;
+        sheet.shade_reachable(budget)?;
         Ok(sheet)
     }
 
-    pub fn played(&self) -> Option<&Played> {
-        match &self.trail {
-            Some(Trail::Played(played)) => Some(played),
+    /// A sheet that shows just `rect`.
+    pub fn showing(scene: &'a Scene, rect: Rect, budget: &Budget) -> Result<Self> {
+        let mut sheet = Self::unshaded(scene, budget)?;
+        sheet.rect = rect;
+        sheet.shade_reachable(budget)?;
+        Ok(sheet)
+    }
+
+    /// Without the search for what is reachable.
+    pub fn unshaded(scene: &'a Scene, budget: &Budget) -> Result<Self> {
+        let game = &scene.problem.game;
+        let trail = trail_of(scene, budget)?;
+        let mut interest = match &trail {
+            Some(trail) => trail.bounds(game, budget)?,
+            None => scene.problem.start_bounds(),
+        };
+        let field = match &scene.overlay {
+            Overlay::Squares(field) | Overlay::Distances(field) if scene.hints => Some(field),
             _ => None,
+        };
+        let mut farthest = 0;
+        if let Some(field) = field {
+            each_held(field, budget, |square, distance| {
+                interest = interest.union(Rect::at(square));
+                farthest = farthest.max(distance);
+            })?;
+        }
+        let interest = with_landmarks(scene, interest, trail.is_some());
+        Ok(Self {
+            scene,
+            game,
+            rect: crop(&game.board, interest),
+            trail: trail.filter(|_| scene.hints),
+            field: field.map(Cow::Borrowed),
+            farthest,
+        })
+    }
+
+    fn shade_reachable(&mut self, budget: &Budget) -> Result<()> {
+        if self.scene.hints && matches!(self.scene.overlay, Overlay::Reachable) {
+            let squares = reachable::squares(&self.scene.problem, self.rect, budget)?;
+            self.field = squares.map(Cow::Owned);
+        }
+        Ok(())
+    }
+
+    /// The position in which the piece and the tiles are drawn, unless there are several to choose.
+    pub fn start(&self) -> Option<&Position> {
+        match (&self.trail, self.scene.problem.starts()) {
+            (Some(trail), _) => Some(&trail.start),
+            (None, Starts::Among(_)) => None,
+            (None, _) => Some(self.scene.problem.start()),
         }
     }
 
+    /// The starts in view, if there are several. The view must be small.
+    pub fn several_starts(&self) -> Vec<Square> {
+        let Starts::Among(region) = self.scene.problem.starts() else {
+            return Vec::new();
+        };
+        let is_start =
+            |&square: &Square| region.contains(square) && self.game.fits_at_start(square);
+        self.rect.squares().filter(is_start).collect()
+    }
+
     pub fn is_cropped(&self) -> bool {
-        self.rect != self.scene.problem.board().area()
+        !self.rect.covers(self.game.board.floor_bounds())
     }
 
     pub fn is_heat_map(&self) -> bool {
-        matches!(self.scene.overlay, Overlay::Distances(_))
+        self.field.is_some() && matches!(self.scene.overlay, Overlay::Distances(_))
     }
 
-    /// The colour of a square of the overlay.
-    pub fn shade(&self, moves: u64) -> Colour {
-        if self.is_heat_map() {
-            colour::heat(share(moves as usize, self.farthest as usize))
-        } else {
-            colour::REACHED
+    /// Whether the field holds the piece's own squares, and not all that it covers.
+    pub fn is_counted(&self) -> bool {
+        self.field.is_some() && !matches!(self.scene.overlay, Overlay::Reachable)
+    }
+
+    pub fn is_priced(&self) -> bool {
+        self.game.has_any(Features::PRICES)
+    }
+
+    pub fn distance(&self, square: Square) -> Option<u64> {
+        self.field.as_ref()?.get(square)
+    }
+
+    /// The colour of a square of the field.
+    pub fn shade(&self, distance: u64) -> Colour {
+        match self.is_heat_map() {
+            true => colour::heat(distance as f64 / self.farthest.max(1) as f64),
+            false => colour::REACHED,
         }
     }
 
     /// The colour of a cell that is too small for its tiles to be drawn.
     pub fn tint(&self, cell: Cell) -> Colour {
-        cell.moves
-            .map_or(colour::HOLE.mixed(colour::FLOOR[0], cell.floor), |moves| {
-                self.shade(moves)
-            })
+        match cell.distance {
+            Some(distance) => self.shade(distance),
+            None => colour::HOLE.mixed(colour::FLOOR[0], cell.floor),
+        }
     }
 
     /// The view's cells, in reading order.
     pub fn cells(&self, view: View, budget: &Budget) -> Result<Vec<Cell>> {
-        let board = self.scene.problem.board();
-        let mut sums = vec![(0_u64, 0_u64); view.rows() * view.cols()];
-        if let Some(field) = self.scene.field() {
-            each_held(field, budget, |square, moves| {
+        let mut totals = vec![0_u128; view.rows() * view.cols()];
+        let mut counts = vec![0_u64; totals.len()];
+        if let Some(field) = &self.field {
+            each_held(field, budget, |square, distance| {
                 if let Some(index) = view.index(square) {
-                    sums[index] = (sums[index].0 + u64::from(moves), sums[index].1 + 1);
+                    totals[index] += u128::from(distance);
+                    counts[index] += 1;
                 }
             })?;
         }
-        let mut cells = Vec::with_capacity(sums.len());
-        for (rect, (total, held)) in view.cells().zip(sums) {
+        let mut cells = Vec::with_capacity(totals.len());
+        for (index, rect) in view.cells().enumerate() {
             budget.spend(work::NODE)?;
-            let sample = Rect::sized(rect.min, SAMPLED_SIDE, SAMPLED_SIDE).intersection(rect);
-            let floor = sample
-                .squares()
-                .filter(|&square| board.kind(square).is_some())
-                .count();
-            let moves = total.checked_div(held).map(|moves| moves as u64);
+            let mean = totals[index].checked_div(counts[index].into());
             cells.push(Cell {
-                floor: share(floor, sample.area() as usize),
-                moves,
+                floor: self.floor_share(rect),
+                distance: mean.and_then(|mean| u64::try_from(mean).ok()),
             });
-        }
-        // A blocked square shows however small it is.
-        for index in board
-            .blocked
-            .inside(view.rect)
-            .filter_map(|square| view.index(square))
-        {
-            cells[index].floor = cells[index].floor.min(0.4);
         }
         Ok(cells)
     }
 
-    /// What a reader must be told, in a picture at this grain.
-    pub fn notes(&self, grain: Square) -> Vec<String> {
-        let cut = self.played().filter(|played| played.is_cut_short);
-        let cut = cut.map(|played| {
-            format!(
-                "the route stops being legal after {}",
-                counted(played.moves(), "move")
-            )
-        });
-        let scale = match grain {
-            Square { row: 1, col: 1 } => None,
-            Square { row, col } if row == col => Some("overview".into()),
-            _ => Some("overview, not to scale".into()),
-        };
-        [
-            cut,
-            scale,
-            self.is_cropped().then(|| "part of the board".into()),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+    /// A listed obstacle, or listed floor, shows however small it is.
+    fn floor_share(&self, rect: Rect) -> f64 {
+        const MOSTLY: f64 = 0.6;
+        let board = &self.game.board;
+        let sample = Rect::sized(rect.min, SAMPLED_SIDE, SAMPLED_SIDE).intersection(rect);
+        let floor = sample.squares().filter_map(|square| board.kind(square));
+        let sampled = share(floor.count(), sample.area() as usize);
+        if board.blocked.meets(rect) || board.blocked_rects.meets(rect) {
+            sampled.min(1.0 - MOSTLY)
+        } else if board.floor.as_ref().is_some_and(|floor| floor.meets(rect)) && sample != rect {
+            sampled.max(MOSTLY)
+        } else {
+            sampled
+        }
     }
 
-    /// The special kinds of tile in view, each with its symbol and meaning. The view must be small.
-    pub fn key(&self) -> Vec<(usize, char, String)> {
-        let (board, origin) = (self.scene.problem.board(), self.scene.origin);
-        let Some(map) = &board.map else {
-            return Vec::new();
-        };
-        let mut kinds: Vec<usize> = self
-            .rect
-            .squares()
-            .filter_map(|square| board.kind(square))
-            .collect();
-        kinds.retain(|&kind| !map.kinds[kind].tile.is_plain());
-        kinds.sort_unstable_by_key(|&kind| (&map.kinds[kind].symbol, kind));
-        kinds.dedup();
-        kinds.truncate(MOST_KINDS_EXPLAINED);
-        let entry = |kind: usize| {
-            (
-                kind,
-                tiles::symbol(board, kind),
-                one_line(&tiles::meaning(map, kind, origin)),
-            )
-        };
-        kinds.into_iter().map(entry).collect()
+    /// What a reader must be told, in a picture at this grain.
+    pub fn notes(&self, grain: Square) -> Vec<String> {
+        let mut notes = Vec::new();
+        if let Some(trail) = &self.trail {
+            let last = trail.skipped + trail.moves;
+            if self.scene.moves.is_some() && trail.moves > 0 {
+                notes.push(format!("moves {} to {last}", trail.skipped + 1));
+            }
+            if trail.is_cut_short {
+                let moves = counted(last, "move");
+                notes.push(format!("the route stops being legal after {moves}"));
+            }
+        }
+        if grain != Square::new(1, 1) {
+            let scale = if grain.row == grain.col {
+                ""
+            } else {
+                ", not to scale"
+            };
+            notes.push(format!("overview{scale}"));
+        }
+        notes.extend(self.is_cropped().then(|| "part of the board".into()));
+        notes.extend(self.wrapping().map(String::from));
+        notes
+    }
+
+    pub fn wrapping(&self) -> Option<&'static str> {
+        match self.game.board.axes().map(Axis::wraps) {
+            [true, true] => Some("opposite edges are joined"),
+            [true, false] => Some("top and bottom are joined"),
+            [false, true] => Some("left and right are joined"),
+            [false, false] => None,
+        }
+    }
+
+    pub fn start_caption(&self) -> String {
+        match &self.trail {
+            Some(trail) if trail.skipped > 0 => format!("after move {}", trail.skipped),
+            _ => "start".into(),
+        }
+    }
+
+    pub fn goal_caption(&self) -> Option<String> {
+        Some(meanings::goal(
+            &self.game.piece.setup,
+            self.scene.goal.as_ref()?,
+        ))
+    }
+
+    /// What the squares of a field that is no heat map are.
+    pub fn shade_caption(&self) -> &'static str {
+        match self.scene.overlay {
+            Overlay::Reachable if self.is_cropped() => "reachable without leaving this part",
+            Overlay::Reachable => "reachable",
+            _ => "counted",
+        }
+    }
+
+    pub fn title(&self) -> Option<String> {
+        let title = one_line(self.scene.title.as_deref()?);
+        (!title.is_empty()).then_some(title)
+    }
+
+    /// The title and the caption, where there are such.
+    pub fn headings(&self) -> Vec<String> {
+        let caption = one_line(&self.scene.caption);
+        let caption = (self.scene.hints && !caption.is_empty()).then_some(caption);
+        self.title().into_iter().chain(caption).collect()
     }
 }
 
-impl Scene {
-    pub(super) fn field(&self) -> Option<&DistanceGrid> {
-        match &self.overlay {
-            Overlay::Squares(field) | Overlay::Distances(field) => Some(field),
-            Overlay::None | Overlay::Route(_) => None,
+fn trail_of(scene: &Scene, budget: &Budget) -> Result<Option<Trail>> {
+    let Overlay::Route { route, from } = &scene.overlay else {
+        if scene.moves.is_some() && !matches!(scene.overlay, Overlay::Reachable) {
+            bad_input!("`--moves` draws part of a route, and this answer has none; leave it out");
+        }
+        return Ok(None);
+    };
+    let problem = match (scene.problem.starts(), from) {
+        (Starts::Among(_), Some(from)) => Cow::Owned(scene.problem.starting_on(*from)),
+        (Starts::Among(_), None) => return Err(Error::bug("a route's start was lost")),
+        _ => Cow::Borrowed(&scene.problem),
+    };
+    Trail::new(&problem, route, scene.moves.as_ref(), budget).map(Some)
+}
+
+/// Adds the starts and goals to a box, and whatever else matters if the picture stays detailed.
+fn with_landmarks(scene: &Scene, interest: Rect, has_route: bool) -> Rect {
+    let problem = &scene.problem;
+    let board = problem.board();
+    let goals = match &scene.goal {
+        Some(Goal::Square(square)) => Some(Rect::at(*square)),
+        Some(Goal::Among(region)) => Some(region.bounds().intersection(board.area())),
+        Some(Goal::Anywhere) | None => None,
+    };
+    let goals = goals.filter(|goals| goals.is_finite() && !goals.is_empty());
+    let start = Rect::around(problem.game.covered(problem.start().body));
+    let needs_goals =
+        !has_route || scene.moves.is_none() && goals.is_some_and(|one| one.area() == 1);
+    let needed = [goals.filter(|_| needs_goals), start.filter(|_| !has_route)];
+    let mut interest = needed.into_iter().flatten().fold(interest, Rect::union);
+
+    let tiles_act = Features::MEMORY | Features::DISPLACING;
+    let all_matters = board.floor.is_some() || problem.game.has_any(tiles_act);
+    let everything = Some(board.floor_bounds()).filter(|_| all_matters);
+    let welcome = [goals, Some(problem.start_bounds()), everything];
+    for more in welcome.into_iter().flatten() {
+        let larger = interest.union(more);
+        if larger.rows().max(larger.cols()) <= DETAILED_SIDE {
+            interest = larger;
         }
     }
-
-    /// "goal", with the poses in which a route may end if it is not all of them.
-    pub(super) fn goal_caption(&self) -> String {
-        let setup = &self.problem.game.piece.setup;
-        let poses = || setup.piece.poses.iter().zip(setup.ends.iter().copied());
-        let ending = || poses().filter(|&(_, ends)| ends).map(|(pose, _)| pose);
-        if ending().count() == setup.ends.len() {
-            return "goal".into();
-        }
-        let selects_them =
-            |tag: &&String| poses().all(|(pose, ends)| pose.tags.contains(tag) == ends);
-        let names = || {
-            ending()
-                .map(|pose| pose.name.as_str())
-                .collect::<Vec<_>>()
-                .join(" or ")
-        };
-        let tag = ending()
-            .take(1)
-            .flat_map(|pose| &pose.tags)
-            .find(selects_them);
-        one_line(&format!("goal, {}", tag.cloned().unwrap_or_else(names)))
-    }
-
-    /// The title, if there is one.
-    pub(super) fn title_line(&self) -> Option<String> {
-        self.title
-            .as_deref()
-            .map(one_line)
-            .filter(|title| !title.is_empty())
-    }
-
-    /// The title, if there is one, and the caption.
-    pub(super) fn headings(&self) -> Vec<String> {
-        self.title
-            .iter()
-            .chain([&self.caption])
-            .map(|text| one_line(text))
-            .filter(|text| !text.is_empty())
-            .collect()
-    }
+    interest
 }
 
 fn each_held(
@@ -242,27 +315,12 @@ fn each_held(
     mut visit: impl FnMut(Square, u64),
 ) -> Result<()> {
     for (row, cells) in (field.rect.min.row..).zip(field.rows()) {
-        for (col, moves) in (field.rect.min.col..).zip(cells) {
+        for (col, distance) in (field.rect.min.col..).zip(cells) {
             budget.spend(work::ARITHMETIC)?;
-            moves
-                .into_iter()
-                .for_each(|moves| visit(Square::new(row, col), moves));
+            if let Some(distance) = distance {
+                visit(Square::new(row, col), distance);
+            }
         }
     }
     Ok(())
-}
-
-/// The user's text, short and without control characters.
-fn one_line(text: &str) -> String {
-    let more = if text.trim().chars().nth(LONGEST_TEXT).is_some() {
-        "..."
-    } else {
-        ""
-    };
-    printable(
-        text.trim()
-            .chars()
-            .take(LONGEST_TEXT)
-            .map(|c| if c.is_whitespace() { ' ' } else { c }),
-    ) + more
 }

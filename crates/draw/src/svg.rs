@@ -1,9 +1,10 @@
 //! A drawing as SVG.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use piecewalk_core::error::Result;
 
 use super::colour::{PAPER, TEXT};
-use super::drawing::{Anchor, Drawing, Ink, Plate, Shape};
+use super::drawing::{Anchor, DOT_SPACING, Drawing, Ink, Plate, Point, Shape};
 use super::raster;
 
 pub const FONT: &str = "font-family=\"system-ui,'Segoe UI',Helvetica,Arial,sans-serif\"";
@@ -15,17 +16,33 @@ pub fn document(drawing: &Drawing) -> Result<String> {
          role=\"img\" color=\"{TEXT}\" {FONT}>\n<title>{}</title>\n\
          <rect class=\"paper\" width=\"{width}\" height=\"{height}\" rx=\"12\" fill=\"{PAPER}\"/>\n{}</svg>\n",
         escaped(&drawing.description),
-        elements(drawing)?
+        elements(&drawing.shapes)?
     ))
 }
 
 /// The shapes alone, one a line.
-pub fn elements(drawing: &Drawing) -> Result<String> {
-    drawing
-        .shapes
-        .iter()
-        .map(|shape| Ok(element(shape)? + "\n"))
-        .collect()
+pub fn elements(shapes: &[Shape]) -> Result<String> {
+    let line = |shape| Ok(element(shape)? + "\n");
+    shapes.iter().map(line).collect()
+}
+
+/// The elements of whatever a function draws.
+pub fn drawn(draw: impl FnOnce(&mut Drawing)) -> Result<String> {
+    let mut drawing = Drawing::default();
+    draw(&mut drawing);
+    elements(&drawing.shapes)
+}
+
+/// Elements in an SVG that has no size of its own, and no paper.
+pub fn scalable([width, height]: Point, elements: &str) -> String {
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" {FONT}>\n{elements}</svg>"
+    )
+}
+
+fn listed(points: &[Point]) -> String {
+    let pair = |&[x, y]: &Point| format!("{},{}", short(x), short(y));
+    points.iter().map(pair).collect::<Vec<_>>().join(" ")
 }
 
 fn element(shape: &Shape) -> Result<String> {
@@ -46,15 +63,33 @@ fn element(shape: &Shape) -> Result<String> {
             width,
             ink,
         } => {
-            let points: Vec<String> = points
-                .iter()
-                .map(|&[x, y]| format!("{},{}", short(x), short(y)))
-                .collect();
             let round = "stroke-linecap=\"round\" stroke-linejoin=\"round\"";
             format!(
                 "<polyline points=\"{}\" {} {round}/>",
-                points.join(" "),
+                listed(points),
                 stroke(width, ink)
+            )
+        }
+        Shape::Dots { ends, width, ink } => format!(
+            "<polyline points=\"{}\" {} stroke-linecap=\"round\" stroke-dasharray=\"0 {}\"/>",
+            listed(&ends),
+            stroke(width, ink),
+            short(DOT_SPACING * width)
+        ),
+        Shape::Polygon(ref points, ink) => {
+            format!(
+                "<polygon points=\"{}\" {}/>",
+                listed(points),
+                paint("fill", ink)
+            )
+        }
+        Shape::Group {
+            corner: [x, y],
+            ref shapes,
+        } => {
+            format!(
+                "<g transform=\"translate({x} {y})\">\n{}</g>",
+                elements(shapes)?
             )
         }
         Shape::Text {
@@ -86,7 +121,7 @@ fn element(shape: &Shape) -> Result<String> {
         } => format!(
             "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" preserveAspectRatio=\"none\" \
              style=\"image-rendering:pixelated\" href=\"data:image/png;base64,{}\"/>",
-            base64(&raster::encoded(bitmap)?)
+            BASE64_STANDARD.encode(raster::encoded(bitmap)?)
         ),
     })
 }
@@ -130,32 +165,4 @@ pub fn escaped(text: &str) -> String {
         _ => c.to_string(),
     };
     text.chars().map(escape).collect()
-}
-
-fn base64(bytes: &[u8]) -> String {
-    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let digits = |chunk: &[u8]| {
-        let word = (0..3).fold(0, |word, at| {
-            word << 8 | usize::from(chunk.get(at).copied().unwrap_or(0))
-        });
-        [0, 1, 2, 3].map(|at| {
-            if at > chunk.len() {
-                '='
-            } else {
-                DIGITS[word >> (18 - 6 * at) & 63].into()
-            }
-        })
-    };
-    bytes.chunks(3).flat_map(digits).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn base64_pads() {
-        assert_eq!(
-            ["foo", "foob", "fooba"].map(|text| super::base64(text.as_bytes())),
-            ["Zm9v", "Zm9vYg==", "Zm9vYmE="]
-        );
-    }
 }

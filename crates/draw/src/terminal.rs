@@ -1,339 +1,288 @@
 //! A scene as lines of text. Colour only adds to what the characters already say.
 
-use piecewalk_core::budget::Budget;
-use piecewalk_core::budget::work;
-use piecewalk_core::engine::tally::DistanceGrid;
+use piecewalk_core::budget::{Budget, work};
 use piecewalk_core::error::Result;
-use piecewalk_core::math::square::Square;
+use piecewalk_core::math::region::Region;
+use piecewalk_core::math::square::{Offset, Square};
+use piecewalk_core::model::goal::Goal;
+use piecewalk_core::rules::move_table::Need;
+use piecewalk_core::rules::problem::Starts;
 
 use super::colour::{self, Colour, share};
+use super::drawing::Point;
+use super::footprints::footprints;
+use super::grid::{Grid, Mark};
+use super::scene::Scene;
 use super::sheet::Sheet;
-use super::tiles;
-use super::trail::Played;
-use super::view::{View, ticks};
-use super::{Overlay, Scene};
+use super::tiles::Look;
+use super::trail::Trail;
+use super::view::View;
+use super::{floor, goal, legend, meanings, route};
 
 /// The most characters across, and rows down, that are drawn square by square.
 const WIDEST: i128 = 160;
 const TALLEST: i128 = 100;
 const OVERVIEW_SIDE: i128 = 36;
-/// Colours are drawn from the 256 that nearly all terminals have. These are the levels of their colour cube.
-const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+const KEY_WIDTH: usize = 76;
+/// A die's top face is listed after up to this many moves.
+const MOST_FACES: u128 = 100;
 
-#[derive(Clone)]
-struct Mark {
-    text: String,
-    ground: Option<Colour>,
-}
-
-fn mark(text: impl ToString, ground: Colour) -> Mark {
-    Mark {
-        text: text.to_string(),
-        ground: Some(ground),
-    }
-}
-
-fn hole() -> Mark {
-    Mark {
-        text: "#".into(),
-        ground: None,
-    }
-}
-
-struct Grid {
-    view: View,
-    marks: Vec<Mark>,
-}
-
-pub fn text(scene: &Scene, colour: bool, budget: &Budget) -> Result<String> {
+pub fn text(scene: &Scene, in_colour: bool, budget: &Budget) -> Result<String> {
     let sheet = Sheet::new(scene, budget)?;
-    let digits = sheet
-        .played()
-        .map_or(sheet.farthest as usize, |played| 10 * played.moves())
-        .to_string()
-        .len();
-    let fits = sheet.rect.rows() <= TALLEST && sheet.rect.cols() * (digits as i128 + 1) <= WIDEST;
-    let mut lines = Vec::from_iter(scene.title_line());
-    let mut key = vec!["S start".to_string()];
-    key.extend(scene.goal.map(|_| format!("G {}", scene.goal_caption())));
-    let grid = if fits && (sheet.trail.is_none() || sheet.played().is_some()) {
-        let mut grid = Grid::of_tiles(&sheet);
+    let mut lines = Vec::from_iter(sheet.title());
+    let mut key = vec![format!("S {}", sheet.start_caption())];
+    key.extend(sheet.goal_caption().map(|caption| format!("G {caption}")));
+    let grid = if fits(&sheet) {
+        let tiles = legend::entries(sheet.game, sheet.rect, scene.origin);
+        let mut grid = of_tiles(&sheet);
+        let has_overlay = sheet.trail.is_some() || sheet.field.is_some();
         // An overlay hides symbols, so a board that has any is first drawn bare.
-        if !sheet.key().is_empty() && (sheet.trail.is_some() || scene.field().is_some()) {
-            lines.extend(grid.lines(scene, colour).into_iter().chain([String::new()]));
+        if has_overlay && !tiles.is_empty() {
+            landmarks(&mut grid, &sheet, false);
+            lines.extend(grid.lines(scene.origin, in_colour));
+            lines.push(String::new());
+            grid = of_tiles(&sheet);
+            hide_lookalikes(&mut grid);
         }
-        grid.overlay(&sheet, &mut key);
+        overlay(&mut grid, &sheet, &mut key);
         key.extend(
-            sheet
-                .key()
-                .into_iter()
-                .map(|(_, symbol, meaning)| format!("{symbol} {meaning}")),
+            tiles
+                .iter()
+                .map(|tile| format!("{} {}", tile.symbol, tile.meaning)),
         );
         grid
     } else {
-        Grid::overview(&sheet, &mut key, budget)?
+        overview(&sheet, &mut key, budget)?
     };
-    key.extend(
-        grid.marks
-            .iter()
-            .any(|mark| mark.ground.is_none())
-            .then(|| "# no floor".into()),
-    );
+    if grid.marks.iter().any(|mark| mark.ground.is_none()) {
+        key.push("# no floor".into());
+    }
+    key.extend(meanings::prices(&sheet.game.piece.setup));
     key.extend(
         sheet
             .notes(grid.view.grain)
-            .into_iter()
+            .iter()
             .map(|note| format!("({note})")),
     );
-    lines.extend(grid.lines(scene, colour));
+    lines.extend(grid.lines(scene.origin, in_colour));
     lines.extend(wrapped(key));
     Ok(lines.join("\n") + "\n")
+}
+
+/// Whether the board can be drawn square by square.
+fn fits(sheet: &Sheet) -> bool {
+    let digits = match &sheet.trail {
+        Some(trail) if trail.turns().is_none() => return false,
+        Some(trail) => format!("+{}", trail.skipped + trail.moves).len(),
+        None => sheet.farthest.to_string().len(),
+    };
+    sheet.rect.rows() <= TALLEST && sheet.rect.cols() * (digits as i128 + 1) <= WIDEST
 }
 
 fn wrapped(entries: Vec<String>) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for entry in entries {
-        match lines
-            .last_mut()
-            .filter(|line| line.len() + entry.len() < 76)
-        {
-            Some(line) => *line += &format!("   {entry}"),
-            None => lines.push(entry),
+        match lines.last_mut() {
+            Some(line) if line.len() + entry.len() < KEY_WIDTH => *line += &format!("   {entry}"),
+            _ => lines.push(entry),
         }
     }
     lines
 }
 
-impl Grid {
-    fn of_tiles(sheet: &Sheet) -> Self {
-        let board = sheet.scene.problem.board();
-        let tile = |square: Square| {
-            let Some(kind) = board.kind(square) else {
-                return hole();
-            };
-            let accent = tiles::accent(board.tile_of_kind(kind));
-            mark(
-                tiles::symbol(board, kind),
-                accent.unwrap_or(colour::FLOOR[0]),
-            )
+fn of_tiles(sheet: &Sheet) -> Grid {
+    let game = sheet.game;
+    let later = sheet.trail.as_ref().filter(|trail| trail.skipped > 0);
+    let mark = |square: Square| {
+        let Some(kind) = floor::kind_drawn(&game.board, square) else {
+            return Mark::hole();
         };
-        let view = View {
-            rect: sheet.rect,
-            grain: Square::new(1, 1),
-        };
-        let mut grid = Self {
-            view,
-            marks: sheet.rect.squares().map(tile).collect(),
-        };
-        grid.landmarks(sheet.scene, None);
-        grid
-    }
-
-    fn put(&mut self, square: Square, mark: Mark) {
-        if let Some(index) = self.view.index(square) {
-            self.marks[index] = mark;
+        let tile = game.board.tile_of_kind(kind);
+        let has_gone =
+            |trail: &Trail| !game.holds(Need::floor(Offset::ZERO), square, &trail.start.memory);
+        if !tile.is_pit() && tile.bridge().is_none() && later.is_some_and(has_gone) {
+            return Mark::hole();
         }
-    }
-
-    fn landmarks(&mut self, scene: &Scene, field: Option<&DistanceGrid>) {
-        scene
-            .goal
-            .into_iter()
-            .for_each(|goal| self.put(goal, mark('G', colour::GOAL)));
-        let start = scene.problem.start();
-        let Some(field) = field else {
-            return scene
-                .problem
-                .game
-                .covered(start.body)
-                .into_iter()
-                .for_each(|square| self.put(square, mark('S', colour::START)));
-        };
-        // The start square need not be counted, nor at 0 moves: the piece may have to end in another pose.
-        let held = match field.get(start.square()) {
-            Some(_) if matches!(scene.overlay, Overlay::Squares(_)) => "o".into(),
-            Some(moves @ 1..) => moves.to_string(),
-            _ => String::new(),
-        };
-        self.put(start.square(), mark(format!("S{held}"), colour::START));
-    }
-
-    fn overlay(&mut self, sheet: &Sheet, key: &mut Vec<String>) {
-        if let Some(field) = sheet.scene.field() {
-            for (square, moves) in sheet
-                .rect
-                .squares()
-                .filter_map(|square| Some((square, field.get(square)?)))
-            {
-                let text = if sheet.is_heat_map() {
-                    moves.to_string()
-                } else {
-                    "o".into()
-                };
-                self.put(square, mark(text, sheet.shade(moves)));
-            }
-            key.push(
-                if sheet.is_heat_map() {
-                    "numbers: fewest moves"
-                } else {
-                    "o counted"
-                }
-                .into(),
-            );
-        }
-        sheet
-            .played()
-            .into_iter()
-            .for_each(|played| self.footprints(sheet, played, key));
-        self.landmarks(sheet.scene, sheet.scene.field());
-    }
-
-    fn footprints(&mut self, sheet: &Sheet, played: &Played, key: &mut Vec<String>) {
-        let (mut visits, moves) = (vec![0; self.marks.len()], played.moves());
-        for print in played.footprints(&sheet.scene.problem) {
-            for index in print
-                .squares
-                .iter()
-                .filter_map(|&square| self.view.index(square))
-            {
-                visits[index] += 1;
-                let again = if visits[index] > 1 { "+" } else { "" };
-                self.marks[index] = mark(
-                    format!("{again}{}", print.number),
-                    colour::along_route(share(print.number, moves)),
-                );
-            }
-        }
-        self.landmarks(sheet.scene, None);
-        key.push("numbers: the last move to land there".into());
-        key.extend(
-            self.marks
-                .iter()
-                .any(|mark| mark.text.starts_with('+'))
-                .then(|| "+ not the first".into()),
-        );
-    }
-
-    fn overview(sheet: &Sheet, key: &mut Vec<String>, budget: &Budget) -> Result<Self> {
-        let view = View::fitting(sheet.rect, OVERVIEW_SIDE);
-        let band = sheet.farthest / 10 + 1;
-        let marks = sheet
-            .cells(view, budget)?
-            .into_iter()
-            .map(|cell| match cell.moves {
-                Some(moves) if sheet.is_heat_map() => mark(moves / band, sheet.tint(cell)),
-                Some(_) => mark('o', sheet.tint(cell)),
-                None if cell.floor < 0.5 => hole(),
-                None => mark('.', colour::FLOOR[0]),
-            });
-        let mut grid = Self {
-            view,
-            marks: marks.collect(),
-        };
-        if let Some(trail) = &sheet.trail {
-            let course = trail.course(&sheet.scene.problem, view.grain, budget)?;
-            for (index, ends) in course.windows(2).enumerate() {
-                grid.segment(
-                    ends[0],
-                    ends[1],
-                    colour::along_route(share(index, course.len() - 1)),
-                );
-                budget.spend(work::RIDE)?;
-            }
-            key.push("* route".into());
-        } else if sheet.is_heat_map() {
-            key.push(format!("digits: fewest moves, divided by {band}"));
-        } else if sheet.scene.field().is_some() {
-            key.push("o counted".into());
-        }
-
-        grid.landmarks(sheet.scene, None);
-        Ok(grid)
-    }
-
-    fn segment(&mut self, from: Square, to: Square, colour: Colour) {
-        let (from, to) = (self.view.locate(from), self.view.locate(to));
-        let cells = (to[0] - from[0]).abs().max((to[1] - from[1]).abs()).ceil() as usize;
-        for step in 0..=cells {
-            let [col, row] = [0, 1]
-                .map(|axis| (from[axis] + (to[axis] - from[axis]) * share(step, cells)) as usize);
-            let index =
-                row.min(self.view.rows() - 1) * self.view.cols() + col.min(self.view.cols() - 1);
-            self.marks[index] = mark('*', colour);
-        }
-    }
-
-    /// The marks, under and beside their axes.
-    fn lines(&self, scene: &Scene, colour: bool) -> Vec<String> {
-        let View { rect, grain } = self.view;
-        let widest = self
-            .marks
-            .iter()
-            .map(|mark| mark.text.chars().count())
-            .max()
-            .unwrap_or(1);
-        let width = widest.max(if self.view.cols() <= 26 { 2 } else { 1 }) + 1;
-        let axis = |first: i128, last: i128, grain: i128, room: &dyn Fn(&str) -> usize| {
-            let ticks = ticks(first + scene.origin, last + scene.origin, |label| {
-                room(label) as f64 * grain as f64
-            });
-            ticks
-                .into_iter()
-                .map(move |(line, label)| (((line - scene.origin - first) / grain) as usize, label))
-        };
-        let mut labels = vec![String::new(); self.view.rows()];
-        axis(rect.min.row, rect.max.row, grain.row, &|_| {
-            if grain.row == 1 { 1 } else { 3 }
-        })
-        .for_each(|(row, label)| labels[row] = label);
-        let indent = labels.iter().map(String::len).max().unwrap_or(0) + 1;
-        let mut head = String::new();
-        for (col, label) in axis(rect.min.col, rect.max.col, grain.col, &|label| {
-            (label.len() + 1).div_ceil(width)
-        }) {
-            let room = (indent + (col + 1) * width - 1).saturating_sub(head.len() + 1);
-            head += &format!(" {label:>room$}");
-        }
-        let cell = |mark: &Mark| {
-            let text = format!("{:>1$} ", mark.text, width - 1);
-            match mark.ground {
-                _ if !colour => text,
-                None => format!("\x1b[2m{text}\x1b[0m"),
-                Some(ground) => format!(
-                    "\x1b[38;5;{};48;5;{}m{text}\x1b[0m",
-                    code(ground.contrasting()),
-                    code(ground)
-                ),
-            }
-        };
-        let row = |(marks, label): (&[Mark], String)| {
-            format!(
-                "{label:>0$} {1}",
-                indent - 1,
-                marks.iter().map(cell).collect::<String>()
-            )
-            .trim_end()
-            .to_string()
-        };
-        [head]
-            .into_iter()
-            .chain(self.marks.chunks(self.view.cols()).zip(labels).map(row))
-            .collect()
+        let symbol = meanings::symbol(&game.board, kind);
+        Mark::new(&symbol, Look::new(tile, &symbol).accent())
+    };
+    Grid {
+        view: View::detailed(sheet.rect),
+        marks: sheet.rect.squares().map(mark).collect(),
     }
 }
 
-/// The nearest of the terminal's colours.
-fn code(colour: Colour) -> usize {
-    let level = |code: usize, place: usize| match code {
-        232.. => (8 + 10 * (code - 232)) as u8,
-        _ => LEVELS[(code - 16) / place % 6],
+/// A tile's symbol must not pass for a move, a distance or a square that is counted.
+fn hide_lookalikes(grid: &mut Grid) {
+    for mark in &mut grid.marks {
+        if mark.text == "o" || mark.text.parse::<i128>().is_ok() {
+            mark.text = ".".into();
+        }
+    }
+}
+
+/// The goals and the starts, each with what the field holds there if `with_field`.
+fn landmarks(grid: &mut Grid, sheet: &Sheet, with_field: bool) {
+    // A start need not be counted, nor at 0 moves: the piece may have to end in another pose.
+    let held = |square: Square| match sheet.distance(square).filter(|_| with_field) {
+        Some(_) if !sheet.is_heat_map() => "o".into(),
+        Some(distance @ 1..) => distance.to_string(),
+        _ => String::new(),
     };
-    let error = |&code: &usize| -> u32 {
-        [36, 6, 1]
-            .into_iter()
-            .zip(colour.0)
-            .map(|(place, wanted)| u32::from(level(code, place).abs_diff(wanted)).pow(2))
-            .sum()
-    };
-    (16..256).min_by_key(error).unwrap_or(16)
+    let goal = sheet.scene.goal.as_ref();
+    let targets = goal.map_or(Vec::new(), |goal| {
+        goal::targets(sheet.game, goal, sheet.rect)
+    });
+    let goals: Vec<Square> = targets.iter().flat_map(goal::Target::squares).collect();
+    for &square in &goals {
+        grid.put(
+            square,
+            Mark::new(format!("G{}", held(square)), colour::GOAL),
+        );
+    }
+    let mut starts = sheet.several_starts();
+    match sheet.start() {
+        Some(start) if with_field && sheet.is_counted() => starts.push(start.square()),
+        Some(start) => starts.extend(sheet.game.covered(start.body)),
+        None => {}
+    }
+    for square in starts {
+        let also_goal = if goals.contains(&square) { "G" } else { "" };
+        let text = format!("S{also_goal}{}", held(square));
+        grid.put(square, Mark::new(text, colour::START));
+    }
+}
+
+fn overlay(grid: &mut Grid, sheet: &Sheet, key: &mut Vec<String>) {
+    for square in sheet.rect.squares() {
+        match sheet.distance(square) {
+            Some(distance) if sheet.is_heat_map() => {
+                grid.put(square, Mark::new(distance, sheet.shade(distance)));
+            }
+            Some(distance) => grid.put(square, Mark::new('o', sheet.shade(distance))),
+            None => {}
+        }
+    }
+    if sheet.is_heat_map() {
+        key.push(format!("numbers: {}", measure(sheet)));
+    } else if sheet.field.is_some() {
+        key.push(format!("o {}", sheet.shade_caption()));
+    }
+    if let Some(trail) = &sheet.trail {
+        numbered_moves(grid, sheet, trail);
+    }
+    landmarks(grid, sheet, true);
+    if let Some(trail) = &sheet.trail {
+        key.push("numbers: the last move to land there".into());
+        if grid.marks.iter().any(|mark| mark.text.starts_with('+')) {
+            key.push("+ not the first".into());
+        }
+        key.extend(route_notes(sheet, trail));
+    }
+}
+
+fn measure(sheet: &Sheet) -> &'static str {
+    if sheet.is_priced() {
+        "least cost"
+    } else {
+        "fewest moves"
+    }
+}
+
+fn numbered_moves(grid: &mut Grid, sheet: &Sheet, trail: &Trail) {
+    let mut is_visited = vec![false; grid.marks.len()];
+    for print in footprints(sheet.game, trail) {
+        let colour = colour::along_route(print.number as f64 / trail.moves.max(1) as f64);
+        let number = trail.skipped + print.number as u128;
+        for square in print.squares(sheet.game) {
+            let Some(index) = grid.view.index(square) else {
+                continue;
+            };
+            let again = if is_visited[index] { "+" } else { "" };
+            grid.marks[index] = Mark::new(format!("{again}{number}"), colour);
+            is_visited[index] = true;
+        }
+    }
+}
+
+/// What the numbers cannot show: which start the route leaves, and a die's faces.
+fn route_notes(sheet: &Sheet, trail: &Trail) -> Vec<String> {
+    let mut notes = Vec::new();
+    if matches!(sheet.scene.problem.starts(), Starts::Among(_)) {
+        let origin = Square::new(sheet.scene.origin, sheet.scene.origin);
+        notes.push(format!(
+            "the route leaves {}",
+            trail.start.square() + origin
+        ));
+    }
+    let turns = trail.turns().unwrap_or_default().iter();
+    let poses = turns
+        .filter_map(|turn| turn.to.whole())
+        .map(|state| state.pose);
+    let faces = poses.filter_map(|pose| route::faces(sheet.game, pose));
+    let tops: Vec<String> = faces.map(|faces| faces[0].to_string()).collect();
+    if !tops.is_empty() && trail.moves <= MOST_FACES {
+        notes.push(format!("on top after each move: {}", tops.join(" ")));
+    }
+    notes
+}
+
+fn overview(sheet: &Sheet, key: &mut Vec<String>, budget: &Budget) -> Result<Grid> {
+    let view = View::fitting(sheet.rect, OVERVIEW_SIDE);
+    let band = sheet.farthest / 10 + 1;
+    let cells = sheet.cells(view, budget)?.into_iter();
+    let marks = cells.map(|cell| match cell.distance {
+        Some(distance) if sheet.is_heat_map() => Mark::new(distance / band, sheet.tint(cell)),
+        Some(_) => Mark::new('o', sheet.tint(cell)),
+        None if cell.floor < 0.5 => Mark::hole(),
+        None => Mark::new('.', colour::FLOOR[0]),
+    });
+    let marks = marks.collect();
+    let mut grid = Grid { view, marks };
+    if let Starts::Among(region) = sheet.scene.problem.starts() {
+        fill(&mut grid, region, Mark::new('S', colour::START));
+    }
+    if let Some(Goal::Among(region)) = &sheet.scene.goal {
+        fill(&mut grid, region, Mark::new('G', colour::GOAL));
+    }
+    if let Some(trail) = &sheet.trail {
+        let stretches = route::stretches(sheet.game, view, trail, budget)?;
+        for (index, stretch) in stretches.iter().enumerate() {
+            budget.spend(work::RIDE)?;
+            if !stretch.is_jump {
+                let colour = colour::along_route(share(index, stretches.len()));
+                segment(&mut grid, stretch.ends, colour);
+            }
+        }
+        key.push("* route".into());
+    } else if sheet.is_heat_map() {
+        key.push(format!("digits: {}, divided by {band}", measure(sheet)));
+    } else if sheet.field.is_some() {
+        key.push(format!("o {}", sheet.shade_caption()));
+    }
+    if let Some(goal) = sheet.scene.goal.as_ref().and_then(Goal::square) {
+        grid.put(goal, Mark::new('G', colour::GOAL));
+    }
+    if let Some(start) = sheet.start() {
+        grid.put(start.square(), Mark::new('S', colour::START));
+    }
+    Ok(grid)
+}
+
+fn fill(grid: &mut Grid, region: &Region, mark: Mark) {
+    for (old, rect) in grid.marks.iter_mut().zip(grid.view.cells()) {
+        if region.meets(rect) {
+            *old = mark.clone();
+        }
+    }
+}
+
+fn segment(grid: &mut Grid, [from, to]: [Point; 2], colour: Colour) {
+    let (rows, cols) = (grid.view.rows(), grid.view.cols());
+    let cells = (to[0] - from[0]).abs().max((to[1] - from[1]).abs()).ceil() as usize;
+    for step in 0..=cells {
+        let along = |axis: usize| from[axis] + (to[axis] - from[axis]) * share(step, cells);
+        let [col, row] = [0, 1].map(|axis| along(axis) as usize);
+        grid.marks[row.min(rows - 1) * cols + col.min(cols - 1)] = Mark::new('*', colour);
+    }
 }

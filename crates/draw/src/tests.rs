@@ -7,31 +7,39 @@ use piecewalk_core::engine::tally::{DistanceGrid, Tally};
 use piecewalk_core::engine::{Unit, explorer};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::board::Board;
+use piecewalk_core::model::goal::Goal;
+use piecewalk_core::model::route::Route;
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
 use piecewalk_text::level::levels;
 use piecewalk_text::route::route;
 use piecewalk_text::source::Source;
 
-use super::{Overlay, Picture, Scene, colour};
+use super::{Overlay, Picture, Scene, colour, render};
 use crate::testing::{open, setup};
 
 fn scene(problem: Problem, goal: Option<Square>, overlay: Overlay) -> Scene {
     Scene {
-        problem,
-        origin: 0,
-        title: None,
         caption: "caption".into(),
-        goal,
+        goal: goal.map(Goal::from),
         overlay,
+        ..Scene::new(problem)
     }
+}
+
+fn along(route: Route) -> Overlay {
+    Overlay::Route { route, from: None }
+}
+
+fn bytes(scene: &Scene, picture: Picture) -> Vec<u8> {
+    render(std::slice::from_ref(scene), picture, &Budget::default()).unwrap()
 }
 
 fn routed(piece: &str, area: &str, text: &str) -> Scene {
     scene(
         open(piece, area, Square::default()),
         None,
-        Overlay::Route(route(text).unwrap()),
+        along(route(text).unwrap()),
     )
 }
 
@@ -55,11 +63,7 @@ fn solved(piece: &str, text: &str) -> Scene {
         .and_then(|solution| solution.route);
     Scene {
         title: level.title,
-        ..scene(
-            problem,
-            Some(goal),
-            route.map_or(Overlay::None, Overlay::Route),
-        )
+        ..scene(problem, Some(goal), route.map_or(Overlay::Reachable, along))
     }
 }
 
@@ -72,7 +76,7 @@ fn heat_map(piece: &str, area: &str, moves: u128) -> Scene {
 }
 
 fn text(scene: &Scene, picture: Picture) -> String {
-    String::from_utf8(scene.render(picture, &Budget::default()).unwrap()).unwrap()
+    String::from_utf8(bytes(scene, picture)).unwrap()
 }
 
 const BRIDGE: &str = r#"
@@ -91,7 +95,7 @@ S..<&&.!.G
 fn the_terminal_numbers_footprints_from_the_origin() {
     let scene = Scene {
         origin: 1,
-        goal: Some(Square::new(1, 3)),
+        goal: Some(Square::new(1, 3).into()),
         ..routed("block:1x1x2", "3x5", "R R D")
     };
     let expected = "   1  2  3  4  5
@@ -143,7 +147,7 @@ fn a_split_leaves_the_footprints_of_both_cubes() {
     let level =
         "map = \"\"\"\nS..X#....G\n####......\n\"\"\"\n[tiles]\nX = { split = [[0, 5], [0, 8]] }";
     let scene = Scene {
-        overlay: Overlay::Route(route("R R R swap L R").unwrap()),
+        overlay: along(route("R R R swap L R").unwrap()),
         ..solved("block:1x1x2", level)
     };
     assert!(text(&scene, Picture::Text).contains("0  S  1  1  2  #  2 +4  4 +5  G"));
@@ -168,15 +172,14 @@ fn a_heat_map_of_the_plane_is_cropped_to_what_is_reached() {
 #[test]
 fn a_png_holds_the_colours_of_its_squares_with_smooth_edges() {
     for (area, moves) in [("3x3", 4), ("80x2", 80), ("81x2", 81), ("1500x2", 1500)] {
-        let bytes = heat_map("wazir", area, moves)
-            .render(Picture::Png, &Budget::default())
-            .unwrap();
+        let bytes = bytes(&heat_map("wazir", area, moves), Picture::Png);
         let mut reader = png::Decoder::new(std::io::Cursor::new(bytes))
             .read_info()
             .unwrap();
         let mut channels = vec![0; reader.output_buffer_size().unwrap()];
         reader.next_frame(&mut channels).unwrap();
-        let seen: rustc_hash::FxHashSet<&[u8]> = channels.chunks(3).collect();
+        let seen: rustc_hash::FxHashSet<&[u8]> =
+            channels.chunks(4).map(|pixel| &pixel[..3]).collect();
         assert!(
             [colour::PAPER, colour::START, colour::heat(1.0)]
                 .iter()
@@ -189,7 +192,7 @@ fn a_png_holds_the_colours_of_its_squares_with_smooth_edges() {
 #[test]
 fn a_huge_route_is_a_small_overview_in_every_format() {
     let scene = Scene {
-        goal: Some(Square::new(3, 1 << 59)),
+        goal: Some(Square::new(3, 1 << 59).into()),
         ..routed("block:1x1x2", "4x1e18", "(R R)*25e16 D D")
     };
     assert!(text(&scene, Picture::Text).contains("0 S * * * "));
@@ -200,12 +203,7 @@ fn a_huge_route_is_a_small_overview_in_every_format() {
         );
     }
     assert!(text(&scene, Picture::Html).contains("too large to play"));
-    assert!(
-        scene
-            .render(Picture::Png, &Budget::default())
-            .unwrap()
-            .starts_with(b"\x89PNG")
-    );
+    assert!(bytes(&scene, Picture::Png).starts_with(b"\x89PNG"));
 }
 
 #[test]
@@ -224,7 +222,7 @@ fn a_page_is_playable_until_its_graph_is_too_large() {
     let page = |piece, area| {
         text(
             &Scene {
-                goal: Some(Square::new(59, 59)),
+                goal: Some(Square::new(59, 59).into()),
                 ..routed(piece, area, "")
             },
             Picture::Html,

@@ -1,257 +1,194 @@
-//! How each kind of tile looks, and what it means.
+//! How a tile looks. Its rules combine: some give it a surface, and the others an emblem each.
 
-use piecewalk_core::math::square::Square;
-use piecewalk_core::model::board::Board;
-use piecewalk_core::model::map::Map;
-use piecewalk_core::model::tile::{Rule, Switch, Tile};
+use piecewalk_core::model::tile::{Rule, Tile};
 
 use super::colour::{self, Colour, DARK, WHITE};
-use super::drawing::{Drawing, Plate, Point};
+use super::drawing::{Drawing, Point, Spot};
+use super::emblems::{self, LETTER};
 
-/// Tiles smaller than this carry no symbol.
-const LEGIBLE_SIDE: f64 = 24.0;
+const CRACKS: [&[Point]; 2] = [
+    &[
+        [-0.14, -0.44],
+        [-0.04, -0.2],
+        [-0.14, 0.0],
+        [0.1, 0.18],
+        [0.08, 0.44],
+    ],
+    &[[-0.04, -0.2], [0.2, -0.14], [0.44, -0.24]],
+];
+const GLINTS: [&[Point]; 3] = [
+    &[[-0.33, -0.05], [-0.05, -0.33]],
+    &[[-0.3, 0.14], [-0.2, 0.04]],
+    &[[0.1, 0.32], [0.32, 0.1]],
+];
+const JOINTS: [&[Point]; 5] = [
+    &[[-0.44, -0.13], [-0.1, -0.17], [0.44, -0.12]],
+    &[[-0.44, 0.18], [0.16, 0.14], [0.44, 0.19]],
+    &[[0.1, -0.44], [0.06, -0.16]],
+    &[[-0.2, -0.15], [-0.16, 0.15]],
+    &[[0.16, 0.14], [0.2, 0.44]],
+];
+const PLANKS: [&[Point]; 2] = [
+    &[[-0.36, -0.35], [0.36, -0.35]],
+    &[[-0.36, 0.35], [0.36, 0.35]],
+];
 
-/// Where one square is drawn.
 #[derive(Clone, Copy)]
-pub struct Spot {
-    pub centre: Point,
-    pub side: f64,
+pub struct Look<'a> {
+    pub tile: &'a Tile,
+    pub symbol: &'a str,
+    /// The colour of plain floor here.
+    pub ground: Colour,
+    /// False for a bridge that is off, and for floor that has crumbled.
+    pub is_in_place: bool,
 }
 
-impl Spot {
-    /// A point, in sides from the centre.
-    pub fn at(self, [x, y]: Point) -> Point {
-        [
-            self.centre[0] + x * self.side,
-            self.centre[1] + y * self.side,
-        ]
-    }
-
-    /// A rounded square, `share` of a side across.
-    pub fn plate(self, share: f64) -> Plate {
-        Plate {
-            centre: self.centre,
-            size: [share * self.side; 2],
-            radius: 0.13 * share * self.side,
-        }
-    }
-
-    pub fn slab(self) -> Plate {
-        self.plate(0.94)
-    }
-
-    fn stroke(self, drawing: &mut Drawing, points: &[Point], width: f64, colour: Colour) {
-        drawing.line(
-            points.iter().map(|&point| self.at(point)),
-            width * self.side,
-            colour,
-        );
-    }
-}
-
-pub fn symbol(board: &Board, kind: usize) -> char {
-    let symbol = board.map.as_ref().map_or('.', |map| {
-        map.kinds[kind].symbol.chars().next().unwrap_or('?')
-    });
-    if symbol.is_control() { '?' } else { symbol }
-}
-
-/// The colour that marks a special tile.
-pub fn accent(tile: &Tile) -> Option<Colour> {
-    match tile.rules.first()? {
-        Rule::Fragile => Some(colour::FRAGILE),
-        Rule::Bridge { bit, .. } => Some(colour::of_bridge(*bit)),
-        Rule::Switch(switch) => Some(
-            switch
-                .effects
-                .first()
-                .map_or(DARK, |&(bit, _)| colour::of_bridge(bit)),
-        ),
-        Rule::Split(_) => Some(colour::SPLIT),
-        Rule::Needs(_) | Rule::NeedsBefore(_) => Some(WHITE),
-        _ => None,
-    }
-}
-
-pub fn floor_colour(square: Square) -> Colour {
-    colour::FLOOR[(square.row + square.col).rem_euclid(2) as usize]
-}
-
-pub fn meaning(map: &Map, kind: usize, origin: i128) -> String {
-    let Some(rule) = map.kinds[kind].tile.rules.first() else {
-        return "floor".into();
-    };
-    match rule {
-        Rule::Fragile => "fragile".into(),
-        Rule::Bridge { on, .. } => format!("bridge, {} at first", if *on { "on" } else { "off" }),
-        Rule::Switch(switch) => switch_meaning(map, switch),
-        Rule::Split(cubes) => {
-            let [first, second] = cubes.map(|cube| cube + Square::new(origin, origin));
-            format!("splits the block to {first} and {second}")
-        }
-        Rule::Needs(poses) => format!("land here in {poses}"),
-        Rule::NeedsBefore(poses) => format!("enter from {poses}"),
-        _ => "floor".into(),
-    }
-}
-
-/// The text beside a tile's icon. The symbol is named where other tiles look the same or refer to it.
-pub fn caption(tile: &Tile, symbol: char, meaning: &str) -> String {
-    match tile.rules.first() {
-        Some(Rule::Bridge { .. } | Rule::Switch(_) | Rule::Split(_)) => {
-            format!("{symbol} = {meaning}")
-        }
-        _ => meaning.into(),
-    }
-}
-
-fn switch_meaning(map: &Map, switch: &Switch) -> String {
-    let effect = |&(bridge, effect): &(usize, Option<bool>)| {
-        let kind = map
-            .kinds
-            .iter()
-            .find(|kind| matches!(kind.tile.bridge(), Some((bit, _)) if bit == bridge))?;
-        Some(match effect {
-            Some(on) => format!("{} {}", kind.symbol, if on { "on" } else { "off" }),
-            None => format!("toggles {}", kind.symbol),
-        })
-    };
-    let effects: Vec<String> = switch.effects.iter().filter_map(effect).collect();
-    format!(
-        "{} switch: {}",
-        if switch.heavy { "heavy" } else { "soft" },
-        effects.join(", ")
-    )
-}
-
-/// Draws a tile on floor of the colour `ground`.
-pub fn tile(drawing: &mut Drawing, spot: Spot, tile: &Tile, symbol: char, ground: Colour) {
-    let accent = accent(tile).unwrap_or(ground);
-    let mut symbol_ink = DARK.faint(0.75);
-    let Some(rule) = tile.rules.first() else {
-        return drawing.fill(spot.slab(), ground);
-    };
-    match rule {
-        Rule::Fragile => {
-            let crack = accent.mixed(DARK, 0.25);
-            drawing.fill(spot.slab(), accent);
-            spot.stroke(
-                drawing,
-                &[
-                    [-0.14, -0.44],
-                    [-0.04, -0.2],
-                    [-0.14, 0.0],
-                    [0.1, 0.18],
-                    [0.08, 0.44],
-                ],
-                0.025,
-                crack,
-            );
-            return spot.stroke(
-                drawing,
-                &[[-0.04, -0.2], [0.2, -0.14], [0.44, -0.24]],
-                0.025,
-                crack,
-            );
-        }
-        Rule::Bridge { on: true, .. } => {
-            drawing.fill(spot.slab(), accent.mixed(WHITE, 0.5));
-            for y in [-0.15, 0.15] {
-                spot.stroke(
-                    drawing,
-                    &[[-0.36, y], [0.36, y]],
-                    0.03,
-                    accent.mixed(WHITE, 0.15),
-                );
-            }
-        }
-        Rule::Bridge { on: false, .. } => {
-            symbol_ink = accent.into();
-            drawing.fill(spot.slab(), accent.faint(0.1));
-            drawing.border(spot.plate(0.9), 0.035 * spot.side, accent.faint(0.8));
-        }
-        Rule::Switch(switch) => {
-            drawing.fill(spot.slab(), ground);
-            if switch.heavy {
-                for x in [-0.24, 0.24] {
-                    spot.stroke(drawing, &[[-x, -0.24], [x, 0.24]], 0.15, accent);
-                }
-            } else {
-                drawing.fill(Plate::disc(spot.centre, 0.32 * spot.side), accent);
-                drawing.border(
-                    Plate::disc(spot.centre, 0.22 * spot.side),
-                    0.03 * spot.side,
-                    WHITE.faint(0.6),
-                );
-            }
-        }
-        Rule::Split(_) => {
-            drawing.fill(spot.slab(), ground);
-            for x in [-1.0, 1.0] {
-                let bracket = [[0.13, -0.26], [0.3, -0.16], [0.3, 0.16], [0.13, 0.26]]
-                    .map(|[out, y]| [x * out, y]);
-                spot.stroke(drawing, &bracket, 0.1, accent);
-            }
-        }
-        Rule::Needs(_) | Rule::NeedsBefore(_) => {
-            let ring = matches!(rule, Rule::NeedsBefore(_));
-            drawing.fill(spot.slab(), ground);
-            drawing.fill(
-                if ring {
-                    Plate::disc(spot.centre, 0.38 * spot.side)
-                } else {
-                    spot.plate(0.74)
-                },
-                accent,
-            );
-            return drawing.label(spot.centre, symbol, 0.46 * spot.side, DARK);
-        }
-        _ => drawing.fill(spot.slab(), ground),
-    }
-    if spot.side >= LEGIBLE_SIDE {
-        let corner = if matches!(rule, Rule::Bridge { .. }) {
-            [-0.29, -0.3]
-        } else {
-            [-0.37, -0.35]
-        };
-        let clear_of_cross = matches!(rule, Rule::Switch(switch) if switch.heavy);
-        drawing.label(
-            spot.at(if clear_of_cross { [0.0, -0.34] } else { corner }),
+impl<'a> Look<'a> {
+    /// As it is before any move.
+    pub fn new(tile: &'a Tile, symbol: &'a str) -> Self {
+        Self {
+            tile,
             symbol,
-            0.2 * spot.side,
-            symbol_ink,
-        );
+            ground: colour::FLOOR[0],
+            is_in_place: tile.bridge().is_none_or(|(_, on)| on),
+        }
+    }
+
+    /// The one colour that tells it best, for a terminal.
+    pub fn accent(self) -> Colour {
+        let emblem = |rule| emblems::colour_of(rule, self.symbol);
+        let first = self.tile.rules.iter().find_map(emblem);
+        first.unwrap_or_else(|| self.surface())
+    }
+
+    fn surface(self) -> Colour {
+        let of_rule = |rule: &Rule| match rule {
+            Rule::Bridge { bit, .. } => Some(colour::of_bridge(*bit).mixed(WHITE, 0.55)),
+            Rule::Fragile => Some(colour::FRAGILE),
+            Rule::Ice => Some(colour::ICE),
+            Rule::Crumbles => Some(colour::CRUMBLING),
+            Rule::Pit => Some(colour::PIT),
+            _ => None,
+        };
+        let own = self.tile.rules.iter().find_map(of_rule);
+        let price = self.tile.price().unwrap_or(0) as f64;
+        own.unwrap_or_else(|| self.ground.mixed(colour::PRICE, price / (price + 6.0)))
+    }
+
+    /// The rules that have an emblem, each with its place. They share the tile.
+    fn emblems(self, spot: Spot) -> impl Iterator<Item = (&'a Rule, Spot)> {
+        let has_emblem = move |rule: &&Rule| emblems::colour_of(rule, self.symbol).is_some();
+        let rules = self.tile.rules.iter().filter(has_emblem);
+        let (centres, share): (&[Point], f64) = match rules.clone().count() {
+            1 if self.tile.price().is_some() => (&[[-0.1, -0.1]], 0.72),
+            0 | 1 => (&[[0.0, 0.0]], 1.0),
+            2 => (&[[-0.19, 0.17], [0.19, -0.19]], 0.62),
+            3 => (&[[-0.23, -0.23], [0.23, -0.23], [-0.23, 0.23]], 0.5),
+            _ => (
+                &[
+                    [-0.3, -0.3],
+                    [0.0, -0.3],
+                    [0.3, -0.3],
+                    [-0.3, 0.0],
+                    [0.0, 0.0],
+                    [0.3, 0.0],
+                ],
+                0.33,
+            ),
+        };
+        rules.zip(centres.iter().map(move |&centre| spot.part(centre, share)))
+    }
+
+    /// Everything but a thing to collect, which comes and goes by itself.
+    pub fn draw(self, drawing: &mut Drawing, spot: Spot) {
+        let bridge = self.tile.bridge().map(|(bit, _)| colour::of_bridge(bit));
+        let surface = self.surface();
+        if self.is_in_place {
+            drawing.fill(spot.slab(), surface);
+            for rule in &self.tile.rules {
+                texture(drawing, spot, rule, surface);
+            }
+        } else {
+            let ghost = bridge.unwrap_or(colour::CRUMBLING);
+            drawing.fill(spot.slab(), ghost.faint(0.08));
+            let opacity = if bridge.is_some() { 0.8 } else { 0.3 };
+            drawing.border(spot.plate(0.9), 0.035 * spot.side, ghost.faint(opacity));
+        }
+        if !self.is_in_place && bridge.is_none() {
+            return;
+        }
+        for (rule, place) in self
+            .emblems(spot)
+            .filter(|&(rule, _)| *rule != Rule::Collect)
+        {
+            emblems::emblem(drawing, place, rule, self.symbol);
+        }
+        let is_bare = self.emblems(spot).next().is_none();
+        if let Some(bridge) = bridge {
+            let ink = if self.is_in_place { DARK } else { bridge };
+            let place = if is_bare { spot } else { letter_corner(spot) };
+            place.label(drawing, self.symbol, LETTER, ink);
+        }
+        match self.tile.price() {
+            Some(price) if is_bare && bridge.is_none() => {
+                spot.label(drawing, &price.to_string(), 0.44, DARK.faint(0.75));
+            }
+            _ => self.price_in_corner(drawing, spot),
+        }
+    }
+
+    pub fn draw_thing(self, drawing: &mut Drawing, spot: Spot) {
+        for (rule, place) in self
+            .emblems(spot)
+            .filter(|&(rule, _)| *rule == Rule::Collect)
+        {
+            emblems::emblem(drawing, place, rule, self.symbol);
+        }
+    }
+
+    /// Repeats in the corners what a bead, the piece or a number hides in the middle.
+    pub fn uncover(self, drawing: &mut Drawing, spot: Spot, has_thing: bool) {
+        let is_hidden = self.emblems(spot).count() <= 1;
+        let corner = spot.part([-0.3, -0.3], 0.46);
+        match self.emblems(spot).next().filter(|_| is_hidden) {
+            Some((Rule::Collect, _)) if !has_thing => {}
+            Some((rule, _)) => {
+                emblems::emblem(drawing, corner.part([0.0; 2], 1.05), rule, self.symbol)
+            }
+            None if !is_hidden => {}
+            None if self.tile.bridge().is_some() => {
+                letter_corner(spot).label(drawing, self.symbol, LETTER, DARK);
+            }
+            None => self.price_in_corner(drawing, spot),
+        }
+    }
+
+    fn price_in_corner(self, drawing: &mut Drawing, spot: Spot) {
+        if let Some(price) = self.tile.price() {
+            let text = price.to_string();
+            let x = if text.len() > 1 { 0.2 } else { 0.29 };
+            spot.part([x, 0.28], 0.6).label(drawing, &text, 0.46, DARK);
+        }
     }
 }
 
-/// Repeats in its corner the symbol of a tile that shows it in the middle, where something else is to go.
-pub fn uncover(drawing: &mut Drawing, spot: Spot, board: &Board, square: Square) {
-    let is_central = |&kind: &usize| {
-        matches!(
-            board.tile_of_kind(kind).rules[..],
-            [Rule::Needs(_) | Rule::NeedsBefore(_)]
-        )
+fn letter_corner(spot: Spot) -> Spot {
+    spot.part([-0.3, -0.29], 0.52)
+}
+
+fn texture(drawing: &mut Drawing, spot: Spot, rule: &Rule, surface: Colour) {
+    let (lines, width, ink): (&[&[Point]], f64, Colour) = match rule {
+        Rule::Fragile => (&CRACKS, 0.025, colour::FRAGILE.mixed(DARK, 0.3)),
+        Rule::Ice => (&GLINTS, 0.05, WHITE),
+        Rule::Crumbles => (&JOINTS, 0.04, surface.mixed(DARK, 0.3)),
+        Rule::Bridge { bit, .. } => (&PLANKS, 0.05, colour::of_bridge(*bit)),
+        Rule::Pit => {
+            drawing.fill(spot.disc(0.38), surface.mixed(colour::BLACK, 0.45));
+            return drawing.fill(spot.disc(0.25), colour::BLACK);
+        }
+        _ => return,
     };
-    if let Some(kind) = board
-        .kind(square)
-        .filter(is_central)
-        .filter(|_| spot.side >= LEGIBLE_SIDE)
-    {
-        drawing.label(
-            spot.at([-0.26, -0.25]),
-            symbol(board, kind),
-            0.22 * spot.side,
-            DARK,
-        );
+    for line in lines {
+        spot.stroke(drawing, line, width, ink);
     }
-}
-
-pub fn goal(drawing: &mut Drawing, spot: Spot) {
-    drawing.fill(spot.slab(), colour::GOAL);
-    drawing.border(
-        Plate::disc(spot.centre, 0.31 * spot.side),
-        0.06 * spot.side,
-        WHITE,
-    );
-    drawing.fill(Plate::disc(spot.centre, 0.13 * spot.side), WHITE);
 }

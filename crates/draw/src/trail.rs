@@ -1,160 +1,216 @@
-//! A route, played out on its board.
+//! A route, or the part of it that is asked for, played out on its board.
 
-use piecewalk_core::budget::Budget;
-use piecewalk_core::budget::work;
-use piecewalk_core::error::{Result, over_limit};
+use std::ops::RangeInclusive;
+
+use piecewalk_core::budget::{Budget, work};
+use piecewalk_core::engine::verify;
+use piecewalk_core::error::{Error, Result, bad_input, over_limit};
 use piecewalk_core::math::square::{Rect, Square};
 use piecewalk_core::model::route::{Route, Step};
 use piecewalk_core::rules::features::Features;
+use piecewalk_core::rules::game::Game;
 use piecewalk_core::rules::position::{Position, State};
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_text::words::counted;
 
-use super::outline::Tracer;
+use super::cut::{cut, moves_in};
+use super::motion::Motion;
+use super::outline::{Tracer, too_far};
 
 /// A longer route is outlined instead of played.
 const MOST_STEPS: usize = 20_000;
+/// An outline follows the piece's moves alone, which these tiles would lead astray.
+const LEADING_ASTRAY: Features = Features::DISPLACING.difference(Features::WRAP);
+/// Beyond this, `verify` no longer keeps a position's true square.
+const FARTHEST_START: i128 = 1 << 99;
 
-pub enum Trail<'a> {
-    Played(Played),
-    Outlined { route: &'a Route, start: State },
-}
-
-pub struct Played {
-    /// The start, then the position after each word.
-    pub positions: Vec<Position>,
-    /// The words that were legal.
-    pub steps: Vec<Step>,
-    /// Whether the next one was not.
+pub struct Trail {
+    /// The position before the first move that is drawn.
+    pub start: Position,
+    /// The moves before that one.
+    pub skipped: u128,
+    /// The moves that are drawn.
+    pub moves: u128,
+    /// Whether the next word of the route is not legal.
     pub is_cut_short: bool,
+    course: Course,
 }
 
-impl<'a> Trail<'a> {
-    pub fn new(problem: &Problem, route: &'a Route, budget: &Budget) -> Result<Self> {
-        let Some(mut steps) = route.unrolled(MOST_STEPS) else {
-            return match problem
-                .start()
-                .whole()
-                .filter(|_| !problem.game.has_any(Features::DISPLACING))
-            {
-                Some(start) => Ok(Self::Outlined { route, start }),
-                None => over_limit!(
-                    "a route that splits is drawn up to {MOST_STEPS} moves; draw a part of it"
-                ),
-            };
-        };
-        let mut positions = vec![problem.start().clone()];
-        for (before, &step) in steps.iter().enumerate() {
-            budget.spend(work::BIG_NUMBER_STEP)?;
-            let Some(next) = problem
-                .game
-                .after_step(&positions[before], step, budget)?
-                .map(|exit| exit.to)
-            else {
-                break;
-            };
-            positions.push(next);
-        }
-        let is_cut_short = positions.len() <= steps.len();
-        steps.truncate(positions.len() - 1);
-        Ok(Self::Played(Played {
-            positions,
-            steps,
-            is_cut_short,
-        }))
-    }
+enum Course {
+    Played(Vec<Turn>),
+    Outlined(Route, State),
+}
 
-    /// A box round every square that the piece covers on the way.
-    pub fn bounds(&self, problem: &Problem, budget: &Budget) -> Result<Option<Rect>> {
-        Ok(match *self {
-            Self::Played(ref played) => Rect::around(
-                played
-                    .positions
-                    .iter()
-                    .flat_map(|at| problem.game.covered(at.body)),
-            ),
-            Self::Outlined { route, start } => {
-                Some(Tracer::new(problem.table(), budget).bounds(route, start)?)
+/// One legal word of a route.
+pub struct Turn {
+    pub step: Step,
+    pub motion: Motion,
+    pub to: Position,
+}
+
+/// A straight part of the route. It may cross seams.
+#[derive(Clone, Copy)]
+pub struct Leg {
+    pub from: Square,
+    pub shift: Square,
+    /// Whether the piece is sent this way, and passes nothing between.
+    pub is_jump: bool,
+}
+
+impl Trail {
+    /// The problem has one start.
+    pub fn new(
+        problem: &Problem,
+        route: &Route,
+        wanted: Option<&RangeInclusive<u128>>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let first = wanted.map_or(1, |moves| *moves.start());
+        let last = wanted.map_or(u128::MAX, |moves| *moves.end());
+        let skipped = first.saturating_sub(1);
+        let (mut route, _) = cut(route, last);
+        let fault = verify::play(problem, &route, budget)?.err();
+        if let Some(fault) = &fault {
+            let legal = u128::try_from(&fault.moves).map_err(|_| too_far())?;
+            route = cut(&route, legal).0;
+        }
+        let length = moves_in(&route);
+        let mut start = problem.start().clone();
+        if skipped > 0 {
+            if skipped >= length {
+                let moves = counted(length, "legal move");
+                bad_input!("`--moves` begins at move {first}, but the route has {moves}");
             }
+            let (before, rest) = cut(&route, skipped);
+            let played = verify::play(problem, &before, budget)?;
+            start = played.map_err(|_| Error::lost_route())?.end;
+            route = rest;
+        }
+        if start.square().size() > FARTHEST_START || length == u128::MAX {
+            return Err(too_far());
+        }
+        Ok(Self {
+            course: Course::new(&problem.game, &start, route, budget)?,
+            start,
+            skipped,
+            moves: length - skipped,
+            is_cut_short: fault.is_some(),
         })
     }
 
-    /// The corners of a line that follows the piece's square to within `grain`.
-    pub fn course(&self, problem: &Problem, grain: Square, budget: &Budget) -> Result<Vec<Square>> {
-        match *self {
-            Self::Played(ref played) => Ok(played.positions.iter().map(Position::square).collect()),
-            Self::Outlined { route, start } => {
-                Tracer::new(problem.table(), budget).points(route, start, grain)
+    /// Each word in turn, unless there are too many to play.
+    pub fn turns(&self) -> Option<&[Turn]> {
+        match &self.course {
+            Course::Played(turns) => Some(turns),
+            Course::Outlined(..) => None,
+        }
+    }
+
+    /// A box round the whole way. It reaches past each seam that is crossed.
+    pub fn bounds(&self, game: &Game, budget: &Budget) -> Result<Rect> {
+        let turns = match &self.course {
+            Course::Played(turns) => turns,
+            Course::Outlined(route, start) => {
+                return Tracer::new(game.table(), budget).bounds(route, *start);
+            }
+        };
+        let mut bounds = Rect::at(self.start.square());
+        for leg in self.legs(game, Square::new(1, 1), budget)? {
+            bounds = bounds.union(Rect::at(leg.from + leg.shift));
+        }
+        let positions = turns.iter().map(|turn| &turn.to).chain([&self.start]);
+        let covered = positions.flat_map(|position| game.covered(position.body));
+        Ok(covered.map(Rect::at).fold(bounds, Rect::union))
+    }
+
+    /// A line that follows the piece's square to within `grain`.
+    pub fn legs(&self, game: &Game, grain: Square, budget: &Budget) -> Result<Vec<Leg>> {
+        match &self.course {
+            Course::Played(turns) => Ok(legs_of(game, &self.start, turns)),
+            Course::Outlined(route, start) => {
+                let points = Tracer::new(game.table(), budget).points(route, *start, grain)?;
+                let leg = |ends: &[Square]| Leg {
+                    from: game.board.wrapped(ends[0]),
+                    shift: ends[1] - ends[0],
+                    is_jump: false,
+                };
+                Ok(points.windows(2).map(leg).collect())
             }
         }
     }
 }
 
-/// Where the piece, or one of its cubes, comes to rest.
-pub struct Footprint {
-    /// The number of the move: 0 for the start.
-    pub number: usize,
-    pub squares: Vec<Square>,
-    /// The earlier footprints that it comes from.
-    pub sources: Vec<usize>,
-    /// Whether a split tile sent it here.
-    pub is_sent: bool,
-}
-
-impl Played {
-    pub fn moves(&self) -> usize {
-        self.steps
-            .iter()
-            .filter(|&&step| step != Step::Swap)
-            .count()
-    }
-
-    /// One for the start and one for each move. A split leaves three: on its tile, and under each cube.
-    pub fn footprints(&self, problem: &Problem) -> Vec<Footprint> {
-        let squares = problem.game.covered(self.positions[0].body);
-        let mut prints = vec![Footprint {
-            number: 0,
-            squares,
-            sources: Vec::new(),
-            is_sent: false,
-        }];
-        // The latest footprints of the active part and, while the block is split, of the idle one.
-        let (mut number, mut active, mut idle) = (0, 0, None);
-        for (pair, &step) in self.positions.windows(2).zip(&self.steps) {
-            if step == Step::Swap {
-                active = idle.replace(active).unwrap_or(active);
-                continue;
-            }
-            number += 1;
-            let mut print = |squares, sources, is_sent| {
-                prints.push(Footprint {
-                    number,
-                    squares,
-                    sources,
-                    is_sent,
-                });
-                prints.len() - 1
-            };
-            let covered = problem.game.covered(pair[1].body);
-            active = match (pair[0].whole(), pair[1].whole()) {
-                (_, Some(_)) => print(
-                    covered,
-                    [active].into_iter().chain(idle.take()).collect(),
-                    false,
+impl Course {
+    /// Every move of the route is legal, though a swap at its end may not be.
+    fn new(game: &Game, start: &Position, route: Route, budget: &Budget) -> Result<Self> {
+        let Some(steps) = route.unrolled(MOST_STEPS) else {
+            return match start.whole() {
+                Some(state) if !game.has_any(LEADING_ASTRAY) => Ok(Self::Outlined(route, state)),
+                _ => over_limit!(
+                    "among ice, teleports and splits a route is drawn up to {MOST_STEPS} moves; \
+                     draw a part of it with `--moves`"
                 ),
-                (None, None) => print(vec![covered[0]], vec![active], false),
-                (Some(before), None) => {
-                    let mut moves = problem.table().moves_from(before.pose).iter();
-                    let roll = moves.find(|m| step.times_of(m.roll, m.step).is_some());
-                    let tile = print(
-                        vec![roll.map_or(before.square, |m| before.square + m.step)],
-                        vec![active],
-                        false,
-                    );
-                    idle = Some(print(vec![covered[1]], vec![tile], true));
-                    print(vec![covered[0]], vec![tile], true)
-                }
             };
+        };
+        let memory = size_of::<Turn>() + game.memory_bits() / 8;
+        budget.hold(
+            steps.len() as u128 * memory as u128,
+            "the route's positions",
+        )?;
+        let mut turns: Vec<Turn> = Vec::new();
+        for step in steps {
+            budget.spend(work::BIG_NUMBER_STEP)?;
+            let from = turns.last().map_or(start, |turn| &turn.to);
+            let Some(exit) = game.after_step(from, step, budget)? else {
+                break;
+            };
+            let motion = Motion::of(game, from, &exit, budget)?;
+            let to = exit.to;
+            turns.push(Turn { step, motion, to });
         }
-        prints
+        Ok(Self::Played(turns))
+    }
+}
+
+fn legs_of(game: &Game, start: &Position, turns: &[Turn]) -> Vec<Leg> {
+    let mut legs = Vec::new();
+    let mut from = start.square();
+    for turn in turns {
+        let shift = turn.motion.shift + turn.motion.slide;
+        if turn.step != Step::Swap {
+            legs.push(Leg::moving(game, from, shift));
+        }
+        if turn.motion.is_sent {
+            let tile = game.board.wrapped(from + shift);
+            legs.push(Leg::jump(tile, turn.to.square()));
+        }
+        from = turn.to.square();
+    }
+    legs
+}
+
+impl Leg {
+    /// One move that goes round the board more often than this is drawn as a jump.
+    const MOST_LAPS: i128 = 8;
+
+    pub fn moving(game: &Game, from: Square, shift: Square) -> Self {
+        let area = game.board.area();
+        let laps = (shift.row / area.rows()).abs() + (shift.col / area.cols()).abs();
+        if laps > Self::MOST_LAPS {
+            return Self::jump(from, game.board.wrapped(from + shift));
+        }
+        Self {
+            from,
+            shift,
+            is_jump: false,
+        }
+    }
+
+    pub fn jump(from: Square, to: Square) -> Self {
+        Self {
+            from,
+            shift: to - from,
+            is_jump: true,
+        }
     }
 }

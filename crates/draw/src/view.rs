@@ -1,8 +1,13 @@
 //! The part of a board that a picture shows, and its scale.
 
 use piecewalk_core::math::square::{Rect, Square};
+use piecewalk_core::model::axis::Axis;
 use piecewalk_core::model::board::Board;
 
+use super::drawing::Point;
+
+/// The longest side that is drawn square by square.
+pub const DETAILED_SIDE: i128 = 80;
 /// A board is never cropped along a side this short.
 const SHORT_SIDE: i128 = 24;
 /// The same for a drawn map.
@@ -23,13 +28,15 @@ pub fn crop(board: &Board, interest: Rect) -> Rect {
     } else {
         SHORT_SIDE
     };
-    let along = |axis: fn(Square) -> i128| {
+    let [rows_wrap, cols_wrap] = board.axes().map(Axis::wraps);
+    let along = |axis: fn(Square) -> i128, wraps: bool| {
         let (first, last) = (axis(board.area().min), axis(board.area().max));
         let (low, high) = (
             axis(interest.min).clamp(first, last),
             axis(interest.max).clamp(first, last),
         );
-        let is_whole = last - first < short.max(3 * (high - low) / 2);
+        let crosses_seam = wraps && (low, high) != (axis(interest.min), axis(interest.max));
+        let is_whole = crosses_seam || last - first < short.max(3 * (high - low) / 2);
         // A short stretch of a periodic map is widened until the pattern shows.
         let pattern = (2 * axis(board.period()).min(SHORT_SIDE) - (high - low)) / 2;
         let margin = ((high - low) / 32).max(pattern).max(2);
@@ -39,7 +46,8 @@ pub fn crop(board: &Board, interest: Rect) -> Rect {
             ((low - margin).max(first), (high + margin).min(last))
         }
     };
-    let ((top, bottom), (left, right)) = (along(|square| square.row), along(|square| square.col));
+    let (top, bottom) = along(|square| square.row, rows_wrap);
+    let (left, right) = along(|square| square.col, cols_wrap);
     Rect {
         min: Square::new(top, left),
         max: Square::new(bottom, right),
@@ -51,6 +59,12 @@ fn ceiling(total: i128, part: i128) -> i128 {
 }
 
 impl View {
+    /// Each cell is one square.
+    pub fn detailed(rect: Rect) -> Self {
+        let grain = Square::new(1, 1);
+        Self { rect, grain }
+    }
+
     /// At most `most` cells a side. Cells are square, unless that would leave a mere strip.
     pub fn fitting(rect: Rect, most: i128) -> Self {
         let grain = ceiling(rect.rows().max(rect.cols()), most);
@@ -99,6 +113,41 @@ impl View {
             along(local.row, self.rect.rows(), self.grain.row),
         ]
     }
+
+    pub fn middle(self, rect: Rect) -> Point {
+        let [first, last] = [rect.min, rect.max].map(|corner| self.locate(corner));
+        [first[0].midpoint(last[0]), first[1].midpoint(last[1])]
+    }
+
+    /// A way across the board, in cells across and down.
+    pub fn measure(self, shift: Square) -> Point {
+        [
+            shift.col as f64 / self.grain.col as f64,
+            shift.row as f64 / self.grain.row as f64,
+        ]
+    }
+
+    /// The pieces of a line that comes back at the opposite edge whenever it leaves the view.
+    pub fn across_seams(self, from: Point, to: Point) -> Vec<[Point; 2]> {
+        let size = self.measure(Square::new(self.rect.rows(), self.rect.cols()));
+        let lap = |point: Point, axis: usize| (point[axis] / size[axis]).floor();
+        let at = |share: f64| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share);
+        let mut cuts = vec![0.0, 1.0];
+        for axis in [0, 1] {
+            let [first, last] = [from, to].map(|end| lap(end, axis) as i64);
+            for seam in first.min(last) + 1..=first.max(last) {
+                cuts.push((seam as f64 * size[axis] - from[axis]) / (to[axis] - from[axis]));
+            }
+        }
+        cuts.sort_by(f64::total_cmp);
+        cuts.dedup();
+        let piece = |shares: &[f64]| {
+            let middle = at(shares[0].midpoint(shares[1]));
+            let home = |end: Point| [0, 1].map(|axis| end[axis] - lap(middle, axis) * size[axis]);
+            [home(at(shares[0])), home(at(shares[1]))]
+        };
+        cuts.windows(2).map(piece).collect()
+    }
 }
 
 /// Round numbers from `first` to `last`, with labels. `room` gives the squares that a label needs.
@@ -136,6 +185,13 @@ mod tests {
             crop(&strip, Rect::sized(Square::new(3, 1), 1, 5)),
             Rect::sized(Square::default(), 8, 8)
         );
+    }
+
+    #[test]
+    fn a_line_comes_back_at_the_opposite_edge() {
+        let view = View::detailed(Rect::sized(Square::default(), 4, 4));
+        let pieces = [[[0.5, 1.5], [0.0, 1.25]], [[4.0, 1.25], [2.5, 0.5]]];
+        assert_eq!(view.across_seams([0.5, 1.5], [-1.5, 0.5]), pieces);
     }
 
     #[test]

@@ -1,0 +1,91 @@
+//! Boards and tiles as bare SVG, for a page that puts its own controls round them.
+//!
+//! A board's `viewBox` is `0 0 100*cols 100*rows`, so the square in row r and column c has its top
+//! left corner at (100 c, 100 r). There is no margin, no paper and no legend.
+
+use piecewalk_core::budget::Budget;
+use piecewalk_core::error::{Result, over_limit};
+use piecewalk_core::math::square::Rect;
+use piecewalk_core::model::board::Board;
+use piecewalk_core::model::tile::Tile;
+
+use super::drawing::{Drawing, Spot};
+use super::goal::{self, Target};
+use super::plot::{Plot, UNIT};
+use super::scene::Scene;
+use super::sheet::Sheet;
+use super::tiles::Look;
+use super::{board, floor, meanings, svg};
+
+/// The most squares on a canvas.
+pub const LARGEST: u128 = 1 << 16;
+
+/// A scene's whole board, with its starts, goal and overlay.
+pub fn scene(scene: &Scene, budget: &Budget) -> Result<String> {
+    let plot = plot_of(scene.problem.board().area())?;
+    let sheet = Sheet::showing(scene, plot.view.rect, budget)?;
+    let mut drawing = Drawing::default();
+    board::draw(&mut drawing, &sheet, plot, budget)?;
+    Ok(svg::scalable(plot.size(), &svg::elements(&drawing.shapes)?))
+}
+
+/// A board that has no piece on it yet, with the starts and goals that its map marks.
+pub fn bare_board(board: &Board) -> Result<String> {
+    let plot = plot_of(board.area())?;
+    let elements = svg::drawn(|drawing| {
+        for square in board.area().squares() {
+            if let Some(kind) = floor::kind_drawn(board, square) {
+                let symbol = meanings::symbol(board, kind);
+                let look = Look {
+                    ground: floor::ground(square),
+                    ..Look::new(board.tile_of_kind(kind), &symbol)
+                };
+                look.draw(drawing, plot.spot(square));
+                look.draw_thing(drawing, plot.spot(square));
+            }
+        }
+        for &square in board.map.iter().flat_map(|map| &map.goals) {
+            let footprints = vec![vec![square]];
+            goal::draw(drawing, board, plot, &Target { footprints }, true);
+        }
+        floor::targets(drawing, board, plot);
+        for &square in board.map.iter().flat_map(|map| &map.starts) {
+            board::start_icon(drawing, plot.spot(square), true);
+        }
+    })?;
+    Ok(svg::scalable(plot.size(), &elements))
+}
+
+fn plot_of(area: Rect) -> Result<Plot> {
+    if area.area() > LARGEST {
+        over_limit!("a board is shown square by square up to {LARGEST} squares; use a smaller one");
+    }
+    Ok(Plot::in_units(area))
+}
+
+/// One square, as an SVG whose `viewBox` is `0 0 100 100`.
+pub fn tile_icon(tile: &Tile, symbol: &str) -> Result<String> {
+    let symbol = meanings::shown_symbol(symbol);
+    let look = Look::new(tile, &symbol);
+    icon(|drawing, spot| {
+        look.draw(drawing, spot);
+        look.draw_thing(drawing, spot);
+    })
+}
+
+pub fn start_icon() -> Result<String> {
+    icon(|drawing, spot| board::start_icon(drawing, spot, true))
+}
+
+pub fn goal_icon() -> Result<String> {
+    icon(goal::icon)
+}
+
+fn icon(draw: impl FnOnce(&mut Drawing, Spot)) -> Result<String> {
+    let spot = Spot {
+        centre: [UNIT / 2.0; 2],
+        side: UNIT,
+    };
+    let elements = svg::drawn(|drawing| draw(drawing, spot))?;
+    Ok(svg::scalable([UNIT; 2], &elements))
+}

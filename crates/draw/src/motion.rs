@@ -1,0 +1,95 @@
+//! The way that the piece takes during one legal move.
+
+use piecewalk_core::budget::Budget;
+use piecewalk_core::error::{Error, Result};
+use piecewalk_core::math::square::Square;
+use piecewalk_core::model::route::Step;
+use piecewalk_core::rules::features::Features;
+use piecewalk_core::rules::game::{Exit, Game};
+use piecewalk_core::rules::move_table::MoveRule;
+use piecewalk_core::rules::position::{Body, Position};
+
+/// Its ways are not wrapped, so they tell which seams are crossed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Motion {
+    /// From the piece's square to where it first lands.
+    pub shift: Square,
+    /// On from there, over ice.
+    pub slide: Square,
+    /// The pose in which a whole piece lands.
+    pub pose: Option<usize>,
+    /// Whether a teleport or a split then sends it elsewhere.
+    pub is_sent: bool,
+}
+
+impl Motion {
+    /// A move that ends where it first lands.
+    pub fn plain(rule: &MoveRule, times: i128) -> Self {
+        Self {
+            shift: Square::from(rule.step) * times,
+            pose: Some(rule.to),
+            ..Self::default()
+        }
+    }
+
+    pub fn of_cube(step: Step) -> Self {
+        let shift = match step {
+            Step::Toward(direction) => direction.offset().into(),
+            Step::By(shift) => shift,
+            Step::Swap => Square::default(),
+        };
+        Self {
+            shift,
+            ..Self::default()
+        }
+    }
+
+    pub fn of(game: &Game, from: &Position, exit: &Exit, budget: &Budget) -> Result<Self> {
+        if from.whole().is_none() {
+            return Ok(Self::of_cube(exit.step));
+        }
+        let (rule, times) = rule_of(game, from, exit, budget)?;
+        let mut motion = Self::plain(rule, times);
+        motion.is_sent = matches!(exit.to.body, Body::Split(_));
+        if !game.has_any(Features::ICE | Features::TELEPORTS) {
+            return Ok(motion);
+        }
+        let mut landings = game.landings(from, exit.step, budget)?;
+        if let [.., before_last, _] = landings[..]
+            && let [only] = game.table().poses[rule.to].rest[..]
+            && let Some(tile) = game.board.tile(before_last + only.at)
+            && tile.teleport().is_some()
+        {
+            motion.is_sent = true;
+            landings.pop();
+        }
+        if let [first, .., last] = landings[..] {
+            let step = rule.roll.map_or(rule.step, |direction| direction.offset());
+            motion.slide = match game.board.wraps() {
+                true => Square::from(step) * (landings.len() as i128 - 1),
+                false => last - first,
+            };
+        }
+        Ok(motion)
+    }
+}
+
+/// The piece's move that gives an exit, and its number of steps.
+fn rule_of<'a>(
+    game: &'a Game,
+    from: &Position,
+    exit: &Exit,
+    budget: &Budget,
+) -> Result<(&'a MoveRule, i128)> {
+    let pose = from.whole().map_or(0, |state| state.pose);
+    for rule in game.table().moves_from(pose) {
+        let Some(times) = exit.step.times_of(rule.roll, rule.step) else {
+            continue;
+        };
+        let after = game.after(from, rule, times, budget)?;
+        if after.is_some_and(|after| after.to == exit.to) {
+            return Ok((rule, times));
+        }
+    }
+    Err(Error::bug("a move of the picture was lost"))
+}

@@ -1,0 +1,73 @@
+//! One self-contained web page: levels to play, or else their pictures.
+
+use piecewalk_core::budget::{Budget, out_of_memory};
+use piecewalk_core::error::Result;
+
+use super::level::{self, inert_json};
+use super::script::{MODULES, STYLE, linked};
+use crate::plot::FULL_SIZE;
+use crate::scene::Scene;
+use crate::sheet::Sheet;
+use crate::{figure, svg};
+
+const START: &str = r#"mountPack(document.querySelector("main"), JSON.parse(document.getElementById("levels").textContent));"#;
+
+pub fn html(scenes: &[Scene], budget: &Budget) -> Result<String> {
+    let title = match scenes {
+        [scene] => level::title(scene),
+        _ => format!("{} levels", scenes.len()),
+    };
+    let mut page = format!(
+        include_str!("frame.html"),
+        title = svg::escaped(&title),
+        style = [STYLE, include_str!("page.css")].concat(),
+    );
+    for (index, scene) in scenes.iter().enumerate() {
+        let json = match level::level_json(scene, budget)? {
+            Some(json) => json,
+            None if scenes.len() == 1 => {
+                let picture = still(scene, budget)?;
+                return Ok(format!(
+                    "{page}<main class=\"pw-still\">\n{picture}</main>\n</body>\n</html>\n"
+                ));
+            }
+            None => inert_json(&serde_json::json!({
+                "id": "still",
+                "title": level::title(scene),
+                "still": still(scene, budget)?,
+            }))?,
+        };
+        page += match index {
+            0 => {
+                "<main></main>\n<noscript>Playing needs JavaScript.</noscript>\n\
+                  <script id=\"levels\" type=\"application/json\">["
+            }
+            _ => ",\n",
+        };
+        append(&mut page, &json, budget)?;
+    }
+    let script = linked(MODULES.map(|(_, source)| source));
+    let end = format!(
+        "]</script>\n<script type=\"module\">\n{script}{START}\n</script>\n</body>\n</html>\n"
+    );
+    append(&mut page, &end, budget)?;
+    Ok(page)
+}
+
+fn append(page: &mut String, more: &str, budget: &Budget) -> Result<()> {
+    // A string that grows is copied, so it is held twice.
+    budget.hold(2 * (page.len() + more.len()) as u128, "the page")?;
+    page.try_reserve(more.len()).map_err(|_| out_of_memory())?;
+    *page += more;
+    Ok(())
+}
+
+/// The picture of a scene that cannot be played.
+fn still(scene: &Scene, budget: &Budget) -> Result<String> {
+    let sheet = Sheet::new(scene, budget)?;
+    let picture = svg::document(&figure::drawing(&sheet, FULL_SIZE, budget)?)?;
+    Ok(match level::goal_to_play_for(scene) {
+        Some(_) => picture + "<p>This board is too large to play here.</p>\n",
+        None => picture,
+    })
+}

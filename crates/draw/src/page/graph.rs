@@ -1,0 +1,331 @@
+//! A level as a graph of states, which is all that the playable page knows of its rules.
+//!
+//! A search counts two words that lead to one position as one move, and does not ask which cube of
+//! a split block is active. A player may press either key, so here each word is a move of its own.
+
+use std::hash::Hash;
+
+use indexmap::IndexSet;
+use piecewalk_core::budget::{Budget, out_of_memory, reserve, work};
+use piecewalk_core::error::{Result, over_limit};
+use piecewalk_core::math::square::Square;
+use piecewalk_core::model::axis::Axis;
+use piecewalk_core::model::goal::Goal;
+use piecewalk_core::model::route::{Direction, Step};
+use piecewalk_core::rules::game::Exit;
+use piecewalk_core::rules::position::{Body, Memory, Position};
+use rustc_hash::FxBuildHasher;
+
+use super::data::{Game, Move, Node, Solid, Squares};
+use super::hints::{Arrow, Hints, Run};
+use super::reasons;
+use super::scenery::Scenery;
+use crate::motion::Motion;
+use crate::sheet::Sheet;
+
+/// The most moves, with each state counted as two: a few megabytes of page.
+const LARGEST: usize = 500_000;
+/// So many digits of a setting take as much of the page as a move does.
+const DIGITS_PER_MOVE: usize = 8;
+/// What a move takes, with its share of the states and the hints, and again as text.
+const BYTES_PER_MOVE: usize = 120;
+/// JavaScript counts exactly up to here.
+const LARGEST_COST: u64 = 1 << 53;
+const WHAT: &str = "the page's list of states";
+
+/// Numbers values in the order of their first appearance.
+struct Numbering<T>(IndexSet<T, FxBuildHasher>);
+
+impl<T: Eq + Hash> Numbering<T> {
+    fn new() -> Self {
+        Self(IndexSet::default())
+    }
+
+    /// There are fewer than `LARGEST` values, give or take the moves of one state.
+    fn number(&mut self, value: T) -> Result<u32> {
+        self.0.try_reserve(1).map_err(|_| out_of_memory())?;
+        u32::try_from(self.0.insert_full(value).0).map_err(|_| out_of_memory())
+    }
+}
+
+/// Lists every state that can be reached from the starts, without leaving the part shown.
+pub fn game(sheet: &Sheet, goal: &Goal, scenery: &Scenery, budget: &Budget) -> Result<Game> {
+    let mut builder = Builder {
+        sheet,
+        goal,
+        scenery,
+        budget,
+        positions: Numbering::new(),
+        moves: Numbering::new(),
+        memories: Numbering::new(),
+        remarks: Numbering::new(),
+        settings: Vec::new(),
+        states: Vec::new(),
+        links: Vec::new(),
+        arrows: Vec::new(),
+        size: 0,
+    };
+    let mut starts = Vec::new();
+    for square in sheet.several_starts() {
+        starts.push(
+            builder
+                .positions
+                .number(sheet.game.position_at_start(square))?,
+        );
+    }
+    if starts.is_empty() {
+        starts.push(
+            builder
+                .positions
+                .number(sheet.scene.problem.start().clone())?,
+        );
+    }
+    while let Some(position) = builder.positions.0.get_index(builder.states.len()).cloned() {
+        builder.add_state(&position, builder.states.len() < starts.len())?;
+    }
+    builder.finish(starts)
+}
+
+struct Builder<'a> {
+    sheet: &'a Sheet<'a>,
+    goal: &'a Goal,
+    scenery: &'a Scenery,
+    budget: &'a Budget,
+    positions: Numbering<Position>,
+    moves: Numbering<Move>,
+    memories: Numbering<Memory>,
+    remarks: Numbering<String>,
+    /// One for each of the memories.
+    settings: Vec<String>,
+    states: Vec<Node>,
+    links: Vec<i64>,
+    arrows: Vec<Arrow>,
+    /// In moves.
+    size: usize,
+}
+
+impl Builder<'_> {
+    fn grow(&mut self, moves: usize) -> Result<()> {
+        self.size += moves;
+        if self.size > LARGEST {
+            over_limit!("the level has too many states for a page");
+        }
+        self.budget.spend(work::NODE * moves as u64)?;
+        let memories = self.positions.0.len() * self.sheet.game.memory_bits() / 8;
+        self.budget
+            .hold((self.size * BYTES_PER_MOVE + memories) as u128, WHAT)
+    }
+
+    fn add_state(&mut self, position: &Position, is_start: bool) -> Result<()> {
+        let game = self.sheet.game;
+        self.grow(2)?;
+        let setting = self.memories.number(position.memory.clone())?;
+        if setting as usize == self.settings.len() {
+            let digits = self.scenery.setting(game, &position.memory);
+            self.grow(digits.len() / DIGITS_PER_MOVE)?;
+            self.settings.push(digits);
+        }
+        let is_won = self.is_won(position, is_start);
+        let covered = game.covered(position.body);
+        let touches_goal = *self.goal == Goal::Anywhere
+            || covered
+                .iter()
+                .any(|square| self.scenery.goal.contains(square));
+        let remark = match touches_goal && !is_won {
+            true => reasons::of_near_miss(game, position, self.goal),
+            false => String::new(),
+        };
+        let squares = match position.body {
+            Body::Whole(state) => Squares::Whole([self.local(state.square)]),
+            Body::Split(cubes) => Squares::Split(cubes.map(|cube| self.local(cube))),
+        };
+        let pose = position.whole().map(|state| state.pose);
+        let remark = self.remarks.number(remark)?;
+        reserve(&mut self.states, 1, WHAT, self.budget)?;
+        self.states.push(Node(
+            pose,
+            squares,
+            setting,
+            remark,
+            is_won.into(),
+            self.links.len(),
+        ));
+        // The game is over once it is won.
+        if is_won {
+            Ok(())
+        } else {
+            self.add_moves(position)
+        }
+    }
+
+    /// A start may have a twin in which a route of no moves ends.
+    fn is_won(&self, position: &Position, is_start: bool) -> bool {
+        let game = self.sheet.game;
+        if !is_start {
+            return game.arrives(position, self.goal);
+        }
+        let from_here = self.sheet.scene.problem.starting_on(position.square());
+        from_here.seeds().any(|seed| game.arrives(&seed, self.goal))
+    }
+
+    fn local(&self, square: Square) -> [i32; 2] {
+        let local = square - self.sheet.rect.min;
+        [local.row, local.col].map(|at| i32::try_from(at).unwrap_or(i32::MAX))
+    }
+
+    fn add_moves(&mut self, from: &Position) -> Result<()> {
+        let game = self.sheet.game;
+        let Some(state) = from.whole() else {
+            for step in Direction::ALL
+                .map(Step::Toward)
+                .into_iter()
+                .chain([Step::Swap])
+            {
+                let motion = Motion::of_cube(step);
+                match game.after_step(from, step, self.budget)? {
+                    Some(exit) => self.add_exit(from, exit)?,
+                    None => {
+                        self.refuse(step, motion, reasons::of_cube(game, from, motion.shift))?
+                    }
+                }
+            }
+            return Ok(());
+        };
+        let rect = self.sheet.rect;
+        let longest_ride = match game.board.wraps() {
+            true => rect.rows() * rect.cols(),
+            false => rect.rows().max(rect.cols()),
+        };
+        let mut words: IndexSet<Step, FxBuildHasher> = IndexSet::default();
+        for rule in game.table().moves_from(state.pose) {
+            let mut steps = rule.range.steps().min(longest_ride);
+            if steps > 1 {
+                steps = game.free_steps(state.square, rule, steps, &from.memory, self.budget)?;
+            }
+            for times in 1..=steps.max(1) {
+                let step = rule.name(times);
+                if !words.insert(step) {
+                    continue;
+                }
+                self.budget.spend(work::MOVE * times as u64)?;
+                match game.after_step(from, step, self.budget)? {
+                    Some(exit) => self.add_exit(from, exit)?,
+                    None if times == 1 => {
+                        let reason = reasons::of_move(game, from, rule);
+                        self.refuse(step, Motion::plain(rule, 1), reason)?;
+                    }
+                    None => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_exit(&mut self, from: &Position, exit: Exit) -> Result<()> {
+        let game = self.sheet.game;
+        let motion = Motion::of(game, from, &exit, self.budget)?;
+        let is_shown = |&square: &Square| self.sheet.rect.contains(square);
+        if !game.covered(exit.to.body).iter().all(is_shown) {
+            return self.refuse(exit.step, motion, reasons::FENCE.into());
+        }
+        let arrow = Arrow {
+            from: self.positions.number(from.clone())?,
+            to: self.positions.number(exit.to)?,
+            number: self
+                .moves
+                .number(Move::new(exit.step, motion, exit.cost, None))?,
+            cost: exit.cost,
+        };
+        reserve(&mut self.arrows, 1, WHAT, self.budget)?;
+        self.arrows.push(arrow);
+        self.link(arrow.number, arrow.to.into())
+    }
+
+    fn refuse(&mut self, step: Step, motion: Motion, reason: String) -> Result<()> {
+        let number = self
+            .moves
+            .number(Move::new(step, motion, 0, Some(reason)))?;
+        self.link(number, -1)
+    }
+
+    fn link(&mut self, number: u32, to: i64) -> Result<()> {
+        self.grow(1)?;
+        reserve(&mut self.links, 2, WHAT, self.budget)?;
+        self.links.extend([number.into(), to]);
+        Ok(())
+    }
+
+    /// The scene's route, if it is all there, and wins.
+    fn winning_route(&self) -> Option<Run> {
+        let trail = self.sheet.trail.as_ref();
+        let trail = trail.filter(|trail| trail.skipped == 0 && !trail.is_cut_short)?;
+        let start = self.positions.0.get_index_of(&trail.start)?;
+        let mut moves = Vec::new();
+        let mut at = start;
+        for turn in trail.turns()? {
+            let end = self
+                .states
+                .get(at + 1)
+                .map_or(self.links.len(), Node::first_link);
+            let next = self.positions.0.get_index_of(&turn.to)?;
+            let mut links = self.links[self.states[at].first_link()..end].chunks(2);
+            moves.push(u32::try_from(links.find(|link| link[1] == next as i64)?[0]).ok()?);
+            at = next;
+        }
+        let start = u32::try_from(start).ok()?;
+        self.states[at].is_won().then_some(Run { start, moves })
+    }
+
+    fn finish(mut self, starts: Vec<u32>) -> Result<Game> {
+        let Self { sheet, budget, .. } = self;
+        let dearest = self
+            .arrows
+            .iter()
+            .map(|arrow| arrow.cost)
+            .max()
+            .unwrap_or(0);
+        if dearest.saturating_mul(self.states.len() as u64) > LARGEST_COST {
+            over_limit!("the level's costs are too large for a page");
+        }
+        let mut hints = None;
+        if sheet.scene.hints {
+            let is_won: Vec<bool> = self.states.iter().map(Node::is_won).collect();
+            let mut found = Hints::new(&is_won, &starts, std::mem::take(&mut self.arrows), budget)?;
+            found.solution = self.winning_route().or(found.solution);
+            hints = Some(found);
+        }
+        let poses = sheet.game.table().poses.iter();
+        let piece = &sheet.game.piece.setup.piece;
+        Ok(Game {
+            rows: sheet.rect.rows(),
+            cols: sheet.rect.cols(),
+            wraps: self.wraps(),
+            is_priced: sheet.is_priced(),
+            is_fenced: sheet.is_cropped(),
+            goal: self
+                .scenery
+                .goal
+                .iter()
+                .map(|&square| self.local(square))
+                .collect(),
+            poses: poses.map(|pose| Solid::of(piece, pose.origin)).collect(),
+            moves: self.moves.0.into_iter().collect(),
+            settings: self.settings,
+            remarks: self.remarks.0.into_iter().collect(),
+            states: self.states,
+            links: self.links,
+            starts,
+            hints,
+        })
+    }
+
+    /// A side that is cropped has no seam in play.
+    fn wraps(&self) -> [bool; 2] {
+        let [rows, cols] = self.sheet.game.board.axes();
+        let is_whole = |axis: Axis, shown: i128| axis.wraps() && axis.length() == Some(shown);
+        [
+            is_whole(rows, self.sheet.rect.rows()),
+            is_whole(cols, self.sheet.rect.cols()),
+        ]
+    }
+}

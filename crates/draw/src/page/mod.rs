@@ -1,0 +1,17 @@
+//! The playable page.
+//!
+//! Rust lists every state of a level with its moves, and the player in `player/` only follows that
+//! graph. So the page plays by exactly the solver's rules.
+
+mod data;
+mod document;
+mod graph;
+mod hints;
+mod level;
+mod reasons;
+mod scenery;
+mod script;
+
+pub(crate) use document::html;
+pub use level::level_json;
+pub use script::{MODULES, STYLE, linked};

@@ -1,0 +1,253 @@
+// What each action does to the game, and what is then shown.
+
+import { covered, exitsAlong, isAimed, isMove, isSameSpot, landing, stateOf, targetsOf, WAYS } from "./graph.js";
+import { gameNotice, hintNotice, replayNotice } from "./notices.js";
+import { Panel } from "./panel.js";
+import { Play } from "./play.js";
+import { Stage } from "./stage.js";
+
+/** @import { Notice } from "./notices.js" */
+/** @import { Exit, Level, Spot, State } from "./types.js" */
+
+const REPLAY_MS = 380;
+
+export class Controller {
+  /** @type {Exit | null} The move that a hint shows. */
+  #advice = null;
+  /** @type {Spot | null} The square that the arrow keys aim at. */
+  #cursor = null;
+  /** @type {Play | null} The solution, while it is shown in place of the player's game. */
+  #replay = null;
+  #timer = 0;
+  #level;
+  #onChange;
+  #onNext;
+
+  /**
+   * @param {Level} level
+   * @param {(play: Play) => void} onChange
+   * @param {() => void} [onNext]
+   */
+  constructor(level, onChange, onNext) {
+    this.#level = level;
+    this.#onChange = onChange;
+    this.#onNext = onNext;
+    this.game = level.game;
+    this.isAimed = isAimed(level.game);
+    this.play = new Play(level.game);
+    this.stage = new Stage(level);
+    this.panel = new Panel(level, this.stage.element, onNext !== undefined);
+  }
+
+  /** @type {Record<string, () => void>} By the names that buttons and keys have for them. */
+  #actions = {
+    undo: () => this.#change(() => this.play.undo()),
+    restart: () => this.#change(() => this.play.restart()),
+    hint: () => this.#hint(),
+    replay: () => (this.#replay ? this.#change() : this.#beginReplay()),
+    otherStart: () => this.#otherStart(),
+    nextTarget: () => this.#nextTarget(),
+    confirm: () => this.#confirm(),
+    copy: () => this.#copy(),
+    key: () => this.panel.toggleKey(),
+    next: () => this.#onNext?.(),
+    zoom: () => {
+      this.stage.isZoomed = !this.stage.isZoomed;
+      this.fit();
+    },
+  };
+
+  /** @param {string} action One of the actions, or a word of a route. */
+  act(action) {
+    if (this.#actions[action]) this.#actions[action]();
+    else if (this.isAimed && WAYS[action]) this.#aim(WAYS[action]);
+    else this.#playWord(action);
+  }
+
+  /**
+   * Chooses a start, or makes an aimed move.
+   * @param {Spot} square
+   * @returns {boolean} Whether the square meant anything.
+   */
+  choose(square) {
+    const target = this.#targets().find((target) => isSameSpot(target, square));
+    const start = this.#otherStarts().find((start) => isSameSpot(start.parts[0], square));
+    if (start && (!target || target.exit.refusal)) this.#startOn(start.number);
+    else if (this.isAimed) this.#attempt(target?.exit, "The piece cannot get there in one move.");
+    else return false;
+    return true;
+  }
+
+  fit() {
+    this.stage.fit();
+    this.panel.reveal("zoom", this.stage.isTiny);
+    this.panel.label("zoom", this.stage.isZoomed ? "Whole board" : "Zoom");
+  }
+
+  stop() {
+    clearInterval(this.#timer);
+    this.stage.stop();
+  }
+
+  /**
+   * @param {Notice} [notice] In place of the usual one.
+   * @param {{from: State, exit: Exit}} [move]
+   */
+  show(notice, move) {
+    const { play, panel, game } = this;
+    const shown = this.#replay ?? play;
+    const { state } = shown;
+    const marks = {
+      targets: this.#targets().filter(({ exit }) => !exit.refusal),
+      starts: this.#otherStarts().map((start) => start.parts[0]),
+      advised: this.#advice ? covered(game, landing(game, state, this.#advice)) : [],
+      cursor: this.#cursor,
+    };
+    const { x, y } = state.parts[0];
+    this.stage.element.ariaLabel = `The board. The piece is on row ${y + 1}, column ${x + 1}.`;
+    this.stage.show(state, marks, move && isMove(move.exit) ? move : undefined);
+    panel.score(shown);
+    panel.tell(notice ?? (this.#replay ? replayNotice(shown) : gameNotice(this.#level, play)));
+    panel.advise(this.#advice?.word);
+    panel.enable("undo", play.canUndo);
+    panel.enable("restart", play.path.length > 0);
+    panel.enable("copy", play.path.length > 0);
+    panel.enable("hint", play.bestExit !== null || play.betterStart !== null);
+    panel.enable("replay", Boolean(game.hints?.solution));
+    panel.enable("swap", state.parts.length > 1);
+    panel.enable("otherStart", play.path.length === 0);
+    panel.reveal("next", !this.#replay && state.isWon);
+    panel.label("replay", this.#replay ? (state.isWon ? "My game" : "Stop") : "Solution");
+  }
+
+  /**
+   * Changes the player's game. During a replay it only returns to that game, which is out of sight.
+   * @param {() => void} [change]
+   * @param {{from: State, exit: Exit}} [move]
+   */
+  #change(change, move) {
+    const wasReplaying = this.#replay !== null;
+    this.stop();
+    this.#replay = null;
+    this.#advice = null;
+    this.#cursor = null;
+    if (wasReplaying) return this.show();
+    change?.();
+    this.show(undefined, move);
+    this.#onChange(this.play);
+  }
+
+  /**
+   * @param {Exit | undefined} exit
+   * @param {string} otherwise The reason, if there is no such move at all.
+   */
+  #attempt(exit, otherwise) {
+    const from = this.play.state;
+    if (this.#replay || from.isWon) return this.#change();
+    if (exit && !exit.refusal) return this.#change(() => this.play.take(exit), { from, exit });
+    this.show({ text: exit?.refusal ?? otherwise, mood: "refused" });
+    this.stage.flinch();
+  }
+
+  /** @param {string} word */
+  #playWord(word) {
+    const exit = this.play.state.exits.find((exit) => exit.word === word);
+    if (exit || word !== "swap") this.#attempt(exit, "The piece has no move in that direction from here.");
+  }
+
+  #targets() {
+    const { state } = this.play;
+    return this.isAimed && !this.#replay && !state.isWon ? targetsOf(this.game, state) : [];
+  }
+
+  #otherStarts() {
+    if (this.#replay || this.play.path.length > 0) return [];
+    const others = this.game.starts.filter((start) => start !== this.play.start);
+    return others.map((start) => stateOf(this.game, start));
+  }
+
+  /** @param {number} start */
+  #startOn(start) {
+    this.#change(() => {
+      this.play.start = start;
+    });
+  }
+
+  #otherStart() {
+    const { starts } = this.game;
+    if (this.play.path.length === 0) this.#startOn(starts[(starts.indexOf(this.play.start) + 1) % starts.length]);
+  }
+
+  /** @param {number[]} way */
+  #aim([across, down]) {
+    if (this.#replay) return this.#change();
+    const { x, y } = this.#cursor ?? this.play.state.parts[0];
+    this.#pointAt({
+      x: Math.max(0, Math.min(x + across, this.game.cols - 1)),
+      y: Math.max(0, Math.min(y + down, this.game.rows - 1)),
+    });
+  }
+
+  #nextTarget() {
+    const legal = this.#targets().filter(({ exit }) => !exit.refusal);
+    const index = legal.findIndex((target) => this.#cursor && isSameSpot(target, this.#cursor));
+    if (legal.length > 0) this.#pointAt(legal[(index + 1) % legal.length]);
+  }
+
+  /** @param {Spot} square */
+  #pointAt(square) {
+    this.#cursor = square;
+    this.show({ text: `Aiming at row ${square.y + 1}, column ${square.x + 1}. Enter moves there.` });
+  }
+
+  #confirm() {
+    if (this.play.state.isWon && !this.#replay) this.#onNext?.();
+    else if (this.#cursor) this.choose(this.#cursor);
+    else this.#playWord("swap");
+  }
+
+  /** Asking twice makes the move. */
+  #hint() {
+    const { play } = this;
+    const { betterStart, bestExit } = play;
+    if (this.#replay || this.#advice) return this.#attempt(this.#advice ?? undefined, "");
+    if (betterStart === null && !bestExit) return;
+    play.isHelped = true;
+    if (betterStart !== null) {
+      this.#startOn(betterStart);
+      this.show({ text: "Hint: start here." });
+    } else if (bestExit) {
+      this.#advice = bestExit;
+      this.show(hintNotice(play, bestExit));
+    }
+  }
+
+  #beginReplay() {
+    const solution = this.game.hints?.solution;
+    const exits = solution && exitsAlong(this.game, solution);
+    if (!solution || !exits) return;
+    this.#change(() => {
+      this.play.isHelped ||= !this.play.state.isWon;
+    });
+    const replay = new Play(this.game, solution.start);
+    this.#replay = replay;
+    this.#timer = setInterval(() => {
+      const exit = exits[replay.path.length];
+      if (!exit) return clearInterval(this.#timer);
+      const from = replay.state;
+      replay.take(exit);
+      this.show(undefined, { from, exit });
+    }, REPLAY_MS);
+    this.show();
+  }
+
+  async #copy() {
+    const { route } = this.play;
+    try {
+      await navigator.clipboard.writeText(route);
+      this.panel.tell({ text: `Copied: ${route}` });
+    } catch {
+      this.panel.tell({ text: `Select and copy your moves: ${route}` });
+    }
+  }
+}

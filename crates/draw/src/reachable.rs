@@ -1,0 +1,51 @@
+//! The squares that the piece can come to rest on, to show how far it gets where there is no route.
+
+use piecewalk_core::budget::{Budget, work};
+use piecewalk_core::engine::explorer::Explorer;
+use piecewalk_core::engine::tally::DistanceGrid;
+use piecewalk_core::error::Result;
+use piecewalk_core::math::square::Rect;
+use piecewalk_core::model::axis::Axis;
+use piecewalk_core::rules::features::Features;
+use piecewalk_core::rules::problem::Problem;
+
+/// The most squares that are searched.
+const LARGEST: u128 = 1 << 20;
+const EFFORT: u64 = 2_000_000_000;
+
+/// The squares that some part of the piece covers after some route that stays in `rect`. `None` if
+/// they cannot all be found soon, since some of them would be a wrong picture.
+pub fn squares(problem: &Problem, rect: Rect, budget: &Budget) -> Result<Option<DistanceGrid>> {
+    let Some(fenced) = fenced(problem, rect).filter(|_| rect.area() <= LARGEST) else {
+        return Ok(None);
+    };
+    budget.attempt(EFFORT, || {
+        let mut covered = DistanceGrid::new(rect, budget)?;
+        let mut search = Explorer::new(&fenced, fenced.board().area(), budget)?;
+        while !search.frontier().is_empty() {
+            for number in search.frontier() {
+                budget.spend(work::ALLOCATION)?;
+                let squares = fenced.game.covered(search.position(number).body);
+                for square in squares.into_iter().filter(|&square| rect.contains(square)) {
+                    covered.set(square, 0);
+                }
+            }
+            search.advance(budget)?;
+        }
+        Ok(covered)
+    })
+}
+
+/// The problem with edges round `rect`, unless they would change more than where the piece may go.
+fn fenced(problem: &Problem, rect: Rect) -> Option<Problem> {
+    let board = problem.board();
+    if rect.covers(board.floor_bounds()) {
+        return Some(problem.clone());
+    }
+    let is_changed = board.periodic_map().is_some()
+        || problem
+            .game
+            .has_any(Features::DISPLACING | Features::MEMORY)
+        || !rect.covers(problem.start_bounds());
+    (!is_changed).then(|| problem.with_board(board.clone().with_axes(Axis::of(rect))))
+}

@@ -1,0 +1,57 @@
+//! What a picture is to show.
+
+use std::ops::RangeInclusive;
+
+use piecewalk_core::engine::tally::DistanceGrid;
+use piecewalk_core::math::square::Square;
+use piecewalk_core::model::goal::Goal;
+use piecewalk_core::model::route::Route;
+use piecewalk_core::rules::problem::Problem;
+
+pub struct Scene {
+    /// With its poses unmerged, if a die is to show its faces.
+    pub problem: Problem,
+    /// The number of the first row and column.
+    pub origin: i128,
+    pub title: Option<String>,
+    /// The answer, in a few words.
+    pub caption: String,
+    pub goal: Option<Goal>,
+    pub overlay: Overlay,
+    /// Without hints there is no caption and no overlay, and a page holds no par or solution.
+    pub hints: bool,
+    /// The moves of the route to draw, counted from 1. By default, all of them.
+    pub moves: Option<RangeInclusive<u128>>,
+}
+
+/// What is drawn over the board.
+pub enum Overlay {
+    None,
+    /// As far as it is legal. Where there are several starts, `from` tells which it leaves.
+    Route {
+        route: Route,
+        from: Option<Square>,
+    },
+    /// Every square that some part of the piece can come to rest on. The picture finds them.
+    Reachable,
+    /// The squares that the field holds, all alike.
+    Squares(DistanceGrid),
+    /// The squares that the field holds, as a heat map.
+    Distances(DistanceGrid),
+}
+
+impl Scene {
+    /// The board and its starts, with nothing else.
+    pub fn new(problem: Problem) -> Self {
+        Self {
+            problem,
+            origin: 0,
+            title: None,
+            caption: String::new(),
+            goal: None,
+            overlay: Overlay::None,
+            hints: true,
+            moves: None,
+        }
+    }
+}
