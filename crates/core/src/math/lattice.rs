@@ -12,24 +12,44 @@ pub struct Lattice {
 }
 
 impl Lattice {
+    pub fn spanned_by(vectors: impl IntoIterator<Item = Square>) -> Self {
+        let mut lattice = Self::default();
+        vectors.into_iter().for_each(|vector| lattice.add(vector));
+        lattice
+    }
+
     pub fn add(&mut self, mut vector: Square) {
+        // Euclid's algorithm on the rows leaves one vector that stays in its row.
         while vector.row != 0 {
-            (self.slanted, vector) = (
-                vector,
-                self.slanted - vector * (self.slanted.row / vector.row),
-            );
+            let rest = self.slanted - vector * (self.slanted.row / vector.row);
+            self.slanted = vector;
+            vector = rest;
+        }
+        if self.slanted.row < 0 {
+            self.slanted = -self.slanted;
         }
         self.level = self.level.gcd(&vector.col);
-        self.slanted.col = self
-            .slanted
-            .col
-            .checked_rem(self.level)
-            .unwrap_or(self.slanted.col);
+        self.slanted.col = self.within_level(self.slanted.col);
+    }
+
+    fn within_level(self, col: i128) -> i128 {
+        col.checked_rem_euclid(self.level).unwrap_or(col)
+    }
+
+    /// Two vectors that span it. The first has no negative row, and the second stays in its row.
+    pub fn basis(self) -> [Square; 2] {
+        [self.slanted, Square::new(0, self.level)]
+    }
+
+    /// The same for two vectors exactly when their difference is in the lattice.
+    pub fn residue(self, vector: Square) -> Square {
+        let times = vector.row.checked_div_euclid(self.slanted.row).unwrap_or(0);
+        let rest = vector - self.slanted * times;
+        Square::new(rest.row, self.within_level(rest.col))
     }
 
     pub fn contains(self, vector: Square) -> bool {
-        let rest = vector - self.slanted * vector.row.checked_div(self.slanted.row).unwrap_or(0);
-        rest.row == 0 && rest.col.checked_rem(self.level).unwrap_or(rest.col) == 0
+        self.residue(vector) == Square::default()
     }
 
     /// For each axis, the least shift along it that is in the lattice, or 0.
@@ -38,6 +58,6 @@ impl Lattice {
             .level
             .checked_div(self.level.gcd(&self.slanted.col))
             .unwrap_or(1);
-        Square::new(self.slanted.row.abs() * times, self.level)
+        Square::new(self.slanted.row * times, self.level)
     }
 }

@@ -10,7 +10,12 @@ use crate::template::Template;
 /// Gives `None` for a question of another shape, and fails where it finds no proof.
 type Source = fn(&Template, &Budget) -> Result<Option<Piecewise>>;
 
-const SOURCES: &[Source] = &[riders::formula, counts::formula, crate::rectangle::formula];
+const SOURCES: &[Source] = &[
+    riders::formula,
+    counts::formula,
+    crate::plane::formula,
+    crate::rectangle::formula,
+];
 
 const SUPPORTED: &str = "a formula in several variables is always proved, and there are proofs \
     for: the fewest moves from one start to one goal, on an endless board or an open rectangle; \

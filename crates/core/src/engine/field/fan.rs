@@ -188,6 +188,15 @@ impl Fan {
         })
     }
 
+    /// The same directions and periods.
+    pub fn with_thresholds(&self, threshold: impl Fn(Ray) -> u32) -> Option<Self> {
+        let changed = |ray| Ray {
+            threshold: threshold(ray),
+            ..ray
+        };
+        Self::new(&self.rays().map(changed).collect::<Vec<_>>())
+    }
+
     /// Sector `k` lies between ray `k` and the next.
     pub fn sectors(&self) -> &[Sector] {
         &self.sectors

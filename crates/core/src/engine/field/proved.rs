@@ -2,15 +2,15 @@
 
 use smallvec::SmallVec;
 
-use super::cones::{self, Cone};
-use super::fan::{Fan, cross};
+use super::cones::Cone;
+use super::fan::{Cell, Fan, Ray, cross};
 use super::scene::{Scene, Surroundings};
 use super::table::{Entry, Table};
 use super::window::{MOST_STATES, Window};
 use super::{guess, proof, rays};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::math::square::Square;
+use crate::math::square::{Rect, Square};
 use crate::rules::problem::Problem;
 
 /// An effort counts the moves that searches and proofs test, at 5 to 20 ns each. This one is for
@@ -20,6 +20,9 @@ pub const QUICK_EFFORT: u64 = 2_000_000;
 pub const THOROUGH_EFFORT: u64 = 120_000_000;
 /// The first window trusts this many of the longest moves from the origin.
 const FIRST_MOVES: i128 = 6;
+/// By how many periods the thresholds are put off, in turn, for one end pose to overtake the others.
+const DELAYS: [u32; 8] = [0, 1, 2, 4, 8, 16, 32, 64];
+const MOST_DELAYED_CELLS: usize = 1 << 19;
 
 /// The least cost from the origin of a scene to every state, proved. Squares count from the origin.
 #[derive(Clone, Debug)]
@@ -29,6 +32,7 @@ pub struct Field {
     cover: Fan,
     /// For each cell, the entries of the end poses, less those that another undercuts.
     least: Vec<SmallVec<[Entry; 1]>>,
+    window: Rect,
     effort: u64,
 }
 
@@ -59,7 +63,8 @@ impl Field {
         };
         let mut radius = first_radius(&scene, &bare);
         loop {
-            let squares = Window::bounds(&scene, radius).area();
+            let bounds = Window::bounds(&scene, radius);
+            let squares = bounds.area();
             // The radius counts too, since a window that the edges enclose stops growing.
             let is_small =
                 (squares * scene.poses as u128).max(radius.unsigned_abs()) <= MOST_STATES;
@@ -84,6 +89,7 @@ impl Field {
                     table,
                     cover,
                     least,
+                    window: bounds,
                     effort,
                 }));
             }
@@ -101,6 +107,11 @@ impl Field {
     /// The fan whose cells the proof checked. On each, every move is legal everywhere or nowhere.
     pub fn cover(&self) -> &Fan {
         &self.cover
+    }
+
+    /// The squares whose search gave the table.
+    pub fn window(&self) -> Rect {
+        self.window
     }
 
     /// The least effort with which `find` gives this field.
@@ -127,29 +138,43 @@ impl Field {
 
     /// Each state in which a route can end is in exactly one of these.
     pub fn state_cones(&self) -> impl Iterator<Item = Cone> {
-        self.table
-            .fan
-            .cells()
-            .enumerate()
-            .flat_map(move |(number, cell)| {
-                let ends = self.scene.ends.iter();
-                let entries = ends.filter_map(move |&pose| self.table.entry(number, pose));
-                entries.map(move |entry| Cone::new(cell, entry))
-            })
+        self.table.cones(&self.scene.ends)
     }
 
-    /// Each square on which a route can end is in exactly one of these, with its least cost. `None`
-    /// if the cheapest end pose changes along a line that is no ray.
+    /// Each square on which a route can end is in exactly one of these, with its least cost.
+    /// `None` where `square_table` is.
     pub fn square_cones(&self) -> Option<Vec<Cone>> {
-        let mut cones = Vec::new();
-        for (cell, entries) in self.table.fan.cells().zip(&self.least) {
-            match entries[..] {
-                [] => {}
-                [entry] => cones.push(Cone::new(cell, entry)),
-                _ => cones::add_least(cell, entries, &mut cones)?,
-            }
+        Some(self.square_table()?.cones(&[0]).collect())
+    }
+
+    /// The least cost of each square, as a table of one pose. Its thresholds are so late that one
+    /// end pose is cheapest on all of each cell. `None` if there are no such thresholds nearby.
+    pub fn square_table(&self) -> Option<Table> {
+        let delayed = |periods: u32| {
+            let later = |ray: Ray| ray.threshold.saturating_add(ray.period.saturating_mul(periods));
+            let fan = self.table.fan.with_thresholds(later)?;
+            (fan.cell_count() <= self.table.fan.cell_count().max(MOST_DELAYED_CELLS)).then_some(fan)
+        };
+        let mut fans = DELAYS.into_iter().map_while(delayed);
+        fans.find_map(|fan| {
+            let entries: Option<_> = fan.cells().map(|cell| self.cheapest_on(cell)).collect();
+            Some(Table { entries: entries?, fan, poses: 1 })
+        })
+    }
+
+    /// The entry for a part of one of the table's cells, if one end pose is cheapest on all of it.
+    fn cheapest_on(&self, part: Cell) -> Option<Option<Entry>> {
+        let place = self.table.fan.place(part.base.into());
+        let mut entries = SmallVec::<[Entry; 4]>::new();
+        for entry in &self.least[place.cell] {
+            entries.push(Entry {
+                value: entry.after(place.counts).try_into().ok()?,
+                gains: [0, 1].map(|slot| part.steps[slot].map_or(0, |_| entry.gains[slot])),
+            });
         }
-        Some(cones)
+        let least = entries.iter().copied().min();
+        let holds = least.is_none_or(|least| entries.iter().all(|&other| least.undercuts(other)));
+        holds.then_some(least)
     }
 }
 

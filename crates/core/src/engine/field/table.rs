@@ -1,6 +1,7 @@
 //! A claim about the least cost of every state: one entry for each cell of a fan and each pose.
 
-use super::fan::{Fan, Place};
+use super::cones::{Cone, Stride};
+use super::fan::{Cell, Fan, Place};
 use crate::math::square::Square;
 
 /// The cost of a pose on a cell's base, and what each of the cell's steps adds.
@@ -21,6 +22,20 @@ impl Entry {
         u128::from(self.value)
             + u128::from(self.gains[0]) * counts[0]
             + u128::from(self.gains[1]) * counts[1]
+    }
+
+    fn on(self, cell: Cell) -> Cone {
+        let stride = |slot: usize| {
+            cell.steps[slot].map(|step| Stride {
+                step: step.into(),
+                gain: self.gains[slot],
+            })
+        };
+        Cone {
+            base: cell.base.into(),
+            value: self.value,
+            strides: [stride(0), stride(1)],
+        }
     }
 
     /// Whether it costs no more than `other` on every square of their cell.
@@ -52,5 +67,13 @@ impl Table {
 
     pub fn cost(&self, square: Square, pose: usize) -> Option<u128> {
         self.cost_at(&self.fan.place(square), pose)
+    }
+
+    /// The cones of some poses, cell by cell.
+    pub fn cones<'a>(&'a self, poses: &'a [usize]) -> impl Iterator<Item = Cone> {
+        self.fan.cells().enumerate().flat_map(move |(number, cell)| {
+            let entries = poses.iter().filter_map(move |&pose| self.entry(number, pose));
+            entries.map(move |entry| entry.on(cell))
+        })
     }
 }
