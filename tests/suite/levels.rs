@@ -151,7 +151,7 @@ fn a_map_is_the_same_however_it_was_saved() {
 fn a_refusal_shows_its_line_and_cause() {
     for (text, place, cause) in [
         ("S..\n.x.\n..G", "2:2", "`x` is not a symbol"),
-        ("S.S\n..G", "1:3", "second start"),
+        ("B1B\n11X", "1:3", "second start"),
         ("abcS\n...G", "1:1", "`a` is not a symbol"),
         ("xxxx\nS..G", "1:1", "`x` is not a symbol"),
         ("S . . #\n. .. .\n# . . G", "2:1", "out of step"),

@@ -1,5 +1,6 @@
 //! Maps as people save them: under a title, from a spreadsheet, spaced out, or as JSON.
 
+mod header;
 mod reader;
 mod title;
 

@@ -3,16 +3,12 @@
 use piecewalk_core::error::{Error, Result};
 use piecewalk_core::model::map::Map;
 
+use super::header;
 use super::title::without_title;
 use crate::level::Level;
 use crate::map::{self, Layout, Legend, SEPARATORS, is_row_of_numbers, json};
 use crate::source::Source;
 use crate::words::counted;
-
-/// The most lines of sizes and coordinates that are looked for above a grid of numbers.
-const MOST_HEADER_LINES: usize = 8;
-/// The most numbers on such a line.
-const MOST_HEADER_NUMBERS: usize = 6;
 
 /// A level with a map, and no piece.
 pub fn read(source: &Source, legend: &Legend) -> Result<Level> {
@@ -26,10 +22,7 @@ pub fn read(source: &Source, legend: &Legend) -> Result<Level> {
     let lines = legend.rows(&source.text);
     let has_separator_line = lines.first().is_some_and(|line| names_separator(line));
     let (title, rows) = without_title(&lines[usize::from(has_separator_line)..], legend);
-    if let Some(header) = header_length(rows, legend) {
-        return Err(unskipped_header(rows, header, legend, source));
-    }
-    let (map, layout) = grid(rows, legend, source)?;
+    let (map, layout) = headless_grid(rows, legend, source)?;
     let mut notes = Vec::new();
     if legend.is_custom() {
         notes.extend(
@@ -50,6 +43,23 @@ pub fn read(source: &Source, legend: &Legend) -> Result<Level> {
 pub fn names_separator(line: &str) -> bool {
     line.strip_prefix("sep=")
         .is_some_and(|rest| rest.trim_matches(SEPARATORS).trim().is_empty())
+}
+
+/// Refuses lines of sizes or coordinates above a grid, which might otherwise be read as rows.
+fn headless_grid(rows: &[&str], legend: &Legend, source: &Source) -> Result<(Map, Layout)> {
+    let whole = grid(rows, legend, source);
+    // In a format's own symbols, whatever can be read is a row.
+    if whole.is_ok() && !legend.is_custom() {
+        return whole;
+    }
+    let Some(length) = header::length(rows, legend) else {
+        return whole;
+    };
+    let advice = header::advice(source.line_of(rows[length]) - 1);
+    Err(match grid(&rows[length..], legend, source) {
+        Ok(_) => source.point_at(rows[0], Error::input(advice)),
+        Err(error) => error.below(advice),
+    })
 }
 
 fn grid(rows: &[&str], legend: &Legend, source: &Source) -> Result<(Map, Layout)> {
@@ -82,60 +92,6 @@ fn stray_blank<'a>(rows: &[&'a str], legend: &Legend) -> Option<&'a str> {
         || rows.iter().any(|row| legend.draws_hole(row))
         || rows.iter().all(|row| is_row_of_numbers(row));
     is_stray.then_some(blank)
-}
-
-fn words(row: &str) -> impl Iterator<Item = &str> {
-    let words = row.split(|c: char| c.is_whitespace() || SEPARATORS.contains(&c));
-    words.filter(|word| !word.is_empty())
-}
-
-/// How many lines of a few numbers stand above rows that are alike in shape, and unlike them.
-fn header_length(rows: &[&str], legend: &Legend) -> Option<usize> {
-    let shape = |row: &str| match words(row).count() {
-        1 => (1, row.trim().chars().count()),
-        count => (count, 0),
-    };
-    let is_few_numbers =
-        |row: &str| words(row).nth(MOST_HEADER_NUMBERS).is_none() && is_row_of_numbers(row);
-    if !is_few_numbers(rows.first()?) || legend.cell_width().is_some() {
-        return None;
-    }
-    let row_shape = shape(rows.last()?);
-    // A short run of the map's own symbols is a short row.
-    let is_short_row = |row: &str| {
-        row_shape.0 == 1
-            && words(row).count() == 1
-            && row.chars().all(|c| legend.of_char(c).is_some())
-    };
-    let is_header =
-        |row: &&&str| is_few_numbers(row) && shape(row) != row_shape && !is_short_row(row);
-    let length = rows
-        .iter()
-        .take(MOST_HEADER_LINES)
-        .take_while(is_header)
-        .count();
-    let body = &rows[length..];
-    let has_number = rows[..length].iter().any(|row| words(row).next().is_some());
-    (has_number && body.len() >= 2 && body.iter().all(|row| shape(row) == row_shape))
-        .then_some(length)
-}
-
-/// The advice to skip a header, after whatever else is wrong with the rows below it.
-fn unskipped_header(rows: &[&str], header: usize, legend: &Legend, source: &Source) -> Error {
-    let lines = source.line_of(rows[header]) - 1;
-    let advice = format!(
-        "the first {} look{} like a header; give `skip_lines` {lines}, or make all rows as long as each other",
-        if lines == 1 {
-            "line".into()
-        } else {
-            counted(lines, "line")
-        },
-        if lines == 1 { "s" } else { "" },
-    );
-    match grid(&rows[header..], legend, source) {
-        Ok(_) => source.point_at(rows[0], Error::input(advice)),
-        Err(error) => error.below(advice),
-    }
 }
 
 /// Programs save every cell of a grid, so a short row among numbers may be no row at all.

@@ -19,6 +19,11 @@ pub fn without_title<'a>(lines: &'a [&'a str], legend: &Legend) -> (Option<Strin
     (Some(title.into()), &rest[blank_lines..])
 }
 
+/// The parts of a row between spaces and separators.
+pub fn words(row: &str) -> impl Iterator<Item = &str> {
+    row.split(is_gap).filter(|word| !word.is_empty())
+}
+
 fn is_gap(c: char) -> bool {
     c.is_whitespace() || SEPARATORS.contains(&c)
 }
@@ -44,26 +49,31 @@ fn reads_as_words(title: &str, legend: &Legend) -> bool {
 fn may_be_row(first: &str, title: &str, rest: &[&str], legend: &Legend) -> bool {
     let is_row_sized = rest[0].chars().count() == first.chars().count();
     if legend.is_custom() || legend.cell_width().is_some() {
-        // Letters may be this map's symbols, so a row that the legend fails to cover can look like words.
-        let cells = |row: &str| row.split(is_gap).filter(|cell| !cell.is_empty()).count();
-        let has_cells_of_row = cells(first) > 1 && cells(first) == cells(rest[0]);
-        let has_long_symbol = legend
-            .long_symbols()
-            .any(|(symbol, _)| first.contains(symbol));
-        let is_one_run = cells(first) == 1
-            && first
-                .chars()
-                .filter(|&c| legend.of_char(c).is_some())
-                .count()
-                > 1;
-        return is_row_sized || has_cells_of_row || has_long_symbol || is_one_run;
+        return is_row_sized || has_cells_of_row(first, rest[0], legend);
     }
     let has = |row: &str, mark: fn(&Meaning) -> bool| {
         row.chars().any(|c| legend.of_char(c).is_some_and(mark))
     };
     let has_only = |mark| has(first, mark) && !rest.iter().any(|row| has(row, mark));
-    is_row_sized
-        && (drawn(title, legend) > 0
-            || has_only(|meaning| meaning.is_start)
-            || has_only(|meaning| meaning.is_goal))
+    let has_only_mark = has_only(|meaning| meaning.is_start) || has_only(|meaning| meaning.is_goal);
+    is_row_sized && (drawn(title, legend) > 0 || has_only_mark)
+}
+
+/// A user's symbols may be letters or words, so a row that the legend fails to cover can look like
+/// a title. It is told by having as many cells as the next, or several that are symbols.
+fn has_cells_of_row(first: &str, next: &str, legend: &Legend) -> bool {
+    if legend
+        .long_symbols()
+        .any(|(symbol, _)| first.contains(symbol))
+    {
+        return true;
+    }
+    let cells: Vec<&str> = words(first).collect();
+    match cells[..] {
+        [run] => run.chars().filter(|&c| legend.of_char(c).is_some()).count() > 1,
+        _ => {
+            let is_symbol = |word: &&&str| legend.get(word.trim_matches('"')).is_some();
+            cells.iter().filter(is_symbol).count() > 1 || cells.len() == words(next).count()
+        }
+    }
 }

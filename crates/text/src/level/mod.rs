@@ -5,6 +5,8 @@ mod formats;
 mod reading;
 mod recognise;
 mod stream;
+#[cfg(test)]
+mod tests;
 
 pub use content::Level;
 pub use formats::{bare, levels, read};

@@ -4,6 +4,7 @@ use piecewalk_core::error::{Error, Result};
 use serde_json::value::RawValue;
 
 use super::node::{Entry, Node, Value};
+use crate::map::plain_spelling;
 use crate::source::Source;
 
 /// The value of the member `format`, which tells a level from other people's JSON.
@@ -65,7 +66,7 @@ fn node<'a>(typed: &'a str, source: &Source, depth: usize) -> Result<Node<'a>> {
             }
             Value::Table(entries)
         }
-        number => Value::Text(number.into()),
+        number => Value::Text(plain_spelling(number).map_or(number.into(), Into::into)),
     };
     Ok(Node { typed, value })
 }

@@ -25,5 +25,5 @@ pub use legend::Legend;
 pub(crate) use legend_text::legend_of;
 pub use literal::literal;
 pub use meaning::{Definer, Line, Meaning, Place, Wiring};
-pub(crate) use numerals::is_row_of_numbers;
+pub(crate) use numerals::{is_row_of_numbers, plain_spelling};
 pub(crate) use painter::Painter;

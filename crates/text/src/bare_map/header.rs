@@ -1,0 +1,66 @@
+//! The lines of sizes and coordinates that programs write above a grid.
+
+use super::title::words;
+use crate::map::{Layout, Legend, SEPARATORS, is_row_of_numbers};
+
+/// The most such lines that are looked for.
+const MOST_LINES: usize = 8;
+/// The most numbers on one of them.
+const MOST_NUMBERS: usize = 6;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shape {
+    /// So many cells with something between them.
+    Cells(usize),
+    /// So many characters in one run.
+    Run(usize),
+}
+
+fn shape(row: &str) -> Shape {
+    match SEPARATORS
+        .into_iter()
+        .find(|&separator| row.contains(separator))
+    {
+        Some(separator) => Shape::Cells(Layout::Separated(separator).length(row)),
+        None if words(row).count() == 1 => Shape::Run(row.trim().chars().count()),
+        None => Shape::Cells(words(row).count()),
+    }
+}
+
+/// How many lines of a few numbers stand above rows that are alike in shape, and unlike them.
+pub fn length(rows: &[&str], legend: &Legend) -> Option<usize> {
+    if legend.cell_width().is_some() {
+        return None;
+    }
+    let is_filled = |row: &&str| shape(row) != Shape::Cells(0);
+    let rows = &rows[..=rows.iter().rposition(is_filled)?];
+    let row_shape = shape(rows.last()?);
+    let is_header = |row: &&&str| {
+        let is_few_numbers = words(row).nth(MOST_NUMBERS).is_none() && is_row_of_numbers(row);
+        is_few_numbers
+            && match (shape(row), row_shape) {
+                // A run of the map's own symbols is just a shorter row.
+                (Shape::Run(_), Shape::Run(_)) => {
+                    row.chars().any(|c| legend.of_char(c).is_none()) && shape(row) != row_shape
+                }
+                (shape, _) => shape != row_shape,
+            }
+    };
+    let length = rows.iter().take(MOST_LINES).take_while(is_header).count();
+    let (header, body) = rows.split_at(length);
+    let is_header_above_grid = header.iter().any(is_filled)
+        && body.len() >= 2
+        && body.iter().all(|row| shape(row) == row_shape);
+    is_header_above_grid.then_some(length)
+}
+
+/// `lines` counts from the top of the file.
+pub fn advice(lines: usize) -> String {
+    let subject = match lines {
+        1 => "line looks".into(),
+        _ => format!("{lines} lines look"),
+    };
+    format!(
+        "the first {subject} like a header; give `skip_lines` {lines}, or make all rows as long as each other"
+    )
+}

@@ -1,0 +1,191 @@
+//! Other people's grids.
+
+use super::support::Given;
+
+const NUMBERS: Given = Given::legend("0=none 1=floor -1=fragile 2=start 10=goal");
+const DIGITS: Given = Given::legend("0=none 1=floor 2=start 3=goal");
+const WIDE: Given = Given {
+    cell_width: 2,
+    ..Given::legend("XX=floor II=start GG=goal 7=fragile")
+};
+
+#[test]
+fn a_grid_of_numbers_is_the_same_however_it_was_saved() {
+    for text in [
+        "2 1 0\n-1 1 10",
+        " 2   1   0\n-1   1  10\n",
+        "2,1,0\n-1,1,10",
+        "2,  1, 0, \n-1, 1, 10,\n,,\n",
+        "sep=;\r\n\"2\";\"1\";\"0\"\r\n\"-1\";\"1\";\"10\"\r\n",
+        "2\t1\t\n−1\t1\t10",
+        "2.0 1.0 0.0\n-1.000e+00 1. 1.0e+01",
+        "The first maze\n\n2,1,0,0\n-1,1,10,0",
+        "[[2, 1, 0], [-1, 1, 10]]",
+        "[[\"2\", \"1\", null], [\"-1\", 1.0, 10]]",
+        "[[2, 1], [-1, 1, 10]]",
+        "[\"2 1 0\", \"-1 1 10\"]",
+        "{\"size\": [2, 3], \"tags\": [\"easy\"], \"cells\": [[2, 1, 0], [-1, 1, 10]]}",
+        "map = [[2, 1, 0], [-1, 1, 10]]",
+        "map = '''\n 2 1  0\n-1 1 10\n'''",
+    ] {
+        let drawn = NUMBERS.drawn(text);
+        assert!(
+            ["S.#/!.G", "S.##/!.G#"].contains(&&*drawn),
+            "{text}\n{drawn}"
+        );
+    }
+}
+
+#[test]
+fn spaces_between_digits_are_gaps_or_holes_as_the_rows_show() {
+    for (text, drawn) in [
+        ("210\n113", "S.#/..G"),
+        ("2 1 0\n1 1 3", "S.#/..G"),
+        ("2  1  0\n1  1  3", "S.#/..G"),
+        ("2   1   0\n1   1   3", "S.#/..G"),
+        ("2   1\n1 1 3", "S#./..G"),
+        ("21 11\n11113", "S.#../....G"),
+        ("2\n11\n13", "S#/../.G"),
+        (",1,2\n1,1,1\n3,1,1", "#.S/.../G.."),
+        // A level file is read literally unless it is all numbers.
+        ("map = ['2 . 3', '. . .']", "S#.#G/.#.#."),
+    ] {
+        assert_eq!(DIGITS.drawn(text), drawn, "{text}");
+    }
+    let first_release = "map = ['1 1', '1 1']\n[tiles]\n1 = { is = 'floor' }";
+    assert_eq!(Given::NOTHING.drawn(first_release), ".#./.#.");
+}
+
+#[test]
+fn cells_may_have_a_width() {
+    assert_eq!(WIDE.drawn("  XXII\n 77 GG   \n\nXX"), "#.S/!!G/###/.##");
+    assert_eq!(WIDE.drawn("map = ['    ', 'II7 ']"), "##/S!");
+    WIDE.refuses("XXII\nXXG", "file:2:3", "no whole number of cells");
+    // A row of unknown letters is not dropped as a title.
+    WIDE.refuses("ABCDEF\nIIGG", "file:1:1", "--legend \"AB=? CD=? EF=?\"");
+    let no_width = Given::legend("..=floor SS=start");
+    no_width.refuses("SS..\n....", "legend", "give `cell_width`");
+}
+
+#[test]
+fn a_legend_makes_a_bare_map_of_any_file() {
+    for (legend, text, drawn) in [
+        ("0=floor 1=none B=fragile X=goal", "B01\n00X", "!.#/..G"),
+        ("#=floor .=none", "S#.\n.#G", "S.#/#.G"),
+        ("o=floor ==none", "So=o\noo=G", "S.#./..#G"),
+        ("space=floor", "#S \n   \n#G#", "#S./.../#G#"),
+        (",=floor [=none", "[S,\n,,G", "#S./..G"),
+        (
+            "wall = none, road=floor;me=start",
+            "wall road\nme   road",
+            "#./S.",
+        ),
+    ] {
+        assert_eq!(Given::legend(legend).drawn(text), drawn, "{legend}");
+    }
+    let below_header = Given {
+        skip_lines: 2,
+        ..DIGITS
+    };
+    assert_eq!(
+        below_header.drawn("name = \"x\"\n2 3\n2 1 0\n1 1 3"),
+        "S.#/..G"
+    );
+    below_header.refuses("a\nb\n2 1\n1 7", "file:4:3", "`7` is not a symbol");
+    below_header.refuses("2 1\n1 3\n", "file", "lower `skip_lines`");
+}
+
+#[test]
+fn a_faulty_legend_is_refused() {
+    for (legend, cause) in [
+        ("0=floor 1=none 0=ice", "`0` is named twice"),
+        ("0=flor", "did you mean `floor`"),
+        ("0=floor ice 1=none", "`ice 1` is not a symbol"),
+        ("0", "has no meaning"),
+        ("0=", "a word is missing"),
+        ("0=none,ice", "combines with nothing"),
+        ("0=pit,start", "combines with nothing"),
+    ] {
+        Given::legend(legend).refuses("S.G", "legend", cause);
+    }
+    let in_level = "map = 'S.G'\nlegend = 'a=ice a=pit'";
+    Given::NOTHING.refuses(in_level, "file:2:1", "named twice");
+}
+
+#[test]
+fn what_could_be_read_in_two_ways_is_refused() {
+    for (text, place, cause) in [
+        ("2 3\n2 1 0\n1 1 3", "file:1:1", "`skip_lines` 1"),
+        ("1 1\n0\n2,1,0\n1,1,3\n,,", "file:1:1", "`skip_lines` 2"),
+        ("2 3\n2101\n1131", "file:1:1", "`skip_lines` 1"),
+        ("2 1 1\n\n1 1 3", "file:2:1", "blank line"),
+        ("2 1 1\n1 12 3", "file:2:3", "`12` is not a symbol"),
+        ("2 1 1\n1 1.5 3", "file:2:3", "`1.5` is not a symbol"),
+        ("about 2,1,1\n1,1,3", "file:1:1", "several symbols"),
+        (
+            "{\"a\": [[1]],\n\"b\": [[2, 3]]}",
+            "file:2:6",
+            "both `a` and `b`",
+        ),
+        ("{\"a\": [[1]],\n\"a\": [[2]]}", "file:2:6", "given twice"),
+        ("[1, 2, 3]", "file:1:2", "not a grid"),
+        ("[[1, [2]]]", "file:1:6", "not a symbol"),
+        ("[[1, 2],\n [3, 1]", "file:2:7", "not valid JSON"),
+    ] {
+        DIGITS.refuses(text, place, cause);
+    }
+    let words = Given::legend("XX=floor II=start");
+    words.refuses("XX XX\n   II XX", "file:2:1", "blank cells");
+    let notes = DIGITS.level("2 1 1\n1 1 3\n1 1").notes;
+    assert_eq!(
+        notes,
+        ["line 3 has 2 cells of 3, and the rest of that row has no floor"]
+    );
+}
+
+#[test]
+fn a_file_that_is_not_understood_is_named_for_what_it_resembles() {
+    let legend = "--legend \"0=? 1=?\"";
+    for (text, sort, cure) in [
+        ("0110\n0001", "a grid of numbers", legend),
+        ("0 1\n1 0", "a grid of numbers", legend),
+        (
+            "2 6\n0 1 1 0 0 1\n1 0 0 0 1 1",
+            "a grid of numbers",
+            "`skip_lines` 1",
+        ),
+        (
+            "0,-1\n10,2",
+            "a grid of numbers",
+            "--legend \"-1=? 0=? 2=? 10=?\"",
+        ),
+        ("{\"grid\": [[0, 1], [1, 0]]}", "JSON", legend),
+        ("{\"level\": 1}", "JSON", "no member of it is a grid"),
+        ("<map>\n<row cells=\"0 1\"/>\n</map>", "XML", "CSV or JSON"),
+        (
+            "8/8/8/3k4/8/8/8/N7 w - - 0 1",
+            "FEN",
+            "--legend \"N=none k=none\"",
+        ),
+        (
+            "version 1\n0\ta.map\t9\t9\t1\t1\t2\t2\t1.4",
+            "a MovingAI scenario",
+            "--start Y,X",
+        ),
+    ] {
+        let message = Given::NOTHING.levels(text).unwrap_err().to_string();
+        assert!(
+            message.contains(&format!("looks like {sort}")) && message.contains(cure),
+            "{message}"
+        );
+        assert!(!message.contains("codewars"), "{message}");
+    }
+}
+
+#[test]
+fn a_map_is_limited_by_its_squares_and_not_its_side() {
+    let text = format!("S{}G", ".".repeat(999_998));
+    let map = Given::NOTHING.level(&text).map.unwrap();
+    assert_eq!((map.rows(), map.cols(), map.holes()), (1, 1_000_000, 0));
+    assert_eq!(map.goals[0].col, 999_999);
+}

@@ -1,0 +1,6 @@
+//! The readers and writers of levels, from text to text.
+
+mod grids;
+mod mutations;
+mod support;
+mod tiles;
