@@ -1,5 +1,7 @@
 //! Level files and maps, `check`, `convert` and `generate`, through the program.
 
+mod grids;
+
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -65,12 +67,26 @@ fn check(level: &str) -> Value {
 #[test]
 fn every_example_is_as_it_claims() {
     let examples = files("examples/levels");
-    assert!(examples.len() >= 8);
+    assert!(examples.len() >= 14);
     for file in examples {
-        assert!(
-            std::fs::read_to_string(&file).unwrap().contains("\npar = "),
-            "{file}"
-        );
+        let text = std::fs::read_to_string(&file).unwrap();
+        let par = text.lines().find_map(|line| line.strip_prefix("par = "));
+        let solved = run("solve --value --engine reference", &[&file], "");
+        assert_eq!(Some(solved.out.trim()), par, "{file}");
+        if text.contains("unique = true") {
+            assert_eq!(
+                run("count --shortest --value", &[&file], "").out,
+                "1\n",
+                "{file}"
+            );
+        }
+    }
+}
+
+#[test]
+fn check_gives_two_different_shortest_routes() {
+    for name in ["drawbridges", "pips", "two-cubes"] {
+        let file = format!("examples/levels/{name}.toml");
         let checked = run("check --json", &[&file], "");
         assert_eq!(
             (checked.code, checked.each("faults")),
@@ -78,10 +94,8 @@ fn every_example_is_as_it_claims() {
             "{file}"
         );
         let answer = &checked.answers()[0];
-        for route in [&answer["route"], &answer["second_route"]]
-            .into_iter()
-            .filter_map(Value::as_str)
-        {
+        for member in ["route", "second_route"] {
+            let route = answer[member].as_str().unwrap();
             assert_eq!(
                 run("verify --shortest", &[&file, "--route", route], "").code,
                 0,

@@ -48,7 +48,11 @@ fn reads_as_words(title: &str, legend: &Legend) -> bool {
 
 fn may_be_row(first: &str, title: &str, rest: &[&str], legend: &Legend) -> bool {
     let is_row_sized = rest[0].chars().count() == first.chars().count();
-    if legend.is_custom() || legend.cell_width().is_some() {
+    // Wide cells run together, so any line of them may read as words.
+    if legend.cell_width().is_some() {
+        return true;
+    }
+    if legend.is_custom() {
         return is_row_sized || has_cells_of_row(first, rest[0], legend);
     }
     let has = |row: &str, mark: fn(&Meaning) -> bool| {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use piecewalk_core::math::square::Square;
 use piecewalk_core::model::map::Map;
 
 use crate::key::Key;
@@ -19,6 +20,8 @@ pub struct Level {
     pub par: Option<u128>,
     pub unique: Option<bool>,
     pub solution: Option<String>,
+    /// Which of several starts the solution begins on, counted from the level's origin.
+    pub solution_from: Option<Square>,
     /// The text of the level file that it came from.
     pub toml: Option<String>,
     /// The designer's own data, which is only passed on.
@@ -41,6 +44,7 @@ impl Level {
             par: None,
             unique: None,
             solution: None,
+            solution_from: None,
             toml: None,
             meta: None,
             notes: Vec::new(),

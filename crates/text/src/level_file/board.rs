@@ -19,7 +19,7 @@ pub fn read(entry: &Entry, skip_lines: usize, legend: &Legend, source: &Source) 
         }
         Value::Text(text) => from_text(text, entry, skip_lines, legend, source)?,
         Value::List(_)
-            if legend.cell_width().is_some() || legend.long_symbols().next().is_some() =>
+            if legend.describes_other_maps() || legend.long_symbols().next().is_some() =>
         {
             from_strings(entry, skip_lines, legend, source)?
         }
@@ -50,7 +50,7 @@ fn from_text(
     )
 }
 
-/// A list of rows whose cells may be wide, so that no `#` can stand in for a blank one.
+/// A list of rows in symbols of the user's own, where no `#` can stand in for a blank row.
 fn from_strings(entry: &Entry, skip_lines: usize, legend: &Legend, source: &Source) -> Result<Map> {
     let items = entry
         .node
@@ -58,9 +58,15 @@ fn from_strings(entry: &Entry, skip_lines: usize, legend: &Legend, source: &Sour
         .unwrap_or_default()
         .iter()
         .skip(skip_lines);
-    let Some(rows) = items.map(Node::text).collect() else {
+    let Some(texts) = items.map(Node::text).collect::<Option<Vec<&str>>>() else {
         return Err(source.locate(entry.offset, Error::input("map: give rows")));
     };
+    let mut rows = Vec::new();
+    for text in texts {
+        let lines = legend.rows(text);
+        rows.extend(lines.is_empty().then_some(""));
+        rows.extend(lines);
+    }
     let rows = rows_in_source(rows, entry.node.typed);
     map::paint(
         &rows,

@@ -23,7 +23,7 @@ pub fn document(source: &Source) -> Result<Vec<Entry<'_>>> {
         let name = if name == "grid" { "map".into() } else { name };
         let value = match &*name {
             _ if typed == "null" => continue,
-            "format" => continue,
+            "format" | "solution_from" => continue,
             "map" if typed.starts_with('[') => Value::JsonGrid,
             "meta" if typed.starts_with('{') => Value::Table(Vec::new()),
             _ => node(typed, source, 1)?.value,

@@ -30,6 +30,11 @@ pub fn json(level: &Level) -> String {
     members.push(member("par", level.par));
     members.extend(level.unique.map(|unique| member("unique", unique)));
     members.push(member("solution", &level.solution));
+    members.extend(
+        level
+            .solution_from
+            .map(|from| member("solution_from", pair(from, 0))),
+    );
     if let Some(map) = &level.map {
         let drawing = Drawing::with_marks(map, starts, goals, &level.legend, level.origin());
         members.push(format!("\"grid\": [{}]", block(grid(&drawing), "  ")));
