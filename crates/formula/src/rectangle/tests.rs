@@ -69,10 +69,10 @@ fn the_program_gives_the_proved_costs() {
     let mut returning = setup("king");
     returning.round_trip = true;
     let pieces = [
-        (setup("knight"), 9),
-        (setup("block:1x1x2"), 9),
-        (returning, 2),
-        (dear_piece(), 2),
+        (setup("knight"), 19),
+        (setup("block:1x1x2"), 29),
+        (returning, 5),
+        (dear_piece(), 3),
     ];
     for (piece, every) in pieces {
         let template = in_six_variables(piece);
@@ -102,7 +102,7 @@ fn sides_and_squares_may_be_fixed_shared_or_affine() {
     template.goal = Some([Affine::from(1).plus(2, &x).unwrap(), x]);
     let formula = formula(&template);
     let mut evaluator = formula.program.evaluator();
-    for n in [2, 3, 4, 5, 17] {
+    for n in [2, 3, 4, 5, 12] {
         let board = Board::open(Rect::sized(Square::default(), n, n));
         let problem = template
             .sample

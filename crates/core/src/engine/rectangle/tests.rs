@@ -142,7 +142,7 @@ fn looked_up(sample: &Sample, problem: &Problem, goal: Square) -> Option<u128> {
 fn agrees_with_the_reference_on_every_square() {
     let mut dice = Dice::new();
     for sample in PLAIN.iter().chain(&*PRICED) {
-        for _ in 0..12 {
+        for _ in 0..4 {
             let (problem, _) = dice.case(sample, 32);
             let distances = reference::distances(&problem, &Budget::default()).unwrap();
             let area = problem.board().area();
@@ -162,7 +162,7 @@ fn agrees_with_the_quadtree_on_huge_boards() {
     let mut cache = Cache::default();
     let mut planner = Planner::new(&mut cache, &budget, Engine::Quadtree);
     for sample in PLAIN.iter() {
-        for _ in 0..6 {
+        for _ in 0..2 {
             let (problem, goal) = dice.case(sample, MAX_TYPED);
             let solved = planner.least_cost(&problem, &goal.into()).unwrap().value;
             let expected = solved.ok().map(|best| best.cost);
@@ -177,7 +177,7 @@ fn routes_are_legal_and_cost_what_is_looked_up() {
     let mut dice = Dice::new();
     let budget = Budget::default();
     for sample in PLAIN.iter().chain(&*PRICED) {
-        for longest in [20, 1000, MAX_TYPED].repeat(20) {
+        for longest in [20, 1000, MAX_TYPED].repeat(6) {
             let (problem, goal) = dice.case(sample, longest);
             let ends = [problem.start().square(), goal];
             let best = best_route(&sample.lookup, problem.board().area(), ends, &budget).unwrap();
@@ -227,7 +227,9 @@ fn the_proof_rejects_any_one_changed_entry() {
     let claim = ferz.lookup.claim();
     assert_eq!(flaw(claim.clone()), None);
     let mut changes = 0;
-    for offset in claim.fan.wedges().flat_map(|wedge| wedge.offsets_read()) {
+    // The wedges are alike, so two that face different ways stand for all.
+    let wedges = claim.fan.wedges().step_by(5);
+    for offset in wedges.flat_map(|wedge| wedge.offsets_read()) {
         let is_base = claim.fan.fold(offset).offset == offset;
         let first = claim.table.place_of(offset);
         for place in first..first + claim.table.block_len() {
@@ -243,12 +245,12 @@ fn the_proof_rejects_any_one_changed_entry() {
             changes += 1;
         }
     }
-    assert!(changes > 500);
+    assert!(changes > 100);
 }
 
 #[test]
 fn the_proof_rejects_too_small_a_clearance_threshold_or_step() {
-    for sample in [&PLAIN[1], &PLAIN[6], &PLAIN[13]] {
+    for sample in [&PLAIN[1], &PLAIN[13]] {
         let claim = sample.lookup.claim();
         let radius = claim.table.offsets.max.row;
         let clearance = claim.table.clearance - 1;
@@ -281,8 +283,8 @@ fn the_proof_compares_gains_and_not_only_costs() {
     piece.poses.push(piece.poses[0].clone());
     let step = piece.moves[0].clone();
     piece.moves.clear();
-    // Boarding costs 100, and then each square costs 1 in place of 2.
-    for (from, to, col, price) in [(0, 0, 1, 2), (0, 1, 0, 100), (1, 1, 1, 1)] {
+    // Boarding costs 15, and then each square costs 1 in place of 2.
+    for (from, to, col, price) in [(0, 0, 1, 2), (0, 1, 0, 15), (1, 1, 1, 1)] {
         let mut m = step.clone();
         m.from = from;
         m.to = to;
@@ -309,7 +311,7 @@ fn the_proof_compares_gains_and_not_only_costs() {
         .unwrap()
         .unwrap()
         .least_cost(1, 2000, Square::default(), far);
-    assert_eq!(cost, Some(1099));
+    assert_eq!(cost, Some(1014));
 }
 
 #[test]

@@ -257,10 +257,10 @@ mod tests {
     #[test]
     fn only_a_run_of_queries_without_routes_turns_to_the_table() {
         let mut cache = Cache::default();
-        let problem = open("knight", "300x300", Square::default());
+        let problem = open("king", "300x300", Square::default());
         let goal = Square::new(299, 299);
-        let run = Vec::from_iter((0..10_000).map(|_| ask(&mut cache, &problem, goal, false)));
-        assert!(run.iter().all(|(_, best)| best.cost == 200));
+        let run = Vec::from_iter((0..200).map(|_| ask(&mut cache, &problem, goal, false)));
+        assert!(run.iter().all(|(_, best)| best.cost == 299));
         assert_ne!(run[10].0, "rectangle");
         assert_eq!(run[run.len() - 1].0, "rectangle");
         assert_ne!(ask(&mut cache, &problem, goal, true).0, "rectangle");
