@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use num_bigint::BigUint;
 use piecewalk_core::budget::work;
 use piecewalk_core::error::{Error, Result, bad_input};
 use piecewalk_core::plan::{Cache, Planner};
@@ -10,6 +9,7 @@ use piecewalk_text::key::Key;
 use piecewalk_text::number;
 use piecewalk_text::ranges::place;
 
+use super::direct::Direct;
 use super::entries::{Batch, Entries};
 use super::output::{Cell, Output};
 use crate::query::job::{Instance, Job};
@@ -21,6 +21,8 @@ const LARGEST_BATCH: usize = 1 << 16;
 const QUICK_BATCH: u64 = 30_000_000;
 /// A batch of listed entries is shared out among the cores once it is this much work.
 const PARALLEL_BATCH: u64 = 2_000_000;
+/// A table this long is worth the proof of a field.
+const ENTRIES_BEFORE_PROOF: usize = 64;
 const STACK_BYTES: usize = 8 << 20;
 
 pub fn fill(
@@ -41,19 +43,29 @@ pub fn fill(
         work_per_entry: None,
     };
     let mut helpers: Vec<Cache> = Vec::new();
+    let mut direct = None;
     while output.wants_more() {
         budget.report("filling the table", pace.done as u128, entries.total);
         let batch = entries.next_batch(pace.batch, budget)?;
         if batch.len() == 0 {
             break;
         }
-        if helpers.is_empty() && !entries.are_ranges() && pace.last_work >= PARALLEL_BATCH {
+        if direct.is_none() && pace.done >= ENTRIES_BEFORE_PROOF {
+            direct = filler.direct(planner, &batch)?;
+        }
+        if helpers.is_empty()
+            && direct.is_none()
+            && !entries.are_ranges()
+            && pace.last_work >= PARALLEL_BATCH
+        {
             let cores = std::thread::available_parallelism().map_or(1, usize::from);
             helpers.resize_with(cores - 1, Cache::default);
         }
         let before = budget.spent();
-        let Answered { cells, fault } =
-            budget.quietly(|| filler.on_all_cores(planner, &mut helpers, &batch));
+        let Answered { cells, fault } = budget.quietly(|| match &direct {
+            Some(direct) => filler.directly(direct, planner, &batch),
+            None => filler.on_all_cores(planner, &mut helpers, &batch),
+        });
         pace.record(batch.len(), budget.spent() - before);
         for (entry, cell) in cells.into_iter().enumerate() {
             output.push(batch.scope(entry), cell, budget)?;
@@ -112,7 +124,29 @@ struct Filler<'a> {
     invalid: Option<Cell>,
 }
 
-impl Filler<'_> {
+impl<'a> Filler<'a> {
+    fn direct(&self, planner: &mut Planner, batch: &Batch) -> Result<Option<Direct<'a>>> {
+        let budget = planner.budget;
+        let mut entries = 0..batch.len().min(FIRST_BATCH);
+        match entries.find_map(|entry| self.job.instance(batch.scope(entry), budget).ok()) {
+            Some(sample) => Direct::new(self.job, planner, &sample, budget.spent()),
+            None => Ok(None),
+        }
+    }
+
+    fn directly(&self, direct: &Direct, planner: &mut Planner, batch: &Batch) -> Answered {
+        let mut cells = Vec::with_capacity(batch.len());
+        let mut append = |entry: usize| match direct.cell(batch.scope(entry)) {
+            Some(cell) => {
+                cells.push(cell);
+                Ok(())
+            }
+            None => self.append(planner, batch, entry..entry + 1, &mut cells),
+        };
+        let fault = (0..batch.len()).try_for_each(&mut append).err();
+        Answered { cells, fault }
+    }
+
     /// Each helper's cache stands for one more thread.
     fn on_all_cores(
         &self,
@@ -222,9 +256,7 @@ impl Filler<'_> {
                 format!("from {from} to {to}")
             })
         })?;
-        let mut values = values
-            .into_iter()
-            .map(<Cell as From<Option<BigUint>>>::from);
+        let mut values = values.into_iter().map(Cell::from);
         let cell = |is_valid| {
             if is_valid {
                 values.next()

@@ -1,5 +1,6 @@
 //! The question `table`.
 
+mod direct;
 mod entries;
 mod expectation;
 mod filling;

@@ -1,0 +1,145 @@
+//! Reads a long table of least costs straight from a proved field, with no problem set up for each
+//! entry.
+
+use piecewalk_core::error::Result;
+use piecewalk_core::math::affine::{Point, Scope};
+use piecewalk_core::math::square::{Rect, Square};
+use piecewalk_core::model::axis::Axis;
+use piecewalk_core::plan::{Lookup, Planner, RectangleLookup, Varying};
+use piecewalk_core::rules::game::Game;
+use piecewalk_text::ask::Ask;
+use piecewalk_text::board;
+use piecewalk_text::key::Key;
+use piecewalk_text::square::{Frame, Place};
+
+use super::output::Cell;
+use crate::query::job::{Instance, Job};
+use crate::query::layout::Selection;
+use crate::query::pieces::JobPiece;
+
+pub struct Direct<'a> {
+    job: &'a Job<'a>,
+    start: End<'a>,
+    goal: End<'a>,
+    source: Source,
+}
+
+enum End<'a> {
+    Fixed(Square),
+    /// With the origin that it was typed in.
+    Varying(&'a Point, i128),
+}
+
+enum Source {
+    /// The board is the same at every entry.
+    Field(Lookup, Box<Game>),
+    /// The board is open. The rectangle is the box of the piece on square 0,0.
+    Rectangle(RectangleLookup, Rect),
+}
+
+impl<'a> End<'a> {
+    /// `None` unless it is one square. `sampled` is that square at some entry.
+    fn of(selection: Option<&'a Selection>, sampled: Option<Square>) -> Option<Self> {
+        match selection {
+            Some(selection) if selection.is_set() => None,
+            Some(Selection::Listed(places)) => match places.varying() {
+                [] => sampled.map(Self::Fixed),
+                [Place::Square(point)] => Some(Self::Varying(point, places.origin)),
+                _ => None,
+            },
+            _ => sampled.map(Self::Fixed),
+        }
+    }
+
+    #[inline]
+    fn at(&self, scope: Scope) -> Option<Square> {
+        match *self {
+            Self::Fixed(square) => Some(square),
+            Self::Varying(point, origin) => Frame {
+                origin,
+                scope,
+                ..Frame::PLAIN
+            }
+            .point(point)
+            .ok(),
+        }
+    }
+}
+
+impl<'a> Direct<'a> {
+    /// `None` if no proof serves the table, or none is worth its cost after the work `spent` so far.
+    /// `sample` is one of its entries.
+    pub fn new(
+        job: &'a Job<'a>,
+        planner: &mut Planner,
+        sample: &Instance,
+        spent: u64,
+    ) -> Result<Option<Self>> {
+        let (layout, problem) = (&job.layout, &sample.problem);
+        let is_plain_solve = job.keys.question == Ask::Solve
+            && job.span.is_none()
+            && job.keys.text(Key::Played).is_none()
+            && matches!(&job.piece, JobPiece::Fixed(piece) if !piece.setup.round_trip)
+            && layout.blocked.varying().is_empty()
+            && layout.floor.is_none();
+        let start = End::of(layout.start.as_ref(), Some(problem.start().square()));
+        let goal = End::of(
+            layout.goal.as_ref(),
+            sample.goal.as_ref().and_then(|goal| goal.square()),
+        );
+        let Some((start, goal)) = start.zip(goal).filter(|_| is_plain_solve) else {
+            return Ok(None);
+        };
+        let varying = match (&start, &goal) {
+            (End::Fixed(_), _) => Varying::Goal,
+            (_, &End::Fixed(goal)) => Varying::Start { goal },
+            _ => Varying::Both,
+        };
+        let mut source = None;
+        if layout.board_variables().is_empty() && !problem.board().area().is_finite() {
+            let lookup = planner.lookup(problem, varying)?;
+            source = lookup.map(|lookup| Source::Field(lookup, Box::new(problem.game.clone())));
+        }
+        if source.is_none()
+            && RectangleLookup::likely_work(problem).is_some_and(|work| work <= spent.into())
+        {
+            let under = problem.game.covered(problem.start().body).into_iter();
+            let footprint = Rect::around(under.map(|square| square - problem.start().square()));
+            let lookup = planner.rectangle_lookup(problem)?.zip(footprint);
+            source = lookup.map(|(lookup, footprint)| Source::Rectangle(lookup, footprint));
+        }
+        Ok(source.map(|source| Self {
+            job,
+            start,
+            goal,
+            source,
+        }))
+    }
+
+    /// `None` for an entry that may be invalid, which the general way then judges.
+    #[inline]
+    pub fn cell(&self, scope: Scope) -> Option<Cell> {
+        let (start, goal) = (self.start.at(scope)?, self.goal.at(scope)?);
+        let cost = match &self.source {
+            Source::Field(lookup, game) => {
+                let is_valid = game.board.area().contains(start)
+                    && game.fits_at_start(start)
+                    && game.board.kind(goal).is_some();
+                is_valid.then(|| lookup.least_cost(start, goal))?
+            }
+            Source::Rectangle(lookup, footprint) => {
+                let [rows, cols] = &self.job.layout.sides;
+                let area = Axis::rect([
+                    board::axis(rows, scope).ok()?,
+                    board::axis(cols, scope).ok()?,
+                ]);
+                let is_valid = area.covers(footprint.shifted(start)) && area.contains(goal);
+                is_valid.then(|| lookup.least_cost_on(area, start, goal))?
+            }
+        };
+        Some(match cost.map(u64::try_from) {
+            Some(Ok(cost)) => Cell::Small(cost),
+            _ => cost.map(Into::into).into(),
+        })
+    }
+}
