@@ -81,17 +81,17 @@ fn check(corpus: &str, least: [usize; 3]) {
 
 #[test]
 fn the_founding_problems_published_cases() {
-    check(include_str!("../corpus/founding.jsonl"), [999, 0, 0]);
+    check(include_str!("../corpus/founding.jsonl"), [52, 74, 74]);
 }
 
 #[test]
 fn published_sequences_and_contest_answers() {
-    check(include_str!("../corpus/published.jsonl"), [999, 0, 0]);
+    check(include_str!("../corpus/published.jsonl"), [11, 13, 14]);
 }
 
 #[test]
 fn betza_modifiers() {
-    check(include_str!("../corpus/betza.jsonl"), [999, 0, 0]);
+    check(include_str!("../corpus/betza.jsonl"), [36, 36, 0]);
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn limits_refusals_and_proofs() {
 
 #[test]
 fn overflows_poses_and_messages() {
-    check(include_str!("../corpus/faults.jsonl"), [999, 0, 0]);
+    check(include_str!("../corpus/faults.jsonl"), [4, 3, 3]);
 }
 
 #[test]

@@ -7,8 +7,9 @@ use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Square;
 use piecewalk_core::rules::position::Body;
 use serde::Serialize;
+use piecewalk_core::rules::features::Features;
 
-use super::report::{best_exits, states};
+use super::report::{is_won, states};
 
 #[derive(Serialize)]
 struct Hint<'a> {
@@ -17,12 +18,18 @@ struct Hint<'a> {
     /// The bridges that are on, if the level has any.
     #[serde(skip_serializing_if = "Option::is_none")]
     on: Option<Vec<&'a str>>,
-    #[serde(rename = "move")]
+    /// The squares that were collected, if the level has any to collect.
+#[serde(skip_serializing_if = "Option::is_none")]
+collected: Option<Vec<[i64; 2]>>,
+/// The squares that have lost their floor, if any can.
+#[serde(skip_serializing_if = "Option::is_none")]
+crumbled: Option<Vec<[i64; 2]>>,
+#[serde(rename = "move")]
     best: Option<String>,
     /// Which cube of a split block makes the move.
     #[serde(skip_serializing_if = "Option::is_none")]
     cube: Option<usize>,
-    left: Option<u32>,
+    left: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -41,15 +48,16 @@ pub fn json(graph: &StateGraph, origin: i128, budget: &Budget) -> Result<String>
     let bridges: Vec<(&str, usize)> = kinds
         .filter_map(|kind| Some((kind.symbol.as_str(), kind.tile.bridge()?.0)))
         .collect();
-    let mut text = format!(
+    let game = &problem.game;
+let listed = |feature, squares: Vec<Square>| game.has_any(feature).then(|| squares.into_iter().map(pair).collect());
+let mut text = format!(
         "{{\"par\":{},\"states\":[",
-        serde_json::Value::from(graph.par())
+        serde_json::Value::from(graph.least_cost())
     );
     for (number, left) in states(graph) {
         let position = graph.search.position(number);
-        let best = best_exits(graph, &position, left.unwrap_or(0), budget)?
-            .into_iter()
-            .next();
+        let best = graph.best_exits(&position, budget)?.into_iter().next();
+let best = best.filter(|_| !is_won(graph, number)).map(|edge| edge.exit);
         let place = match position.body {
             Body::Whole(state) => {
                 let pose = &problem.game.piece.setup.piece.poses
@@ -71,7 +79,9 @@ pub fn json(graph: &StateGraph, origin: i128, budget: &Budget) -> Result<String>
         let hint = Hint {
             place,
             on: (!bridges.is_empty()).then(|| on.collect()),
-            cube: best
+            collected: listed(Features::COLLECTING, game.collected(&position.memory)),
+crumbled: listed(Features::CRUMBLING, game.crumbled(&position.memory)),
+cube: best
                 .as_ref()
                 .filter(|_| position.whole().is_none())
                 .map(|exit| exit.swaps.into()),

@@ -1,33 +1,35 @@
 //! What a designer wants to know about a level: its par, its shortcuts, its traps and its waste.
 
-use std::sync::Arc;
-
 use num_bigint::BigUint;
-use piecewalk_core::budget::Budget;
-use piecewalk_core::budget::work;
-use piecewalk_core::engine::count::shortest;
+use piecewalk_core::budget::{Budget, work};
+use piecewalk_core::engine::count::Routes;
+use piecewalk_core::engine::repeats;
 use piecewalk_core::engine::state_graph::StateGraph;
-use piecewalk_core::engine::{explorer, repeats};
-use piecewalk_core::error::Result;
+use piecewalk_core::error::{Error, Result};
+use piecewalk_core::math::region::Region;
 use piecewalk_core::math::square::Square;
+use piecewalk_core::model::goal::Goal;
 use piecewalk_core::model::route::Route;
-use piecewalk_core::model::tile::Tile;
-use piecewalk_core::rules::game::Exit;
+use piecewalk_core::plan::Planner;
+use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::position::{Body, Position, State};
-use piecewalk_core::rules::problem::Problem;
 use rustc_hash::FxHashSet;
+
+use crate::switches::spare_switches;
 
 /// A report lists this many untouched squares, and counts them all.
 const LISTED_SQUARES: usize = 1000;
+const BYTES_PER_TOUCHED_SQUARE: u128 = 80;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report {
-    pub par: Option<u32>,
+    /// The least cost.
+    pub par: Option<u64>,
     /// How many shortest routes there are.
     pub routes: BigUint,
-    pub route: Option<Route>,
+    pub route: Option<Walk>,
     /// A shortest route that leaves the first as early as any does.
-    pub second_route: Option<Route>,
+    pub second_route: Option<Walk>,
     pub states: usize,
     /// States from which the goal cannot be reached.
     pub traps: usize,
@@ -39,139 +41,149 @@ pub struct Report {
     pub spare_switches: Vec<(String, u128)>,
 }
 
+/// A shortest route.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Walk {
+    pub from: Square,
+    pub route: Route,
+    /// Its moves at which there is another legal one, other than going back.
+    pub choices: usize,
+    /// Whether another shortest route leaves it somewhere.
+    forks: bool,
+}
+
 impl Report {
     /// The graph must be of a problem whose poses are not merged.
-    pub fn new(graph: &StateGraph, goal: Square, budget: &Budget) -> Result<Self> {
-        let (problem, par) = (graph.search.problem, graph.par());
-        let [route, second_route] = shortest_routes(graph, budget)?;
+    pub fn new(graph: &StateGraph, goal: &Goal, planner: &mut Planner) -> Result<Self> {
+        let (problem, budget) = (graph.search.problem, planner.budget);
+        let par = graph.least_cost();
+        let starts = best_starts(graph);
+        let route = starts.first().map(|&start| walk(graph, start, false, budget)).transpose()?;
+        let second_route = match (&starts[..], &route) {
+            ([_, other, ..], _) => Some(walk(graph, *other, false, budget)?),
+            ([start], Some(first)) if first.forks => Some(walk(graph, *start, true, budget)?),
+            _ => None,
+        };
+        // With free moves, a route may also go on past the goal and come to another.
+        let routes = if second_route.is_some() || problem.game.has_any(Features::PRICES) {
+            planner.count(problem, goal, Routes::Shortest, None)?.value.routes
+        } else {
+            u8::from(par.is_some()).into()
+        };
         let (untouched, untouched_squares) = untouched(graph, budget)?;
         Ok(Self {
             par,
-            routes: if second_route.is_some() {
-                shortest::on_graph(problem, goal, budget)?
-            } else {
-                u8::from(par.is_some()).into()
-            },
+            routes,
             route,
             second_route,
             states: states(graph).count(),
             traps: states(graph).filter(|&(_, left)| left.is_none()).count(),
             untouched,
             untouched_squares,
-            spare_switches: if par.is_some() {
-                spare_switches(problem, goal, budget)?
-            } else {
-                Vec::new()
+            spare_switches: match par {
+                Some(_) => spare_switches(problem, goal, planner)?,
+                None => Vec::new(),
             },
         })
     }
 }
 
-/// Each state's number and moves left. A start that is compiled to a source pose and a twin comes once, first.
-pub fn states<'a>(graph: &'a StateGraph) -> impl Iterator<Item = (usize, Option<u32>)> + 'a {
-    let problem = graph.search.problem;
-    let twin = problem.start().whole().and_then(|start| {
-        let body = Body::Whole(State {
-            pose: problem.table().poses[start.pose].origin,
-            ..start
-        });
-        graph.search.number(&Position {
-            body,
-            ..problem.start().clone()
-        })
+/// A start that a route may leave only once is compiled to a source pose and a twin, in which a
+/// route may end. This gives the number of that twin, or else the start's own.
+fn twin_of(graph: &StateGraph, start: usize) -> usize {
+    let position = graph.search.position(start);
+    let twin = position.whole().and_then(|state| {
+        let pose = graph.search.problem.table().poses[state.pose].origin;
+        graph.search.number(&Position { body: Body::Whole(State { pose, ..state }), ..position })
     });
-    let rest = (1..graph.search.len()).filter(move |&number| Some(number) != twin);
-    std::iter::once((0, graph.par())).chain(rest.map(|number| (number, graph.moves_left(number))))
+    twin.unwrap_or(start)
 }
 
-/// The moves that bring the goal one nearer from a position that is `left` moves from it.
-pub fn best_exits(
-    graph: &StateGraph,
-    position: &Position,
-    left: u32,
-    budget: &Budget,
-) -> Result<Vec<Exit>> {
-    let mut exits = graph.exits(position, budget)?;
-    exits.retain(|exit| left > 0 && graph.moves_left(exit.number) == Some(left - 1));
-    Ok(exits.into_iter().map(|edge| edge.exit).collect())
+fn starts(graph: &StateGraph) -> impl Iterator<Item = usize> {
+    graph.search.seeds().step_by(graph.search.problem.seed_poses().count())
 }
 
-fn shortest_routes(graph: &StateGraph, budget: &Budget) -> Result<[Option<Route>; 2]> {
-    let Some(par) = graph.par() else {
-        return Ok([None, None]);
-    };
-    // Takes the first best move each time, except at the first fork if `strays`. Also tells whether it met a fork.
-    let walk = |strays: bool| -> Result<(Route, bool)> {
-        let (mut steps, mut at, mut forked) =
-            (Vec::new(), graph.search.problem.start().clone(), false);
-        for left in (1..=par).rev() {
-            let mut exits = best_exits(graph, &at, left, budget)?;
-            let is_fork = exits.len() > 1;
-            let exit = exits.swap_remove(usize::from(strays && is_fork && !forked));
-            steps.extend(exit.words());
-            (at, forked) = (exit.to, forked || is_fork);
-            budget.spend(work::NODE)?;
-        }
-        Ok((repeats::folded(&steps), forked))
-    };
-    let (first, forked) = walk(false)?;
-    Ok([Some(first), if forked { Some(walk(true)?.0) } else { None }])
+/// The cost left before any move.
+fn left_at_start(graph: &StateGraph, start: usize) -> Option<u64> {
+    let seeds = start..start + graph.search.problem.seed_poses().count();
+    seeds.filter_map(|seed| graph.cost_left(seed)).min()
+}
+
+pub fn best_starts(graph: &StateGraph) -> Vec<usize> {
+    let par = graph.least_cost();
+    starts(graph).filter(|&start| par.is_some() && left_at_start(graph, start) == par).collect()
+}
+
+/// Each state's number and cost left. The starts come first, and each only once.
+pub fn states<'a>(graph: &'a StateGraph) -> impl Iterator<Item = (usize, Option<u64>)> + 'a {
+    let twins: FxHashSet<usize> = starts(graph).map(|start| twin_of(graph, start)).collect();
+    let rest = graph.search.seeds().end..graph.search.len();
+    let last_twin = twins.iter().copied().max().unwrap_or(0);
+    let rest = rest.filter(move |number| *number > last_twin || !twins.contains(number));
+    let starts = starts(graph).map(|start| (start, left_at_start(graph, start)));
+    starts.chain(rest.map(|number| (number, graph.cost_left(number))))
+}
+
+/// Whether a route that has come to a state is finished. At a start, its twin may finish it.
+pub fn is_won(graph: &StateGraph, number: usize) -> bool {
+    let poses = graph.search.problem.seed_poses().count();
+    let is_start = graph.search.seeds().contains(&number) && number.is_multiple_of(poses);
+    let alike = if is_start { number..number + poses } else { number..number + 1 };
+    alike.into_iter().any(|number| graph.moves_left(number) == Some(0))
+}
+
+/// Takes the first best move each time, except at the first fork if it `strays`.
+fn walk(graph: &StateGraph, start: usize, strays: bool, budget: &Budget) -> Result<Walk> {
+    let mut at = graph.search.position(start);
+    let from = at.square();
+    let mut steps = Vec::new();
+    let mut choices = 0;
+    let mut forks = false;
+    let mut number = start;
+    let mut before = None;
+    while !is_won(graph, number) {
+        let exits = graph.exits(&at, budget)?;
+        let mut best = graph.best_exits(&at, budget)?.into_iter();
+        let is_fork = best.len() > 1;
+        let taken = best.nth(usize::from(strays && is_fork && !forks)).ok_or_else(Error::lost_route)?;
+        let is_other = |to: usize| to != taken.number && Some(to) != before;
+        choices += usize::from(exits.iter().any(|edge| is_other(edge.number)));
+        forks |= is_fork;
+        steps.extend(taken.exit.words());
+        before = Some(number);
+        number = taken.number;
+        at = taken.exit.to;
+        budget.spend(work::NODE)?;
+    }
+    Ok(Walk { from, route: repeats::folded(&steps), choices, forks })
+}
+
+/// The squares that the piece can rest on.
+pub fn touched(graph: &StateGraph, budget: &Budget) -> Result<FxHashSet<Square>> {
+    let game = &graph.search.problem.game;
+    let mut touched = FxHashSet::default();
+    for body in graph.search.bodies() {
+        let covered = game.covered(body);
+        budget.spend(work::GEOMETRY * covered.len() as u64)?;
+        touched.extend(covered.into_iter().filter(|&square| game.board.kind(square).is_some()));
+        budget.hold(BYTES_PER_TOUCHED_SQUARE * touched.len() as u128, "the list of squares touched")?;
+    }
+    Ok(touched)
 }
 
 fn untouched(graph: &StateGraph, budget: &Budget) -> Result<(u128, Vec<Square>)> {
-    let problem = graph.search.problem;
-    let (board, mut touched) = (problem.board(), FxHashSet::default());
-    let key = |square: Square| [square.row as i64, square.col as i64];
-    for number in 0..graph.search.len() {
-        let covered = problem.game.covered(graph.search.position(number).body);
-        budget.spend(work::GEOMETRY * covered.len() as u64)?;
-        touched.extend(
-            covered
-                .into_iter()
-                .filter(|&square| board.kind(square).is_some())
-                .map(key),
-        );
-        budget.hold(40 * touched.len() as u128, "the list of squares touched")?;
-    }
-    let unblocked = board.with_blocked(Default::default());
-    let blocked = board
-        .blocked
-        .iter()
-        .filter(|&square| unblocked.kind(square).is_some())
-        .count();
-    let holes = board.map.as_ref().map_or(0, |map| map.holes());
-    let count = board.area().area() - u128::from(holes) - (blocked + touched.len()) as u128;
+    let board = graph.search.problem.board();
+    let touched = touched(graph, budget)?;
+    let count = board.floor_squares(budget)? - touched.len() as u128;
     let mut listed = Vec::new();
-    for square in board.area().squares() {
+    let whole = Region::new([board.area()]);
+    for square in board.floor.as_ref().unwrap_or(&whole).squares() {
         if listed.len() as u128 == count.min(LISTED_SQUARES as u128) {
             break;
         }
-        listed.extend(
-            Some(square)
-                .filter(|&square| board.kind(square).is_some() && !touched.contains(&key(square))),
-        );
-        budget.spend(work::ARITHMETIC)?;
+        let has_floor = board.area().contains(square) && board.kind(square).is_some();
+        listed.extend((has_floor && !touched.contains(&square)).then_some(square));
+        budget.spend(work::SCAN)?;
     }
     Ok((count, listed))
-}
-
-fn spare_switches(problem: &Problem, goal: Square, budget: &Budget) -> Result<Vec<(String, u128)>> {
-    let Some(map) = &problem.board().map else {
-        return Ok(Vec::new());
-    };
-    let mut spare = Vec::new();
-    for (number, kind) in map
-        .kinds
-        .iter()
-        .enumerate()
-        .filter(|(_, kind)| kind.tile.switch().is_some())
-    {
-        let (mut board, mut without) = (problem.board().clone(), (**map).clone());
-        without.kinds[number].tile = Tile::default();
-        board.map = Some(Arc::new(without));
-        let solution = explorer::solve(&problem.with_board(board), &goal.into(), budget)?;
-        spare.extend(solution.map(|solution| (kind.symbol.clone(), solution.moves)));
-    }
-    spare.sort_unstable();
-    Ok(spare)
 }

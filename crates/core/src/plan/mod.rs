@@ -26,8 +26,6 @@ impl<'a> Planner<'a> {
         Self {
             families: methods::FAMILIES,
             cache,
-            budget,
-            engine,
-        }
+            budget, engine, credited: None }
     }
 }

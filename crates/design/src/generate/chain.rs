@@ -5,7 +5,8 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use smallvec::SmallVec;
 
 use super::draft::{Draft, Layout, Score, Standard};
-use super::edges::{Cell, EdgeTable};
+use super::edges::EdgeTable;
+use super::tiles::{Cell};
 use super::survey::Reading;
 
 /// The work of a step beside its search.

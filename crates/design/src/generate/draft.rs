@@ -1,6 +1,7 @@
 //! A level in the making, and its score.
 
-use super::edges::{Cell, EdgeTable, Tally};
+use super::edges::EdgeTable;
+use super::tiles::{Cell, Tally};
 use super::survey::{Reading, Survey};
 
 /// What makes a square a good goal.

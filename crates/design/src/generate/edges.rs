@@ -11,52 +11,7 @@ use piecewalk_core::error::Result;
 use piecewalk_core::math::square::{Rect, Square};
 use piecewalk_core::rules::move_table::{MoveTable, Need};
 
-/// Four counts of 16 bits. A move needs each square once, and a board has fewer than 2^16 of them.
-pub type Tally = u64;
-
-const HOLE: Tally = 1;
-const FRAGILE: Tally = 1 << 16;
-const BRIDGE: Tally = 1 << 32;
-/// A move lands on the one switch or does not, so this count is a single bit.
-pub const FIRES: Tally = 1 << 48;
-/// Only a piece of one square breaks a tile, so this count is a single bit too.
-pub const BREAKS: Tally = 1 << 49;
-
-pub const HOLES: Tally = HOLE * 0xffff;
-pub const FRAGILES: Tally = FRAGILE * 0xffff;
-pub const BRIDGES: Tally = BRIDGE * 0xffff;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cell {
-    Hole,
-    Floor,
-    Fragile,
-    /// Off at the start.
-    Bridge,
-    /// Soft; it toggles every bridge.
-    Switch,
-}
-
-/// What a move does with a square.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Contact {
-    Passes,
-    Lands,
-    LandsAlone,
-}
-
-impl Cell {
-    fn tally(self, contact: Contact) -> Tally {
-        match (self, contact) {
-            (Self::Hole, _) => HOLE,
-            (Self::Bridge, _) => BRIDGE,
-            (Self::Fragile, Contact::LandsAlone) => FRAGILE + BREAKS,
-            (Self::Fragile, _) => FRAGILE,
-            (Self::Floor, _) | (Self::Switch, Contact::Passes) => 0,
-            (Self::Switch, _) => FIRES,
-        }
-    }
-}
+use super::tiles::{self, Cell, Contact, Effects, Tally};
 
 /// A node is a square and a pose: `square * poses + pose`, with squares in reading order.
 pub struct EdgeTable {
@@ -72,6 +27,7 @@ pub struct EdgeTable {
     watchers: Vec<Vec<(u32, Contact)>>,
     /// For each square, those that must be plain floor if the piece starts there; `None` where it does not fit.
     pub starts: Vec<Option<Vec<usize>>>,
+effects: Effects,
 }
 
 impl EdgeTable {
@@ -163,6 +119,7 @@ impl EdgeTable {
                 .map(|edges| edges.into_iter().map(numbered).collect())
                 .collect(),
             starts: area.squares().map(start).collect(),
+effects: tiles::effects()?,
         })
     }
 
@@ -177,8 +134,8 @@ impl EdgeTable {
     /// Updates the tallies for a square that changes, and tells how many there were.
     #[inline]
     pub fn retally(&self, tallies: &mut [Tally], square: usize, old: Cell, new: Cell) -> usize {
-        let change = [Contact::Passes, Contact::Lands, Contact::LandsAlone]
-            .map(|contact| new.tally(contact).wrapping_sub(old.tally(contact)));
+        let [old, new] = [old, new].map(|cell| self.effects[cell as usize]);
+let change: [Tally; 3] = std::array::from_fn(|contact| new[contact].wrapping_sub(old[contact]));
         for &(edge, contact) in &self.watchers[square] {
             // The old tile was counted, so no count goes below zero.
             tallies[edge as usize] = tallies[edge as usize].wrapping_add(change[contact as usize]);

@@ -11,14 +11,15 @@ mod finish;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod tiles;
+mod wish;
 
 use std::cmp::Reverse;
-use std::ops::RangeInclusive;
+
 
 use piecewalk_core::budget::Budget;
 use piecewalk_core::error::{Result, bad_input, over_limit};
-use piecewalk_core::math::square::Rect;
-use piecewalk_core::model::piece::Piece;
+
 use piecewalk_core::model::setup::Setup;
 use piecewalk_core::rules::move_table::MoveTable;
 use piecewalk_text::level::Level;
@@ -27,9 +28,9 @@ use piecewalk_text::words::counted;
 use rayon::prelude::*;
 
 use self::chain::Chain;
-use self::draft::{Layout, Standard};
+use self::draft::Layout;
 use self::edges::EdgeTable;
-use self::survey::Reading;
+pub use self::wish::Wish;
 
 const MAX_SQUARES: u128 = 4096;
 pub const MAX_COUNT: u64 = 10_000;
@@ -47,54 +48,6 @@ const HOT: u64 = 600;
 const COLD: u64 = 350;
 /// Rounds that may bring only levels already found, before the search gives up.
 const MAX_STALE_ROUNDS: usize = 20;
-
-#[derive(Clone, Debug)]
-pub struct Wish {
-    pub piece: Piece,
-    /// The piece as typed, for the level's `piece` key.
-    pub piece_name: String,
-    pub area: Rect,
-    /// `None` asks for the hardest.
-    pub par: Option<RangeInclusive<u32>>,
-    pub unique: bool,
-    pub fragile: bool,
-    pub switches: bool,
-    pub count: usize,
-    pub seed: u64,
-    pub effort: u64,
-}
-
-impl Wish {
-    fn standard(&self) -> Result<Standard> {
-        let sizes = || self.piece.poses.iter().map(|pose| pose.footprint.len());
-        if self.fragile && sizes().all(|size| size > 1) {
-            bad_input!(
-                "this piece never rests on one square, so it breaks no tile; drop `fragile` from `features`"
-            );
-        }
-        let readings = [
-            (self.switches, Reading::SwitchAsFloor),
-            (self.fragile, Reading::FragileAsFloor),
-            // A piece that can lie on fragile tiles must have to, or they would be holes by another name.
-            (
-                self.fragile && sizes().any(|size| size > 1),
-                Reading::FragileAsHole,
-            ),
-        ];
-        Ok(Standard {
-            longest: self.par.as_ref().map_or(u32::MAX, |par| *par.end()),
-            unique: self.unique,
-            readings: readings
-                .into_iter()
-                .filter_map(|(wanted, reading)| wanted.then_some(reading))
-                .collect(),
-        })
-    }
-
-    fn least_par(&self) -> u32 {
-        self.par.as_ref().map_or(1, |par| *par.start())
-    }
-}
 
 /// As many different levels as were wished for, each of which has passed `check`.
 pub fn levels(wish: &Wish, budget: &Budget) -> Result<Vec<Level>> {

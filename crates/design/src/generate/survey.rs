@@ -4,7 +4,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::edges::{BREAKS, BRIDGES, EdgeTable, FIRES, FRAGILES, HOLES, Tally};
+use super::edges::EdgeTable;
+use super::tiles::{BREAKS, BRIDGES, FIRES, FRAGILES, HOLES, Tally};
 
 const UNSEEN: u32 = u32::MAX;
 

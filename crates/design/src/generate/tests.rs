@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::draft::{Draft, Score};
-use super::edges::Cell;
+use super::tiles::{Cell};
 use super::survey::Survey;
 use super::*;
 use crate::report::Report;

@@ -244,7 +244,7 @@ fn by_slack(planner: &mut Planner, asked: &Walks) -> Result<Option<Vec<BigUint>>
         return Ok(None);
     };
     let routes = planner.all_routes(&tight, vec![asked.goal.clone()], asked.modulus)?;
-    Ok(Some(routes.value))
+    Ok(Some(planner.handed_on(routes)))
 }
 
 /// The counts of a whole window, move after move.
@@ -371,5 +371,6 @@ fn shortest_by_length(planner: &mut Planner, asked: &BestRoutes) -> Result<Optio
         lengths: vec![least],
         modulus,
     };
-    Ok(planner.unforced().answer(&walks)?.value.pop())
+    let found = planner.unforced().answer(&walks)?;
+Ok(planner.handed_on(found).pop())
 }
