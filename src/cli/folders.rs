@@ -17,12 +17,19 @@ pub fn levels_in(folder: &Path) -> Result<Vec<String>> {
     let mut files = Vec::new();
     for entry in folder.read_dir().map_err(failed)? {
         let path = entry.map_err(failed)?.path();
-        if path.is_file() && path.extension().is_some_and(|extension| extension == "toml") {
+        if path.is_file()
+            && path
+                .extension()
+                .is_some_and(|extension| extension == "toml")
+        {
             files.push(path.to_string_lossy().into_owned());
         }
     }
     if files.is_empty() {
-        bad_input!("{} has no .toml file; name the levels themselves", shown(folder));
+        bad_input!(
+            "{} has no .toml file; name the levels themselves",
+            shown(folder)
+        );
     }
     files.sort_by_cached_key(|file| natural_key(file));
     Ok(files)
@@ -30,10 +37,16 @@ pub fn levels_in(folder: &Path) -> Result<Vec<String>> {
 
 /// A run of digits sorts by its length first, and so by its value.
 fn natural_key(name: &str) -> (Vec<(usize, Vec<u8>)>, String) {
-    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let runs = name
+        .as_bytes()
+        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     let key = |run: &[u8]| match run[0].is_ascii_digit() {
         true => {
-            let digits: Vec<u8> = run.iter().copied().skip_while(|&digit| digit == b'0').collect();
+            let digits: Vec<u8> = run
+                .iter()
+                .copied()
+                .skip_while(|&digit| digit == b'0')
+                .collect();
             (digits.len(), digits)
         }
         false => (usize::MAX, run.to_ascii_lowercase()),
@@ -55,24 +68,58 @@ impl Summary {
             Some(other) => other.to_string(),
         };
         let verdict = if answer.holds() { "ok" } else { "fault" };
-        self.rows.push([name.into(), verdict.into()].into_iter().chain(COLUMNS.map(cell)).collect());
+        self.rows.push(
+            [name.into(), verdict.into()]
+                .into_iter()
+                .chain(COLUMNS.map(cell))
+                .collect(),
+        );
         for (label, member) in [("fault", "faults"), ("note", "notes")] {
-            let sentences = answer.member(member).and_then(Json::as_array).into_iter().flatten();
-            let remark = |sentence: &str| format!("{name}: {label}: {}", printable(sentence.chars()));
-            self.remarks.extend(sentences.filter_map(Json::as_str).map(remark));
+            let sentences = answer
+                .member(member)
+                .and_then(Json::as_array)
+                .into_iter()
+                .flatten();
+            let remark =
+                |sentence: &str| format!("{name}: {label}: {}", printable(sentence.chars()));
+            self.remarks
+                .extend(sentences.filter_map(Json::as_str).map(remark));
         }
     }
 
     pub fn text(&self) -> String {
-        let heading: Vec<String> = ["level", "verdict"].into_iter().chain(COLUMNS).map(String::from).collect();
+        let heading: Vec<String> = ["level", "verdict"]
+            .into_iter()
+            .chain(COLUMNS)
+            .map(String::from)
+            .collect();
         let rows = || std::iter::once(&heading).chain(&self.rows);
-        let width = |column: usize| rows().map(|row| row[column].chars().count()).max().unwrap_or(0);
+        let width = |column: usize| {
+            rows()
+                .map(|row| row[column].chars().count())
+                .max()
+                .unwrap_or(0)
+        };
         let widths: Vec<usize> = (0..heading.len()).map(width).collect();
         let padded = |(column, cell): (usize, &String)| {
             let padding = " ".repeat(widths[column] - cell.chars().count());
-            if column < 2 { format!("{cell}{padding}") } else { format!("{padding}{cell}") }
+            if column < 2 {
+                format!("{cell}{padding}")
+            } else {
+                format!("{padding}{cell}")
+            }
         };
-        let line = |row: &Vec<String>| row.iter().enumerate().map(padded).collect::<Vec<_>>().join("  ");
-        rows().map(line).chain(self.remarks.iter().cloned()).collect::<Vec<_>>().join("\n")
+        let line = |row: &Vec<String>| {
+            row.iter()
+                .enumerate()
+                .map(padded)
+                .collect::<Vec<_>>()
+                .join("  ")
+        };
+        rows()
+            .map(line)
+            .chain(self.remarks.iter().cloned())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }

@@ -9,7 +9,7 @@ use piecewalk_design::generate::{self, DEFAULT_EFFORT, MAX_COUNT, MAX_EFFORT, Wi
 use piecewalk_text::ask::choice;
 use piecewalk_text::key::Key;
 use piecewalk_text::words::quoted;
-use piecewalk_text::{board, level, level_writer, number};
+use piecewalk_text::{board, level, level_writer, number, ranges};
 
 use super::arguments::{described, flag_for, option, switch};
 use super::console::{Console, Stop, memory_cap};
@@ -123,13 +123,9 @@ fn features(text: &str) -> Result<Vec<Feature>> {
 }
 
 fn pars(text: &str) -> Result<RangeInclusive<u32>> {
-    let (least, most) = text.split_once("..").unwrap_or((text, text));
-    let (least, most) = (
-        number::at_least(0, least, &[])?,
-        number::at_least(1, most.trim_start_matches('='), &[])?,
-    );
-    if least > most {
-        bad_input!("{} is empty; put the lower par first", quoted(text));
+    let (least, most) = ranges::pars(text)?.into_inner();
+    if most == 0 {
+        bad_input!("a level takes at least one move; give 1 or more");
     }
     // No board that can be generated has 2^32 states.
     let narrow = |par: u128| u32::try_from(par).unwrap_or(u32::MAX);

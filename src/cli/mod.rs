@@ -8,6 +8,7 @@ mod console;
 mod convert;
 mod draw;
 mod flags;
+mod folders;
 mod generate;
 mod pieces;
 mod question;

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use clap::ArgMatches;
@@ -12,11 +13,13 @@ use piecewalk_text::key::Key;
 use super::console::{Console, Stop, error_json};
 use super::draw::Drawer;
 use super::flags::{self, for_each_level, is_set, level_name, text};
+use super::folders::{Summary, levels_in};
 use super::render;
 use crate::query::{Answer, Query, Session};
 
 pub fn run(ask: Ask, matches: &ArgMatches, console: &Console) -> Result<u8, Stop> {
-    let queries = queries(ask, matches, console);
+    let (queries, has_folder) = queries(ask, matches, console)?;
+    let is_text = !is_set(matches, "json") && !is_set(matches, "value");
     let has_claims =
         matches!(ask, Ask::Check | Ask::Verify) || text(matches, Key::Expect.name()).is_some();
     // The exit code is the verdict, so every claim is tested even if nobody reads the text.
@@ -30,7 +33,8 @@ pub fn run(ask: Ask, matches: &ArgMatches, console: &Console) -> Result<u8, Stop
         console,
         session: Session::new(),
         drawer: Drawer::new(matches)?,
-        has_several: queries.len() > 1,
+        has_several: queries.len() > 1 || has_folder,
+        summary: (has_folder && is_text && ask == Ask::Check).then(Summary::default),
     };
     let mut code = 0;
     for query in &queries {
@@ -47,12 +51,17 @@ pub fn run(ask: Ask, matches: &ArgMatches, console: &Console) -> Result<u8, Stop
             }
         }
     }
+    asker
+        .summary
+        .iter()
+        .try_for_each(|summary| console.print(summary.text()))?;
     asker.drawer.map_or(Ok(()), Drawer::finish)?;
     Ok(code)
 }
 
-/// One query for each file that is named, or just one.
-fn queries(ask: Ask, matches: &ArgMatches, console: &Console) -> Vec<Query> {
+/// One query for each file that is named or lies in a named folder, or just one. Also tells whether
+/// there was a folder.
+fn queries(ask: Ask, matches: &ArgMatches, console: &Console) -> Result<(Vec<Query>, bool), Error> {
     let mut query = flags::query(ask, matches, console);
     let files = matches.get_many("files").into_iter().flatten();
     let mut files: Vec<&String> = text(matches, "question").into_iter().chain(files).collect();
@@ -63,12 +72,20 @@ fn queries(ask: Ask, matches: &ArgMatches, console: &Console) -> Vec<Query> {
     if files.is_empty() || query.values.contains_key(&Key::Level) {
         queries.push(query.clone());
     }
-    queries.extend(
-        files
-            .into_iter()
-            .map(|file| query.clone().with(Key::Level, file)),
-    );
-    queries
+    let is_folder = |file: &str| !is_set(matches, Key::NoFiles.name()) && Path::new(file).is_dir();
+    for &file in &files {
+        let levels = if is_folder(file) {
+            levels_in(Path::new(file))?
+        } else {
+            vec![file.clone()]
+        };
+        queries.extend(
+            levels
+                .into_iter()
+                .map(|level| query.clone().with(Key::Level, level)),
+        );
+    }
+    Ok((queries, files.iter().any(|file| is_folder(file))))
 }
 
 struct Asker<'a> {
@@ -78,6 +95,8 @@ struct Asker<'a> {
     drawer: Option<Drawer<'a>>,
     /// Whether each answer must name its level.
     has_several: bool,
+    /// Set where the answers make one table.
+    summary: Option<Summary>,
 }
 
 impl Asker<'_> {
@@ -98,7 +117,10 @@ impl Asker<'_> {
         let name = level_name(&query).filter(|_| self.has_several);
         let answer = self.streamed(&mut query)?;
         let answer = answer.map_err(|error| name.iter().fold(error, Error::at))?;
-        self.print(&query, &answer, name)?;
+        match &mut self.summary {
+            Some(summary) => summary.add(&name.unwrap_or_default(), &answer),
+            None => self.print(&query, &answer, name)?,
+        }
         if let Some(drawer) = &mut self.drawer {
             drawer.add(
                 &mut self.session,

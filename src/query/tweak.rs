@@ -37,10 +37,18 @@ pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
     let budget = planner.budget;
     let instance = job.instance(&[], budget)?;
     let (problem, goal) = (&instance.problem, job.goal(&instance)?);
-    let Some(map) = problem.board().map.as_ref().filter(|_| problem.board().area().is_finite()) else {
+    let Some(map) = problem
+        .board()
+        .map
+        .as_ref()
+        .filter(|_| problem.board().area().is_finite())
+    else {
         bad_input!("`tweak` edits a drawn map; give a level, or a map that does not repeat")
     };
-    let wish = Wish { pars: job.keys.read(Key::Par, ranges::pars)?, unique: job.keys.is_given(Key::Unique) };
+    let wish = Wish {
+        pars: job.keys.read(Key::Par, ranges::pars)?,
+        unique: job.keys.is_given(Key::Unique),
+    };
     let mut tweaks = Tweaks {
         present: par(planner, problem, goal)?,
         pars: DistanceGrid::new(map.rect(), budget)?,
@@ -63,11 +71,19 @@ pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
         };
         par.into_iter().for_each(|par| tweaks.pars.set(square, par));
     }
-    Ok(Answer::new(Found::new(tweaks, "states", "each edit is solved")))
+    Ok(Answer::new(Found::new(
+        tweaks,
+        "states",
+        "each edit is solved",
+    )))
 }
 
 fn par(planner: &mut Planner, problem: &Problem, goal: &Goal) -> Result<Option<u64>> {
-    match planner.least_cost(problem, goal)?.value.map(|best| u64::try_from(best.cost)) {
+    match planner
+        .least_cost(problem, goal)?
+        .value
+        .map(|best| u64::try_from(best.cost))
+    {
         Ok(Ok(par)) => Ok(Some(par)),
         Ok(Err(_)) => over_limit!("a par is over 2^64; give lower prices"),
         Err(_) => Ok(None),
@@ -75,8 +91,17 @@ fn par(planner: &mut Planner, problem: &Problem, goal: &Goal) -> Result<Option<u
 }
 
 impl Wish {
-    fn is_met(&self, planner: &mut Planner, problem: &Problem, goal: &Goal, par: u64) -> Result<bool> {
-        let has_par = self.pars.as_ref().is_none_or(|pars| pars.contains(&par.into()));
+    fn is_met(
+        &self,
+        planner: &mut Planner,
+        problem: &Problem,
+        goal: &Goal,
+        par: u64,
+    ) -> Result<bool> {
+        let has_par = self
+            .pars
+            .as_ref()
+            .is_none_or(|pars| pars.contains(&par.into()));
         if !has_par || !self.unique {
             return Ok(has_par);
         }
@@ -95,7 +120,11 @@ impl Reply for Tweaks {
     fn members(&self) -> Members {
         let shown = |&square: &Square| json_square(square + Square::new(self.origin, self.origin));
         let mut members = vec![("par", self.present.into())];
-        members.extend(self.marked.as_ref().map(|marked| ("marked", marked.iter().map(shown).collect())));
+        members.extend(
+            self.marked
+                .as_ref()
+                .map(|marked| ("marked", marked.iter().map(shown).collect())),
+        );
         members
     }
 }
@@ -108,19 +137,31 @@ impl Display for Tweaks {
             None => f.write_str("unsolvable")?,
         }
         if let Some(marked) = &self.marked {
-            write!(f, "; * marks {} meeting the wish", counted(marked.len(), "edit"))?;
+            write!(
+                f,
+                "; * marks {} meeting the wish",
+                counted(marked.len(), "edit")
+            )?;
         }
         let marked = self.marked.as_deref().unwrap_or_default();
         let highest = self.pars.rows().flatten().flatten().max().unwrap_or(0);
         let width = highest.to_string().len() + 1 + usize::from(!marked.is_empty());
         for square in self.pars.rect.squares() {
-            let mark = if marked.binary_search(&square).is_ok() { "*" } else { "" };
+            let mark = if marked.binary_search(&square).is_ok() {
+                "*"
+            } else {
+                ""
+            };
             let cell = match self.pars.get(square) {
                 par if par == self.present => format!("{mark}."),
                 Some(par) => format!("{mark}{par}"),
                 None => "x".into(),
             };
-            write!(f, "{}{cell:>width$}", if square.col == 0 { "\n" } else { "" })?;
+            write!(
+                f,
+                "{}{cell:>width$}",
+                if square.col == 0 { "\n" } else { "" }
+            )?;
         }
         Ok(())
     }

@@ -207,8 +207,13 @@ fn files_are_read_up_to_each_limit_and_refused_beyond_it() {
     };
     type Text<'a> = &'a dyn Fn(usize) -> String;
     let cases: [(&str, usize, Text, &str); 3] = [
-// One long row makes every other as wide.
-("--piece wazir --map ", 1 << 14, &|cols| ".".repeat(cols) + &"\n#".repeat((1 << 14) - 1), "2\n"),
+        // One long row makes every other as wide.
+        (
+            "--piece wazir --map ",
+            1 << 14,
+            &|cols| ".".repeat(cols) + &"\n#".repeat((1 << 14) - 1),
+            "2\n",
+        ),
         (
             "--piece wazir --blocked @",
             1_000_000,

@@ -139,3 +139,13 @@ fn too_little_memory_is_a_refusal() {
     let walls = limited("reach --piece king --within 1 --blocked @walls --max-memory 20MiB");
     assert_eq!(shell(&format!("{inputs}; {route}; {walls}")), "3\n3");
 }
+
+#[test]
+fn a_folder_is_checked_in_natural_order() {
+    let script = "mkdir pack; for n in 10 9; do cp level.toml pack/$n.toml; done; \
+                  piecewalk check pack | head -3 | cut -c 1-26";
+    assert_eq!(
+        shell(script),
+        "level         verdict  par\npack/9.toml   ok        32\npack/10.toml  ok        32"
+    );
+}

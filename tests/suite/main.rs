@@ -4,6 +4,7 @@
 mod cli;
 mod corpus;
 mod counting;
+mod design;
 #[cfg(all(feature = "cli", unix))]
 mod files;
 mod game;

@@ -5,9 +5,9 @@ use piecewalk_core::budget::work;
 use piecewalk_core::engine::state_graph::StateGraph;
 use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Square;
+use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::position::Body;
 use serde::Serialize;
-use piecewalk_core::rules::features::Features;
 
 use super::report::{is_won, states};
 
@@ -19,12 +19,12 @@ struct Hint<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     on: Option<Vec<&'a str>>,
     /// The squares that were collected, if the level has any to collect.
-#[serde(skip_serializing_if = "Option::is_none")]
-collected: Option<Vec<[i64; 2]>>,
-/// The squares that have lost their floor, if any can.
-#[serde(skip_serializing_if = "Option::is_none")]
-crumbled: Option<Vec<[i64; 2]>>,
-#[serde(rename = "move")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    collected: Option<Vec<[i64; 2]>>,
+    /// The squares that have lost their floor, if any can.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    crumbled: Option<Vec<[i64; 2]>>,
+    #[serde(rename = "move")]
     best: Option<String>,
     /// Which cube of a split block makes the move.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -49,15 +49,20 @@ pub fn json(graph: &StateGraph, origin: i128, budget: &Budget) -> Result<String>
         .filter_map(|kind| Some((kind.symbol.as_str(), kind.tile.bridge()?.0)))
         .collect();
     let game = &problem.game;
-let listed = |feature, squares: Vec<Square>| game.has_any(feature).then(|| squares.into_iter().map(pair).collect());
-let mut text = format!(
+    let listed = |feature, squares: Vec<Square>| {
+        game.has_any(feature)
+            .then(|| squares.into_iter().map(pair).collect())
+    };
+    let mut text = format!(
         "{{\"par\":{},\"states\":[",
         serde_json::Value::from(graph.least_cost())
     );
     for (number, left) in states(graph) {
         let position = graph.search.position(number);
         let best = graph.best_exits(&position, budget)?.into_iter().next();
-let best = best.filter(|_| !is_won(graph, number)).map(|edge| edge.exit);
+        let best = best
+            .filter(|_| !is_won(graph, number))
+            .map(|edge| edge.exit);
         let place = match position.body {
             Body::Whole(state) => {
                 let pose = &problem.game.piece.setup.piece.poses
@@ -80,8 +85,8 @@ let best = best.filter(|_| !is_won(graph, number)).map(|edge| edge.exit);
             place,
             on: (!bridges.is_empty()).then(|| on.collect()),
             collected: listed(Features::COLLECTING, game.collected(&position.memory)),
-crumbled: listed(Features::CRUMBLING, game.crumbled(&position.memory)),
-cube: best
+            crumbled: listed(Features::CRUMBLING, game.crumbled(&position.memory)),
+            cube: best
                 .as_ref()
                 .filter(|_| position.whole().is_none())
                 .map(|exit| exit.swaps.into()),

@@ -46,10 +46,20 @@ pub fn observations(graph: &StateGraph, goal: &Goal, budget: &Budget) -> Result<
         return Ok(found);
     }
     let touched = touched(graph, budget)?;
-    let uncollected = game.uncollected(&graph.search.problem.start().memory).into_iter();
-    found.extend(uncollected.filter(|square| !touched.contains(square)).map(Observation::NeverCollected));
+    let uncollected = game
+        .uncollected(&graph.search.problem.start().memory)
+        .into_iter();
+    found.extend(
+        uncollected
+            .filter(|square| !touched.contains(square))
+            .map(Observation::NeverCollected),
+    );
     let pressed = pressed_kinds(graph);
-    let switches = map.kinds.iter().enumerate().filter(|(_, kind)| kind.tile.switch().is_some());
+    let switches = map
+        .kinds
+        .iter()
+        .enumerate()
+        .filter(|(_, kind)| kind.tile.switch().is_some());
     let unpressed = switches.filter(|(number, _)| !pressed.contains(number));
     found.extend(unpressed.map(|(_, kind)| Observation::NeverPressed(kind.symbol.clone())));
     Ok(found)
@@ -60,16 +70,28 @@ fn about_goal(graph: &StateGraph, goal: &Goal) -> Observation {
     let mut poses = Vec::new();
     for body in graph.search.bodies() {
         let Body::Whole(state) = body else { continue };
-        if game.end_square(body).is_some_and(|square| goal.contains(square)) {
+        if game
+            .end_square(body)
+            .is_some_and(|square| goal.contains(square))
+        {
             return Observation::GoalTooSoon;
         }
         let pose = game.table().poses[state.pose].origin;
-        if !poses.contains(&pose) && game.covered(body).into_iter().any(|square| goal.contains(square)) {
+        if !poses.contains(&pose)
+            && game
+                .covered(body)
+                .into_iter()
+                .any(|square| goal.contains(square))
+        {
             poses.push(pose);
         }
     }
     poses.sort_unstable();
-    if poses.is_empty() { Observation::GoalUntouched } else { Observation::GoalOnlyIn(poses) }
+    if poses.is_empty() {
+        Observation::GoalUntouched
+    } else {
+        Observation::GoalOnlyIn(poses)
+    }
 }
 
 /// The kinds of switch that some body presses.
@@ -79,9 +101,17 @@ fn pressed_kinds(graph: &StateGraph) -> FxHashSet<usize> {
     for body in graph.search.bodies() {
         let covered = game.covered(body);
         let is_pressed = |&kind: &usize| {
-            game.board.tile_of_kind(kind).switch().is_some_and(|switch| !switch.heavy || covered.len() == 1)
+            game.board
+                .tile_of_kind(kind)
+                .switch()
+                .is_some_and(|switch| !switch.heavy || covered.len() == 1)
         };
-        pressed.extend(covered.iter().filter_map(|&square| game.board.kind(square)).filter(is_pressed));
+        pressed.extend(
+            covered
+                .iter()
+                .filter_map(|&square| game.board.kind(square))
+                .filter(is_pressed),
+        );
     }
     pressed
 }
@@ -94,9 +124,16 @@ fn kinds_on_best_routes(graph: &StateGraph, budget: &Budget) -> Result<FxHashSet
     while let Some(number) = waiting.pop() {
         budget.spend(work::SET_UP)?;
         let position = graph.search.position(number);
-        kinds.extend(game.covered(position.body).into_iter().filter_map(|square| game.board.kind(square)));
+        kinds.extend(
+            game.covered(position.body)
+                .into_iter()
+                .filter_map(|square| game.board.kind(square)),
+        );
         if !is_won(graph, number) {
-            let onward = graph.best_exits(&position, budget)?.into_iter().map(|edge| edge.number);
+            let onward = graph
+                .best_exits(&position, budget)?
+                .into_iter()
+                .map(|edge| edge.number);
             waiting.extend(onward.filter(|&number| seen.insert(number)));
         }
     }
@@ -110,5 +147,7 @@ fn unused(map: &Map, used: &FxHashSet<usize>) -> Vec<Observation> {
     let unused = kinds.filter(|(number, kind)| {
         !used.contains(number) && kind.tile.rules.iter().any(is_mechanism) && map.draws(*number)
     });
-    unused.map(|(_, kind)| Observation::Unused(kind.symbol.clone())).collect()
+    unused
+        .map(|(_, kind)| Observation::Unused(kind.symbol.clone()))
+        .collect()
 }

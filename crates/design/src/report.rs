@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 use piecewalk_core::budget::{Budget, work};
+use piecewalk_core::engine::cheapest::floor;
 use piecewalk_core::engine::count::Routes;
 use piecewalk_core::engine::repeats;
 use piecewalk_core::engine::state_graph::StateGraph;
@@ -58,7 +59,10 @@ impl Report {
         let (problem, budget) = (graph.search.problem, planner.budget);
         let par = graph.least_cost();
         let starts = best_starts(graph);
-        let route = starts.first().map(|&start| walk(graph, start, false, budget)).transpose()?;
+        let route = starts
+            .first()
+            .map(|&start| walk(graph, start, false, budget))
+            .transpose()?;
         let second_route = match (&starts[..], &route) {
             ([_, other, ..], _) => Some(walk(graph, *other, false, budget)?),
             ([start], Some(first)) if first.forks => Some(walk(graph, *start, true, budget)?),
@@ -66,7 +70,10 @@ impl Report {
         };
         // With free moves, a route may also go on past the goal and come to another.
         let routes = if second_route.is_some() || problem.game.has_any(Features::PRICES) {
-            planner.count(problem, goal, Routes::Shortest, None)?.value.routes
+            planner
+                .count(problem, goal, Routes::Shortest, None)?
+                .value
+                .routes
         } else {
             u8::from(par.is_some()).into()
         };
@@ -94,13 +101,19 @@ fn twin_of(graph: &StateGraph, start: usize) -> usize {
     let position = graph.search.position(start);
     let twin = position.whole().and_then(|state| {
         let pose = graph.search.problem.table().poses[state.pose].origin;
-        graph.search.number(&Position { body: Body::Whole(State { pose, ..state }), ..position })
+        graph.search.number(&Position {
+            body: Body::Whole(State { pose, ..state }),
+            ..position
+        })
     });
     twin.unwrap_or(start)
 }
 
 fn starts(graph: &StateGraph) -> impl Iterator<Item = usize> {
-    graph.search.seeds().step_by(graph.search.problem.seed_poses().count())
+    graph
+        .search
+        .seeds()
+        .step_by(graph.search.problem.seed_poses().count())
 }
 
 /// The cost left before any move.
@@ -111,7 +124,9 @@ fn left_at_start(graph: &StateGraph, start: usize) -> Option<u64> {
 
 pub fn best_starts(graph: &StateGraph) -> Vec<usize> {
     let par = graph.least_cost();
-    starts(graph).filter(|&start| par.is_some() && left_at_start(graph, start) == par).collect()
+    starts(graph)
+        .filter(|&start| par.is_some() && left_at_start(graph, start) == par)
+        .collect()
 }
 
 /// Each state's number and cost left. The starts come first, and each only once.
@@ -128,8 +143,14 @@ pub fn states<'a>(graph: &'a StateGraph) -> impl Iterator<Item = (usize, Option<
 pub fn is_won(graph: &StateGraph, number: usize) -> bool {
     let poses = graph.search.problem.seed_poses().count();
     let is_start = graph.search.seeds().contains(&number) && number.is_multiple_of(poses);
-    let alike = if is_start { number..number + poses } else { number..number + 1 };
-    alike.into_iter().any(|number| graph.moves_left(number) == Some(0))
+    let alike = if is_start {
+        number..number + poses
+    } else {
+        number..number + 1
+    };
+    alike
+        .into_iter()
+        .any(|number| graph.moves_left(number) == Some(0))
 }
 
 /// Takes the first best move each time, except at the first fork if it `strays`.
@@ -145,7 +166,9 @@ fn walk(graph: &StateGraph, start: usize, strays: bool, budget: &Budget) -> Resu
         let exits = graph.exits(&at, budget)?;
         let mut best = graph.best_exits(&at, budget)?.into_iter();
         let is_fork = best.len() > 1;
-        let taken = best.nth(usize::from(strays && is_fork && !forks)).ok_or_else(Error::lost_route)?;
+        let taken = best
+            .nth(usize::from(strays && is_fork && !forks))
+            .ok_or_else(Error::lost_route)?;
         let is_other = |to: usize| to != taken.number && Some(to) != before;
         choices += usize::from(exits.iter().any(|edge| is_other(edge.number)));
         forks |= is_fork;
@@ -155,7 +178,12 @@ fn walk(graph: &StateGraph, start: usize, strays: bool, budget: &Budget) -> Resu
         at = taken.exit.to;
         budget.spend(work::NODE)?;
     }
-    Ok(Walk { from, route: repeats::folded(&steps), choices, forks })
+    Ok(Walk {
+        from,
+        route: repeats::folded(&steps),
+        choices,
+        forks,
+    })
 }
 
 /// The squares that the piece can rest on.
@@ -165,8 +193,15 @@ pub fn touched(graph: &StateGraph, budget: &Budget) -> Result<FxHashSet<Square>>
     for body in graph.search.bodies() {
         let covered = game.covered(body);
         budget.spend(work::GEOMETRY * covered.len() as u64)?;
-        touched.extend(covered.into_iter().filter(|&square| game.board.kind(square).is_some()));
-        budget.hold(BYTES_PER_TOUCHED_SQUARE * touched.len() as u128, "the list of squares touched")?;
+        touched.extend(
+            covered
+                .into_iter()
+                .filter(|&square| game.board.kind(square).is_some()),
+        );
+        budget.hold(
+            BYTES_PER_TOUCHED_SQUARE * touched.len() as u128,
+            "the list of squares touched",
+        )?;
     }
     Ok(touched)
 }
@@ -174,7 +209,7 @@ pub fn touched(graph: &StateGraph, budget: &Budget) -> Result<FxHashSet<Square>>
 fn untouched(graph: &StateGraph, budget: &Budget) -> Result<(u128, Vec<Square>)> {
     let board = graph.search.problem.board();
     let touched = touched(graph, budget)?;
-    let count = board.floor_squares(budget)? - touched.len() as u128;
+    let count = floor::count(board, budget)? - touched.len() as u128;
     let mut listed = Vec::new();
     let whole = Region::new([board.area()]);
     for square in board.floor.as_ref().unwrap_or(&whole).squares() {

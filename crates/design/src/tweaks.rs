@@ -40,7 +40,10 @@ impl<'a> Tweaker<'a> {
 
     pub fn edit(&self, square: Square, budget: &Budget) -> Result<Edit> {
         let kind = self.map.kind_at(square);
-        if kind.is_some_and(|kind| kind != 0) || self.map.pit_at(square).is_some() || self.kept.contains(&square) {
+        if kind.is_some_and(|kind| kind != 0)
+            || self.map.pit_at(square).is_some()
+            || self.kept.contains(&square)
+        {
             return Ok(Edit::NotAllowed);
         }
         budget.spend(work::SET_UP + (self.map.rows() * self.map.cols() / 8) as u64)?;
@@ -50,7 +53,11 @@ impl<'a> Tweaker<'a> {
             Some(_) => edited.clear(row, col),
             None => edited.lay(row, col, 0)?,
         }
-        let board = self.problem.board().clone().with_map(Some(Arc::new(edited)));
+        let board = self
+            .problem
+            .board()
+            .clone()
+            .with_map(Some(Arc::new(edited)));
         let game = Game::new(self.problem.game.piece.clone(), board);
         let start = self.problem.start().square();
         let problem = match self.problem.starts() {

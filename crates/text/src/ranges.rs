@@ -27,6 +27,17 @@ fn variable(word: &str) -> Result<char> {
     }
 }
 
+/// One par, or a range such as `12..15`.
+pub fn pars(text: &str) -> Result<RangeInclusive<u128>> {
+    let (least, most) = text.split_once("..").unwrap_or((text, text));
+    let least = number::at_least(0, least, &[])?;
+    let most = number::at_least(0, most.trim_start_matches('='), &[])?;
+    if least > most {
+        bad_input!("{} is empty; put the lower par first", quoted(text));
+    }
+    Ok(least..=most)
+}
+
 /// A list such as `n,m,k`.
 pub fn variables(text: &str) -> Result<Vec<char>> {
     let mut names = Vec::new();

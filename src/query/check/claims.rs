@@ -16,8 +16,16 @@ use crate::query::routes;
 use crate::{files, save};
 
 /// The keys beside which a file's par still holds for the file alone.
-const HARMLESS_KEYS: [Key; 8] =
-    [Key::Level, Key::Pick, Key::Update, Key::Unique, Key::Export, Key::Timeout, Key::MaxMemory, Key::Engine];
+const HARMLESS_KEYS: [Key; 8] = [
+    Key::Level,
+    Key::Pick,
+    Key::Update,
+    Key::Unique,
+    Key::Export,
+    Key::Timeout,
+    Key::MaxMemory,
+    Key::Engine,
+];
 
 /// A sentence for each claim that is false. Every level claims that it can be won.
 pub struct Claims {
@@ -28,32 +36,57 @@ pub struct Claims {
 }
 
 impl Claims {
-    pub fn test(job: &Job, problem: &Problem, goal: &Goal, report: &Report, budget: &Budget) -> Result<Self> {
+    pub fn test(
+        job: &Job,
+        problem: &Problem,
+        goal: &Goal,
+        report: &Report,
+        budget: &Budget,
+    ) -> Result<Self> {
         let level = job.keys.level();
         let is_priced = problem.game.has_any(Features::PRICES);
         let unsolvable = || {
             let place = goal.square().map(|goal| format!(" {}", job.shown(goal)));
-            format!("no route leads to the goal{}{}", place.unwrap_or_default(), job.ending(problem))
+            format!(
+                "no route leads to the goal{}{}",
+                place.unwrap_or_default(),
+                job.ending(problem)
+            )
         };
         let pars = level.and_then(|level| level.par).zip(report.par);
         let wrong_par = |(claim, par): (u128, u64)| match is_priced {
             true => format!("`par` is {claim}, but the cheapest route costs {par}"),
-            false => format!("`par` is {claim}, but the shortest route has {}", counted(par, "move")),
+            false => format!(
+                "`par` is {claim}, but the shortest route has {}",
+                counted(par, "move")
+            ),
         };
-        let claims_unique = job.keys.flag(Key::Unique) || level.is_some_and(|level| level.unique == Some(true));
-        let not_unique = || format!("`unique` is claimed, but there are {} shortest routes", report.routes);
+        let claims_unique =
+            job.keys.flag(Key::Unique) || level.is_some_and(|level| level.unique == Some(true));
+        let not_unique = || {
+            format!(
+                "`unique` is claimed, but there are {} shortest routes",
+                report.routes
+            )
+        };
         let solution = level.and_then(|level| level.solution.as_deref());
-        let solution = solution.map(|text| solution_fault(job, problem, goal, text, report.par, budget));
+        let solution =
+            solution.map(|text| solution_fault(job, problem, goal, text, report.par, budget));
         Ok(Self {
             solvable: report.par.is_none().then(unsolvable),
-            par: pars.filter(|&(claim, par)| claim != par.into()).map(wrong_par),
+            par: pars
+                .filter(|&(claim, par)| claim != par.into())
+                .map(wrong_par),
             unique: (claims_unique && report.routes > 1_u8.into()).then(not_unique),
             solution: solution.transpose()?.flatten(),
         })
     }
 
     pub fn faults(self) -> Vec<String> {
-        [self.solvable, self.par, self.unique, self.solution].into_iter().flatten().collect()
+        [self.solvable, self.par, self.unique, self.solution]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// Writes the true par into the level's file, with a solution in place of a stale one. It gives
@@ -62,10 +95,16 @@ impl Claims {
         let query = job.keys.query;
         let changes_level = |key: &&Key| job.keys.is_given(**key) && !HARMLESS_KEYS.contains(key);
         if let Some(&key) = query.values.keys().find(changes_level) {
-            bad_input!("with {} the par is not the file's own; leave one of them out", query.label(key));
+            bad_input!(
+                "with {} the par is not the file's own; leave one of them out",
+                query.label(key)
+            );
         }
         let path = job.keys.text(Key::Level).filter(|&path| path != "-");
-        let loaded = query.loaded.as_ref().filter(|loaded| loaded.level.toml.is_some());
+        let loaded = query
+            .loaded
+            .as_ref()
+            .filter(|loaded| loaded.level.toml.is_some());
         let Some((path, loaded)) = path.zip(loaded) else {
             bad_input!("only a level file in TOML has a par to rewrite; `convert` makes one")
         };
@@ -76,7 +115,8 @@ impl Claims {
             return Ok(None);
         }
         let path = query.access().locate(path)?;
-        let text = std::fs::read_to_string(&path).map_err(|error| files::unreadable(&loaded.file, &error))?;
+        let text = std::fs::read_to_string(&path)
+            .map_err(|error| files::unreadable(&loaded.file, &error))?;
         let mut editor = LevelEditor::new(&loaded.file, &text, loaded.number.unwrap_or(1))?;
         editor.set_par(Some(par));
         self.par = None;
@@ -91,17 +131,33 @@ impl Claims {
 }
 
 /// With several starts, the solution need work from only one.
-fn solution_fault(job: &Job, problem: &Problem, goal: &Goal, text: &str, par: Option<u64>, budget: &Budget) -> Result<Option<String>> {
+fn solution_fault(
+    job: &Job,
+    problem: &Problem,
+    goal: &Goal,
+    text: &str,
+    par: Option<u64>,
+    budget: &Budget,
+) -> Result<Option<String>> {
     let route = route_within(text, budget).map_err(|error| error.at("solution"))?;
     let mut fault = None;
     for start in problem.start_positions() {
         let problem = problem.starting_on(start.square());
-        match (routes::judge(job, &problem, Some(goal), &route, budget)?, par) {
+        match (
+            routes::judge(job, &problem, Some(goal), &route, budget)?,
+            par,
+        ) {
             (Err(reason), _) => _ = fault.get_or_insert(format!("`solution` fails: {reason}")),
             (Ok(played), Some(par)) if played.cost > par.into() => {
                 fault = Some(match problem.game.has_any(Features::PRICES) {
-                    true => format!("`solution` costs {}, but a shortcut costs {par}", played.cost),
-                    false => format!("`solution` has {}, but a shortcut has {par}", counted(played.moves, "move")),
+                    true => format!(
+                        "`solution` costs {}, but a shortcut costs {par}",
+                        played.cost
+                    ),
+                    false => format!(
+                        "`solution` has {}, but a shortcut has {par}",
+                        counted(played.moves, "move")
+                    ),
                 });
             }
             _ => return Ok(None),

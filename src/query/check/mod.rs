@@ -34,7 +34,11 @@ pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
     let mut claims = Claims::test(job, problem, goal, &report, budget)?;
     let mut notes = notes::notes(job, &graph, goal, budget)?;
     if job.keys.flag(Key::Update) {
-        notes.extend(claims.update(job, &report).map_err(job.keys.blame(Key::Update))?);
+        notes.extend(
+            claims
+                .update(job, &report)
+                .map_err(job.keys.blame(Key::Update))?,
+        );
     }
     let output = export(job, &graph, budget).map_err(job.keys.blame(Key::Export))?;
     let loaded = job.keys.query.loaded.as_ref();
@@ -61,7 +65,9 @@ fn export(job: &Job, graph: &StateGraph, budget: &Budget) -> Result<Option<Strin
     let path = match job.keys.text(Key::Export) {
         None => return Ok(None),
         Some("-") if owns_console => return hints().map(Some),
-        Some("-") => bad_input!("`-` is standard output, which only a single command can use; name a file"),
+        Some("-") => {
+            bad_input!("`-` is standard output, which only a single command can use; name a file")
+        }
         Some(path) => job.keys.output_path(path)?,
     };
     if owns_console && save::is_standard_output(&path) {

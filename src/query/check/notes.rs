@@ -19,14 +19,28 @@ pub fn notes(job: &Job, graph: &StateGraph, goal: &Goal, budget: &Budget) -> Res
     let problem = graph.search.problem;
     let piece = &problem.game.piece.setup.piece;
     let mut notes = Vec::from_iter(stuck_note(job, problem, budget)?);
-    notes.extend(observations(graph, goal, budget)?.iter().map(|seen| sentence(job, piece, seen)));
-    let Some(map) = &job.layout.map else { return Ok(notes) };
+    notes.extend(
+        observations(graph, goal, budget)?
+            .iter()
+            .map(|seen| sentence(job, piece, seen)),
+    );
+    let Some(map) = &job.layout.map else {
+        return Ok(notes);
+    };
     if map.starts.is_empty() && job.layout.start.is_none() {
         let start = job.shown(problem.start().square());
         notes.push(format!("the map has no S, so the piece starts on {start}"));
     }
-    for symbol in job.keys.level().iter().flat_map(|level| absent(&level.legend, map)) {
-        notes.push(format!("the tile {} is defined, but is not on the map", quoted(symbol)));
+    for symbol in job
+        .keys
+        .level()
+        .iter()
+        .flat_map(|level| absent(&level.legend, map))
+    {
+        notes.push(format!(
+            "the tile {} is defined, but is not on the map",
+            quoted(symbol)
+        ));
     }
     Ok(notes)
 }
@@ -41,17 +55,29 @@ fn absent<'a>(legend: &'a Legend, map: &Map) -> Vec<&'a str> {
     let own = legend.iter().filter(|(symbol, meaning)| {
         meaning.has_rules() && !meaning.is_shared() && usual.get(symbol).is_none()
     });
-    own.map(|(symbol, _)| symbol).filter(|symbol| !is_drawn(symbol)).collect()
+    own.map(|(symbol, _)| symbol)
+        .filter(|symbol| !is_drawn(symbol))
+        .collect()
 }
 
 fn sentence(job: &Job, piece: &Piece, observation: &Observation) -> String {
     match observation {
-        Observation::NeverPressed(symbol) => format!("the switch {} is never pressed", quoted(symbol)),
-        Observation::NeverCollected(square) => format!("{} can never be collected", job.shown(*square)),
+        Observation::NeverPressed(symbol) => {
+            format!("the switch {} is never pressed", quoted(symbol))
+        }
+        Observation::NeverCollected(square) => {
+            format!("{} can never be collected", job.shown(*square))
+        }
         Observation::GoalUntouched => "the piece never rests on the goal".into(),
-        Observation::GoalOnlyIn(poses) => format!("the goal is only reached {}", stance(piece, poses)),
-        Observation::GoalTooSoon => "the goal is reached, but never with everything collected".into(),
-        Observation::Unused(symbol) => format!("no shortest route uses the tile {}", quoted(symbol)),
+        Observation::GoalOnlyIn(poses) => {
+            format!("the goal is only reached {}", stance(piece, poses))
+        }
+        Observation::GoalTooSoon => {
+            "the goal is reached, but never with everything collected".into()
+        }
+        Observation::Unused(symbol) => {
+            format!("no shortest route uses the tile {}", quoted(symbol))
+        }
     }
 }
 
@@ -60,7 +86,14 @@ fn stance(piece: &Piece, poses: &[usize]) -> String {
     if poses.iter().all(lies) {
         return "lying".into();
     }
-    let names = poses.iter().take(NAMED_POSES).map(|&pose| piece.poses[pose].name.as_str());
-    let more = if poses.len() > NAMED_POSES { " and other poses" } else { "" };
+    let names = poses
+        .iter()
+        .take(NAMED_POSES)
+        .map(|&pose| piece.poses[pose].name.as_str());
+    let more = if poses.len() > NAMED_POSES {
+        " and other poses"
+    } else {
+        ""
+    };
     format!("as {}{more}", names.collect::<Vec<_>>().join(" or "))
 }

@@ -35,25 +35,49 @@ impl Checked {
     /// The lines under the heading, each with its label.
     fn lines(&self) -> Vec<(&'static str, String)> {
         let report = &self.report;
-        let mut lines: Vec<_> = self.faults.iter().map(|fault| ("fault", fault.clone())).collect();
+        let mut lines: Vec<_> = self
+            .faults
+            .iter()
+            .map(|fault| ("fault", fault.clone()))
+            .collect();
         for (label, walk) in [("route", &report.route), ("another", &report.second_route)] {
-            let Some(Walk { from, route, .. }) = walk else { continue };
+            let Some(Walk { from, route, .. }) = walk else {
+                continue;
+            };
             match self.has_many_starts {
                 true => lines.push((label, format!("from {}: {route}", self.shown(*from)))),
                 false => lines.extend((!route.0.is_empty()).then(|| (label, route.to_string()))),
             }
         }
-        lines.push(("states", format!("{}, with {}", report.states, counted(report.traps, "trap"))));
+        lines.push((
+            "states",
+            format!("{}, with {}", report.states, counted(report.traps, "trap")),
+        ));
         if report.untouched > 0 {
             let named = report.untouched_squares.iter().take(NAMED_SQUARES);
-            let named: String = named.map(|&square| format!(" {}", self.shown(square))).collect();
-            let more = if report.untouched > NAMED_SQUARES as u128 { " …" } else { "" };
-            lines.push(("untouched", format!("{}:{named}{more}", counted(report.untouched, "square"))));
+            let named: String = named
+                .map(|&square| format!(" {}", self.shown(square)))
+                .collect();
+            let more = if report.untouched > NAMED_SQUARES as u128 {
+                " …"
+            } else {
+                ""
+            };
+            lines.push((
+                "untouched",
+                format!("{}:{named}{more}", counted(report.untouched, "square")),
+            ));
         }
         for (symbol, par) in &report.spare_switches {
             let is_obstacle = report.par.is_some_and(|own| *par < own.into());
             let label = if is_obstacle { "hinders" } else { "spare" };
-            lines.push((label, format!("without the switch {} the level is won in {par}", quoted(symbol))));
+            lines.push((
+                label,
+                format!(
+                    "without the switch {} the level is won in {par}",
+                    quoted(symbol)
+                ),
+            ));
         }
         lines.extend(self.notes.iter().map(|note| ("note", note.clone())));
         lines
@@ -81,9 +105,22 @@ impl Reply for Checked {
             ("states", report.states.into()),
             ("traps", report.traps.into()),
             ("untouched", report.untouched.to_string().into()),
-            ("untouched_squares", report.untouched_squares.iter().map(pair).collect()),
-            ("spare_switches", report.spare_switches.iter().map(spare).collect()),
-            ("choices", report.route.as_ref().map(|walk| walk.choices.to_string()).into()),
+            (
+                "untouched_squares",
+                report.untouched_squares.iter().map(pair).collect(),
+            ),
+            (
+                "spare_switches",
+                report.spare_switches.iter().map(spare).collect(),
+            ),
+            (
+                "choices",
+                report
+                    .route
+                    .as_ref()
+                    .map(|walk| walk.choices.to_string())
+                    .into(),
+            ),
             ("notes", self.notes.clone().into()),
         ];
         let chosen = report.route.as_ref().filter(|_| self.has_many_starts);
@@ -112,7 +149,11 @@ impl Display for Checked {
             faults => f.write_str(&counted(faults, "fault"))?,
         }
         match self.report.par {
-            Some(par) => write!(f, ", par {par}, {}", counted(&self.report.routes, "shortest route"))?,
+            Some(par) => write!(
+                f,
+                ", par {par}, {}",
+                counted(&self.report.routes, "shortest route")
+            )?,
             None => f.write_str(", unsolvable")?,
         }
         for (label, text) in self.lines() {

@@ -113,11 +113,11 @@ impl Map {
     }
 
     /// Whether some square has this kind, which is not plain floor.
-pub fn draws(&self, kind: usize) -> bool {
-self.cells.iter().any(|&cell| usize::from(cell) == kind)
-}
+    pub fn draws(&self, kind: usize) -> bool {
+        self.cells.iter().any(|&cell| usize::from(cell) == kind)
+    }
 
-/// Takes the tile away from a square.
+    /// Takes the tile away from a square.
     pub fn clear(&mut self, row: usize, col: usize) {
         self.floor.set(row, col, false);
         if let Some(cell) = self.cells.get_mut(row * self.cols + col) {

@@ -26,6 +26,8 @@ impl<'a> Planner<'a> {
         Self {
             families: methods::FAMILIES,
             cache,
-            budget, engine, credited: None }
+            budget, engine,
+            credited: None,
+        }
     }
 }

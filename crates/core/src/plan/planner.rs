@@ -147,8 +147,8 @@ pub struct Planner<'a> {
     pub cache: &'a mut Cache,
     pub budget: &'a Budget,
     pub engine: Engine,
-/// The engine that did the work of the running method, if that handed it on.
-pub(super) credited: Option<Found<()>>,
+    /// The engine that did the work of the running method, if that handed it on.
+    pub(super) credited: Option<Found<()>>,
 }
 
 impl Planner<'_> {
@@ -157,10 +157,10 @@ impl Planner<'_> {
             let offers = self.offers(question, stage);
             for (method, _) in &offers {
                 self.credited = None;
-if let Some(value) = (method.run)(self, question)? {
-if let Some(credited) = self.credited.take() {
-return Ok(credited.with(value));
-}
+                if let Some(value) = (method.run)(self, question)? {
+                    if let Some(credited) = self.credited.take() {
+                        return Ok(credited.with(value));
+                    }
                     let mut found = Found::new(value, method.name, method.why);
                     if offers.len() > 1 && stage == Stage::Search {
                         found
@@ -194,13 +194,16 @@ return Ok(credited.with(value));
             families: self.families,
             cache: self.cache,
             budget: self.budget,
-            engine: Engine::Auto, credited: None } }
+            engine: Engine::Auto,
+            credited: None,
+        }
+    }
 
-/// Ends a method that only restated its question, and names the engine that answered that.
-pub fn handed_on<T>(&mut self, found: Found<T>) -> T {
-self.credited = Some(found.with(()));
-found.value
-}
+    /// Ends a method that only restated its question, and names the engine that answered that.
+    pub fn handed_on<T>(&mut self, found: Found<T>) -> T {
+        self.credited = Some(found.with(()));
+        found.value
+    }
 
     fn no_method(&self, question: &impl Question) -> Error {
         if self.engine != Engine::Auto {

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use super::draft::{Draft, Layout, Score, Standard};
 use super::edges::EdgeTable;
-use super::tiles::{Cell};
 use super::survey::Reading;
+use super::tiles::Cell;
 
 /// The work of a step beside its search.
 const STEP_WORK: u64 = 30;

@@ -1,8 +1,8 @@
 //! A level in the making, and its score.
 
 use super::edges::EdgeTable;
-use super::tiles::{Cell, Tally};
 use super::survey::{Reading, Survey};
+use super::tiles::{Cell, Tally};
 
 /// What makes a square a good goal.
 pub struct Standard {

@@ -27,7 +27,7 @@ pub struct EdgeTable {
     watchers: Vec<Vec<(u32, Contact)>>,
     /// For each square, those that must be plain floor if the piece starts there; `None` where it does not fit.
     pub starts: Vec<Option<Vec<usize>>>,
-effects: Effects,
+    effects: Effects,
 }
 
 impl EdgeTable {
@@ -119,7 +119,7 @@ impl EdgeTable {
                 .map(|edges| edges.into_iter().map(numbered).collect())
                 .collect(),
             starts: area.squares().map(start).collect(),
-effects: tiles::effects()?,
+            effects: tiles::effects()?,
         })
     }
 
@@ -135,7 +135,8 @@ effects: tiles::effects()?,
     #[inline]
     pub fn retally(&self, tallies: &mut [Tally], square: usize, old: Cell, new: Cell) -> usize {
         let [old, new] = [old, new].map(|cell| self.effects[cell as usize]);
-let change: [Tally; 3] = std::array::from_fn(|contact| new[contact].wrapping_sub(old[contact]));
+        let change: [Tally; 3] =
+            std::array::from_fn(|contact| new[contact].wrapping_sub(old[contact]));
         for &(edge, contact) in &self.watchers[square] {
             // The old tile was counted, so no count goes below zero.
             tallies[edge as usize] = tallies[edge as usize].wrapping_add(change[contact as usize]);

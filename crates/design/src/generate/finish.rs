@@ -53,7 +53,11 @@ pub fn checked(layout: &Layout, wish: &Wish, budget: &Budget) -> Result<Level> {
 
 pub fn report(problem: &Problem, goal: Square, budget: &Budget) -> Result<Report> {
     let graph = StateGraph::new(problem, &goal.into(), budget)?;
-    Report::new(&graph, &goal.into(), &mut Planner::new(&mut Cache::default(), budget, Engine::Auto))
+    Report::new(
+        &graph,
+        &goal.into(),
+        &mut Planner::new(&mut Cache::default(), budget, Engine::Auto),
+    )
 }
 
 /// The layout as a problem, with its goal.
@@ -64,5 +68,8 @@ pub fn problem(layout: &Layout, wish: &Wish) -> Result<(Problem, Square)> {
     let mut map = tiles::map(&layout.cells, cols)?;
     map.starts = vec![start];
     map.goals = vec![goal];
-    Ok((Problem::on(tiles::game(wish.piece.clone(), map)?, start), goal))
+    Ok((
+        Problem::on(tiles::game(wish.piece.clone(), map)?, start),
+        goal,
+    ))
 }

@@ -16,10 +16,8 @@ mod wish;
 
 use std::cmp::Reverse;
 
-
 use piecewalk_core::budget::Budget;
 use piecewalk_core::error::{Result, bad_input, over_limit};
-
 use piecewalk_core::model::setup::Setup;
 use piecewalk_core::rules::move_table::MoveTable;
 use piecewalk_text::level::Level;

@@ -1,14 +1,12 @@
 use piecewalk_core::engine::reference;
-use piecewalk_core::engine::state_graph::StateGraph;
 use piecewalk_text::{board, level_writer};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::draft::{Draft, Score};
-use super::tiles::{Cell};
-use super::survey::Survey;
+use super::survey::{Reading, Survey};
+use super::tiles::Cell;
 use super::*;
-use crate::report::Report;
 
 fn wish(piece: &str, area: &str) -> Wish {
     Wish {
@@ -149,7 +147,7 @@ proptest! {
                 prop_assert_eq!(arrival.map(|best| best.moves.into()), par_with(&layout, &wish, cells));
                 if let Some(arrival) = arrival.filter(|_| reading == Reading::AsDrawn) {
                     let (problem, goal) = finish::problem(&layout, &wish).unwrap();
-                    let report = Report::new(&StateGraph::new(&problem, &goal.into(), &budget).unwrap(), goal, &budget).unwrap();
+                    let report = finish::report(&problem, goal, &budget).unwrap();
                     let unique = report.second_route.is_none();
                     prop_assert!(arrival.unique == unique || unique && problem.game.has_overlaps());
                 }

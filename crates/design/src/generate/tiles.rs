@@ -43,7 +43,13 @@ pub enum Cell {
 }
 
 impl Cell {
-    pub const ALL: [Self; 5] = [Self::Hole, Self::Floor, Self::Fragile, Self::Bridge, Self::Switch];
+    pub const ALL: [Self; 5] = [
+        Self::Hole,
+        Self::Floor,
+        Self::Fragile,
+        Self::Bridge,
+        Self::Switch,
+    ];
 
     /// The tile with its symbol, where it is neither a hole nor plain floor.
     fn kind(self) -> Option<Kind> {
@@ -51,9 +57,18 @@ impl Cell {
             Self::Hole | Self::Floor => return None,
             Self::Fragile => ("!", Rule::Fragile),
             Self::Bridge => ("a", Rule::Bridge { bit: 0, on: false }),
-            Self::Switch => ("A", Rule::Switch(Switch { heavy: false, effects: vec![(0, None)] })),
+            Self::Switch => (
+                "A",
+                Rule::Switch(Switch {
+                    heavy: false,
+                    effects: vec![(0, None)],
+                }),
+            ),
         };
-        Some(Kind { symbol: symbol.into(), tile: Tile::from(rule) })
+        Some(Kind {
+            symbol: symbol.into(),
+            tile: Tile::from(rule),
+        })
     }
 }
 
@@ -62,7 +77,8 @@ pub fn map(cells: &[Cell], cols: usize) -> Result<Map> {
     let mut map = Map::new(cells.len() / cols, cols)?;
     for cell in Cell::ALL.into_iter().filter(|&cell| cell != Cell::Hole) {
         let is_named = cell == Cell::Bridge && cells.contains(&Cell::Switch);
-        map.kinds.extend(cell.kind().filter(|_| is_named || cells.contains(&cell)));
+        map.kinds
+            .extend(cell.kind().filter(|_| is_named || cells.contains(&cell)));
         for index in (0..cells.len()).filter(|&index| cells[index] == cell) {
             map.lay(index / cols, index % cols, map.kinds.len() - 1)?;
         }
@@ -72,7 +88,13 @@ pub fn map(cells: &[Cell], cols: usize) -> Result<Map> {
 
 pub fn game(piece: Piece, map: Map) -> Result<Game> {
     let tiles = tile_rules::compile(&piece, &map, str::to_string)?;
-    let piece = Compiled::new(Setup { tiles, ..Setup::of(piece) }, false);
+    let piece = Compiled::new(
+        Setup {
+            tiles,
+            ..Setup::of(piece)
+        },
+        false,
+    );
     Ok(Game::new(Arc::new(piece), Board::drawn(Arc::new(map))))
 }
 
@@ -91,7 +113,10 @@ impl Contact {
     fn probe(self) -> Piece {
         let right = |cols| Offset::new(0, cols);
         let mut piece = Piece::plain(vec![match self {
-            Self::Passes => Move { clear: vec![right(2)], ..Move::leap(right(3)) },
+            Self::Passes => Move {
+                clear: vec![right(2)],
+                ..Move::leap(right(3))
+            },
             _ => Move::leap(right(2)),
         }]);
         if self == Self::Lands {

@@ -56,4 +56,3 @@ impl Wish {
         self.par.as_ref().map_or(1, |par| *par.start())
     }
 }
-

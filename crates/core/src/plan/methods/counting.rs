@@ -372,5 +372,5 @@ fn shortest_by_length(planner: &mut Planner, asked: &BestRoutes) -> Result<Optio
         modulus,
     };
     let found = planner.unforced().answer(&walks)?;
-Ok(planner.handed_on(found).pop())
+    Ok(planner.handed_on(found).pop())
 }
