@@ -1,32 +1,26 @@
 //! From an answer to its picture.
 
+mod reach;
+
 use std::fmt::Display;
 
 use piecewalk_core::budget::{Budget, work};
-use piecewalk_core::engine::explorer::{self, Explorer};
-use piecewalk_core::engine::tally::{DistanceGrid, Tally};
-use piecewalk_core::engine::{Span, Unit, verify};
-use piecewalk_core::error::{Result, bad_input, over_limit};
-use piecewalk_core::math::square::{Rect, Square};
+use piecewalk_core::engine::tally::DistanceGrid;
+use piecewalk_core::engine::{Span, verify};
+use piecewalk_core::error::{Result, bad_input};
+use piecewalk_core::math::square::Square;
 use piecewalk_core::model::route::Route;
 use piecewalk_core::plan::Planner;
 use piecewalk_core::rules::features::Features;
-use piecewalk_core::rules::problem::Problem;
 pub use piecewalk_draw::Picture;
 use piecewalk_draw::{Overlay, Scene};
 use piecewalk_text::ask::Ask;
 use piecewalk_text::key::Key;
 use piecewalk_text::words::counted;
 
-use super::answer::Answer;
-use super::answer::Value;
+use super::answer::{Answer, Value};
 use super::job::{Instance, Job};
 use super::routes;
-
-/// The most squares in a box round all that `reach` counts: 8,192 a side.
-const LARGEST_REACH: u128 = 1 << 26;
-/// The work spent on finding out whether obstacles keep the piece within such a box.
-const ENCLOSURE_EFFORT: u64 = 100_000_000;
 
 /// The job's poses are not merged.
 pub fn draw(
@@ -55,7 +49,7 @@ pub fn scene(job: &Job, planner: &mut Planner, answer: &Answer) -> Result<Scene>
             planner.budget.hold(bytes, "a picture of the distances")?;
             Overlay::Distances(field.clone())
         }
-        (Ask::Reach | Ask::Farthest, _) => reached(&instance, planner)?,
+        (Ask::Reach | Ask::Farthest, _) => reach::overlay(&instance, planner)?,
         _ => routed(job, &instance, answer, planner.budget)?,
     };
     Ok(Scene {
@@ -171,76 +165,6 @@ fn caption(job: &Job, instance: &Instance, answer: &Answer) -> String {
         }
         _ => first_line(),
     }
-}
-
-/// The squares that `reach` counts, with their distances where those differ.
-fn reached(instance: &Instance, planner: &mut Planner) -> Result<Overlay> {
-    let mut problem = instance.problem.clone();
-    let span = instance.span;
-    let budget = planner.budget;
-    // A move may be free, so a cost bounds the moves only as far as the prices do.
-    let moves = match span {
-        Span::Length(moves) => moves,
-        _ => problem.moves_within(span.horizon()),
-    };
-    if !problem.game.has_any(Features::DISPLACING) {
-        problem = problem.with_table(problem.table().merged());
-    }
-    let field = if problem.window(moves).area() <= LARGEST_REACH {
-        planner.unforced().distances(&problem, span)?.value
-    } else if let Some(field) =
-        budget.attempt(ENCLOSURE_EFFORT, || enclosed(&problem, span, budget))?
-    {
-        field
-    } else {
-        over_limit!(
-            "the squares reached may spread over more than 8,192 x 8,192; draw fewer moves or a smaller board"
-        )
-    };
-    Ok(match span {
-        Span::Ever | Span::Within(_) => Overlay::Distances(field),
-        Span::Length(_) => Overlay::Squares(field),
-        Span::Distance(moves) => {
-            let mut ring = DistanceGrid::new(field.rect, budget)?;
-            for square in field
-                .rect
-                .squares()
-                .filter(|&square| field.get(square).map(u128::from) == Some(moves))
-            {
-                ring.set(square, 0);
-            }
-            Overlay::Squares(ring)
-        }
-    })
-}
-
-/// The field of a piece that stays in a small part of a large board.
-fn enclosed(problem: &Problem, span: Span, budget: &Budget) -> Result<DistanceGrid> {
-    if problem.game.has_any(Features::PRICES) {
-        over_limit!("this search counts moves, and not their prices");
-    }
-    let (mut search, mut bounds) = (
-        Explorer::new(problem, problem.window(span.horizon()), budget)?,
-        problem.start_bounds(),
-    );
-    while !search.frontier().is_empty() && u128::from(search.level()) < span.horizon() {
-        search.advance(budget)?;
-        bounds = search
-            .frontier()
-            .map(|number| Rect::at(search.position(number).square()))
-            .fold(bounds, Rect::union);
-    }
-    if bounds.area() > LARGEST_REACH {
-        over_limit!("the piece is not enclosed");
-    }
-    let mut tally = Tally::new(Unit::Squares).with_field(DistanceGrid::new(bounds, budget)?);
-    match span {
-        Span::Length(length) => explorer::walk(problem, length, &mut tally, budget)?,
-        _ => explorer::explore(problem, span.horizon(), &mut tally, budget)?,
-    }
-    tally
-        .field
-        .map_or_else(|| DistanceGrid::new(bounds, budget), Ok)
 }
 
 #[cfg(test)]

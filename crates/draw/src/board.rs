@@ -18,6 +18,7 @@ use super::footprints::footprints;
 use super::plot::Plot;
 use super::sheet::Sheet;
 use super::tiles::Look;
+use super::trail::Trail;
 use super::{floor, goal, meanings, route};
 
 /// A longer route is a plain line, without footprints.
@@ -135,7 +136,7 @@ impl<'a> Detail<'a> {
         match &sheet.trail {
             Some(trail) if trail.turns().is_some_and(is_short) => {
                 let prints = footprints(game, trail);
-                hidden.extend(prints.iter().flat_map(|print| print.squares(game)));
+                hidden.extend(prints.iter().filter_map(|print| print.middle_square(game)));
                 route::footprints(drawing, game, plot, trail, &prints);
                 self.uncover(drawing, &hidden);
                 route::beads(drawing, game, plot, trail, &prints);
@@ -144,7 +145,7 @@ impl<'a> Detail<'a> {
             None => self.uncover(drawing, &hidden),
         }
         for square in hidden_goals {
-            goal::icon(drawing, plot.spot(square).part([0.29, 0.29], 0.42));
+            goal::icon(drawing, plot.spot(square).part([-0.29, -0.29], 0.42));
         }
         Ok(())
     }
@@ -166,7 +167,8 @@ impl<'a> Detail<'a> {
         let faces = start
             .whole()
             .and_then(|state| route::faces(sheet.game, state.pose));
-        match faces {
+        // Later beads would hide the faces, so a die that comes back starts as a bead too.
+        match faces.filter(|_| !sheet.trail.as_ref().is_some_and(Trail::comes_back)) {
             Some(faces) => route::die(drawing, plot.spot(covered[0]), faces),
             None => {
                 let plates: Vec<Plate> = plot.plates(&covered, 0.2);

@@ -1,6 +1,6 @@
 //! Where a played route puts the piece down.
 
-use piecewalk_core::math::square::Square;
+use piecewalk_core::math::square::{Rect, Square};
 use piecewalk_core::model::route::Step;
 use piecewalk_core::rules::game::Game;
 use piecewalk_core::rules::position::{Body, State};
@@ -26,6 +26,13 @@ impl Footprint {
             Some(pose) => game.covered(Body::Whole(State { square, pose })),
             None => vec![square],
         }
+    }
+
+    /// The square in its very middle, if there is one.
+    pub fn middle_square(&self, game: &Game) -> Option<Square> {
+        let rect = Rect::around(self.squares(game))?;
+        let half = Square::new(rect.rows() / 2, rect.cols() / 2);
+        (rect.area() % 2 == 1).then_some(rect.min + half)
     }
 }
 

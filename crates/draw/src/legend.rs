@@ -36,7 +36,7 @@ impl Entry<'_> {
     }
 }
 
-/// The special kinds of tile in a small rectangle, by symbol.
+/// The special kinds of tile in a small rectangle: the simplest first, and then by symbol.
 pub fn entries(game: &Game, rect: Rect, origin: i128) -> Vec<Entry<'_>> {
     let board = &game.board;
     let drawn = rect
@@ -46,7 +46,8 @@ pub fn entries(game: &Game, rect: Rect, origin: i128) -> Vec<Entry<'_>> {
     kinds.sort_unstable();
     kinds.dedup();
     kinds.retain(|&kind| !board.tile_of_kind(kind).is_plain());
-    kinds.sort_by_cached_key(|&kind| meanings::symbol(board, kind));
+    let rule_count = |kind: usize| board.tile_of_kind(kind).rules.len();
+    kinds.sort_by_cached_key(|&kind| (rule_count(kind), meanings::symbol(board, kind)));
     kinds.truncate(MOST_KINDS_EXPLAINED);
     let entry = |kind: usize| Entry {
         tile: board.tile_of_kind(kind),

@@ -6,6 +6,7 @@
 
 mod board;
 pub mod canvas;
+mod cells;
 mod colour;
 mod contact_sheet;
 mod cut;

@@ -21,16 +21,16 @@ pub fn squares(problem: &Problem, rect: Rect, budget: &Budget) -> Result<Option<
     };
     budget.attempt(EFFORT, || {
         let mut covered = DistanceGrid::new(rect, budget)?;
-        let mut search = Explorer::new(&fenced, fenced.board().area(), budget)?;
+        let mut search = Explorer::new(&fenced, fenced.window(u128::MAX), budget)?;
         while !search.frontier().is_empty() {
-            for number in search.frontier() {
-                budget.spend(work::ALLOCATION)?;
-                let squares = fenced.game.covered(search.position(number).body);
-                for square in squares.into_iter().filter(|&square| rect.contains(square)) {
-                    covered.set(square, 0);
-                }
-            }
             search.advance(budget)?;
+        }
+        for body in search.bodies() {
+            budget.spend(work::ALLOCATION)?;
+            let squares = fenced.game.covered(body).into_iter();
+            for square in squares.filter(|&square| rect.contains(square)) {
+                covered.set(square, 0);
+            }
         }
         Ok(covered)
     })

@@ -156,11 +156,11 @@ pub fn beads(drawing: &mut Drawing, game: &Game, plot: Plot, trail: &Trail, prin
         let centre = plot.placed(place);
         let spot = Spot { centre, side };
         if let Some(faces) = print.pose.and_then(|pose| faces(game, pose)) {
-            if print.number == 0 {
+            if print.number == 0 && !trail.comes_back() {
                 die(drawing, plot.spot(print.square), faces);
                 continue;
             }
-            top_face(drawing, spot.part([0.27, 0.27], 0.3), faces[0]);
+            top_face(drawing, spot.part([0.23, 0.23], 0.27), faces[0]);
         }
         let is_numbered = size >= SMALLEST_TEXT;
         let plate = spot.disc(if is_numbered { 0.2 } else { 0.13 });

@@ -15,15 +15,12 @@ use piecewalk_core::rules::position::Position;
 use piecewalk_core::rules::problem::Starts;
 use piecewalk_text::words::counted;
 
-use super::colour::{self, Colour, share};
+use super::colour::{self, Colour};
 use super::meanings::{self, one_line};
 use super::reachable;
 use super::scene::{Overlay, Scene};
 use super::trail::Trail;
-use super::view::{DETAILED_SIDE, View, crop};
-
-/// The floor of a cell is judged by this many of its rows and columns.
-const SAMPLED_SIDE: i128 = 3;
+use super::view::{DETAILED_SIDE, crop};
 
 pub struct Sheet<'a> {
     pub scene: &'a Scene,
@@ -34,15 +31,6 @@ pub struct Sheet<'a> {
     pub field: Option<Cow<'a, DistanceGrid>>,
     /// The greatest distance in the field.
     pub farthest: u64,
-}
-
-/// What a cell of a view holds.
-#[derive(Clone, Copy)]
-pub struct Cell {
-    /// The share of it that has floor.
-    pub floor: f64,
-    /// The mean distance of those of its squares that the field holds.
-    pub distance: Option<u64>,
 }
 
 impl<'a> Sheet<'a> {
@@ -143,54 +131,6 @@ impl<'a> Sheet<'a> {
         match self.is_heat_map() {
             true => colour::heat(distance as f64 / self.farthest.max(1) as f64),
             false => colour::REACHED,
-        }
-    }
-
-    /// The colour of a cell that is too small for its tiles to be drawn.
-    pub fn tint(&self, cell: Cell) -> Colour {
-        match cell.distance {
-            Some(distance) => self.shade(distance),
-            None => colour::HOLE.mixed(colour::FLOOR[0], cell.floor),
-        }
-    }
-
-    /// The view's cells, in reading order.
-    pub fn cells(&self, view: View, budget: &Budget) -> Result<Vec<Cell>> {
-        let mut totals = vec![0_u128; view.rows() * view.cols()];
-        let mut counts = vec![0_u64; totals.len()];
-        if let Some(field) = &self.field {
-            each_held(field, budget, |square, distance| {
-                if let Some(index) = view.index(square) {
-                    totals[index] += u128::from(distance);
-                    counts[index] += 1;
-                }
-            })?;
-        }
-        let mut cells = Vec::with_capacity(totals.len());
-        for (index, rect) in view.cells().enumerate() {
-            budget.spend(work::NODE)?;
-            let mean = totals[index].checked_div(counts[index].into());
-            cells.push(Cell {
-                floor: self.floor_share(rect),
-                distance: mean.and_then(|mean| u64::try_from(mean).ok()),
-            });
-        }
-        Ok(cells)
-    }
-
-    /// A listed obstacle, or listed floor, shows however small it is.
-    fn floor_share(&self, rect: Rect) -> f64 {
-        const MOSTLY: f64 = 0.6;
-        let board = &self.game.board;
-        let sample = Rect::sized(rect.min, SAMPLED_SIDE, SAMPLED_SIDE).intersection(rect);
-        let floor = sample.squares().filter_map(|square| board.kind(square));
-        let sampled = share(floor.count(), sample.area() as usize);
-        if board.blocked.meets(rect) || board.blocked_rects.meets(rect) {
-            sampled.min(1.0 - MOSTLY)
-        } else if board.floor.as_ref().is_some_and(|floor| floor.meets(rect)) && sample != rect {
-            sampled.max(MOSTLY)
-        } else {
-            sampled
         }
     }
 
@@ -309,7 +249,8 @@ fn with_landmarks(scene: &Scene, interest: Rect, has_route: bool) -> Rect {
     interest
 }
 
-fn each_held(
+/// Visits each square that a field holds, with its distance.
+pub fn each_held(
     field: &DistanceGrid,
     budget: &Budget,
     mut visit: impl FnMut(Square, u64),

@@ -1,14 +1,24 @@
-//! Pieces and boards for tests, as a user would type them.
+//! Pieces, boards and scenes for tests, as a user would type them.
 
 use std::sync::Arc;
 
+use piecewalk_core::budget::Budget;
+use piecewalk_core::engine::tally::{DistanceGrid, Tally};
+use piecewalk_core::engine::{Unit, explorer};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::board::Board;
+use piecewalk_core::model::goal::Goal;
+use piecewalk_core::model::route::Route;
 use piecewalk_core::model::setup::Setup;
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_text::level::levels;
+use piecewalk_text::route::route;
+use piecewalk_text::source::Source;
 use piecewalk_text::{board, piece};
 use proptest::test_runner::{Config, RngSeed};
+
+use crate::{Overlay, Picture, Scene, render};
 
 pub fn config(cases: u32) -> Config {
     Config {
@@ -26,5 +36,60 @@ pub fn setup(name: &str) -> Setup {
 /// A piece on an open board such as `8x8` or `plane`.
 pub fn open(name: &str, area: &str, start: Square) -> Problem {
     let board = Board::open(board::area(area, &[]).unwrap());
-    Problem::new(Arc::new(Compiled::new(setup(name), true)), board, start)
+    Problem::new(Arc::new(Compiled::new(setup(name), false)), board, start)
+}
+
+fn scene(problem: Problem, goal: Option<Square>, overlay: Overlay) -> Scene {
+    Scene {
+        caption: "caption".into(),
+        goal: goal.map(Goal::from),
+        overlay,
+        ..Scene::new(problem)
+    }
+}
+
+pub fn along(route: Route) -> Overlay {
+    Overlay::Route { route, from: None }
+}
+
+pub fn bytes(scene: &Scene, picture: Picture) -> Vec<u8> {
+    render(std::slice::from_ref(scene), picture, &Budget::default()).unwrap()
+}
+
+pub fn routed(piece: &str, area: &str, text: &str) -> Scene {
+    scene(
+        open(piece, area, Square::default()),
+        None,
+        along(route(text).unwrap()),
+    )
+}
+
+pub fn solved(piece: &str, text: &str) -> Scene {
+    let level = levels(&Source::new("level.toml", text), None)
+        .unwrap()
+        .remove(0);
+    let map = level.map.unwrap();
+    let start = map.starts[0];
+    let goal = map.goals[0];
+    let board = Board::drawn(map.clone());
+    let problem = Problem::new(Arc::new(Compiled::new(setup(piece), false)), board, start);
+    let route = explorer::solve(&problem, &goal.into(), &Budget::default())
+        .unwrap()
+        .and_then(|solution| solution.route);
+    Scene {
+        title: level.title,
+        ..scene(problem, Some(goal), route.map_or(Overlay::Reachable, along))
+    }
+}
+
+pub fn heat_map(piece: &str, area: &str, moves: u128) -> Scene {
+    let (problem, budget) = (open(piece, area, Square::default()), Budget::default());
+    let mut tally = Tally::new(Unit::Squares)
+        .with_field(DistanceGrid::new(problem.window(moves), &budget).unwrap());
+    explorer::explore(&problem, moves, &mut tally, &budget).unwrap();
+    scene(problem, None, Overlay::Distances(tally.field.unwrap()))
+}
+
+pub fn text(scene: &Scene, picture: Picture) -> String {
+    String::from_utf8(bytes(scene, picture)).unwrap()
 }

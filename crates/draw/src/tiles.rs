@@ -148,18 +148,16 @@ impl<'a> Look<'a> {
 
     /// Repeats in the corners what a bead, the piece or a number hides in the middle.
     pub fn uncover(self, drawing: &mut Drawing, spot: Spot, has_thing: bool) {
-        let is_hidden = self.emblems(spot).count() <= 1;
-        let corner = spot.part([-0.3, -0.3], 0.46);
-        match self.emblems(spot).next().filter(|_| is_hidden) {
-            Some((Rule::Collect, _)) if !has_thing => {}
-            Some((rule, _)) => {
-                emblems::emblem(drawing, corner.part([0.0; 2], 1.05), rule, self.symbol)
-            }
-            None if !is_hidden => {}
-            None if self.tile.bridge().is_some() => {
+        let rules: Vec<&Rule> = self.emblems(spot).map(|(rule, _)| rule).collect();
+        match rules[..] {
+            [Rule::Collect] if !has_thing => {}
+            [rule] => emblems::emblem(drawing, spot.part([-0.27, -0.27], 0.5), rule, self.symbol),
+            [] if self.tile.bridge().is_some() => {
                 letter_corner(spot).label(drawing, self.symbol, LETTER, DARK);
             }
-            None => self.price_in_corner(drawing, spot),
+            [] => self.price_in_corner(drawing, spot),
+            // Several emblems already stand clear of the middle.
+            _ => {}
         }
     }
 

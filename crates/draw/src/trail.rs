@@ -106,6 +106,12 @@ impl Trail {
         }
     }
 
+    /// Whether a move that is played ends on the square where the trail begins.
+    pub fn comes_back(&self) -> bool {
+        let mut turns = self.turns().unwrap_or_default().iter();
+        turns.any(|turn| turn.to.square() == self.start.square())
+    }
+
     /// A box round the whole way. It reaches past each seam that is crossed.
     pub fn bounds(&self, game: &Game, budget: &Budget) -> Result<Rect> {
         let turns = match &self.course {

@@ -1,7 +1,4 @@
 //! A level as a graph of states, which is all that the playable page knows of its rules.
-//!
-//! A search counts two words that lead to one position as one move, and does not ask which cube of
-//! a split block is active. A player may press either key, so here each word is a move of its own.
 
 use std::hash::Hash;
 
@@ -11,11 +8,12 @@ use piecewalk_core::error::{Result, over_limit};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::axis::Axis;
 use piecewalk_core::model::goal::Goal;
-use piecewalk_core::model::route::{Direction, Step};
+use piecewalk_core::model::route::Step;
 use piecewalk_core::rules::game::Exit;
 use piecewalk_core::rules::position::{Body, Memory, Position};
 use rustc_hash::FxBuildHasher;
 
+use super::attempts::{Attempt, each_attempt};
 use super::data::{Game, Move, Node, Solid, Squares};
 use super::hints::{Arrow, Hints, Run};
 use super::reasons;
@@ -174,51 +172,21 @@ impl Builder<'_> {
     }
 
     fn add_moves(&mut self, from: &Position) -> Result<()> {
-        let game = self.sheet.game;
-        let Some(state) = from.whole() else {
-            for step in Direction::ALL
-                .map(Step::Toward)
-                .into_iter()
-                .chain([Step::Swap])
-            {
-                let motion = Motion::of_cube(step);
-                match game.after_step(from, step, self.budget)? {
-                    Some(exit) => self.add_exit(from, exit)?,
-                    None => {
-                        self.refuse(step, motion, reasons::of_cube(game, from, motion.shift))?
-                    }
-                }
-            }
-            return Ok(());
-        };
-        let rect = self.sheet.rect;
-        let longest_ride = match game.board.wraps() {
-            true => rect.rows() * rect.cols(),
-            false => rect.rows().max(rect.cols()),
-        };
-        let mut words: IndexSet<Step, FxBuildHasher> = IndexSet::default();
-        for rule in game.table().moves_from(state.pose) {
-            let mut steps = rule.range.steps().min(longest_ride);
-            if steps > 1 {
-                steps = game.free_steps(state.square, rule, steps, &from.memory, self.budget)?;
-            }
-            for times in 1..=steps.max(1) {
-                let step = rule.name(times);
-                if !words.insert(step) {
-                    continue;
-                }
-                self.budget.spend(work::MOVE * times as u64)?;
-                match game.after_step(from, step, self.budget)? {
-                    Some(exit) => self.add_exit(from, exit)?,
-                    None if times == 1 => {
-                        let reason = reasons::of_move(game, from, rule);
-                        self.refuse(step, Motion::plain(rule, 1), reason)?;
-                    }
-                    None => {}
-                }
-            }
-        }
-        Ok(())
+        let Self { sheet, budget, .. } = *self;
+        each_attempt(
+            sheet.game,
+            from,
+            sheet.rect,
+            budget,
+            |attempt| match attempt {
+                Attempt::Legal(exit) => self.add_exit(from, exit),
+                Attempt::Refused {
+                    step,
+                    motion,
+                    reason,
+                } => self.refuse(step, motion, reason),
+            },
+        )
     }
 
     fn add_exit(&mut self, from: &Position, exit: Exit) -> Result<()> {

@@ -64,10 +64,13 @@ pub fn level_json(scene: &Scene, budget: &Budget) -> Result<Option<String>> {
     inert_json(&level).map(Some)
 }
 
-/// A heat map is to be looked at, whether or not it has a goal.
+/// A heat map, or a part of a route, is to be looked at, whether or not it has a goal.
 pub fn goal_to_play_for(scene: &Scene) -> Option<&Goal> {
     let is_field = matches!(scene.overlay, Overlay::Squares(_) | Overlay::Distances(_));
-    scene.goal.as_ref().filter(|_| !is_field)
+    scene
+        .goal
+        .as_ref()
+        .filter(|_| !is_field && scene.moves.is_none())
 }
 
 pub fn title(scene: &Scene) -> String {
