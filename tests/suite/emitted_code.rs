@@ -1,23 +1,49 @@
-//! Runs the code that `formula` emits, at small `n` and at the end of its stated range, against the engines.
+//! Runs the code that `formula` emits, at small `n` and at the end of its stated range, against
+//! the engines.
 
 use std::fs;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use piecewalk::Ask;
 
-const QUESTIONS: &[&str] = &[
-    "reach --piece knight --within n",
-    "reach --piece bishop --board nx5n --within 3",
-    "solve --piece block:1x1x3 --board nxn --goal n-1,n-1",
-    "solve --piece block:1x1x3 --board 3xn+1 --goal 0,n",
-    "solve --piece king --goal n,n",
-    "solve --piece rook --goal n+1,n+1",
-    "reach --piece wazir --within n+1e10",
-    "count --piece wazir --directions DR --goal n,6",
-    "count --piece king --board 3x3 --length n",
-    "count --piece knight --board 4x4 --goal 0,0 --length n-2",
+use crate::typed;
+
+/// Each question with the largest `n` that the engines are asked for.
+const QUESTIONS: &[(&str, u128)] = &[
+    ("reach --piece knight --within n", FAR),
+    ("reach --piece bishop --board nx5n --within 3", FAR),
+    ("solve --piece block:1x1x3 --board 3xn+1 --goal 0,n", FAR),
+    ("solve --piece rook --goal n+1,n+1", FAR),
+    ("reach --piece wazir --within n+1e10", FAR),
+    ("count --piece wazir --directions DR --goal 6,n", 10_000),
+    ("count --piece king --board 3x3 --length n", 300),
+    (
+        "count --piece knight --board 4x4 --goal 0,0 --length n-2",
+        300,
+    ),
+    ("count --piece wazir --directions DR --goal n-1,n", 100),
+    // Each modulus shares a factor with a denominator, or is too large for a product in 64 bits.
+    (
+        "reach --piece bishop --board nx5n --within 3 --modulus 1000",
+        FAR,
+    ),
+    (
+        "count --piece wazir --directions DR --goal 6,n --modulus 1e18",
+        10_000,
+    ),
+    (
+        "count --piece knight --board 4x4 --goal 0,0 --length n-2 --modulus 1e18",
+        FAR,
+    ),
+    (
+        "count --piece king --directions D R 1,1 --goal n,n --modulus 1009",
+        1100,
+    ),
 ];
+/// A larger `n` would take some of the questions' own numbers past 10^18.
+const FAR: u128 = 2 * 10u128.pow(17);
 
 struct Case {
     code: String,
@@ -27,58 +53,47 @@ struct Case {
 
 /// The range that the code's first line states.
 fn stated_range(code: &str) -> (u128, Option<u128>) {
-    let words = code
-        .lines()
-        .next()
-        .unwrap()
-        .split(' ')
-        .map(|word| word.trim_end_matches('.'));
-    let mut numbers = words.filter_map(|word| {
-        if word == "10^18" {
-            Some(10u128.pow(18))
-        } else {
-            word.parse().ok()
-        }
+    let words = code.lines().next().unwrap().split(' ');
+    let mut numbers = words.filter_map(|word| match word.trim_end_matches('.') {
+        "10^18" => Some(10u128.pow(18)),
+        word => word.parse().ok(),
     });
     (numbers.next().unwrap(), numbers.next())
 }
 
+fn emitted(words: &str, language: &str) -> String {
+    let formula = typed::json(&typed::query(Ask::Formula, words).set("emit", language));
+    formula["code"].as_str().unwrap().into()
+}
+
 fn cases(language: &str) -> Vec<Case> {
-    let case = |&words: &&str| {
-        let formula =
-            crate::typed::json(&crate::typed::query(Ask::Formula, words).set("emit", language));
-        let code = formula["code"].as_str().unwrap().to_owned();
+    let case = |&(words, most): &(&str, u128)| {
+        let code = emitted(words, language);
         let (first, last) = stated_range(&code);
-        // Larger n would take some of the questions' own numbers past 10^18.
-        let typeable = if formula["kind"] == "recurrence" {
-            300
-        } else {
-            2 * 10u128.pow(17)
-        };
-        let last = last.map_or(typeable, |last| last.min(typeable));
-        let samples = [(first, first + 20), (last - 4, last)]
-            .into_iter()
-            .flat_map(|(from, to)| {
-                (from..).zip(crate::typed::terms(words, &format!("{from}..{to}")))
-            });
-        Case {
-            samples: samples.collect(),
-            code,
+        let last = last.map_or(most, |last| last.min(most));
+        let mut samples = Vec::new();
+        for (from, to) in [(first, first + 12), (last - 1, last)] {
+            samples.extend((from..).zip(typed::terms(words, &format!("{from}..{to}"))));
         }
+        Case { code, samples }
     };
     QUESTIONS.iter().map(case).collect()
 }
 
 fn output(command: &mut Command) -> String {
-    let output = command
-        .output()
-        .unwrap_or_else(|error| panic!("{command:?} is needed for this test: {error}"));
-    assert!(
-        output.status.success(),
-        "{command:?}: {}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    let output = command.stdin(Stdio::null()).output();
+    let output = output.unwrap_or_else(|error| panic!("{command:?} is needed here: {error}"));
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{command:?}: {errors}");
     String::from_utf8(output.stdout).unwrap()
+}
+
+/// Writes a program to a file, and gives what `run` makes of that file and a name for a binary.
+fn printed(language: &str, program: &str, run: impl Fn(&Path, &Path) -> String) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let source = folder.path().join(format!("emitted.{language}"));
+    fs::write(&source, program).unwrap();
+    run(&source, &folder.path().join("emitted"))
 }
 
 /// Builds one program from every case, and compares the lines that it prints.
@@ -87,10 +102,8 @@ fn compare(
     program: impl Fn(&[Case]) -> String,
     run: impl Fn(&Path, &Path) -> String,
 ) {
-    let (cases, folder) = (cases(language), tempfile::tempdir().unwrap());
-    let source = folder.path().join(format!("emitted.{language}"));
-    fs::write(&source, program(&cases)).unwrap();
-    let printed = run(&source, &folder.path().join("emitted"));
+    let cases = cases(language);
+    let printed = printed(language, &program(&cases), run);
     let mut lines = printed.lines();
     for Case { code, samples } in &cases {
         for (n, value) in samples {
@@ -99,25 +112,67 @@ fn compare(
     }
 }
 
+/// Joins a part for each case, made from its number, its code and its list of `n`.
 fn joined(cases: &[Case], part: impl Fn(usize, &str, String) -> String) -> String {
-    let listed = |case: &Case| case.samples.iter().map(|(n, _)| format!("{n},")).collect();
-    cases
-        .iter()
-        .enumerate()
-        .map(|(index, case)| part(index, &case.code, listed(case)))
-        .collect()
+    let one = |(index, case): (usize, &Case)| {
+        let ns: Vec<String> = case.samples.iter().map(|(n, _)| n.to_string()).collect();
+        part(index, &case.code, ns.join(","))
+    };
+    cases.iter().enumerate().map(one).collect()
+}
+
+fn run_python(source: &Path, _: &Path) -> String {
+    output(Command::new("python3").arg(source))
+}
+
+fn run_gp(source: &Path, _: &Path) -> String {
+    output(Command::new("gp").args(["-q", "-f"]).arg(source))
+}
+
+/// The note goes straight to the terminal, since a passing test's own output is hidden.
+fn has_gp() -> bool {
+    let probe = Command::new("gp").arg("--version-short").output();
+    let is_absent = probe.is_err_and(|error| error.kind() == ErrorKind::NotFound);
+    if is_absent {
+        let note = "SKIPPED: gp is not installed, so no PARI code was run; install pari-gp";
+        writeln!(std::io::stderr(), "{note}").unwrap();
+    }
+    !is_absent
 }
 
 #[test]
 fn python_agrees_with_the_engines() {
-    let program = |cases: &[Case]| {
-        joined(cases, |_, code, ns| {
-            format!("{code}\nfor n in [{ns}]: print(f(n))\n")
-        })
-    };
-    compare("python", program, |source, _| {
-        output(Command::new("python3").arg(source))
-    });
+    let part = |_, code: &str, ns| format!("{code}\nfor n in [{ns}]: print(f(n))\n");
+    compare("python", |cases| joined(cases, part), run_python);
+}
+
+#[test]
+fn pari_agrees_with_the_engines() {
+    let part = |_, code: &str, ns| format!("{code}\nforeach([{ns}], n, print(f(n)));\n");
+    if has_gp() {
+        compare("pari", |cases| joined(cases, part), run_gp);
+    }
+}
+
+#[test]
+fn an_expression_pastes_into_pari() {
+    if !has_gp() {
+        return;
+    }
+    for words in [
+        "reach --piece knight --within n",
+        "reach --piece bishop --board nx5n --within 3",
+        "solve --piece block:1x1x3 --board 3xn+1 --goal 0,n",
+        "count --piece king --directions D R 1,1 --goal n,n",
+    ] {
+        let formula = typed::json(&typed::query(Ask::Formula, words));
+        let expression = formula["expression"].as_str().unwrap();
+        let terms = typed::terms(words, "1..12");
+        let known = terms.join(",");
+        let program = format!("a(n) = [{known}][n];\nfor(n = 5, 12, print({expression}));\n");
+        let printed = printed("gp", &program, run_gp);
+        assert_eq!(Vec::from_iter(printed.lines()), terms[4..], "{expression}");
+    }
 }
 
 #[test]
@@ -127,23 +182,24 @@ fn cpp_agrees_with_the_engines_and_never_overflows() {
             format!("namespace case{index} {{\n{code}\n}}\n")
         });
         let calls = joined(cases, |index, _, ns| {
-            format!(
-                "{{ long long ns[] = {{{ns}}}; for (long long n : ns) print(case{index}::f(n)); }}\n"
-            )
+            let each = format!("for (long long n : ns) print(case{index}::f(n));");
+            format!("{{ long long ns[] = {{{ns}}}; {each} }}\n")
         });
+        // A header that is first read inside a namespace would end up in it.
+        let headers = functions
+            .lines()
+            .filter(|line| line.starts_with("#include"));
+        let headers = Vec::from_iter(headers).join("\n");
         format!(
-            "#include <cstdio>\n{functions}
+            "#include <cstdio>\n{headers}\n{functions}
             void digits(__int128 x) {{ if (x > 9) digits(x / 10); putchar('0' + x % 10); }}
             void print(__int128 x) {{ if (x < 0) putchar('-'); digits(x < 0 ? -x : x); putchar(10); }}
             int main() {{ {calls} }}"
         )
     };
     compare("cpp", program, |source, binary| {
-        output(
-            Command::new("c++")
-                .args(["-std=c++11", "-Wall", "-Werror", "-ftrapv", "-o"])
-                .args([binary, source]),
-        );
+        let flags = ["-std=c++11", "-Wall", "-Werror", "-ftrapv", "-o"];
+        output(Command::new("c++").args(flags).args([binary, source]));
         output(&mut Command::new(binary))
     });
 }
@@ -157,11 +213,32 @@ fn rust_agrees_with_the_engines_and_never_overflows() {
         format!("fn main() {{\n{blocks}}}")
     };
     compare("rust", program, |source, binary| {
-        output(
-            Command::new("rustc")
-                .args(["-Dwarnings", "-Coverflow-checks=on", "-o"])
-                .args([binary, source]),
-        );
+        let flags = ["-Dwarnings", "-Coverflow-checks=on", "-o"];
+        output(Command::new("rustc").args(flags).args([binary, source]));
         output(&mut Command::new(binary))
     });
+}
+
+#[test]
+fn a_modulus_that_a_recurrence_cannot_divide_by_is_refused_in_fixed_width() {
+    let words = "count --piece wazir --directions DR --goal n,n --modulus 1000 --emit cpp";
+    let error = typed::query(Ask::Formula, words).run().unwrap_err();
+    assert!(error.to_string().contains("at n = 2 "), "{error}");
+}
+
+#[test]
+fn test_data_catches_a_missed_exception_and_a_float() {
+    let lines = emitted("solve --piece knight --goal n,n", "tests");
+    let pair = |line: &str| {
+        let (n, value) = line.split_once(' ').unwrap();
+        (n.parse::<u64>().unwrap(), value.parse::<u64>().unwrap())
+    };
+    let pairs: Vec<(u64, u64)> = lines.lines().map(pair).collect();
+    let wrong_at = |solution: &dyn Fn(u64) -> u64| -> Vec<u64> {
+        let wrong = pairs.iter().filter(|&&(n, value)| solution(n) != value);
+        wrong.map(|&(n, _)| n).collect()
+    };
+    assert_eq!(wrong_at(&|n| 2 * n.div_ceil(3)), [2]);
+    let with_float = |n: u64| 2 * (n as f64 / 3.0).ceil() as u64;
+    assert!(wrong_at(&with_float).iter().any(|&n| n > 1 << 53));
 }

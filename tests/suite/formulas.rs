@@ -9,11 +9,42 @@ use crate::typed::{query, terms};
 
 const DICE: &str = "count --piece die --directions UR --end-pose top=1 --avoid-between top=1";
 
+fn formula(words: &str) -> serde_json::Value {
+    crate::typed::json(&query(Ask::Formula, words))
+}
+
+/// The lines for people, without the last, which gives the status.
 fn text(words: &str) -> String {
-    query(Ask::Formula, words)
-        .run()
+    let answer = query(Ask::Formula, words).run();
+    let text = answer
         .unwrap_or_else(|error| panic!("{words}: {error}"))
-        .to_string()
+        .to_string();
+    let (law, status) = text.rsplit_once('\n').unwrap();
+    assert!(status.starts_with("proved: ") || status.starts_with("checked: every n up to "));
+    law.into()
+}
+
+/// Each value that `emit tests` gives up to `most` must be the engines' own.
+fn assert_true_up_to(words: &str, most: u128) -> serde_json::Value {
+    let answer = formula(&format!("{words} --emit tests"));
+    for line in answer["code"].as_str().unwrap().lines() {
+        let (n, value) = line.split_once(' ').unwrap();
+        if n.parse::<u128>().unwrap() <= most {
+            assert_eq!(
+                terms(words, &format!("{n}..{n}")),
+                [value],
+                "{words} at n = {n}"
+            );
+        }
+    }
+    answer
+}
+
+/// A piece file, which lasts as long as the result.
+fn piece_file(contents: &str) -> tempfile::NamedTempFile {
+    let mut file = tempfile::Builder::new().suffix(".toml").tempfile().unwrap();
+    file.write_all(contents.as_bytes()).unwrap();
+    file
 }
 
 fn refusal(ask: Ask, words: &str, kind: ErrorKind) -> String {
@@ -26,7 +57,7 @@ fn refusal(ask: Ask, words: &str, kind: ErrorKind) -> String {
 fn gives_the_least_period_and_threshold() {
     assert_eq!(
         text("reach --piece knight --within n"),
-        "14n^2 - 6n + 5 for n >= 4"
+        "14*n^2 - 6*n + 5 for n >= 4"
     );
     assert_eq!(text(&format!("{DICE} --goal -n,4")), "n + 3 for n >= 5");
     assert_eq!(
@@ -60,7 +91,7 @@ fn a_late_change_moves_the_threshold() {
     );
     assert_eq!(
         text("reach --piece king --distance n --blocked 200,7"),
-        "8n for n >= 201"
+        "8*n for n >= 201"
     );
     assert_eq!(
         text("solve --piece steps:0,13 0,17 --goal 0,13n")
@@ -149,13 +180,153 @@ fn walks_on_a_finite_board_are_proved() {
 }
 
 #[test]
-fn refuses_what_has_no_formula() {
-    let delannoy = refusal(
+fn the_value_keeps_its_form_and_the_expression_has_products() {
+    let knight = formula("reach --piece knight --within k");
+    assert_eq!(knight["value"], "14n^2 - 6n + 5 for n >= 4");
+    assert_eq!(knight["expression"], "14*n^2 - 6*n + 5");
+}
+
+#[test]
+fn the_corner_of_a_riders_route_can_meet_an_edge() {
+    // Two moves do until the corner leaves the board, and again once the other corner is on it.
+    let bishop = "solve --piece bishop --board 2n+701xinf --start 2n,0 --goal 2n,2n+800";
+    assert_eq!(assert_true_up_to(bishop, 1000)["valid_from"], "400");
+    let far = "solve --piece bishop --board 2n+799999999xinf --start 2n,0 --goal 2n,2n+8e8";
+    let message = refusal(Ask::Formula, far, ErrorKind::Limit);
+    assert!(message.contains("breaks at n = 399999999,"), "{message}");
+}
+
+#[test]
+fn a_detour_delays_an_event() {
+    let wall: Vec<String> = (0..20).map(|row| format!("{row},1")).collect();
+    let words = format!(
+        "reach --piece wazir --board quadrant --distance n --blocked {} 0,1e9",
+        wall.join(" ")
+    );
+    let message = refusal(Ask::Formula, &words, ErrorKind::Limit);
+    assert!(message.contains("breaks at n = 1000000040,"), "{message}");
+}
+
+#[test]
+fn clocks_agree_only_after_a_common_multiple() {
+    let mut piece = String::from("[[pose]]\nname = 'start'\n");
+    for (clock, hours, col) in [('a', 7, -1), ('b', 11, 1)] {
+        let step = |from: &str, hour: usize, col: i32| {
+            format!("[[move]]\nfrom = '{from}'\nto = '{clock}{hour}'\nsteps = [[0, {col}]]\n")
+        };
+        piece += &step("start", 0, col);
+        for hour in 0..hours {
+            piece += &format!("[[pose]]\nname = '{clock}{hour}'\n");
+            // At one hour of each turn the piece is back on its start.
+            let shift = [-col, col].get(hour).copied().unwrap_or(0);
+            piece += &step(&format!("{clock}{hour}"), (hour + 1) % hours, shift);
+        }
+    }
+    let file = piece_file(&piece);
+    for (board, status) in [("1x3", "proved"), ("plane", "checked")] {
+        let path = file.path().display();
+        let words = format!("reach --piece {path} --board {board} --start 0,1 --length n");
+        let answer = assert_true_up_to(&words, 200);
+        assert_eq!(
+            (&answer["period"], &answer["status"]),
+            (&json!(77), &json!(status))
+        );
+    }
+}
+
+#[test]
+fn proved_formulas_agree_with_the_engines_near_and_far() {
+    for words in [
+        "reach --piece knight --board quadrant --within 2n+1",
+        "reach --piece block:1x1x2 --distance n --states",
+        "reach --piece wazir --cost U:2 L:3 --within n",
+        "solve --piece knight --goal 3n-20,7-n",
+        "solve --piece knight --board quadrant --start n,2 --goal 0,0",
+        "solve --piece ferz --goal n,0 --blocked 9,0",
+        "count --piece steps:0,2 3,0 --goal 3,n",
+        &format!("{DICE} --goal -n,2n-9"),
+    ] {
+        let answer = assert_true_up_to(words, u128::MAX);
+        assert_eq!(answer["status"], "proved", "{words}");
+    }
+}
+
+#[test]
+fn every_rule_of_a_finite_board_is_followed() {
+    for words in [
+        "reach --piece knight --board 5x7 --wrap both --length n",
+        "reach --piece king --board 6x6 --start a1 --cost U:3 --blocked 2..3,0..3 --within n",
+        "solve --piece steps:0,2 0,-3 --board 1x5 --goal 0,1 --length n",
+        "count --piece wazir --board 3x3 --start 0,0..2 --goal 2,0..1 --length n",
+    ] {
+        assert_eq!(assert_true_up_to(words, 60)["status"], "proved", "{words}");
+    }
+}
+
+#[test]
+fn unforeseen_features_are_checked_only_with_small_constants() {
+    assert_eq!(
+        text("farthest --piece wazir --board nxn"),
+        "2*n - 2 for n >= 1"
+    );
+    let wall = "solve --piece wazir --goal 0,2 --board quadrant --blocked";
+    assert_eq!(text(&format!("{wall} 0..n,1")), "2*n + 4 for n >= 0");
+    let message = refusal(
         Ask::Formula,
-        "count --piece king --directions D R 1,1 --goal n,n",
+        &format!("{wall} 0..n,1 1e9,0"),
         ErrorKind::Limit,
     );
-    assert!(delannoy.contains("1, 3, 13, 63, 321"), "{delannoy}");
+    assert!(message.contains("rectangles"), "{message}");
+    let priced = "solve --piece king --goal n,n --cost 1,1:n";
+    assert!(refusal(Ask::Formula, priced, ErrorKind::Limit).contains("prices"));
+}
+
+#[test]
+fn exponential_counts_get_recurrences() {
+    for (words, kind, status, expression) in [
+        (
+            "--piece knight --length n",
+            "recurrence",
+            "proved",
+            "8*a(n-1)",
+        ),
+        (
+            "--piece steps:-1,1 0,1 1,1 --board 3xn+1 --goal 0,n",
+            "recurrence",
+            "proved",
+            "3*a(n-1) - a(n-2) - a(n-3)",
+        ),
+        (
+            "--piece steps:1,1 -1,1 --board half-plane --goal 0,2n",
+            "p-recursive",
+            "checked",
+            "(4*n - 2)*a(n-1)/(n + 1)",
+        ),
+        (
+            "--piece king --directions D R 1,1 --goal n,n",
+            "p-recursive",
+            "checked",
+            "((6*n - 3)*a(n-1) - (n - 1)*a(n-2))/n",
+        ),
+    ] {
+        let answer = assert_true_up_to(&format!("count {words}"), 40);
+        let found = ["kind", "status", "expression"].map(|key| answer[key].as_str().unwrap());
+        assert_eq!(found, [kind, status, expression], "{words}");
+    }
+}
+
+#[test]
+fn refuses_what_has_no_formula() {
+    let late_obstacle = refusal(
+        Ask::Formula,
+        "count --piece wazir --directions DR --goal n,n --blocked 700,700",
+        ErrorKind::Limit,
+    );
+    assert!(
+        late_obstacle.contains("breaks at n = 700"),
+        "{late_obstacle}"
+    );
+    assert!(late_obstacle.contains("1, 2, 6, 20, 70"), "{late_obstacle}");
     assert!(
         refusal(
             Ask::Formula,
@@ -172,7 +343,7 @@ fn refuses_what_has_no_formula() {
     }
     for wrong in [
         "--within 3",
-        "--within k",
+        "--within n --modulus n --emit python",
         "--within n --modulus 7",
         "--within n --emit cobol",
     ] {

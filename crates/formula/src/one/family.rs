@@ -1,25 +1,46 @@
-//! The values of `n` for which a question is valid, and how its squares and its k move with `n`.
+//! How the squares, the edges and the number of moves in a question move with `n`.
 
 use std::ops::Sub;
 
 use piecewalk_core::budget::Budget;
 use piecewalk_core::error::{Error, Result, bad_input, over_limit};
-use piecewalk_core::math::square::{FAR, MAX_TYPED, Square};
-use piecewalk_core::model::blocked::Blocked;
-use piecewalk_core::model::piece::StepLimit;
+use piecewalk_core::math::affine::{Affine, Point};
+use piecewalk_core::math::square::Square;
+use piecewalk_core::model::axis::Side;
+use piecewalk_core::model::goal::Goal;
+use piecewalk_core::rules::features::Features;
+use piecewalk_core::rules::problem::Problem;
 
-use super::{Instance, Sequence};
+use super::terms::Sequence;
+use super::validity::valid_range;
+use crate::template::{Asked, Template};
 
-/// A number that is linear in `n`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// A side shorter than this is followed row by row.
+const NARROW: i128 = 256;
+
+/// A number that is linear in `n`. It stays near 10^18 or below for every valid `n`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Line {
     /// The value at the first valid `n`.
     pub base: i128,
     pub slope: i128,
 }
 
+impl Line {
+    pub fn at(self, index: i128) -> i128 {
+        self.base + self.slope * index
+    }
+
+    /// The first index from which this is at least `least`. The slope must be positive.
+    pub fn reaches(self, least: i128) -> i128 {
+        let missing = (least - self.base).max(0);
+        (missing + self.slope - 1) / self.slope
+    }
+}
+
 impl Sub for Line {
     type Output = Self;
+
     fn sub(self, other: Self) -> Self {
         Self {
             base: self.base - other.base,
@@ -28,186 +49,215 @@ impl Sub for Line {
     }
 }
 
+/// A square, or a way between two squares, that is linear in `n`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Track(pub [Line; 2]);
+
+impl Track {
+    pub fn at(self, index: i128) -> Square {
+        Square::new(self.0[0].at(index), self.0[1].at(index))
+    }
+
+    pub fn slope(self) -> Square {
+        Square::new(self.0[0].slope, self.0[1].slope)
+    }
+
+    pub fn moves(self) -> bool {
+        self.slope() != Square::default()
+    }
+
+    /// A linear function of the square.
+    pub fn measured(self, measure: impl Fn(Square) -> i128) -> Line {
+        Line {
+            base: measure(self.at(0)),
+            slope: measure(self.slope()),
+        }
+    }
+}
+
+impl Sub for Track {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self([0, 1].map(|axis| self.0[axis] - other.0[axis]))
+    }
+}
+
 /// A row and a column. An edge of the board has only one of them.
 pub type Landmark = [Option<Line>; 2];
 
 pub struct Family {
-    /// The least and the largest valid `n`.
+    /// The least valid `n`. An *index* counts from it.
     pub first: i128,
+    /// The largest valid `n`.
     pub last: i128,
-    /// The question at `first`.
-    pub instance: Instance,
-    /// Whether nothing but k depends on `n`.
-    pub is_fixed: bool,
+    pub asked: Asked,
+    /// The problem and its goal at `first`.
+    pub problem: Problem,
+    pub goal: Goal,
+    /// The k of `within`, `distance` or `length`.
     pub moves: Option<Line>,
     /// The board's first and last row, then its first and last column.
     pub edges: [[Option<Line>; 2]; 2],
-    /// The start, then the goal, the edges, the corners and the blocked squares.
-    pub landmarks: Vec<Landmark>,
+    /// The start, or one of the starts.
+    pub start: Track,
+    /// The goal, if it is a single square.
+    pub target: Option<Track>,
+    /// The blocked squares, the corners of rectangles, and several starts or goals.
+    pub marks: Vec<Track>,
+    /// What the question has beyond the plainest, at any `n`.
+    pub features: Features,
+    /// The question as it was typed.
+    pub template: Template,
 }
 
 impl Family {
-    pub fn of(sequence: &mut impl Sequence, budget: &Budget) -> Result<Self> {
-        let (first, last) = valid_range(sequence, budget)?;
-        let mut at = |n: i128| sequence.instance(n).map_err(|error| ends_early(error, n));
-        // Blocked squares are sorted, and pass each other least often where n is largest.
-        let (top, below, instance) = (at(last)?, at(last - 1)?, at(first)?);
-        let line = |top: i128, below: i128| {
-            let slope = top - below;
-            Line {
-                base: top.saturating_sub(slope.saturating_mul(last - first)),
-                slope,
-            }
-        };
-        let point = |top: Square, below: Square| {
-            [
-                Some(line(top.row, below.row)),
-                Some(line(top.col, below.col)),
-            ]
-        };
-        let (board, other) = (top.problem.board(), below.problem.board());
-        let edge = |top: i128, below: i128| (top.abs() < FAR).then(|| line(top, below));
-        let edges = [
-            [
-                edge(board.area().min.row, other.area().min.row),
-                edge(board.area().max.row, other.area().max.row),
-            ],
-            [
-                edge(board.area().min.col, other.area().min.col),
-                edge(board.area().max.col, other.area().max.col),
-            ],
-        ];
-        let blocked: Vec<Landmark> = board
-            .blocked
-            .iter()
-            .zip(other.blocked.iter())
-            .map(|(a, b)| point(a, b))
-            .collect();
-        let base = |line: Option<Line>| line.map_or(0, |line| line.base);
-        let predicted = Blocked::new(
-            blocked
-                .iter()
-                .map(|&[row, col]| Square::new(base(row), base(col))),
-        );
-        if predicted != instance.problem.board().blocked
-            || top.problem.game.piece != instance.problem.game.piece
-        {
-            over_limit!(
-                "a formula needs one piece and the same list of blocked squares at every n; use `table`"
-            );
-        }
-        let is_fixed = top.problem == instance.problem && top.goal == instance.goal;
-        if is_fixed && top.moves == instance.moves {
-            bad_input!(
-                "nothing in this query depends on n; write n in a number, such as `--within n` or `--goal n,0`"
-            );
-        }
+    /// One step along each axis.
+    pub const UNITS: [Square; 2] = [Square::new(1, 0), Square::new(0, 1)];
 
-        let mut landmarks = vec![point(
-            top.problem.start().square(),
-            below.problem.start().square(),
-        )];
-        landmarks.extend(top.goal.zip(below.goal).map(|(a, b)| point(a, b)));
-        let [rows, cols] = edges.map(|ends| ends.into_iter().filter(Option::is_some).chain([None]));
-        let rim = rows.flat_map(|row| cols.clone().map(move |col| [row, col]));
-        landmarks.extend(
-            rim.filter(|&landmark| landmark != [None, None])
-                .chain(blocked),
-        );
-        let moves = top
-            .moves
-            .zip(below.moves)
-            .map(|(a, b)| line(a as i128, b as i128));
-        Ok(Self {
+    pub fn of(sequence: &dyn Sequence, budget: &Budget) -> Result<Self> {
+        let (first, last) = valid_range(sequence, budget)?.into_inner();
+        let lowest = sequence.instance(first, budget)?;
+        let highest = sequence.instance(last, budget)?;
+        if lowest.problem.game.piece != highest.problem.game.piece {
+            over_limit!(
+                "a formula needs the same piece and the same prices at every n; use `table`"
+            );
+        }
+        let template = sequence.template(first, budget)?;
+        let corners = sequence.corners()?;
+        let line = |number: &Affine| line_of(number, first);
+        let track = |[row, col]: &Point| Ok(Track([line(row)?, line(col)?]));
+        let edges = |side: &Side| -> Result<_> {
+            let one = Line { base: 1, slope: 0 };
+            Ok(match side {
+                Side::Finite(length) => [Some(Line::default()), Some(line(length)? - one)],
+                Side::Ray => [Some(Line::default()), None],
+                Side::Line => [None, None],
+            })
+        };
+        let mut features = lowest.problem.features() | highest.problem.features();
+        let has_many = |goal: &Goal| matches!(goal, Goal::Among(_));
+        let has_many_goals = has_many(&lowest.goal) || has_many(&highest.goal);
+        features.set(Features::MANY_GOALS, has_many_goals);
+        let marks = template.blocked.iter().chain(&corners).map(track);
+        let family = Self {
             first,
             last,
-            instance,
-            is_fixed,
-            moves,
-            edges,
-            landmarks,
-        })
-    }
-
-    /// The largest number in the question at its first `n`, or the longest ride that has an end.
-    pub fn extent(&self) -> i128 {
-        let moves = self
-            .instance
-            .problem
-            .table()
-            .moves
-            .iter()
-            .filter(|m| m.range != StepLimit::Endless);
-        let rides = moves.map(|m| m.range.steps() * i128::from(m.step.size()));
-        let numbers = self
-            .landmarks
-            .iter()
-            .flatten()
-            .chain([&self.moves])
-            .flatten()
-            .map(|line| line.base.abs());
-        numbers.chain(rides).max().unwrap_or(0)
-    }
-}
-
-fn ends_early(error: Error, n: i128) -> Error {
-    Error::limit(format!(
-        "a formula needs a query that stays valid as n grows, but at n = {n}: {error}"
-    ))
-    .and("use an infinite board, or `table`")
-}
-
-/// The least `n` in `(low, high]` that has a property which `low` lacks and `high` has.
-pub fn bisect(
-    mut low: i128,
-    mut high: i128,
-    mut has: impl FnMut(i128) -> Result<bool>,
-) -> Result<i128> {
-    while high - low > 1 {
-        let middle = low + (high - low) / 2;
-        *(if has(middle)? { &mut high } else { &mut low }) = middle;
-    }
-    Ok(high)
-}
-
-/// The first valid `n`, and the last at which no number is too large.
-fn valid_range(sequence: &mut impl Sequence, budget: &Budget) -> Result<(i128, i128)> {
-    let mut fault = |n: i128| budget.poll().map(|()| sequence.instance(n).err());
-    let (mut invalid, mut valid, mut telling) = (-1, 0, None);
-    while let Some(error) = fault(valid)? {
-        // The smallest boards fail for reasons of their own, so a later n tells more.
-        if valid <= 10 {
-            telling = Some(error.at(format!("at n = {valid}")));
+            asked: template.asked.clone(),
+            problem: lowest.problem.clone(),
+            goal: lowest.goal.clone(),
+            moves: moves_of(&template.asked).map(line).transpose()?,
+            edges: [edges(&template.sides[0])?, edges(&template.sides[1])?],
+            start: track(&template.start)?,
+            target: template.goal.as_ref().map(track).transpose()?,
+            marks: marks.collect::<Result<_>>()?,
+            features,
+            template,
+        };
+        if family.is_fixed() && lowest != highest {
+            return Err(Error::bug("a number that depends on n was lost"));
         }
-        if let Some(error) = telling.take_if(|_| valid == MAX_TYPED) {
-            return Err(error);
+        if family.is_fixed() && family.moves_slope() == 0 {
+            bad_input!(
+                "nothing in this query depends on n; write n in a number, such as `--within n` \
+                 or `--goal n,0`"
+            );
         }
-        (invalid, valid) = (
-            valid,
-            if valid < 64 {
-                valid + 1
-            } else {
-                MAX_TYPED.min(2 * valid)
-            },
+        Ok(family)
+    }
+
+    pub fn moves_slope(&self) -> i128 {
+        self.moves.map_or(0, |moves| moves.slope)
+    }
+
+    /// The number of moves, if it grows and nothing else depends on `n`.
+    pub fn growing_moves(&self) -> Option<Line> {
+        self.moves
+            .filter(|moves| moves.slope > 0 && self.is_fixed())
+    }
+
+    /// Whether no two moves go opposite ways along an axis.
+    pub fn is_one_way(&self, axis: usize) -> bool {
+        let moves = self.problem.table().moves.iter();
+        let mut parts = moves.map(|m| Self::UNITS[axis].dot(m.step));
+        parts.clone().all(|part| part >= 0) || parts.all(|part| part <= 0)
+    }
+
+    /// Whether the edges and the marks are the same at every `n`.
+    pub fn has_fixed_board(&self) -> bool {
+        let mut edges = self.edges.iter().flatten().flatten();
+        edges.all(|edge| edge.slope == 0) && !self.marks.iter().any(|mark| mark.moves())
+    }
+
+    /// Whether nothing but k depends on `n`.
+    pub fn is_fixed(&self) -> bool {
+        self.has_fixed_board() && !self.start.moves() && !self.target.is_some_and(Track::moves)
+    }
+
+    /// For the rows and then the columns, whether they are few at every `n`.
+    pub fn narrow_sides(&self) -> [bool; 2] {
+        let is_narrow = |last: Line| last.slope == 0 && last.base < NARROW;
+        self.edges.map(|[_, last]| last.is_some_and(is_narrow))
+    }
+
+    /// Whether the board is a finite map, or narrow both ways.
+    pub fn has_small_board(&self) -> bool {
+        let board = self.problem.board();
+        board.area().is_finite() && board.map.is_some() || self.narrow_sides() == [true; 2]
+    }
+
+    pub fn counts_routes(&self) -> bool {
+        use Asked::{AllRoutes, RoutesOfLength, ShortestRoutes};
+        matches!(self.asked, AllRoutes | ShortestRoutes | RoutesOfLength(_))
+    }
+
+    /// Whether prices can change the answer.
+    pub fn is_priced(&self) -> bool {
+        use Asked::{Farthest, LeastCost, ReachAtDistance, ReachWithin, ShortestRoutes};
+        let minds_cost = matches!(
+            self.asked,
+            LeastCost | ReachWithin(..) | ReachAtDistance(..) | ShortestRoutes | Farthest { .. }
         );
+        minds_cost && self.features.intersects(Features::PRICES)
     }
-    let first = bisect(invalid, valid, |n| Ok(fault(n)?.is_none()))?;
-    let mut is_too_large = |n: i128| Ok(fault(n)?.is_some_and(|error| error.is_limit()));
-    let last = if is_too_large(MAX_TYPED)? {
-        bisect(first, MAX_TYPED, is_too_large)? - 1
-    } else {
-        MAX_TYPED
-    };
-    if fault(last)?.is_some() {
-        let n = bisect(first, last, |n| Ok(fault(n)?.is_some()))?;
-        if let Some(error) = fault(n)? {
-            return Err(ends_early(error, n));
-        }
+
+    /// The start, then the goal, the edges, the board's corners and the marks.
+    pub fn landmarks(&self) -> Vec<Landmark> {
+        let of_track = |track: &Track| track.0.map(Some);
+        let mut landmarks = vec![of_track(&self.start)];
+        landmarks.extend(self.target.iter().map(of_track));
+        let choices = |axis: usize| {
+            let edges = self.edges[axis].into_iter().filter(Option::is_some);
+            edges.chain([None])
+        };
+        let rim = choices(0).flat_map(|row| choices(1).map(move |col| [row, col]));
+        landmarks.extend(rim.filter(|&landmark| landmark != [None, None]));
+        landmarks.extend(self.marks.iter().map(of_track));
+        landmarks
     }
-    if last - first < 1 << 16 {
-        over_limit!(
-            "this query is within the limits only up to n = {last}, too few to check a formula; use `table`"
-        );
+}
+
+fn line_of(number: &Affine, first: i128) -> Result<Line> {
+    let slope = number.terms().first().map_or(0, |&(_, slope)| slope);
+    let growth = slope.checked_mul(first);
+    match growth.and_then(|growth| growth.checked_add(number.constant)) {
+        Some(base) => Ok(Line { base, slope }),
+        None => Err(Error::bug("a valid number is too large")),
     }
-    Ok((first, last))
+}
+
+fn moves_of(asked: &Asked) -> Option<&Affine> {
+    match asked {
+        Asked::ReachWithin(_, moves)
+        | Asked::ReachAtDistance(_, moves)
+        | Asked::ReachAfter(_, moves)
+        | Asked::RoutesOfLength(moves)
+        | Asked::RouteOfLength(moves) => Some(moves),
+        Asked::LeastCost
+        | Asked::ReachEver(_)
+        | Asked::AllRoutes
+        | Asked::ShortestRoutes
+        | Asked::Farthest { .. } => None,
+    }
 }

@@ -1,83 +1,16 @@
 //! Quasi-polynomials, and the one of least period that fits some terms.
 
 use num_bigint::BigInt;
-use num_integer::Integer;
-use num_rational::BigRational;
-use num_traits::{One, Zero};
-use piecewalk_core::budget::Budget;
-use piecewalk_core::budget::work;
+use piecewalk_core::budget::{Budget, work};
 use piecewalk_core::error::Result;
 
-use super::Value;
+use super::polynomial::{Polynomial, leading_differences};
+use super::terms::Value;
 
 pub const MAX_DEGREE: usize = 32;
 
 /// Terms of each class that must agree beyond those that fix its polynomial.
 const SPARE: usize = 3;
-
-/// Whole coefficients, rising from the constant, over one positive denominator.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Polynomial {
-    pub numerator: Vec<BigInt>,
-    pub denominator: BigInt,
-}
-
-impl Polynomial {
-    /// Newton's form: the sum of `differences[j] * binomial((n - origin) / step, j)`.
-    fn from_differences(differences: &[BigInt], origin: i128, step: usize) -> Self {
-        let (mut numerator, mut denominator) = (Vec::<BigInt>::new(), BigInt::one());
-        for (order, difference) in differences.iter().enumerate().rev() {
-            if !numerator.is_empty() {
-                let root = origin + (order * step) as i128;
-                numerator.insert(0, BigInt::ZERO);
-                for power in 1..numerator.len() {
-                    let product = &numerator[power] * root;
-                    numerator[power - 1] -= product;
-                }
-                denominator *= (order + 1) * step;
-            }
-            numerator.resize(numerator.len().max(1), BigInt::ZERO);
-            numerator[0] += difference * &denominator;
-        }
-        let common = numerator
-            .iter()
-            .fold(denominator.clone(), |common, coefficient| {
-                common.gcd(coefficient)
-            });
-        Self {
-            numerator: numerator.iter().map(|c| c / &common).collect(),
-            denominator: denominator / common,
-        }
-    }
-
-    /// The polynomial of least degree through values at `origin`, `origin + step`, …, if enough of them are spare.
-    fn through(mut values: Vec<BigInt>, origin: i128, step: usize) -> Option<Self> {
-        let mut differences = Vec::new();
-        while values.len() > SPARE && differences.len() <= MAX_DEGREE {
-            differences.push(values[0].clone());
-            values = values.windows(2).map(|pair| &pair[1] - &pair[0]).collect();
-            if values.iter().all(Zero::is_zero) {
-                return Some(Self::from_differences(&differences, origin, step));
-            }
-        }
-        None
-    }
-
-    /// Whole throughout its class, as it is whole at more points in a row than its degree.
-    fn at(&self, n: i128) -> BigInt {
-        self.numerator
-            .iter()
-            .rev()
-            .fold(BigInt::ZERO, |sum, coefficient| sum * n + coefficient)
-            / &self.denominator
-    }
-
-    pub fn coefficients(&self) -> impl Iterator<Item = BigRational> {
-        self.numerator
-            .iter()
-            .map(|coefficient| BigRational::new(coefficient.clone(), self.denominator.clone()))
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct QuasiPolynomial {
@@ -86,28 +19,49 @@ pub struct QuasiPolynomial {
 }
 
 impl QuasiPolynomial {
-    /// The one of least period that gives all of `values`, which begin at `origin`.
+    /// The one of least period that gives all of `values`, which begin at `origin`, with some
+    /// of them to spare.
     pub(super) fn fit(values: &[Value], origin: i128, budget: &Budget) -> Result<Option<Self>> {
         for period in 1..=values.len() / (SPARE + 1) {
-            budget.spend((values.len() / period * MAX_DEGREE) as u64 * work::QUEUE_STEP)?;
-            let class = |offset: usize| {
-                let members = || values[offset..].iter().step_by(period);
-                if members().all(Option::is_none) {
-                    return Some(None);
-                }
-                Polynomial::through(
-                    members().cloned().collect::<Option<_>>()?,
-                    origin + offset as i128,
-                    period,
-                )
-                .map(Some)
-            };
-            if let Some(mut classes) = (0..period).map(class).collect::<Option<Vec<_>>>() {
-                classes.rotate_right((origin % period as i128) as usize);
-                return Ok(Some(Self { classes }));
+            let members = values.len() / period;
+            budget.spend((members * MAX_DEGREE) as u64 * work::QUEUE_STEP)?;
+            let degree = MAX_DEGREE.min(members - SPARE - 1);
+            if let Some(fit) = Self::of_shape(values, origin, period, degree) {
+                return Ok(Some(fit));
             }
         }
         Ok(None)
+    }
+
+    /// The one through `values` whose period divides `period`, with at most this degree.
+    pub(super) fn of_shape(
+        values: &[Value],
+        origin: i128,
+        period: usize,
+        degree: usize,
+    ) -> Option<Self> {
+        let mut classes = Vec::new();
+        for offset in 0..period {
+            let members = || values.iter().skip(offset).step_by(period);
+            if members().all(Option::is_none) {
+                classes.push(None);
+                continue;
+            }
+            let numbers = members().cloned().collect::<Option<Vec<BigInt>>>()?;
+            let differences = leading_differences(numbers, degree + 1)?;
+            let first = origin + offset as i128;
+            classes.push(Some(Polynomial::from_differences(
+                &differences,
+                first,
+                period,
+            )));
+        }
+        classes.rotate_right(residue(origin, period));
+        let repeats = |&least: &usize| {
+            period.is_multiple_of(least) && classes[least..] == classes[..period - least]
+        };
+        classes.truncate((1..period).find(repeats).unwrap_or(period));
+        Some(Self { classes })
     }
 
     pub fn period(&self) -> usize {
@@ -116,23 +70,22 @@ impl QuasiPolynomial {
 
     /// The most coefficients that a class has.
     pub(super) fn width(&self) -> usize {
-        self.classes
-            .iter()
-            .flatten()
-            .map(|polynomial| polynomial.numerator.len())
-            .max()
-            .unwrap_or(1)
+        let widths = self.classes.iter().flatten().map(|c| c.numerator.len());
+        widths.max().unwrap_or(1)
     }
 
     pub(super) fn at(&self, n: i128) -> Value {
-        self.classes[(n % self.period() as i128) as usize]
-            .as_ref()
-            .map(|polynomial| polynomial.at(n))
+        let class = self.classes[residue(n, self.period())].as_ref();
+        class.map(|polynomial| polynomial.at(n))
     }
 
     pub(super) fn gives(&self, n: i128, value: &Value) -> bool {
         self.at(n) == *value
     }
+}
+
+fn residue(n: i128, period: usize) -> usize {
+    n.rem_euclid(period as i128) as usize
 }
 
 #[cfg(test)]
@@ -162,6 +115,16 @@ mod tests {
                     .all(|n| quasi.gives(n, &term(n).map(BigInt::from)))
             );
         }
+    }
+
+    #[test]
+    fn a_known_shape_needs_no_spare_terms_and_is_cut_to_its_least_period() {
+        let term = |n: i128| Some(BigInt::from(n * n / 2));
+        let values: Vec<Value> = (7..7 + 12 * 3).map(term).collect();
+        let quasi = QuasiPolynomial::of_shape(&values, 7, 12, 2).unwrap();
+        assert_eq!(quasi.period(), 2);
+        assert!((0..100).all(|n| quasi.gives(n, &term(n))));
+        assert_eq!(QuasiPolynomial::of_shape(&values, 7, 12, 1), None);
     }
 
     #[test]

@@ -1,41 +1,41 @@
-//! A formula and its generating function, as people write them.
+//! A formula as people write it, and as OEIS, PARI and sympy read it.
 
 use std::fmt;
 
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
-use piecewalk_core::budget::Budget;
-use piecewalk_core::budget::work;
+use piecewalk_core::budget::{Budget, work};
 use piecewalk_core::error::Result;
+use rustc_hash::FxHashMap;
 
-use super::quasi::Polynomial;
-use super::{Formula, Law, signed};
+use super::formula::{Formula, Law};
+use super::polynomial::Polynomial;
+use super::quasi::QuasiPolynomial;
+use super::recurrence::Recurrence;
+use super::terms::signed;
 
-/// `3a - b + 2` from coefficients with their symbols. `times` stands between the two.
+const TIMES: &str = "*";
+
+/// `3*a - b + 2` from coefficients with their symbols. `times` stands between the two.
 pub fn sum<'a>(terms: impl Iterator<Item = (&'a BigInt, String)>, times: &str) -> String {
-    let mut text = String::new();
-    for (coefficient, symbol) in terms.filter(|(coefficient, _)| !coefficient.is_zero()) {
-        text += match (text.is_empty(), coefficient.is_negative()) {
-            (true, false) => "",
-            (true, true) => "-",
-            (false, false) => " + ",
-            (false, true) => " - ",
-        };
-        text += &match coefficient.abs() {
-            size if symbol.is_empty() => size.to_string(),
-            size if size.is_one() => symbol,
-            size => format!("{size}{times}{symbol}"),
-        };
-    }
-    if text.is_empty() { "0".into() } else { text }
+    let terms = terms.filter(|(coefficient, _)| !coefficient.is_zero());
+    added(terms.map(|(coefficient, symbol)| {
+        let sign = if coefficient.is_negative() { "-" } else { "" };
+        match coefficient.abs() {
+            size if symbol.is_empty() => format!("{sign}{size}"),
+            size if size.is_one() => format!("{sign}{symbol}"),
+            size => format!("{sign}{size}{times}{symbol}"),
+        }
+    }))
 }
 
-fn power(variable: char, exponent: i128) -> String {
-    match exponent {
-        0 => String::new(),
-        1 => variable.into(),
-        _ => format!("{variable}^{exponent}"),
-    }
+/// Joins terms, each of which may begin with a minus.
+pub fn added(terms: impl Iterator<Item = String>) -> String {
+    let joined = terms.reduce(|text, term| match term.strip_prefix('-') {
+        Some(size) => text + " - " + size,
+        None => text + " + " + &term,
+    });
+    joined.unwrap_or("0".into())
 }
 
 pub fn bracketed(sum: String) -> String {
@@ -46,124 +46,185 @@ pub fn bracketed(sum: String) -> String {
     }
 }
 
-impl fmt::Display for Polynomial {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let top = sum(
-            self.numerator
-                .iter()
-                .enumerate()
-                .rev()
-                .map(|(at, c)| (c, power('n', at as i128))),
-            "",
-        );
-        if self.denominator.is_one() {
-            f.write_str(&top)
-        } else {
-            write!(f, "{}/{}", bracketed(top), self.denominator)
-        }
+fn power(variable: char, exponent: i128) -> String {
+    match exponent {
+        0 => String::new(),
+        1 => variable.into(),
+        _ => format!("{variable}^{exponent}"),
     }
 }
 
-/// One line for each residue class with a route, or the recurrence and then its first terms.
-impl fmt::Display for Formula {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let from = self.valid_from();
-        let lines: Vec<String> = match &self.law {
-            Law::Quasi(quasi) => {
-                let line = |(residue, class): (usize, &Option<Polynomial>)| match quasi.period() {
-                    1 => Some(format!("{} for n >= {from}", class.as_ref()?)),
-                    period => Some(format!(
-                        "{} for n >= {from}, n mod {period} = {residue}",
-                        class.as_ref()?
-                    )),
-                };
-                let mut lines: Vec<String> =
-                    quasi.classes.iter().enumerate().filter_map(line).collect();
-                let other = if lines.is_empty() { "" } else { "all other " };
-                lines.extend(
-                    quasi
-                        .classes
-                        .contains(&None)
-                        .then(|| format!("no route for {other}n >= {from}")),
-                );
-                lines
-            }
-            Law::Recurrence(weights) => {
-                let law = sum(
-                    weights
-                        .iter()
-                        .zip(1..)
-                        .map(|(weight, back)| (weight, format!("a(n-{back})"))),
-                    "",
-                );
-                let first: Vec<String> = self
-                    .exceptions()
-                    .map(|(n, value)| format!("a({n}) = {}", signed(value)))
-                    .collect();
-                vec![format!("a(n) = {law} for n >= {from}"), first.join(", ")]
-            }
-        };
-        f.write_str(&lines.join("\n"))
+/// Whole coefficients as a polynomial in `n`, from the top.
+fn in_n(coefficients: &[BigInt], times: &str) -> String {
+    let terms = coefficients.iter().enumerate().rev();
+    sum(terms.map(|(at, c)| (c, power('n', at as i128))), times)
+}
+
+fn fraction(polynomial: &Polynomial, times: &str) -> String {
+    let top = in_n(&polynomial.numerator, times);
+    match polynomial.denominator.is_one() {
+        true => top,
+        false => format!("{}/{}", bracketed(top), polynomial.denominator),
     }
+}
+
+/// A polynomial times a symbol, with its sign in front.
+fn product(coefficients: &[BigInt], symbol: String, times: &str) -> String {
+    if coefficients.len() == 1 {
+        return sum([(&coefficients[0], symbol)].into_iter(), times);
+    }
+    let is_negative = coefficients.last().is_some_and(Signed::is_negative);
+    let sign = if is_negative { "-" } else { "" };
+    let flipped = |c: &BigInt| if is_negative { -c } else { c.clone() };
+    let factor = in_n(&Vec::from_iter(coefficients.iter().map(flipped)), times);
+    format!("{sign}{}{times}{symbol}", bracketed(factor))
+}
+
+/// `a(n)` in terms of those before it.
+fn solved(recurrence: &Recurrence, times: &str) -> String {
+    let lags = recurrence.weights.iter().zip(1..);
+    let used = lags.filter(|(weight, _)| !weight.is_empty());
+    let products = used.map(|(weight, lag)| product(weight, format!("a(n-{lag})"), times));
+    let products: Vec<String> = products.collect();
+    let is_single = products.len() == 1;
+    let top = added(products.into_iter());
+    let divisor = in_n(&recurrence.divisor, times);
+    let top = match divisor.as_str() {
+        "1" => return top,
+        _ if is_single => top,
+        _ => format!("({top})"),
+    };
+    match divisor.contains([' ', '*']) {
+        true => format!("{top}/({divisor})"),
+        false => format!("{top}/{divisor}"),
+    }
+}
+
+/// The commonest polynomial, plus for each other class its difference times a term that is 1 in
+/// that class and 0 elsewhere.
+fn with_floors(quasi: &QuasiPolynomial) -> String {
+    let no_route = Polynomial::constant(-1);
+    let classes = quasi
+        .classes
+        .iter()
+        .map(|c| c.as_ref().unwrap_or(&no_route));
+    let mut uses: FxHashMap<&Polynomial, usize> = FxHashMap::default();
+    classes
+        .clone()
+        .for_each(|c| *uses.entry(c).or_default() += 1);
+    let commonest = classes.clone().rev().max_by_key(|class| uses[class]);
+    let commonest = commonest.unwrap_or(&no_route);
+    let period = quasi.period();
+    let floor = |less: usize| match less {
+        0 => format!("floor(n/{period})"),
+        _ => format!("floor((n-{less})/{period})"),
+    };
+    let correction = |(residue, class): (usize, &Polynomial)| {
+        let difference = class.minus(commonest);
+        let indicator = format!("({} - {})", floor(residue), floor(residue + 1));
+        let top = product(&difference.numerator, indicator, TIMES);
+        match difference.denominator.is_one() {
+            true => top,
+            false => format!("{top}/{}", difference.denominator),
+        }
+    };
+    let others = classes.enumerate().filter(|(_, class)| *class != commonest);
+    let main = fraction(commonest, TIMES);
+    added([main].into_iter().chain(others.map(correction)))
 }
 
 impl Formula {
-    /// The sum of `a(n) x^n` over the valid `n`, with -1 for no route.
-    pub fn generating_function(&self, budget: &Budget) -> Result<String> {
-        let in_x = |coefficients: &[BigInt], lowest: i128| {
-            bracketed(sum(
-                coefficients
-                    .iter()
-                    .zip(lowest..)
-                    .map(|(c, exponent)| (c, power('x', exponent))),
-                "*",
-            ))
-        };
-        let (factor, repeats): (Vec<BigInt>, usize) = match &self.law {
-            Law::Quasi(quasi) => {
-                let gap = vec![BigInt::ZERO; quasi.period() - 1];
-                (
-                    [vec![BigInt::one()], gap, vec![-BigInt::one()]].concat(),
-                    quasi.width(),
-                )
+    /// One expression for the value from `valid_from` on, with -1 for no route.
+    pub fn expression(&self) -> String {
+        match &self.law {
+            Law::Quasi(quasi) => with_floors(quasi),
+            Law::Recurrence(recurrence) => solved(recurrence, TIMES),
+        }
+    }
+
+    /// The law on one line. Where coefficients are numbers, they stand before their symbols with
+    /// no sign between.
+    pub fn summary(&self) -> String {
+        let has_polynomials = matches!(&self.law, Law::Recurrence(r) if r.constants().is_none());
+        self.lines(if has_polynomials { TIMES } else { "" })
+            .join("; ")
+    }
+
+    /// One line for each residue class with a route, or the recurrence and then its first terms.
+    fn lines(&self, times: &str) -> Vec<String> {
+        let from = self.valid_from();
+        let quasi = match &self.law {
+            Law::Quasi(quasi) => quasi,
+            Law::Recurrence(recurrence) => {
+                let first = self.exceptions();
+                let first = first.map(|(n, value)| format!("a({n}) = {}", signed(value)));
+                let law = format!("a(n) = {} for n >= {from}", solved(recurrence, times));
+                return vec![law, Vec::from_iter(first).join(", ")];
             }
-            Law::Recurrence(weights) => (
-                [BigInt::one()]
-                    .into_iter()
-                    .chain(weights.iter().map(|w| -w))
-                    .collect(),
-                1,
-            ),
         };
+        let period = quasi.period();
+        let mut lines = Vec::new();
+        for (residue, class) in quasi.classes.iter().enumerate() {
+            let Some(class) = class else { continue };
+            let line = format!("{} for n >= {from}", fraction(class, times));
+            lines.push(match period {
+                1 => line,
+                _ => format!("{line}, n mod {period} = {residue}"),
+            });
+        }
+        if lines.len() < period {
+            let other = if lines.is_empty() { "" } else { "all other " };
+            lines.push(format!("no route for {other}n >= {from}"));
+        }
+        lines
+    }
+
+    /// The sum of `a(n) x^n` over the valid `n`, with -1 for no route, where that is rational.
+    pub fn generating_function(&self, budget: &Budget) -> Result<Option<String>> {
+        let mut factor = vec![BigInt::one()];
+        let mut repeats = 1;
         // The denominator cancels every term from here on.
-        let count = match self.law {
-            Law::Quasi(_) => self.early.len() + (factor.len() - 1) * repeats,
-            Law::Recurrence(_) => self.early.len(),
-        };
-        let mut numerator = self.series(count);
-        let lags: Vec<(usize, &BigInt)> = factor
-            .iter()
-            .enumerate()
-            .filter(|(_, c)| !c.is_zero())
-            .collect();
+        let mut count = self.early.len();
+        match &self.law {
+            Law::Quasi(quasi) => {
+                factor.resize(quasi.period(), BigInt::ZERO);
+                factor.push(-BigInt::one());
+                repeats = quasi.width();
+                count += quasi.period() * repeats;
+            }
+            Law::Recurrence(recurrence) => match recurrence.constants() {
+                Some(weights) => factor.extend(weights.iter().map(|weight| -weight)),
+                None => return Ok(None),
+            },
+        }
+        let mut numerator = self.series(count, budget)?;
+        let lags = factor.iter().enumerate().filter(|(_, c)| !c.is_zero());
+        let lags: Vec<(usize, &BigInt)> = lags.collect();
         for _ in 0..repeats {
             for index in (0..count).rev() {
                 budget.spend(work::HASHED_MOVE * lags.len() as u64)?;
-                numerator[index] = lags
-                    .iter()
-                    .filter_map(|&(lag, c)| Some(c * &numerator[index.checked_sub(lag)?]))
-                    .sum();
+                let in_reach = lags.iter().take_while(|&&(lag, _)| lag <= index);
+                numerator[index] = in_reach.map(|&(lag, c)| c * &numerator[index - lag]).sum();
             }
         }
-        let exponent = if repeats > 1 {
-            format!("^{repeats}")
-        } else {
-            String::new()
+        let in_x = |coefficients: &[BigInt], lowest: i128| {
+            let powers = (lowest..).map(|exponent| power('x', exponent));
+            bracketed(sum(coefficients.iter().zip(powers), TIMES))
         };
-        Ok(format!(
-            "{}/{}{exponent}",
-            in_x(&numerator, self.first),
-            in_x(&factor, 0)
-        ))
+        let mut text = format!("{}/{}", in_x(&numerator, self.first), in_x(&factor, 0));
+        if repeats > 1 {
+            text += &format!("^{repeats}");
+        }
+        Ok(Some(text))
+    }
+}
+
+/// The law, and then whether it is proved or how far it was checked.
+impl fmt::Display for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for line in self.lines(TIMES) {
+            writeln!(f, "{line}")?;
+        }
+        write!(f, "{}: {}", self.evidence.status(), self.evidence.details())
     }
 }

@@ -1,0 +1,271 @@
+//! Tests a law against the exact engines, far beyond the terms that it was made from.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use piecewalk_core::error::{Error, Result};
+use piecewalk_text::words::counted;
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use super::events::Events;
+use crate::one::terms::{Term, Terms, Value, signed};
+use crate::one::validity::bisect;
+
+/// The effort allowed for one batch of the terms that the check needs.
+const NEEDED_EFFORT: u64 = 20_000_000_000;
+/// For one term that only takes the check further.
+const FURTHER_EFFORT: u64 = 200_000_000;
+/// For all the doubtful windows together.
+const DOUBTFUL_EFFORT: u64 = 500_000_000;
+/// Terms in a row are asked for together, so that they can share a search.
+const BATCH: i128 = 256;
+/// A check must pass the bound, the last event and the largest number by this factor.
+const CLEARANCE: i128 = 4;
+
+/// A law under test. Here and below, every place is an index.
+pub trait Claim {
+    /// The values are residues, if there is one.
+    fn modulus(&self) -> Option<u64>;
+
+    /// How many indices in a row it takes to try every case of the law.
+    fn period(&self) -> i128;
+
+    /// The last index at which it can be evaluated.
+    fn last(&self) -> i128;
+
+    fn at(&mut self, index: i128) -> Result<Value>;
+}
+
+pub enum Verdict {
+    /// With what was checked.
+    Holds(String),
+    /// With the index of the first wrong value that was found, and the story for a refusal.
+    Breaks(i128, Error),
+}
+
+/// Why a run of terms does not confirm the claim.
+enum Setback {
+    Wrong(i128, Term),
+    /// The engines cannot reach this index.
+    Unreachable(i128),
+}
+
+pub struct Check<'c, 'a, 'p> {
+    terms: &'c mut Terms<'a, 'p>,
+    claim: &'c mut dyn Claim,
+    events: &'c Events,
+    /// Every index below this has been tested.
+    unbroken: i128,
+    /// The later ones that have been.
+    scattered: BTreeSet<i128>,
+}
+
+impl<'c, 'a, 'p> Check<'c, 'a, 'p> {
+    /// The claim gives the known terms from `threshold` on.
+    pub fn run(
+        terms: &'c mut Terms<'a, 'p>,
+        claim: &'c mut dyn Claim,
+        events: &'c Events,
+        threshold: usize,
+    ) -> Result<Verdict> {
+        // The law itself is left out of each refusal, so that no false formula is ever shown.
+        let fits = format!(
+            "a formula fits every n from {} to {}",
+            terms.n(threshold),
+            terms.n(terms.len() - 1)
+        );
+        let mut check = Self {
+            unbroken: terms.len() as i128,
+            scattered: BTreeSet::new(),
+            terms,
+            claim,
+            events,
+        };
+        let doubt = match (check.first_setback()?, events.gap) {
+            (None, None) => return Ok(Verdict::Holds(check.summary())),
+            (None, Some(gap)) => gap.into(),
+            (Some(Setback::Unreachable(index)), _) => {
+                format!("no exact method reaches n = {} to check it", check.n(index))
+            }
+            (Some(Setback::Wrong(index, term)), _) => return check.broken(index, term, &fits),
+        };
+        Err(Error::limit(format!("{fits}, but {doubt}")))
+    }
+
+    fn n(&self, index: i128) -> i128 {
+        self.terms.n(0) + index
+    }
+
+    fn first_setback(&mut self) -> Result<Option<Setback>> {
+        let Events { bound, far, .. } = self.events;
+        let last = self.claim.last();
+        let last_event = far.last().map_or(self.events.near, |window| window.end - 1);
+        if last_event > last {
+            return Ok(Some(Setback::Unreachable(last_event)));
+        }
+        let in_a_row = last.min(self.events.near + bound.width);
+        let needed = last.min(CLEARANCE * in_a_row.max(last_event).max(bound.extent));
+        let singles = self.spread().into_iter().chain([needed]);
+        let mut windows: Vec<_> = singles.map(|index| index..index + 1).collect();
+        windows.extend(far.iter().cloned());
+        windows.push(0..in_a_row);
+        windows.sort_by_key(|window| window.start);
+        let budget = self.terms.budget;
+        for (done, window) in windows.iter().enumerate() {
+            budget.report(
+                "checking the formula",
+                done as u128,
+                Some(windows.len() as u128),
+            );
+            let is_needed = window.start <= needed;
+            let effort = if is_needed {
+                NEEDED_EFFORT
+            } else {
+                FURTHER_EFFORT
+            };
+            let before = budget.spent();
+            match self.test(window.clone(), effort)? {
+                Some(Setback::Unreachable(_)) if !is_needed => break,
+                Some(setback) => return Ok(Some(setback)),
+                // The next is about twice as far, and several times the work.
+                None if window.end > needed && budget.spent() - before > FURTHER_EFFORT / 4 => {
+                    break;
+                }
+                None => {}
+            }
+        }
+        let end = self.reached() + 1;
+        match self.test(end - self.claim.period()..end, NEEDED_EFFORT)? {
+            None => self.test_doubtful(),
+            setback => Ok(setback),
+        }
+    }
+
+    fn test_doubtful(&mut self) -> Result<Option<Setback>> {
+        let budget = self.terms.budget;
+        let spent_at_most = budget.spent().saturating_add(DOUBTFUL_EFFORT);
+        let end = self.reached() + 1;
+        for window in &self.events.doubtful {
+            for from in (window.start.max(0)..window.end.min(end)).step_by(BATCH as usize) {
+                let effort = spent_at_most.saturating_sub(budget.spent());
+                match self.test(from..window.end.min(end).min(from + BATCH), effort / 2)? {
+                    Some(Setback::Unreachable(_)) => break,
+                    Some(wrong) => return Ok(Some(wrong)),
+                    None => {}
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The last index, one by each power of two with the residues taking turns, and one at random
+    /// in every fourth octave.
+    fn spread(&self) -> BTreeSet<i128> {
+        let last = self.claim.last();
+        let mut random = ChaCha8Rng::seed_from_u64(0);
+        let mut indices = BTreeSet::from([last]);
+        for exponent in 0..60 {
+            let power: i128 = 1 << exponent;
+            indices.insert(power + (exponent - power).rem_euclid(self.claim.period()));
+            if exponent % 4 == 3 {
+                indices.insert(power + i128::from(random.next_u64()) % power);
+            }
+        }
+        indices.retain(|&index| index <= last);
+        indices
+    }
+
+    fn reached(&self) -> i128 {
+        self.scattered.last().copied().unwrap_or(self.unbroken - 1)
+    }
+
+    /// Tests those of a window that have not been tested. Each batch may take the effort.
+    fn test(&mut self, window: Range<i128>, effort: u64) -> Result<Option<Setback>> {
+        let mut from = window.start.max(self.unbroken);
+        while from < window.end {
+            let tested = self.scattered.range(from..).next().copied();
+            let end = tested
+                .unwrap_or(window.end)
+                .min(window.end)
+                .min(from + BATCH);
+            if end == from {
+                from += 1;
+                continue;
+            }
+            if let Some(setback) = self.compare(from..end, effort)? {
+                return Ok(Some(setback));
+            }
+            self.scattered.extend(from..end);
+            while self.scattered.remove(&self.unbroken) {
+                self.unbroken += 1;
+            }
+            from = end.max(self.unbroken);
+        }
+        Ok(None)
+    }
+
+    fn compare(&mut self, batch: Range<i128>, effort: u64) -> Result<Option<Setback>> {
+        let range = self.n(batch.start)..self.n(batch.end);
+        let Some(terms) = self.terms.probe(range, self.claim.modulus(), effort)? else {
+            return Ok(Some(Setback::Unreachable(batch.end - 1)));
+        };
+        for (index, term) in batch.zip(terms) {
+            if term != Ok(self.claim.at(index)?) {
+                return Ok(Some(Setback::Wrong(index, term)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Traces a break back, within its residue class, toward the last index that was right.
+    fn broken(&mut self, mut index: i128, mut term: Term, fits: &str) -> Result<Verdict> {
+        let right = self.scattered.range(..index).next_back();
+        let right = right.copied().unwrap_or(self.unbroken - 1);
+        let period = self.claim.period();
+        let found = index;
+        bisect((right - found).div_euclid(period), 0, |steps| {
+            let earlier = found + steps * period;
+            let setback = self.compare(earlier..earlier + 1, NEEDED_EFFORT)?;
+            let Some(Setback::Wrong(_, wrong)) = setback else {
+                return Ok(false);
+            };
+            index = earlier;
+            term = wrong;
+            Ok(true)
+        })?;
+        let n = self.n(index);
+        let claimed = signed(&self.claim.at(index)?);
+        let detail = match (term, self.claim.modulus()) {
+            (Err(why), _) => format!(", where the query is invalid ({why})"),
+            (Ok(value), None) => {
+                format!(
+                    ", where it gives {claimed} and the answer is {}",
+                    signed(&value)
+                )
+            }
+            (Ok(_), Some(_)) => String::new(),
+        };
+        let story = format!("{fits} and each n tried below {n}, but breaks at n = {n}{detail}");
+        Ok(Verdict::Breaks(index, Error::limit(story)))
+    }
+
+    fn summary(&self) -> String {
+        let exact = self.terms.len() as i128;
+        let mut summary = format!("every n up to {}", self.n(self.unbroken - 1));
+        if !self.scattered.is_empty() {
+            let more = counted(self.scattered.len(), "larger value");
+            summary += &format!(", and {more} up to {}", self.n(self.reached()));
+        }
+        if self.claim.period() > 1 {
+            summary += " in every residue class";
+        }
+        if !self.events.far.is_empty() {
+            summary += ", among them those round far edges, obstacles and alignments";
+        }
+        if self.claim.modulus().is_some() {
+            summary += &format!(" (past n = {}, modulo a prime)", self.n(exact - 1));
+        }
+        summary
+    }
+}
