@@ -16,8 +16,11 @@ use crate::one::validity::bisect;
 const NEEDED_EFFORT: u64 = 20_000_000_000;
 /// For one term that only takes the check further.
 const FURTHER_EFFORT: u64 = 200_000_000;
-/// For all the doubtful windows together.
-const DOUBTFUL_EFFORT: u64 = 500_000_000;
+/// Where no engine reaches the last index, the work grows with `n`, and so does the memory. The
+/// check then goes no further once a term has taken this much.
+const COSTLY_TERM: u64 = 4_000_000;
+/// For each of the three optional parts: going further, every residue class, the doubtful windows.
+const PART_EFFORT: u64 = 400_000_000;
 /// Terms in a row are asked for together, so that they can share a search.
 const BATCH: i128 = 256;
 /// A check must pass the bound, the last event and the largest number by this factor.
@@ -51,6 +54,12 @@ enum Setback {
     Unreachable(i128),
 }
 
+impl Setback {
+    fn is_wrong(&self) -> bool {
+        matches!(self, Self::Wrong(..))
+    }
+}
+
 pub struct Check<'c, 'a, 'p> {
     terms: &'c mut Terms<'a, 'p>,
     claim: &'c mut dyn Claim,
@@ -59,6 +68,8 @@ pub struct Check<'c, 'a, 'p> {
     unbroken: i128,
     /// The later ones that have been.
     scattered: BTreeSet<i128>,
+    /// Whether those hold every residue class at their far end.
+    has_far_classes: bool,
 }
 
 impl<'c, 'a, 'p> Check<'c, 'a, 'p> {
@@ -78,6 +89,7 @@ impl<'c, 'a, 'p> Check<'c, 'a, 'p> {
         let mut check = Self {
             unbroken: terms.len() as i128,
             scattered: BTreeSet::new(),
+            has_far_classes: false,
             terms,
             claim,
             events,
@@ -98,65 +110,96 @@ impl<'c, 'a, 'p> Check<'c, 'a, 'p> {
     }
 
     fn first_setback(&mut self) -> Result<Option<Setback>> {
-        let Events { bound, far, .. } = self.events;
+        let Events {
+            bound, far, near, ..
+        } = self.events;
         let last = self.claim.last();
-        let last_event = far.last().map_or(self.events.near, |window| window.end - 1);
+        let last_event = far.last().map_or(*near, |window| window.end - 1);
         if last_event > last {
             return Ok(Some(Setback::Unreachable(last_event)));
         }
-        let in_a_row = last.min(self.events.near + bound.width);
+        let in_a_row = last.min(near + bound.width);
         let needed = last.min(CLEARANCE * in_a_row.max(last_event).max(bound.extent));
-        let singles = self.spread().into_iter().chain([needed]);
+        let mut nearer = self.spread();
+        let further = nearer.split_off(&(needed + 1));
+        let singles = nearer.into_iter().chain([needed]);
         let mut windows: Vec<_> = singles.map(|index| index..index + 1).collect();
-        windows.extend(far.iter().cloned());
-        windows.push(0..in_a_row);
+        windows.extend(far.iter().cloned().chain(std::iter::once(0..in_a_row)));
         windows.sort_by_key(|window| window.start);
-        let budget = self.terms.budget;
         for (done, window) in windows.iter().enumerate() {
-            budget.report(
-                "checking the formula",
-                done as u128,
-                Some(windows.len() as u128),
-            );
-            let is_needed = window.start <= needed;
-            let effort = if is_needed {
-                NEEDED_EFFORT
-            } else {
-                FURTHER_EFFORT
-            };
-            let before = budget.spent();
-            match self.test(window.clone(), effort)? {
-                Some(Setback::Unreachable(_)) if !is_needed => break,
-                Some(setback) => return Ok(Some(setback)),
-                // The next is about twice as far, and several times the work.
-                None if window.end > needed && budget.spent() - before > FURTHER_EFFORT / 4 => {
-                    break;
-                }
-                None => {}
+            let total = Some(windows.len() as u128);
+            self.terms
+                .budget
+                .report("checking the formula", done as u128, total);
+            if let Some(setback) = self.test(window.clone(), NEEDED_EFFORT)? {
+                return Ok(Some(setback));
             }
         }
-        let end = self.reached() + 1;
-        match self.test(end - self.claim.period()..end, NEEDED_EFFORT)? {
-            None => self.test_doubtful(),
-            setback => Ok(setback),
+        let mut setback = self.test_further(further)?;
+        for part in [Self::test_classes, Self::test_doubtful] {
+            setback = if setback.is_some() {
+                setback
+            } else {
+                part(self)?
+            };
         }
+        Ok(setback)
+    }
+
+    /// Climbs toward the last index, as far as an allowance of work goes.
+    fn test_further(&mut self, indices: BTreeSet<i128>) -> Result<Option<Setback>> {
+        let budget = self.terms.budget;
+        let last = self.claim.last();
+        let at_last = self.compare(last..last + 1, 4 * FURTHER_EFFORT)?;
+        let is_open = !matches!(at_last, Some(Setback::Unreachable(_)));
+        let spent_at_most = budget.spent().saturating_add(PART_EFFORT);
+        for index in indices {
+            let before = budget.spent();
+            match self.test(index..index + 1, FURTHER_EFFORT)? {
+                Some(Setback::Unreachable(_)) => break,
+                Some(wrong) => return Ok(Some(wrong)),
+                None => {}
+            }
+            let is_costly = !is_open && budget.spent() - before > COSTLY_TERM;
+            if is_costly || budget.spent() > spent_at_most {
+                break;
+            }
+        }
+        if at_last.is_none() && last >= self.unbroken {
+            self.scattered.insert(last);
+        }
+        Ok(at_last.filter(|_| is_open))
+    }
+
+    /// Tries every case of the law at the largest indices that were reached, if that is affordable.
+    fn test_classes(&mut self) -> Result<Option<Setback>> {
+        let end = self.reached() + 1;
+        let setback = self.test_within(end - self.claim.period()..end, PART_EFFORT)?;
+        self.has_far_classes = setback.is_none();
+        Ok(setback.filter(Setback::is_wrong))
     }
 
     fn test_doubtful(&mut self) -> Result<Option<Setback>> {
         let budget = self.terms.budget;
-        let spent_at_most = budget.spent().saturating_add(DOUBTFUL_EFFORT);
+        let spent_at_most = budget.spent().saturating_add(PART_EFFORT);
         let end = self.reached() + 1;
         for window in &self.events.doubtful {
-            for from in (window.start.max(0)..window.end.min(end)).step_by(BATCH as usize) {
-                let effort = spent_at_most.saturating_sub(budget.spent());
-                match self.test(from..window.end.min(end).min(from + BATCH), effort / 2)? {
-                    Some(Setback::Unreachable(_)) => break,
-                    Some(wrong) => return Ok(Some(wrong)),
-                    None => {}
-                }
+            // Half of what is left is kept for the later windows.
+            let effort = spent_at_most.saturating_sub(budget.spent()) / 2;
+            let setback = self.test_within(window.start..window.end.min(end), effort)?;
+            if let Some(wrong) = setback.filter(Setback::is_wrong) {
+                return Ok(Some(wrong));
             }
         }
         Ok(None)
+    }
+
+    /// Tests a window as far as one effort goes for all of it.
+    fn test_within(&mut self, window: Range<i128>, effort: u64) -> Result<Option<Setback>> {
+        let budget = self.terms.budget;
+        let out_of_reach = Some(Setback::Unreachable(window.end - 1));
+        let outcome = budget.attempt(effort, || self.test(window, effort))?;
+        Ok(outcome.unwrap_or(out_of_reach))
     }
 
     /// The last index, one by each power of two with the residues taking turns, and one at random
@@ -257,7 +300,7 @@ impl<'c, 'a, 'p> Check<'c, 'a, 'p> {
             let more = counted(self.scattered.len(), "larger value");
             summary += &format!(", and {more} up to {}", self.n(self.reached()));
         }
-        if self.claim.period() > 1 {
+        if self.claim.period() > 1 && self.has_far_classes {
             summary += " in every residue class";
         }
         if !self.events.far.is_empty() {
