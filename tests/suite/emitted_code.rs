@@ -227,6 +227,36 @@ fn a_modulus_that_a_recurrence_cannot_divide_by_is_refused_in_fixed_width() {
 }
 
 #[test]
+fn a_proof_passes_and_fails_once_the_formula_is_changed() {
+    let exit_code = |program: &str| {
+        printed("py", program, |source, _| {
+            let run = Command::new("python3").arg(source).output().unwrap();
+            format!("{:?}", run.status.code())
+        })
+    };
+    for (words, right, wrong) in [
+        (
+            "solve --piece ferz --goal 3,k-1",
+            "return n - 1",
+            "return n + 1",
+        ),
+        (
+            "reach --piece wazir --start 5,5 --distance n",
+            "return 4 * n",
+            "return 5 * n",
+        ),
+    ] {
+        let proof = emitted(words, "proof");
+        assert_eq!(exit_code(&proof), "Some(0)", "{proof}");
+        assert_eq!(
+            exit_code(&proof.replace(right, wrong)),
+            "Some(1)",
+            "{proof}"
+        );
+    }
+}
+
+#[test]
 fn test_data_catches_a_missed_exception_and_a_float() {
     let lines = emitted("solve --piece knight --goal n,n", "tests");
     let pair = |line: &str| {

@@ -19,6 +19,11 @@ pub struct QuasiPolynomial {
 }
 
 impl QuasiPolynomial {
+    pub(super) fn zero() -> Self {
+        let classes = vec![Some(Polynomial::constant(0))];
+        Self { classes }
+    }
+
     /// The one of least period that gives all of `values`, which begin at `origin`, with some
     /// of them to spare.
     pub(super) fn fit(values: &[Value], origin: i128, budget: &Budget) -> Result<Option<Self>> {

@@ -11,6 +11,7 @@ use super::events::Events;
 use crate::one::family::Family;
 use crate::one::formula::{Evidence, Formula, Law};
 use crate::one::guess;
+use crate::one::quasi::QuasiPolynomial;
 use crate::one::recurrence::{Recurrence, Residues};
 use crate::one::terms::{Terms, Value};
 use crate::one::validity::FEWEST_VALID;
@@ -66,7 +67,10 @@ pub fn find(family: &Family, events: &Events, terms: &mut Terms) -> Result<Formu
         let from = settled + (terms.len() - settled) / SKIPPED_SHARE;
         if let Some(recurrence) = guessed(terms, from.max(terms.past_invalid()))? {
             let mut run = run_of(&recurrence, terms);
-            let law = Law::Recurrence(recurrence);
+            let law = match recurrence.order() {
+                0 => Law::Quasi(QuasiPolynomial::zero()),
+                _ => Law::Recurrence(recurrence),
+            };
             let threshold = law.threshold(terms)?;
             match Check::run(terms, &mut run, events, threshold)? {
                 Verdict::Holds(evidence) => {

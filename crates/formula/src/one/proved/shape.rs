@@ -44,7 +44,9 @@ impl Proof {
     /// How many terms fix the law.
     pub fn needed_terms(&self) -> Result<usize> {
         let tail = match self.shape {
-            Shape::Quasi { period, degree } => period * (degree as i128 + 1) + WITNESSES,
+            Shape::Quasi { period, degree } => {
+                period.min(MAX_TERMS as i128) * (degree as i128 + 1) + WITNESSES
+            }
             // Two sequences with recurrences of order s are the same if they share 2s terms.
             Shape::Linear { order } => 2 * order as i128 + SURPLUS,
         };

@@ -34,6 +34,14 @@ fn along(family: &Family, goal: Track) -> Option<Proof> {
     if forward.row.abs() + forward.col.abs() != 1 || !table.moves.iter().all(is_forward) {
         return None;
     }
+    // No edge may close in on the goal, however late.
+    let closes_in = |axis: usize| {
+        let last = family.edges[axis][1];
+        last.is_some_and(|last| last.slope < goal.0[axis].slope)
+    };
+    if (0..2).any(closes_in) {
+        return None;
+    }
     let is_endless = |m: &&MoveRule| m.range == StepLimit::Endless;
     let steps = |m: &MoveRule| if is_endless(&m) { 1 } else { m.range.steps() };
     let lengths = table.moves.iter().map(|m| forward.dot(m.step) * steps(m));
