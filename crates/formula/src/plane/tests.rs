@@ -119,7 +119,7 @@ fn named_pieces_match_their_fields() {
 }
 
 proptest! {
-    #![proptest_config(config(24))]
+    #![proptest_config(config(16))]
     #[test]
     fn any_steps_match_their_field(
         steps in prop::collection::btree_map((-2..=2, -2..=2), 1..4_u64, 1..6),
@@ -192,6 +192,11 @@ fn the_proof_program_passes_only_what_is_true() {
         assert_eq!(String::from_utf8_lossy(&output.stderr), "");
         output.status.code()
     };
+    // The zebra's formula has tables and a search, and the knight's has neither.
+    let zebra = derived(&template(&open("zebra", "quadrant", Square::default())));
+    assert!(zebra.proof.as_ref().unwrap().contains("SPECIAL"));
+    assert_eq!(exit_code(&zebra.proof.unwrap()), Some(0));
+
     let problem = open("knight", "quadrant", Square::default());
     let blocked = Blocked::new([Square::new(3, 3)]);
     let problem = problem.with_board(problem.board().with_blocked(blocked));

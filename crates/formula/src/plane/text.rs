@@ -31,12 +31,13 @@ pub fn text(rule: &Rule, way: &Point, variables: &[char]) -> String {
     let counter = if variables.contains(&'k') { "k0" } else { "k" };
 
     let variables: Vec<String> = variables.iter().map(char::to_string).collect();
-    let mut lines = vec![format!(
-        "f({}) is the first of these that applies:",
-        variables.join(", ")
-    )];
-    lines.extend(exceptions(&rule.exceptions, &at, counter));
+    let head = format!("f({})", variables.join(", "));
+    let mut lines = exceptions(&rule.exceptions, &at, counter);
     lines.extend(laws(&rule.cases, &at));
+    match &mut lines[..] {
+        [only] => *only = format!("{head} = {only}"),
+        _ => lines.insert(0, format!("{head} is the first of these that applies:")),
+    }
     if !names.is_empty() {
         lines.push(format!("where {}", names.join(" and ")));
     }

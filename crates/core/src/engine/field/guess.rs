@@ -90,7 +90,12 @@ fn threshold(
     budget: &Budget,
 ) -> Result<u32> {
     let in_view = tiles_within(window.trusted(), Offset::ZERO, ray.direction);
-    for along in (ray.threshold..in_view).rev() {
+    // Two steps from the last tiles leave the window, which tells nothing unless an edge is there.
+    let ends_at_edge = window
+        .costs(ray.direction * in_view.cast_signed())
+        .is_some();
+    let untold = if ends_at_edge { 0 } else { 2 * ray.period };
+    for along in (ray.threshold..in_view.saturating_sub(untold)).rev() {
         let first = ray.direction * along.cast_signed();
         let width = tiles_within(window.trusted(), first, across);
         budget.spend(work::SCAN * u64::from(width) * tile.len() as u64)?;

@@ -151,14 +151,21 @@ impl Field {
     /// end pose is cheapest on all of each cell. `None` if there are no such thresholds nearby.
     pub fn square_table(&self) -> Option<Table> {
         let delayed = |periods: u32| {
-            let later = |ray: Ray| ray.threshold.saturating_add(ray.period.saturating_mul(periods));
+            let later = |ray: Ray| {
+                ray.threshold
+                    .saturating_add(ray.period.saturating_mul(periods))
+            };
             let fan = self.table.fan.with_thresholds(later)?;
             (fan.cell_count() <= self.table.fan.cell_count().max(MOST_DELAYED_CELLS)).then_some(fan)
         };
         let mut fans = DELAYS.into_iter().map_while(delayed);
         fans.find_map(|fan| {
             let entries: Option<_> = fan.cells().map(|cell| self.cheapest_on(cell)).collect();
-            Some(Table { entries: entries?, fan, poses: 1 })
+            Some(Table {
+                entries: entries?,
+                fan,
+                poses: 1,
+            })
         })
     }
 

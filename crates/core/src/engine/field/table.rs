@@ -71,9 +71,14 @@ impl Table {
 
     /// The cones of some poses, cell by cell.
     pub fn cones<'a>(&'a self, poses: &'a [usize]) -> impl Iterator<Item = Cone> {
-        self.fan.cells().enumerate().flat_map(move |(number, cell)| {
-            let entries = poses.iter().filter_map(move |&pose| self.entry(number, pose));
-            entries.map(move |entry| entry.on(cell))
-        })
+        self.fan
+            .cells()
+            .enumerate()
+            .flat_map(move |(number, cell)| {
+                let entries = poses
+                    .iter()
+                    .filter_map(move |&pose| self.entry(number, pose));
+                entries.map(move |entry| entry.on(cell))
+            })
     }
 }

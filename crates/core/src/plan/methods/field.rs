@@ -32,6 +32,8 @@ const WORK_PER_TEST: u128 = 12;
 const NEAR_MOVES: i128 = 6;
 /// Those within this many squares are part of the second.
 const WIDE_VIEW: i128 = 128;
+/// With more, finding a field in the cache could cost more than a short search.
+const FEW_OBSTACLES: u128 = 256;
 
 pub const FAMILY: Family = Family {
     solve: &[
@@ -42,7 +44,7 @@ pub const FAMILY: Family = Family {
             supports: Features::PASS.union(Features::RECTANGLES),
             engines: &[Engine::Auto],
             stage: Stage::Immediate,
-            estimate: |_, asked| (!asked.keeps_route && is_endless(&asked.problem)).then_some(0),
+            estimate: |_, asked| (!asked.keeps_route && may_be_kept(&asked.problem)).then_some(0),
             run: recall_cost,
         },
         Method {
@@ -66,7 +68,7 @@ pub const FAMILY: Family = Family {
             engines: &[Engine::Auto],
             stage: Stage::Immediate,
             estimate: |_, asked| {
-                (is_counted(asked.span) && is_endless(&asked.problem)).then_some(0)
+                (is_counted(asked.span) && may_be_kept(&asked.problem)).then_some(0)
             },
             run: recall_reach,
         },
@@ -83,8 +85,15 @@ pub const FAMILY: Family = Family {
     ..Family::EMPTY
 };
 
-fn is_endless(problem: &Problem) -> bool {
-    !problem.board().area().is_finite() && problem.board().map.is_none()
+/// Whether it is worth asking the cache for a field of the whole board.
+fn may_be_kept(problem: &Problem) -> bool {
+    let board = problem.board();
+    let obstacles = board
+        .blocked_rects
+        .bounds()
+        .area()
+        .saturating_add(board.blocked.len() as u128);
+    !board.area().is_finite() && board.map.is_none() && obstacles <= FEW_OBSTACLES
 }
 
 fn surroundings(problem: &Problem, view: Rect) -> Option<Surroundings> {
