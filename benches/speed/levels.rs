@@ -1,5 +1,9 @@
 //! Levels with switches, and the generator.
 
+mod by_hand;
+mod hall;
+
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
@@ -50,6 +54,8 @@ pub fn run() {
         &memory(&json, 1e7, " bytes a state", 32.0),
     ]);
 
+    against_hand_written(&path);
+
     let (mut slowest, mut least) = (0.0f64, u128::MAX);
     for seed in ["1", "2", "3"] {
         let began = Instant::now();
@@ -88,6 +94,26 @@ pub fn run() {
         name,
         &at_most(slowest, " s", 10.0),
         &format!("par {}", at_least(least as f64, "", 70.0)),
+    ]);
+}
+
+/// A large level for the block, against a search written for the block alone.
+fn against_hand_written(path: &Path) {
+    let level = hall::level();
+    std::fs::write(path, hall::written(&level)).unwrap();
+    let json = format!(
+        r#"{{"ask":"solve","level":{:?}}}"#,
+        path.display().to_string()
+    );
+    let ((par, states), by_hand) = timed(|| level.solve(hall::STATES));
+    let (answer, seconds) = timed(|| Query::from_json(&json).unwrap().run().unwrap());
+    assert_eq!(answer.to_u128(), Some(par.unwrap().into()));
+    let speed = at_least(by_hand / seconds, "x", 1.0);
+    let bytes = memory(&json, states as f64, " bytes a state", 24.0);
+    row(&[
+        &format!("A level for block:1x1x2 with {states} states and no dead bridge, with the route"),
+        &time(seconds),
+        &format!("{speed} hand-written; {bytes}"),
     ]);
 }
 

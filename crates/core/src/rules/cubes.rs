@@ -48,7 +48,7 @@ impl Game {
 
     /// The block that two cubes make, if they are side by side.
     #[inline]
-    fn joined(&self, [a, b]: [Square; 2]) -> Option<State> {
+    pub fn joined(&self, [a, b]: [Square; 2]) -> Option<State> {
         let side = match (a.row == b.row, a.col == b.col) {
             (true, false) => Offset::new(0, 1),
             (false, true) => Offset::new(1, 0),

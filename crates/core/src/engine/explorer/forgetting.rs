@@ -31,21 +31,22 @@ impl Tabulation {
         let words = self.words;
         let mut ever_changed = Bits::default();
         for arrival in &arrivals {
-            let row = &self.rows[arrival.row..];
+            let kept = self.mask(arrival.row, KEPT);
+            let flipped = self.mask(arrival.row, FLIPPED);
             for (word, changed) in ever_changed[..words].iter_mut().enumerate() {
-                *changed |= !row[KEPT * words + word] | row[FLIPPED * words + word];
+                *changed |= !kept[word] | flipped[word];
             }
         }
         let drops_any = |live: &Bits| (0..words).any(|word| ever_changed[word] & !live[word] != 0);
         if !live.iter().any(drops_any) {
             return Ok(false);
         }
+        // A table that is half changed would match no keys, so nothing may fail from here on.
+        self.effects.make_room(arrivals.len() + 1)?;
         for arrival in &arrivals {
-            let row = &mut self.rows[arrival.row..];
-            for word in 0..words {
-                row[KEPT * words + word] &= live[arrival.to][word];
-                row[FLIPPED * words + word] &= live[arrival.to][word];
-            }
+            let dropped =
+                |word: usize, masks: [u64; 2]| masks.map(|mask| mask & live[arrival.to][word]);
+            self.alter(arrival.row, [KEPT, FLIPPED], dropped)?;
         }
         self.remembered = live;
         Ok(true)
@@ -56,9 +57,9 @@ impl Tabulation {
         let mut arrivals = Vec::new();
         let mut from = 0;
         while from < self.places() {
-            for row in self.span(game, from, budget)?.step_by(self.row_len()) {
+            for row in self.span(game, from, budget)? {
                 budget.spend(work::QUEUE_STEP)?;
-                let to = self.place_of(&self.rows[row + FLIPPED * self.words..][..self.words]);
+                let to = self.rows[row].to as usize;
                 reserve(&mut arrivals, 1, ARRIVALS, budget)?;
                 arrivals.push(Arrival { to, from, row });
             }
@@ -91,11 +92,11 @@ impl Tabulation {
                 .take_while(|arrival| arrival.to == to)
             {
                 budget.spend(work::SCAN)?;
-                let row = &self.rows[arrival.row..];
+                let read = self.mask(arrival.row, READ);
+                let kept = self.mask(arrival.row, KEPT);
                 let mut grown = live[arrival.from];
                 for word in 0..words {
-                    grown[word] |= row[READ * words + word];
-                    grown[word] |= row[KEPT * words + word] & live[to][word];
+                    grown[word] |= read[word] | kept[word] & live[to][word];
                 }
                 if grown != live[arrival.from] {
                     live[arrival.from] = grown;

@@ -10,6 +10,8 @@ mod batch;
 mod cheapest;
 mod coding;
 mod counter;
+mod cube_moves;
+mod expansion;
 mod forgetting;
 mod numbering;
 mod routes;

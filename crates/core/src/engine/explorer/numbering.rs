@@ -14,6 +14,15 @@ const SMALL_TABLE: usize = 1 << 16;
 const FIRST_SLOTS: usize = 1 << 9;
 const MAX_SLOTS: u64 = 1 << 32;
 const EMPTY: u32 = 0;
+/// So many keys are looked up together.
+const AT_ONCE: usize = 128;
+
+/// A key's first slot, and its part of the hash.
+#[derive(Clone, Copy, Default)]
+struct Home {
+    index: u32,
+    tag: u32,
+}
 
 pub struct Numbering {
     words: usize,
@@ -86,37 +95,79 @@ impl Numbering {
         }
         self.slots = vec![EMPTY; FIRST_SLOTS];
         self.slots = filled(EMPTY, slots)?;
-        for (key, stored) in self.keys.chunks_exact(self.words).zip(1..) {
-            let (mut index, tag) = home(key, slots);
-            while self.slots[index] != EMPTY {
-                index = (index + 1) & (slots - 1);
-            }
-            self.slots[index] = tag | stored;
+        match self.words {
+            1 => self.refill(1),
+            words => self.refill(words),
         }
         Ok(())
     }
 
-    /// Reads the slots of some keys. The reads do not wait for each other, so the memory serves
-    /// them together, and the insertions that follow find them in the cache.
     #[inline(always)]
-    pub fn prefetch(&self, keys: &[u64], words: usize) {
-        if self.slots.len() > SMALL_TABLE {
-            let slot = |key| self.slots[home(key, self.slots.len()).0];
-            std::hint::black_box(keys.chunks_exact(words).map(slot).fold(0, u32::max));
+    fn refill(&mut self, words: usize) {
+        let last = self.slots.len() - 1;
+        let mut homes = [Home::default(); AT_ONCE];
+        let mut stored = 0;
+        for keys in self.keys.chunks(AT_ONCE * words) {
+            for home in self.fetch(keys, words, &mut homes) {
+                let mut index = home.index as usize;
+                while self.slots[index] != EMPTY {
+                    index = (index + 1) & last;
+                }
+                stored += 1;
+                self.slots[index] = home.tag | stored;
+            }
         }
     }
 
-    /// The key's number, or else the free slot where it belongs, with its tag.
+    /// Finds the homes of some keys, and reads their slots. The reads do not wait for each other, so
+    /// the memory serves them together, and the probes that follow find them in the cache.
     #[inline(always)]
-    fn probe(&self, key: &[u64]) -> std::result::Result<u32, (usize, u32)> {
+    fn fetch<'h>(&self, keys: &[u64], words: usize, homes: &'h mut [Home]) -> &'h [Home] {
+        let homes = &mut homes[..keys.len() / words];
+        for (home, key) in homes.iter_mut().zip(keys.chunks_exact(words)) {
+            *home = home_of(key, self.slots.len());
+        }
+        if self.slots.len() > SMALL_TABLE {
+            let mut read = 0;
+            for home in homes.iter() {
+                read ^= self.slots[home.index as usize];
+            }
+            std::hint::black_box(read);
+        }
+        homes
+    }
+
+    /// Inserts many keys. `hear` gets what `insert` would give for each, in order.
+    #[inline(always)]
+    pub fn insert_all(&mut self, keys: &[u64], words: usize, mut hear: impl FnMut(u32, bool)) {
+        if keys.len() < AT_ONCE / 4 || self.slots.len() <= SMALL_TABLE {
+            for key in keys.chunks_exact(words) {
+                let (number, is_new) = self.insert(key);
+                hear(number, is_new);
+            }
+            return;
+        }
+        let mut homes = [Home::default(); AT_ONCE];
+        for keys in keys.chunks(AT_ONCE * words) {
+            let homes = self.fetch(keys, words, &mut homes);
+            for (key, &home) in keys.chunks_exact(words).zip(homes) {
+                let (number, is_new) = self.insert_from(key, home);
+                hear(number, is_new);
+            }
+        }
+    }
+
+    /// The key's number, or else the free slot where it belongs.
+    #[inline(always)]
+    fn probe(&self, key: &[u64], home: Home) -> std::result::Result<u32, usize> {
         let last = self.slots.len() - 1;
-        let (mut index, tag) = home(key, self.slots.len());
+        let mut index = home.index as usize;
         loop {
             let slot = self.slots[index];
             if slot == EMPTY {
-                return Err((index, tag));
+                return Err(index);
             }
-            let stored = slot ^ tag;
+            let stored = slot ^ home.tag;
             if stored as usize <= last {
                 let known = &self.keys[(stored as usize - 1) * key.len()..][..key.len()];
                 if known.iter().zip(key).all(|(a, b)| a == b) {
@@ -129,21 +180,27 @@ impl Numbering {
 
     #[inline]
     pub fn find(&self, key: &[u64]) -> Option<usize> {
-        self.probe(key).ok().map(|number| number as usize)
+        let home = home_of(key, self.slots.len());
+        self.probe(key, home).ok().map(|number| number as usize)
     }
 
     /// The key's number, and whether it is new.
+    #[inline(always)]
+    pub fn insert(&mut self, key: &[u64]) -> (u32, bool) {
+        self.insert_from(key, home_of(key, self.slots.len()))
+    }
+
     #[inline(always)]
     #[expect(
         clippy::cast_possible_truncation,
         reason = "there are fewer keys than `MAX_SLOTS`"
     )]
-    pub fn insert(&mut self, key: &[u64]) -> (u32, bool) {
-        match self.probe(key) {
+    fn insert_from(&mut self, key: &[u64], home: Home) -> (u32, bool) {
+        match self.probe(key, home) {
             Ok(number) => (number, false),
-            Err((index, tag)) => {
+            Err(index) => {
                 let number = self.len as u32;
-                self.slots[index] = tag | (number + 1);
+                self.slots[index] = home.tag | (number + 1);
                 self.keys.extend_from_slice(key);
                 self.len += 1;
                 (number, true)
@@ -152,19 +209,21 @@ impl Numbering {
     }
 }
 
-/// A key's first slot in a table of so many, and its tag.
 #[inline(always)]
 #[expect(
     clippy::cast_possible_truncation,
     reason = "any bits of a hash will do"
 )]
-fn home(key: &[u64], slots: usize) -> (usize, u32) {
+fn home_of(key: &[u64], slots: usize) -> Home {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mixed = |hash: u64, &word: &u64| {
+    let mut hash = ODD;
+    for word in key {
         let product = u128::from(hash ^ word) * u128::from(ODD);
-        product as u64 ^ (product >> 64) as u64
-    };
-    let hash = key.iter().fold(ODD, mixed).wrapping_mul(ODD);
-    let index = (hash >> (64 - slots.trailing_zeros())) as usize;
-    (index, hash as u32 & !((slots - 1) as u32))
+        hash = product as u64 ^ (product >> 64) as u64;
+    }
+    hash = hash.wrapping_mul(ODD);
+    Home {
+        index: (hash >> (64 - slots.trailing_zeros())) as u32,
+        tag: hash as u32 & !((slots - 1) as u32),
+    }
 }

@@ -280,14 +280,15 @@ impl<'a> Explorer<'a> {
     #[inline(always)]
     fn number_keys(&mut self, words: usize) {
         let keys = &self.batch.keys[..self.batch.len * words];
-        self.numbering.prefetch(keys, words);
-        for (key, link) in keys.chunks_exact(words).zip(&mut self.batch.links) {
-            let (number, is_new) = self.numbering.insert(key);
+        let mut index = 0;
+        self.numbering.insert_all(keys, words, |number, is_new| {
+            let link = &mut self.batch.links[index];
             link.to = number;
             if is_new {
                 self.parents.push(link.from);
             }
-        }
+            index += 1;
+        });
     }
 }
 

@@ -66,6 +66,7 @@ pub struct Trial<'a> {
     guesses: &'a Guesses,
     pub kept: Bits,
     pub flipped: Bits,
+    pub is_written: bool,
 }
 
 impl<'a> Trial<'a> {
@@ -74,6 +75,7 @@ impl<'a> Trial<'a> {
             guesses,
             kept: [u64::MAX; MAX_WORDS],
             flipped: Bits::default(),
+            is_written: false,
         }
     }
 }
@@ -87,9 +89,11 @@ impl Recall for Trial<'_> {
     fn set(&mut self, bit: usize, on: bool) {
         bits::set(&mut self.kept, bit, false);
         bits::set(&mut self.flipped, bit, on);
+        self.is_written = true;
     }
 
     fn toggle(&mut self, bit: usize) {
         self.flipped[bit / 64] ^= 1 << (bit % 64);
+        self.is_written = true;
     }
 }

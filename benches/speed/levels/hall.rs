@@ -1,0 +1,73 @@
+//! A large level for the block, both as a file and as the hand-written search takes it.
+
+use super::by_hand::{Level, Tile};
+
+/// About how many states the level has.
+pub const STATES: usize = 6_200_000;
+const SIDE: usize = 45;
+const SWITCHES: usize = 10;
+/// Each switch works so many bridges, so that the states are sparse among the words that hold them.
+const BRIDGES_EACH: usize = 4;
+/// The hall is searched to the end before the block has come down the corridor.
+const CORRIDOR: usize = 900;
+
+/// A hall with switches that toggle, and a long corridor to the goal that needs every bridge. No
+/// bridge is dead in the hall, so every state must be searched.
+pub fn level() -> Level {
+    let mut tiles = vec![vec![Tile::Hole; SIDE + CORRIDOR + 1]; SIDE];
+    for row in &mut tiles {
+        row[..SIDE].fill(Tile::Floor);
+    }
+    tiles[0].fill(Tile::Floor);
+    for switch in 0..SWITCHES {
+        let first = switch * BRIDGES_EACH;
+        tiles[4 + 4 * switch][3 + switch * 17 % 40] = Tile::Switch {
+            kept: u64::MAX,
+            flipped: ((1 << BRIDGES_EACH) - 1) << first,
+        };
+        for bridge in first..first + BRIDGES_EACH {
+            tiles[0][SIDE + 2 + bridge] = Tile::Bridge(1 << bridge);
+        }
+    }
+    Level {
+        tiles,
+        bridges_on: 0,
+        start: [0, 0],
+        goal: [0, SIDE + CORRIDOR],
+    }
+}
+
+/// The level as a file. Its switches must only toggle, and its bridges must start off.
+pub fn written(level: &Level) -> String {
+    let symbol =
+        |first: char, bits: u64| char::from_u32(first as u32 + bits.trailing_zeros()).unwrap();
+    let bridge = |bit: u64| symbol('Ā', bit);
+    let mut map = String::new();
+    let mut rules = String::new();
+    for (row, tiles) in level.tiles.iter().enumerate() {
+        for (col, &tile) in tiles.iter().enumerate() {
+            map.push(match tile {
+                _ if [row, col] == level.start => 'S',
+                _ if [row, col] == level.goal => 'G',
+                Tile::Hole => '#',
+                Tile::Floor => '.',
+                Tile::Bridge(bit) => {
+                    rules += &format!("\"{}\" = {{ bridge = \"off\" }}\n", bridge(bit));
+                    bridge(bit)
+                }
+                Tile::Switch { flipped, .. } => {
+                    let bits = (0..64).map(|bit| 1 << bit).filter(|bit| flipped & bit != 0);
+                    let toggled: Vec<String> =
+                        bits.map(|bit| format!("\"{}\"", bridge(bit))).collect();
+                    let switch = symbol('А', flipped);
+                    let list = toggled.join(", ");
+                    rules +=
+                        &format!("\"{switch}\" = {{ switch = \"soft\", toggle = [{list}] }}\n");
+                    switch
+                }
+            });
+        }
+        map.push('\n');
+    }
+    format!("piece = \"block:1x1x2\"\nmap = \"\"\"\n{map}\"\"\"\n[tiles]\n{rules}")
+}
