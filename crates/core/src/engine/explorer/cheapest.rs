@@ -114,7 +114,7 @@ impl<'a> CheapestFirst<'a> {
             let best = self.bests[from as usize].and(cost)?;
             if best < self.bests[to as usize] {
                 self.bests[to as usize] = best;
-                self.search.parents[to as usize] = from;
+                self.search.found.parents[to as usize] = from;
                 self.waiting.push(best, to, budget)?;
             }
         }

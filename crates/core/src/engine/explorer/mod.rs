@@ -2,7 +2,7 @@
 //! told apart.
 //!
 //! A position is packed into a key of a few words, and keys are numbered as they are found
-//! (`numbering`). On a level, a move is looked up in a table and applied to the key (`tabulation`);
+//! (`found`). On a level, a move is looked up in a table and applied to the key (`tabulation`);
 //! elsewhere the game is asked (`coding`). `search` goes level by level and `cheapest` by cost, and
 //! `solve` and `counter` answer questions with them.
 
@@ -13,9 +13,11 @@ mod counter;
 mod cube_moves;
 mod expansion;
 mod forgetting;
+mod found;
 mod numbering;
 mod routes;
 mod search;
+mod seen;
 mod solve;
 mod tabulation;
 #[cfg(test)]

@@ -14,6 +14,7 @@ const SMALL_TABLE: usize = 1 << 16;
 const FIRST_SLOTS: usize = 1 << 9;
 const MAX_SLOTS: u64 = 1 << 32;
 const EMPTY: u32 = 0;
+const TOO_MANY: &str = "there are too many states to number in 32 bits; ask a smaller question";
 /// So many keys are looked up together.
 const AT_ONCE: usize = 128;
 
@@ -87,11 +88,31 @@ impl Numbering {
         }
     }
 
+    /// Makes room for `more` calls of `append`.
+    pub fn make_room_to_append(&mut self, more: usize) -> Result<()> {
+        if (self.len + more) as u64 > MAX_SLOTS / 2 {
+            over_limit!("{TOO_MANY}");
+        }
+        let reserved = self.keys.try_reserve(more * self.words);
+        reserved.map_err(|_| out_of_memory())
+    }
+
+    /// Numbers a key that is known to be new. It cannot be found until `index_all` is called.
+    #[inline(always)]
+    pub fn append(&mut self, key: &[u64]) {
+        self.keys.extend_from_slice(key);
+        self.len += 1;
+    }
+
+    pub fn index_all(&mut self) -> Result<()> {
+        self.rebuild(self.slots_for(0))
+    }
+
     /// The old table is freed first, and the keys are read in order.
     #[cold]
     fn rebuild(&mut self, slots: usize) -> Result<()> {
         if slots as u64 > MAX_SLOTS {
-            over_limit!("there are too many states to number in 32 bits; ask a smaller question");
+            over_limit!("{TOO_MANY}");
         }
         self.slots = vec![EMPTY; FIRST_SLOTS];
         self.slots = filled(EMPTY, slots)?;
@@ -201,8 +222,7 @@ impl Numbering {
             Err(index) => {
                 let number = self.len as u32;
                 self.slots[index] = home.tag | (number + 1);
-                self.keys.extend_from_slice(key);
-                self.len += 1;
+                self.append(key);
                 (number, true)
             }
         }

@@ -36,7 +36,7 @@ impl Explorer<'_> {
                 let is_cheaper = cheapest.as_ref().is_none_or(|best| exit.cost < best.cost);
                 if is_cheaper
                     && exit.to.body.canonical() == body
-                    && self.number(&exit.to) == Some(number)
+                    && self.is_number(&exit.to, number)
                 {
                     cheapest = Some(exit);
                 }
@@ -94,7 +94,7 @@ impl<'g> Finish<'g> {
         numbers.filter(move |&number| match &search.coding {
             Coding::Spelled(_) => search.arrives(number, self.goal),
             Coding::Tabulated(table) => {
-                let key = search.numbering.key(number);
+                let key = search.found.numbering.key(number);
                 let is_collected = |(word, things): (&u64, u64)| word & things == 0;
                 self.is_goal[table.place_of(key)]
                     && key.iter().zip(self.to_collect).all(is_collected)

@@ -6,15 +6,13 @@ use smallvec::{SmallVec, smallvec};
 
 use super::batch::{Batch, Link};
 use super::coding::Coding;
-use super::numbering::Numbering;
+use super::found::Found;
 use super::trial::MAX_WORDS;
-use crate::budget::{Budget, out_of_memory, work};
+use crate::budget::{Budget, work};
 use crate::error::{Cause, Error, Result};
 use crate::math::square::Rect;
 use crate::rules::position::{Body, Position};
 use crate::rules::problem::Problem;
-
-const STATES: &str = "the search of every state";
 
 /// Hears of one position that a move leads to, with the move's cost.
 pub type Visit<'v> = &'v mut dyn FnMut(&Position, u64) -> Result<()>;
@@ -36,9 +34,7 @@ enum Moves<'g> {
 pub struct Explorer<'a> {
     pub problem: &'a Problem,
     pub(super) coding: Coding,
-    pub(super) numbering: Numbering,
-    /// The position that each one was found from. A seed is its own parent.
-    pub(super) parents: Vec<u32>,
+    pub(super) found: Found,
     batch: Batch,
     seeds: usize,
     frontier: Range<usize>,
@@ -53,10 +49,9 @@ impl<'a> Explorer<'a> {
         let coding = Coding::new(problem, window);
         let mut search = Self {
             problem,
-            numbering: Numbering::new(coding.words()),
+            found: Found::new(coding.words()),
             batch: Batch::new(coding.words()),
             coding,
-            parents: Vec::new(),
             seeds: 0,
             frontier: 0..0,
             level: 0,
@@ -69,13 +64,14 @@ impl<'a> Explorer<'a> {
     /// Goes back to the seeds.
     pub(super) fn restart(&mut self, budget: &Budget) -> Result<()> {
         if self.seeds > 0 {
-            self.numbering = Numbering::new(self.coding.words());
-            self.parents.clear();
+            self.found = Found::new(self.coding.words());
         }
         for seed in self.problem.seeds() {
             budget.spend(work::HASHED_MOVE + seed.memory.0.len() as u64)?;
             self.batch.len = 0;
-            let key = self.batch.push(narrow(self.parents.len()), 0, budget)?;
+            let key = self
+                .batch
+                .push(narrow(self.found.parents.len()), 0, budget)?;
             self.coding.admit(&seed, key, budget)?;
             self.number_batch(budget)?;
         }
@@ -87,7 +83,7 @@ impl<'a> Explorer<'a> {
 
     #[expect(clippy::len_without_is_empty, reason = "there is always a seed")]
     pub fn len(&self) -> usize {
-        self.parents.len()
+        self.found.parents.len()
     }
 
     /// The positions held at move 0.
@@ -107,19 +103,26 @@ impl<'a> Explorer<'a> {
     /// The position that this one was first found from, unless it is a seed.
     #[inline]
     pub fn parent(&self, number: usize) -> Option<usize> {
-        Some(self.parents[number] as usize).filter(|&parent| parent != number)
+        Some(self.found.parents[number] as usize).filter(|&parent| parent != number)
     }
 
     /// Of a split block's cubes, the first in reading order is active.
     #[inline]
     pub fn position(&self, number: usize) -> Position {
-        self.coding.unpack(self.numbering.key(number))
+        self.coding.unpack(self.found.numbering.key(number))
     }
 
     pub fn number(&self, position: &Position) -> Option<usize> {
         let mut key: SmallVec<[u64; MAX_WORDS]> = smallvec![0; self.coding.words()];
         self.coding.pack(position, &mut key)?;
-        self.numbering.find(&key)
+        self.found.numbering.find(&key)
+    }
+
+    /// Whether a position is the one with this number.
+    pub(super) fn is_number(&self, position: &Position, number: usize) -> bool {
+        let mut key: SmallVec<[u64; MAX_WORDS]> = smallvec![0; self.coding.words()];
+        self.coding.pack(position, &mut key).is_some()
+            && key[..] == *self.found.numbering.key(number)
     }
 
     /// Where the piece has been, whatever the memory. On a level a body seldom comes twice.
@@ -128,7 +131,11 @@ impl<'a> Explorer<'a> {
             Coding::Tabulated(table) => vec![false; table.places()],
             Coding::Spelled(_) => Vec::new(),
         };
-        let keys = self.numbering.keys().chunks_exact(self.coding.words());
+        let keys = self
+            .found
+            .numbering
+            .keys()
+            .chunks_exact(self.coding.words());
         keys.filter_map(move |key| match &self.coding {
             Coding::Spelled(packing) => Some(packing.body(key)),
             Coding::Tabulated(table) => {
@@ -137,6 +144,14 @@ impl<'a> Explorer<'a> {
                 is_new.then(|| table.body(place))
             }
         })
+    }
+
+    /// Speeds up `advance` on a level. Nothing else may then follow moves, or ask for a `number`.
+    pub(super) fn do_without_numbers(&mut self) -> Result<()> {
+        match &self.coding {
+            Coding::Tabulated(table) => self.found.do_without_numbers(table.place_shift),
+            Coding::Spelled(_) => Ok(()),
+        }
     }
 
     /// Finds the next level.
@@ -220,12 +235,12 @@ impl<'a> Explorer<'a> {
         budget: &Budget,
     ) -> Result<()> {
         let game = &self.problem.game;
-        let keys = self.numbering.keys();
+        let keys = self.found.numbering.keys();
         let batch = &mut self.batch;
         if let (Coding::Tabulated(table), Moves::Onward | Moves::Distinct) =
             (&mut self.coding, moves)
         {
-            let parents = matches!(moves, Moves::Onward).then_some(&self.parents[..]);
+            let parents = matches!(moves, Moves::Onward).then_some(&self.found.parents[..]);
             return match table.words {
                 1 => table.expand::<1>(game, keys.as_chunks().0, parents, sources, batch, budget),
                 2 => table.expand::<2>(game, keys.as_chunks().0, parents, sources, batch, budget),
@@ -245,7 +260,7 @@ impl<'a> Explorer<'a> {
             && let Some(from) = sources.next()
         {
             budget.spend(work::SCAN)?;
-            let position = self.coding.unpack(self.numbering.key(from as usize));
+            let position = self.coding.unpack(self.found.numbering.key(from as usize));
             let mut visit = |end: &Position, cost: u64| {
                 budget.spend(work_per_move)?;
                 self.coding
@@ -260,35 +275,9 @@ impl<'a> Explorer<'a> {
     }
 
     fn number_batch(&mut self, budget: &Budget) -> Result<()> {
-        let more = self.batch.len;
-        let beside = (self.len() + more) as u128 * (size_of::<u32>() + self.extra_bytes) as u128;
+        let beside = (self.len() + self.batch.len) as u128 * self.extra_bytes as u128;
         let working = self.coding.bytes() + self.batch.bytes();
-        budget.hold(self.numbering.bytes_with(more) + beside + working, STATES)?;
-        self.numbering.make_room(more)?;
-        self.parents
-            .try_reserve(more)
-            .map_err(|_| out_of_memory())?;
-        // A length that is known when compiling turns each loop over words into one instruction.
-        match self.numbering.words() {
-            1 => self.number_keys(1),
-            2 => self.number_keys(2),
-            words => self.number_keys(words),
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn number_keys(&mut self, words: usize) {
-        let keys = &self.batch.keys[..self.batch.len * words];
-        let mut index = 0;
-        self.numbering.insert_all(keys, words, |number, is_new| {
-            let link = &mut self.batch.links[index];
-            link.to = number;
-            if is_new {
-                self.parents.push(link.from);
-            }
-            index += 1;
-        });
+        self.found.add(&mut self.batch, beside + working, budget)
     }
 }
 

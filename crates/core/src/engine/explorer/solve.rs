@@ -40,12 +40,15 @@ fn by_levels(
     budget: &Budget,
 ) -> Result<Option<Solution>> {
     let mut search = Explorer::new(problem, problem.window(u128::MAX), budget)?;
+    search.do_without_numbers()?;
     let mut finish = Finish::new(&search, goal);
     while !search.frontier().is_empty() {
         if let Some(last) = finish.among(&search, search.frontier()).next() {
             return solution(&search, goal, last, search.level(), budget).map(Some);
         }
-        if !forgetting.restarts(&mut search, budget)? {
+        if forgetting.restarts(&mut search, budget)? {
+            search.do_without_numbers()?;
+        } else {
             search.advance(budget)?;
         }
     }

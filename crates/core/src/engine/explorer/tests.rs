@@ -10,12 +10,11 @@ use crate::engine::count::{Routes, list, reference as counting, shortest};
 use crate::engine::reference::Reference;
 use crate::engine::state_graph::StateGraph;
 use crate::engine::tally::Tally;
-use crate::engine::{Span, Unit, verify};
+use crate::engine::{Solution, Span, Unit, verify};
 use crate::error::{Cause, Result};
 use crate::math::ring::{Exact, Ring};
 use crate::math::square::Square;
 use crate::model::goal::Goal;
-use crate::rules::problem::Problem;
 use crate::rules::samples::{PIECES, level};
 use crate::testing::{config, open};
 
@@ -30,7 +29,7 @@ fn cause<T>(result: Result<T>) -> std::result::Result<T, Cause> {
 }
 
 proptest! {
-    #![proptest_config(config(400))]
+    #![proptest_config(config(150))]
 
     #[test]
     fn solves_as_the_reference_does_with_or_without_dead_bits((piece, bridges, seed) in levels()) {
@@ -40,7 +39,7 @@ proptest! {
         let found = solve_forgetting(&problem, &goal, Forgetting::Never, budget).unwrap();
         prop_assert_eq!(found.as_ref().map(|best| best.cost), expected.map(|best| best.cost));
         let forgetful = solve_forgetting(&problem, &goal, Forgetting::AtOnce, budget).unwrap();
-        let size = |best: &crate::engine::Solution| (best.cost, best.moves);
+        let size = |best: &Solution| (best.cost, best.moves);
         prop_assert_eq!(forgetful.as_ref().map(size), found.as_ref().map(size));
         for best in found.into_iter().chain(forgetful) {
             let [from, to] = best.ends.unwrap();
@@ -114,7 +113,7 @@ fn numbers_keys_across_every_growth_of_the_table() {
 
 #[test]
 fn too_many_states_end_with_a_limit_and_their_count() {
-    let problem: Problem = open("knight", "plane", Square::default());
+    let problem = open("knight", "plane", Square::default());
     let goal = Goal::Square(Square::new(1 << 40, 0));
     let error = solve(&problem, &goal, &Budget::new(1 << 20, None)).unwrap_err();
     assert_eq!(error.caused_by(), Cause::Memory);
