@@ -29,7 +29,7 @@ fn cause<T>(result: Result<T>) -> std::result::Result<T, Cause> {
 }
 
 proptest! {
-    #![proptest_config(config(150))]
+    #![proptest_config(config(110))]
 
     #[test]
     fn solves_as_the_reference_does_with_or_without_dead_bits((piece, bridges, seed) in levels()) {

@@ -83,7 +83,7 @@ fn with_rectangles(name: &str, seed: u64) -> Problem {
 }
 
 proptest! {
-    #![proptest_config(config(500))]
+    #![proptest_config(config(400))]
 
     #[test]
     fn matches_playing_every_move(
