@@ -38,16 +38,18 @@ pub fn check_size(bits: f64) -> Result<()> {
 
 /// Fails if the work left on numbers that already have `bits` is hopeless.
 pub fn check_exact_work(work: u128, bits: f64, budget: &Budget) -> Result<()> {
-    if bits > 0.0 && !is_feasible(work, budget) {
-        let (digits, work) = (
-            rounded(bits * std::f64::consts::LOG10_2),
-            rounded(work as f64),
-        );
-        over_limit!(
-            "the count runs to {digits} digits or more, and needs at least {work} steps; give a `modulus`"
-        );
+        if bits == 0.0 || is_feasible(work, budget) {
+        return Ok(());
     }
-    Ok(())
+    // While the numbers fit in a word, it is not their length that makes the work too much.
+    if bits <= f64::from(u64::BITS) {
+        return check_work(work, budget);
+    }
+    let digits = rounded(bits * std::f64::consts::LOG10_2);
+    let work = rounded(work as f64);
+    over_limit!(
+        "the count runs to {digits} digits or more, and needs at least {work} steps; give a `modulus`"
+    )
 }
 
 /// An estimate; to two figures if it is large.
