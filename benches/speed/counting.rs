@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 
+use crate::boards::Dice;
 use crate::measure::{answered, at_least, at_most, heading, row, time, timed};
 
 const PRIME: u64 = 1_000_000_007;
@@ -80,6 +81,50 @@ pub fn run() {
     assert_eq!(answer.to_u128(), Some(sum % u128::from(PRIME)));
     row(&[
         "Two-step routes across 10^5 x 10^5, 2,000 blocked squares",
+        &at_most(seconds, " s", 1.0),
+    ]);
+    catalan();
+    rook_among_obstacles();
+}
+
+fn catalan() {
+    const INDEX: u64 = 1_000_000;
+    let (answer, seconds) = answered(&format!(
+        r#"{{"ask":"count","piece":"steps:1,1 -1,1","board":"half-plane",
+            "goal":[0,{}],"modulus":{PRIME}}}"#,
+        2 * INDEX
+    ));
+    // Catalan(n) is the product of (n + k) / k for k from 2 to n.
+    let product = |from: u64| (2..=INDEX).fold(1, |product, k| product * (from + k) % PRIME);
+    let count = u64::try_from(answer.to_u128().unwrap()).unwrap();
+    assert_eq!(count * product(0) % PRIME, product(INDEX));
+    row(&["Catalan(10^6)", &at_most(seconds, " s", 1.0)]);
+}
+
+/// The obstacles stand in order on a scaled copy of a small board, whose flood checks the answer.
+fn rook_among_obstacles() {
+    const SIDE: u64 = 1000;
+    let mut dice = Dice::new(7);
+    let mut obstacles =
+        Vec::from_iter((0..1996).map(|_| [(); 2].map(|()| 1 + dice.below(SIDE - 2))));
+    // These stand beside the start and the goal, so that no short route is left.
+    obstacles.extend([[0, 1], [1, 0], [SIDE - 2, SIDE - 1], [SIDE - 1, SIDE - 2]]);
+    let query = |scale: u64| {
+        let scaled = obstacles
+            .iter()
+            .map(|square| square.map(|line| line * scale));
+        let (blocked, side, last) = (Vec::from_iter(scaled), SIDE * scale, (SIDE - 1) * scale);
+        format!(
+            r#"{{"ask":"solve","piece":"rook","board":"{side}x{side}",
+                "goal":[{last},{last}],"blocked":{blocked:?}}}"#
+        )
+    };
+    let (answer, seconds) = answered(&query(1_000_000_000_000_000));
+    let flooded = answered(&query(2).replacen('{', r#"{"engine":"flood","#, 1)).0;
+    assert!(answer.to_u128() > Some(2));
+    assert_eq!(answer.to_u128(), flooded.to_u128());
+    row(&[
+        "A rook among 2,000 obstacles on 10^18 x 10^18",
         &at_most(seconds, " s", 1.0),
     ]);
 }

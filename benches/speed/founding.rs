@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::process::Command;
 use std::sync::Arc;
 
-use piecewalk::classic;
+use piecewalk::{Query, Session, classic};
 use piecewalk_core::budget::Budget;
 use piecewalk_core::math::square::{Rect, Square};
 use piecewalk_core::model::board::Board;
@@ -36,6 +36,7 @@ pub fn run() {
     dice_rotation();
     huge_blocks(&judge);
     small_blocks(&judge);
+    knight_starts(&judge);
     rectangle_formulas();
 }
 
@@ -218,6 +219,40 @@ fn small_blocks(judge: &Judge) {
         "The same, for each of 10^6 cases, with reading, printing and the proof",
         &time(each),
         &at_least(by_hand / each, "x", 50.0),
+    ]);
+}
+
+fn knight_starts(judge: &Judge) {
+    let mut dice = Dice::new(6);
+    let start = |_| [(); 2].map(|()| of_any_size(&mut dice, 18) - 1);
+    let starts = Vec::from_iter((0..BLOCK_CASES).map(start));
+    let line = |[row, col]: &[u64; 2]| format!("{row} {col}\n");
+    let input: String = starts.iter().map(line).collect();
+
+    let mut program = Command::new(env!("CARGO_BIN_EXE_piecewalk"));
+    program.args(["table", "solve", "--piece", "knight", "--board", "quadrant"]);
+    program.args(["--start", "x,y", "--goal", "0,0", "--value", "--at"]);
+    program.arg(judge.0.path().join("cases"));
+    let (output, ours) = judge.run(&mut program, &input);
+
+    let mut session = Session::new();
+    let last = &starts[BLOCK_CASES - SEARCHED_CASES..];
+    for (answer, [row, col]) in last_answers(&output).into_iter().zip(last) {
+        let query = format!(
+            r#"{{"ask": "solve", "piece": "knight", "board": "quadrant", "no_route": true,
+                "goal": [{row}, {col}], "engine": "quadtree"}}"#
+        );
+        let searched = session.run(&Query::from_json(&query).unwrap()).unwrap();
+        assert_eq!(answer, searched.to_u128());
+    }
+    row(&[
+        "`table --at`, 10^6 knight starts on the quadrant, against C that only reads and prints",
+        &time(ours),
+        &at_most(
+            ours / judge.reading(&["squares"], &input),
+            "x the time",
+            1.5,
+        ),
     ]);
 }
 

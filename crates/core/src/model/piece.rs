@@ -75,10 +75,11 @@ pub struct Move {
 }
 
 impl Move {
-/// Whether a route writes one step of it with this letter.
-pub fn is_named(&self, direction: Direction) -> bool {
-self.roll.map_or(self.step == direction.offset(), |roll| roll == direction)
-}
+    /// Whether a route writes one step of it with this letter.
+    pub fn is_named(&self, direction: Direction) -> bool {
+        self.roll
+            .map_or(self.step == direction.offset(), |roll| roll == direction)
+    }
 
     pub fn leap(step: Offset) -> Self {
         Self {

@@ -26,7 +26,8 @@ impl<'a> Planner<'a> {
         Self {
             families: methods::FAMILIES,
             cache,
-            budget, engine,
+            budget,
+            engine,
             credited: None,
         }
     }

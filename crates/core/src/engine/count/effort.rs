@@ -38,7 +38,7 @@ pub fn check_size(bits: f64) -> Result<()> {
 
 /// Fails if the work left on numbers that already have `bits` is hopeless.
 pub fn check_exact_work(work: u128, bits: f64, budget: &Budget) -> Result<()> {
-        if bits == 0.0 || is_feasible(work, budget) {
+    if bits == 0.0 || is_feasible(work, budget) {
         return Ok(());
     }
     // While the numbers fit in a word, it is not their length that makes the work too much.

@@ -15,6 +15,7 @@ pub mod region;
 pub mod shortest;
 pub mod slack;
 mod stencil;
+pub mod stepper;
 #[cfg(test)]
 mod tests;
 pub mod transfer;

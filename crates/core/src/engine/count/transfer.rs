@@ -4,9 +4,10 @@ use num_integer::Integer;
 use num_traits::Zero;
 
 use super::effort::Weight;
-use super::operator::{Operator, Stepper};
+use super::operator::Operator;
 use super::pruner::Pruner;
 use super::region::is_unlisted;
+use super::stepper::Stepper;
 use crate::budget::{Budget, filled, reserve, work};
 use crate::engine::explorer::{Explorer, Finish, Guide, Link, Visit, narrow};
 use crate::error::{Result, refuse};

@@ -10,9 +10,10 @@ use num_traits::Zero;
 
 use super::effort::{self, Weight};
 use super::frame::{Fence, Frame, WHOLE_LINE, fenced};
-use super::operator::{Operator, Stepper, jump_work};
+use super::operator::Operator;
 use super::pruner::steps;
 use super::stencil::{Line, Link, Stencil, VECTOR_GAIN, Wiring};
+use super::stepper::{Stepper, jump_work};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::math::cone::Cone;
