@@ -13,6 +13,8 @@ mod many;
 mod methods;
 mod planner;
 pub mod questions;
+#[cfg(test)]
+mod tests;
 
 pub use self::cache::{Cache, Kept};
 pub use self::counts::Count;

@@ -15,8 +15,8 @@ const PADDED_ROW_SKEW: i128 = 72;
 /// A row and a column, counted from the window's corner.
 pub type Place = [i64; 2];
 
-/// A state's number is its cell times the number of poses, plus its pose. Cells run in reading
-/// order, with margins on which no piece can rest.
+/// A state's number is its cell, followed by the bits of its pose. Cells run in reading order, with
+/// margins on which no piece can rest.
 #[derive(Clone, Copy)]
 pub struct Layout {
     /// On a wrapped axis that it does not span, it may reach over the seam.
@@ -24,7 +24,7 @@ pub struct Layout {
     pub sides: Place,
     /// Whether the window spans a wrapped axis.
     pub wraps: [bool; 2],
-    pub poses: u32,
+    pub pose_bits: u32,
     pub cells: u32,
     stride: u32,
     first_cell: u32,
@@ -48,7 +48,7 @@ impl Layout {
                 u32::try_from(sides[1]).ok()?.into(),
             ],
             wraps: [spans(0), spans(1)],
-            poses: problem.table().poses.len().try_into().ok()?,
+            pose_bits: problem.table().poses.len().next_power_of_two().ilog2(),
             cells: 0,
             stride: 0,
             first_cell: 0,
@@ -66,12 +66,12 @@ impl Layout {
         layout.stride = stride.try_into().ok()?;
         layout.first_cell = first_cell.try_into().ok()?;
         layout.cells = (2 * first_cell + window.rows() * stride).try_into().ok()?;
-        layout.cells.checked_mul(layout.poses)?;
+        layout.cells.checked_mul(1 << layout.pose_bits)?;
         Some(layout)
     }
 
     pub fn states(&self) -> usize {
-        (self.cells * self.poses) as usize
+        (self.cells << self.pose_bits) as usize
     }
 
     /// Whether a move needs nothing but its landing, and ends in the window or its margin.
@@ -90,7 +90,7 @@ impl Layout {
     #[expect(clippy::cast_possible_truncation, reason = "the sum wraps")]
     pub fn jump(&self, m: &MoveRule) -> u32 {
         let cells = i64::from(m.step.row) * i64::from(self.stride) + i64::from(m.step.col);
-        (cells * i64::from(self.poses) + m.to as i64 - m.from as i64) as u32
+        ((cells << self.pose_bits) + m.to as i64 - m.from as i64) as u32
     }
 
     /// The place one step on, unless that is outside the window.
@@ -116,16 +116,14 @@ impl Layout {
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "states are below 2^32")]
     pub fn state(&self, place: Place, pose: usize) -> u32 {
-        self.cell(place) * self.poses + pose as u32
+        (self.cell(place) << self.pose_bits) + pose as u32
     }
 
     /// The cell and the pose of a state.
     #[inline(always)]
     pub fn split(&self, state: u32) -> (u32, usize) {
-        match self.poses {
-            1 => (state, 0),
-            poses => (state / poses, (state % poses) as usize),
-        }
+        let pose = state & ((1 << self.pose_bits) - 1);
+        (state >> self.pose_bits, pose as usize)
     }
 
     #[inline]

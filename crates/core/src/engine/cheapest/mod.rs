@@ -8,6 +8,7 @@ pub mod graph;
 mod layout;
 pub mod loops;
 mod moves;
+mod prices;
 mod queue;
 mod search;
 mod terrain;

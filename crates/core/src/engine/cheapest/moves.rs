@@ -1,10 +1,10 @@
 //! The moves of a problem inside a window, followed by their coordinates.
 
 use super::layout::{Layout, Place};
+use super::prices::TilePrices;
 use super::terrain::Layers;
 use crate::budget::{Budget, work};
 use crate::error::{Error, Result};
-use crate::math::square::Offset;
 use crate::model::route::Step;
 use crate::rules::move_table::{MoveRule, sum_of_prices};
 use crate::rules::problem::Problem;
@@ -13,6 +13,7 @@ pub struct Moves<'a> {
     pub problem: &'a Problem,
     pub layout: Layout,
     pub layers: Layers,
+    pub tile_prices: Option<TilePrices<'a>>,
 }
 
 impl Moves<'_> {
@@ -34,12 +35,11 @@ impl Moves<'_> {
         needs.all(|&need| self.layers.holds(need, place))
     }
 
-    pub fn tile_price(&self, state: u32) -> Option<u64> {
-        let (cell, pose) = self.layout.split(state);
-        let square = self.layout.square(cell);
-        let price_at = |at: Offset| self.problem.board().tile(square + at)?.price();
-        let under = self.problem.table().poses[pose].rest.iter();
-        sum_of_prices(under.map(|need| price_at(need.at)))
+    /// What a move with this price of its own costs, when it ends in a state.
+    #[inline(always)]
+    pub fn cost(&self, price: Option<u64>, state: u32) -> u64 {
+        let tiles = self.tile_prices.as_ref();
+        sum_of_prices([price, tiles.and_then(|tiles| tiles.under(state))]).unwrap_or(1)
     }
 
     /// The cheapest move from one state to another.
@@ -62,7 +62,7 @@ impl Moves<'_> {
                 }
             }
         }
-        let cost = |rule: &MoveRule| sum_of_prices([rule.price, self.tile_price(to)]).unwrap_or(1);
+        let cost = |rule: &MoveRule| self.cost(rule.price, to);
         let (rule, times) = match ways[..] {
             [only] => only,
             _ => ways

@@ -1,4 +1,4 @@
-//! Dijkstra's search of a window, with one byte for each state and no table of costs.
+//! Dijkstra's search of a window, with one bit for each state and no table of costs.
 //!
 //! States leave the queue in order of cost, so a state's first exit from it is at its least cost,
 //! and then it is closed. Where every move into a pose has the same price, even the first offer is
@@ -8,9 +8,10 @@
 //! from any later state can stop there: all that lies beyond has had an offer at least as good.
 
 use super::layout::Layout;
-use super::moves::{Moves, dearest_move, has_one_price_for_each_pose};
+use super::moves::{self, Moves};
+use super::prices::TilePrices;
 use super::queue::Queue;
-use super::terrain::{CLOSED, CODES, Code, Codes, Layers, UNLISTED};
+use super::terrain::{Layers, resting_states};
 use crate::budget::{Budget, filled, reserve, work};
 use crate::error::{Error, Result, over_limit};
 use crate::math::bits;
@@ -21,35 +22,33 @@ use crate::rules::move_table::{MoveRule, steps_across};
 use crate::rules::problem::Problem;
 
 const WHAT: &str = "the cheapest-first search";
-/// About so many offers are gathered before they are queued.
-const OFFERS_AT_ONCE: usize = 1024;
+/// So many states are expanded between two reports to the budget.
+const STATES_AT_ONCE: usize = 256;
 /// The queue's memory is checked after about so much work.
 const WORK_BETWEEN_CHECKS: u64 = 1 << 16;
 /// The work of one plain move.
 const LEAP: u64 = 3;
 /// One more move cannot overflow a cost up to this.
 const HIGHEST_COST: u64 = 1 << 63;
-/// A move's own price and its pose's are together at most 2·10^9, which is less.
-const NO_PRICE: u32 = u32::MAX;
+/// No state has this number, since there are fewer than 2^32.
+const NO_PARENT: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Default)]
 pub struct Entry {
     pub state: u32,
-    /// The state before, where routes are kept, and else the number of moves so far.
-    pub trail: u32,
+    /// Where routes are kept, a place in the history: in the queue that of the state before, and
+    /// in a batch its own. Else it counts the moves, in a batch with the one to come.
+    trail: u32,
 }
 
+/// A move that is one addition to the number of a state.
 #[derive(Clone, Copy)]
 struct Leap {
     jump: u32,
-    price: u32,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Offer {
-    entry: Entry,
-    price: u32,
-    code: Code,
+    /// What it costs where no tile has a price.
+    cost: u64,
+    /// What it adds to the prices of tiles.
+    price: u64,
 }
 
 /// A move that is followed by its coordinates.
@@ -60,21 +59,23 @@ struct Walked<'a> {
 }
 
 pub struct Search<'a> {
-    problem: &'a Problem,
     budget: &'a Budget,
     pub layout: Layout,
     moves: Moves<'a>,
-    codes: Vec<Code>,
-    /// For each code, what a move with no price of its own costs, and what the tiles add to any other.
-    tile_costs: Box<[[u64; 2]; CODES]>,
+    /// The states in which a move may still end.
+    open: Vec<u64>,
+    closes_on_offer: bool,
+    /// Whether the tile prices have taken over from `open`.
+    closes_prices: bool,
     /// By the pose that they leave.
     leaps: Vec<Vec<Leap>>,
+    most_leaps: usize,
+    /// The same; empty if there are none at all.
     walked: Vec<Vec<Walked<'a>>>,
-    closes_on_offer: bool,
-    /// Empty unless routes are kept. A start is its own parent.
-    parents: Vec<u32>,
-    offers: Vec<Offer>,
     queue: Queue<Entry>,
+    /// Each settled state as it left the queue, if routes are kept. Writing them in order is far
+    /// quicker than writing a table of parents.
+    history: Option<Vec<Entry>>,
     /// The states that were settled last, which all have `cost`.
     pub batch: Vec<Entry>,
     pub cost: u64,
@@ -83,14 +84,14 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// The memory of a search, its queue aside.
-    pub fn bytes(problem: &Problem, layout: &Layout, keeps_routes: bool) -> u128 {
+    /// The memory of a search and its goals, its queue and history aside.
+    pub fn bytes(problem: &Problem, layout: &Layout) -> u128 {
         let table = problem.table();
-        let per_state = if keeps_routes { 5 } else { 1 };
         let rides = table.moves.iter().filter(|m| m.range.is_ride()).count();
         let read = Layers::rect(problem, layout.window);
         let layer = read.rows().unsigned_abs() * (read.cols().unsigned_abs() / 8 + 8);
-        layout.states() as u128 * per_state
+        layout.states() as u128 / 8
+            + TilePrices::bytes(problem, layout)
             + u128::from(layout.cells / 8) * (rides as u128 + 1)
             + layer * (table.layers.len() as u128 + 2)
     }
@@ -102,46 +103,54 @@ impl<'a> Search<'a> {
         keeps_routes: bool,
         budget: &'a Budget,
     ) -> Result<Self> {
-        let fixed_bytes = Self::bytes(problem, &layout, keeps_routes);
+        let fixed_bytes = Self::bytes(problem, &layout);
         budget.hold(fixed_bytes, WHAT)?;
+        let table = problem.table();
         let layers = Layers::new(problem, layout.window, budget)?;
-        let codes = Codes::new(problem, &layout, &layers, budget)?;
-        let costs = |code: usize| [1, 0].map(|unpriced| codes.prices[code].unwrap_or(unpriced));
-        let poses = layout.poses as usize;
+        let tile_prices = TilePrices::new(problem, layout, budget)?;
         let mut search = Self {
-            problem,
             budget,
             layout,
+            open: resting_states(problem, &layout, &layers, budget)?,
             moves: Moves {
                 problem,
                 layout,
                 layers,
+                tile_prices,
             },
-            tile_costs: Box::new(std::array::from_fn(costs)),
-            codes: codes.of_state,
-            leaps: vec![Vec::new(); poses],
-            walked: (0..poses).map(|_| Vec::new()).collect(),
-            closes_on_offer: has_one_price_for_each_pose(problem),
-            parents: filled(0, if keeps_routes { layout.states() } else { 0 })?,
-            offers: vec![Offer::default(); OFFERS_AT_ONCE + problem.table().moves.len()],
-            queue: Queue::new(dearest_move(problem)),
+            closes_on_offer: moves::has_one_price_for_each_pose(problem),
+            closes_prices: false,
+            leaps: vec![Vec::new(); table.poses.len()],
+            most_leaps: 1,
+            walked: Vec::new(),
+            queue: Queue::new(moves::dearest_move(problem)),
+            history: keeps_routes.then(Vec::new),
             batch: Vec::new(),
             cost: 0,
             fixed_bytes,
             next_check: 0,
         };
-        for rule in &problem.table().moves {
+        for rule in &table.moves {
             search.learn(rule)?;
         }
         search.seed()?;
+        let is_simple = search.closes_on_offer && search.walked.is_empty() && layout.pose_bits == 0;
+        if let Some(prices) = search.moves.tile_prices.as_mut().filter(|_| is_simple) {
+            prices.close_all_but(&search.open);
+            search.closes_prices = true;
+        }
         Ok(search)
     }
 
     fn learn(&mut self, rule: &'a MoveRule) -> Result<()> {
         let layout = &self.layout;
         if layout.is_plain(rule) {
-            let (jump, price) = (layout.jump(rule), own_price(rule));
-            self.leaps[rule.from].push(Leap { jump, price });
+            self.leaps[rule.from].push(Leap {
+                jump: layout.jump(rule),
+                cost: rule.cost(),
+                price: rule.price.unwrap_or(0),
+            });
+            self.most_leaps = self.most_leaps.max(self.leaps[rule.from].len());
             return Ok(());
         }
         // A ride round a wrapped board skips its own square, which is settled unless the pose changes.
@@ -152,39 +161,38 @@ impl<'a> Search<'a> {
         let is_marked = rule.range.is_ride() && goes_all_the_way;
         let words = if is_marked { layout.cells / 64 + 1 } else { 0 };
         let crossed = filled(0, words as usize)?;
+        self.walked.resize_with(self.leaps.len(), Vec::new);
         self.walked[rule.from].push(Walked { rule, crossed });
         Ok(())
     }
 
     fn seed(&mut self) -> Result<()> {
-        for seed in self.problem.seeds().filter_map(|seed| seed.whole()) {
+        let trail = if self.history.is_some() { NO_PARENT } else { 0 };
+        for seed in self.moves.problem.seeds().filter_map(|seed| seed.whole()) {
             self.budget.spend(work::MOVE)?;
             if !self.layout.window.contains(seed.square) {
                 return Err(Error::bug("a start lies outside the search"));
             }
             let place = self.layout.place_of(seed.square);
             let state = self.layout.state(place, seed.pose);
-            self.codes[state as usize] = CLOSED;
-            if let Some(parent) = self.parents.get_mut(state as usize) {
-                *parent = state;
-            }
+            close(&mut self.open, state);
             reserve(&mut self.batch, 1, WHAT, self.budget)?;
-            self.batch.push(Entry { state, trail: 0 });
+            self.batch.push(Entry { state, trail });
         }
-        Ok(())
+        self.record()
     }
 
     /// Settles the next batch, which may be empty. Gives `false` once no state is left.
     pub fn advance(&mut self) -> Result<bool> {
         let mut batch = std::mem::take(&mut self.batch);
-        let mut rest = &batch[..];
-        while !rest.is_empty() {
-            rest = self.offer_leaps(rest)?;
+        for entries in batch.chunks(STATES_AT_ONCE) {
+            self.offer_leaps(entries);
+            self.spend(LEAP * (entries.len() * self.most_leaps) as u64)?;
         }
-        if self.walked.iter().any(|moves| !moves.is_empty()) {
-            batch
-                .iter()
-                .try_for_each(|&entry| self.offer_walked(entry))?;
+        if !self.walked.is_empty() {
+            for &entry in &batch {
+                self.offer_walked(entry)?;
+            }
         }
         let Some(cost) = self.queue.take(&mut batch) else {
             return Ok(false);
@@ -193,81 +201,65 @@ impl<'a> Search<'a> {
             over_limit!("a least cost is past 2^63; use lower prices");
         }
         if !self.closes_on_offer {
-            let codes = &mut self.codes;
-            batch.retain(|entry| {
-                std::mem::replace(&mut codes[entry.state as usize], CLOSED) != CLOSED
-            });
-        }
-        if !self.parents.is_empty() {
-            for entry in &batch {
-                self.parents[entry.state as usize] = entry.trail;
-            }
+            batch.retain(|entry| close(&mut self.open, entry.state));
         }
         self.batch = batch;
         self.cost = cost;
-        Ok(true)
+        self.record().map(|()| true)
     }
 
-    #[inline(always)]
-    fn trail_after(&self, entry: Entry) -> u32 {
-        match self.parents.is_empty() {
-            true => entry.trail + 1,
-            false => entry.state,
-        }
-    }
-
-    /// Queues the plain moves of the first few entries, and gives the others back. Whether a state
-    /// is open is as good as random, so the loop that gathers offers does not branch on it.
-    fn offer_leaps<'b>(&mut self, entries: &'b [Entry]) -> Result<&'b [Entry]> {
-        let kept = if self.closes_on_offer {
-            CLOSED
-        } else {
-            !CLOSED
+    /// Gives each entry of a new batch the trail that its moves pass on.
+    #[expect(clippy::cast_possible_truncation, reason = "states are below 2^32")]
+    fn record(&mut self) -> Result<()> {
+        let Some(history) = &mut self.history else {
+            self.batch.iter_mut().for_each(|entry| entry.trail += 1);
+            return Ok(());
         };
-        let mut offers = std::mem::take(&mut self.offers);
-        let mut rest = entries.iter();
-        let mut count = 0;
-        let mut tried = 0;
-        for &entry in rest.by_ref() {
-            let trail = self.trail_after(entry);
-            let leaps = &self.leaps[self.layout.split(entry.state).1];
-            let codes = &mut self.codes[..];
-            for &Leap { jump, price } in leaps {
-                let state = entry.state.wrapping_add(jump);
-                let code = codes[state as usize];
-                codes[state as usize] = code & kept;
-                let entry = Entry { state, trail };
-                offers[count] = Offer { entry, price, code };
-                count += usize::from(code != CLOSED);
-            }
-            tried += leaps.len() + 1;
-            if tried >= OFFERS_AT_ONCE {
-                break;
-            }
+        let first = history.len() as u32;
+        reserve(history, self.batch.len(), WHAT, self.budget)?;
+        history.extend_from_slice(&self.batch);
+        for (entry, place) in self.batch.iter_mut().zip(first..) {
+            entry.trail = place;
         }
-        for &offer in &offers[..count] {
-            self.enqueue(offer);
-        }
-        self.offers = offers;
-        self.spend(LEAP * tried as u64)?;
-        Ok(rest.as_slice())
+        Ok(())
     }
 
-    fn offer_walked(&mut self, from: Entry) -> Result<()> {
-        let (cell, pose) = self.layout.split(from.state);
+    fn offer_leaps(&mut self, entries: &[Entry]) {
+        let open = &mut self.open[..];
+        let offers = Offers {
+            entries,
+            layout: self.layout,
+            leaps: &self.leaps,
+            cost: self.cost,
+        };
+        let queue = &mut self.queue;
+        let closes = self.closes_on_offer;
+        let mut admits = |state: u32| {
+            let is_open = bits::get(open, state as usize);
+            if is_open && closes {
+                close(open, state);
+            }
+            is_open
+        };
+        match &mut self.moves.tile_prices {
+            None => offers.make(queue, |state| admits(state).then_some(None)),
+            Some(prices) if self.closes_prices => offers.make(queue, |state| prices.close(state)),
+            Some(prices) => offers.make(queue, |state| admits(state).then(|| prices.under(state))),
+        }
+    }
+
+    fn offer_walked(&mut self, Entry { state, trail }: Entry) -> Result<()> {
+        let (cell, pose) = self.layout.split(state);
         let start = self.layout.place(cell);
-        let trail = self.trail_after(from);
-        for number in 0..self.walked[pose].len() {
-            let rule = self.walked[pose][number].rule;
-            let price = own_price(rule);
+        let mut steps = 0;
+        for Walked { rule, crossed } in &mut self.walked[pose] {
             let mut place = start;
             for _ in 0..rule.range.steps_in_memory() {
-                self.spend(work::ARITHMETIC)?;
+                steps += 1;
                 let Some(next) = self.moves.stepped(rule, start, place) else {
                     break;
                 };
                 place = next;
-                let crossed = &mut self.walked[pose][number].crossed;
                 if !crossed.is_empty() {
                     let cell = self.layout.cell(place) as usize;
                     if bits::get(crossed, cell) {
@@ -276,70 +268,101 @@ impl<'a> Search<'a> {
                     bits::set(crossed, cell, true);
                 }
                 let state = self.layout.state(place, rule.to);
-                let code = self.codes[state as usize];
-                if code != CLOSED && self.moves.may_enter(rule, place) {
+                if bits::get(&self.open, state as usize) && self.moves.may_enter(rule, place) {
                     if self.closes_on_offer {
-                        self.codes[state as usize] = CLOSED;
+                        close(&mut self.open, state);
                     }
-                    let entry = Entry { state, trail };
-                    self.enqueue(Offer { entry, price, code });
+                    let cost = self.cost + self.moves.cost(rule.price, state);
+                    self.queue.push(cost, Entry { state, trail });
+                }
+                if steps % WORK_BETWEEN_CHECKS == 0 {
+                    self.budget.poll()?;
+                    self.budget
+                        .hold(self.fixed_bytes + self.queue.bytes(), WHAT)?;
                 }
             }
         }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn enqueue(&mut self, Offer { entry, price, code }: Offer) {
-        let [alone, added] = match code {
-            UNLISTED => self.unlisted_costs(entry.state),
-            _ => self.tile_costs[usize::from(code)],
-        };
-        let cost = match price {
-            NO_PRICE => alone,
-            _ => u64::from(price) + added,
-        };
-        self.queue.push(self.cost + cost, entry);
-    }
-
-    #[cold]
-    fn unlisted_costs(&self, state: u32) -> [u64; 2] {
-        let price = self.moves.tile_price(state);
-        [1, 0].map(|unpriced| price.unwrap_or(unpriced))
+        self.spend(work::ARITHMETIC * steps)
     }
 
     #[inline]
     fn spend(&mut self, work: u64) -> Result<()> {
         self.budget.spend(work)?;
-        if self.budget.spent() >= self.next_check {
-            self.next_check = self.budget.spent().saturating_add(WORK_BETWEEN_CHECKS);
-            self.budget
-                .hold(self.fixed_bytes + self.queue.bytes(), WHAT)?;
+        if self.budget.spent() < self.next_check {
+            return Ok(());
         }
-        Ok(())
+        self.next_check = self.budget.spent().saturating_add(WORK_BETWEEN_CHECKS);
+        let history = self.history.as_deref().map_or(0, size_of_val);
+        let bytes = self.fixed_bytes + self.queue.bytes() + history as u128;
+        self.budget.hold(bytes, WHAT)
     }
 
     /// The square of a state on the board.
     pub fn square(&self, state: u32) -> Square {
         let square = self.layout.square(self.layout.split(state).0);
-        self.problem.board().wrapped(square)
+        self.moves.problem.board().wrapped(square)
     }
 
-    /// The start and the words of the way to a settled state. Routes must have been kept.
-    pub fn route_to(&self, mut state: u32) -> Result<(u32, Vec<Step>)> {
+    /// The number of moves to an entry of the batch, where routes are not kept.
+    pub fn moves_to(&self, last: Entry) -> u32 {
+        last.trail.saturating_sub(1)
+    }
+
+    /// The start and the words of the way to an entry of the batch, where routes are kept.
+    pub fn route_to(&self, last: Entry) -> Result<(u32, Vec<Step>)> {
+        let history = self.history.as_ref().ok_or_else(Error::lost_route)?;
         let mut words = Vec::new();
-        while self.parents[state as usize] != state {
-            let parent = self.parents[state as usize];
+        let mut at = history[last.trail as usize];
+        while at.trail != NO_PARENT {
+            let before = history[at.trail as usize];
             reserve(&mut words, 1, "the route", self.budget)?;
-            words.push(self.moves.word_between(parent, state, self.budget)?);
-            state = parent;
+            words.push(
+                self.moves
+                    .word_between(before.state, at.state, self.budget)?,
+            );
+            at = before;
         }
         words.reverse();
-        Ok((state, words))
+        Ok((at.state, words))
     }
 }
 
-fn own_price(rule: &MoveRule) -> u32 {
-    let price = rule.price.and_then(|price| price.try_into().ok());
-    price.unwrap_or(NO_PRICE)
+/// The plain moves of some settled states.
+struct Offers<'a> {
+    entries: &'a [Entry],
+    layout: Layout,
+    leaps: &'a [Vec<Leap>],
+    cost: u64,
+}
+
+impl Offers<'_> {
+    /// `enters` gives the price of the tiles under a state, or `None` if the state is closed. This
+    /// is the search's inner loop, and is compiled once for each way of telling that.
+    #[inline(never)]
+    fn make(self, queue: &mut Queue<Entry>, mut enters: impl FnMut(u32) -> Option<Option<u64>>) {
+        let mut offer = |from: Entry, leap: &Leap| {
+            let state = from.state.wrapping_add(leap.jump);
+            if let Some(tiles) = enters(state) {
+                let cost = tiles.map_or(leap.cost, |tiles| tiles + leap.price);
+                queue.push(self.cost + cost, Entry { state, ..from });
+            }
+        };
+        for &from in self.entries {
+            // In fours, so that each of a usual piece's moves has a branch, and a history, of its own.
+            let (fours, rest) = self.leaps[self.layout.split(from.state).1].as_chunks::<4>();
+            for four in fours {
+                four.iter().for_each(|leap| offer(from, leap));
+            }
+            rest.iter().for_each(|leap| offer(from, leap));
+        }
+    }
+}
+
+/// Tells whether the state was open.
+#[inline(always)]
+fn close(open: &mut [u64], state: u32) -> bool {
+    let word = &mut open[state as usize / 64];
+    let before = *word;
+    *word = before & !(1 << (state % 64));
+    *word != before
 }

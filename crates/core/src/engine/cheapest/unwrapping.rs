@@ -171,11 +171,13 @@ impl Strip {
     }
 }
 
-/// The open board on which an axis wraps after `length`, which divides its own. Every real route is
-/// legal there.
-pub fn coarsened(problem: &Problem, axis: usize, length: i128) -> Problem {
+/// The open board on which some axes wrap after other lengths, which divide their own. Every real
+/// route is legal there.
+pub fn coarsened(problem: &Problem, sides: &[(usize, i128)]) -> Problem {
     let mut axes = problem.board().axes();
-    axes[axis] = Axis::Wrapped { length };
+    for &(axis, length) in sides {
+        axes[axis] = Axis::Wrapped { length };
+    }
     let board = Board::new(axes);
     let start = board.wrapped(problem.start().square());
     problem.with_board(board).starting_on(start)

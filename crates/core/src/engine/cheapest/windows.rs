@@ -5,7 +5,7 @@
 //! search that runs dry before then has found all that the piece can reach.
 
 use super::layout::Layout;
-use super::search::Search;
+use super::search::{Entry, Search};
 use super::terrain::parts;
 use crate::budget::{Budget, filled};
 use crate::engine::outcome::Solved;
@@ -48,7 +48,7 @@ impl<'a> Windows<'a> {
     ) -> Self {
         // The start is known only from the route.
         let keeps_routes = keeps_routes || problem.features().contains(Features::MANY_STARTS);
-        let fits = |layout: &Layout| budget.fits(Search::bytes(problem, layout, keeps_routes));
+        let fits = |layout: &Layout| budget.fits(Search::bytes(problem, layout));
         let lay_out = |window| Layout::new(problem, window).filter(fits);
         let last = lay_out(whole);
         let mut layouts: Vec<Layout> = Vec::new();
@@ -89,7 +89,7 @@ impl<'a> Windows<'a> {
             loop {
                 let mut batch = search.batch.iter();
                 if let Some(last) = batch.find(|entry| goals.holds(entry.state)) {
-                    let solution = self.solution(&search, last.state, last.trail, goal)?;
+                    let solution = self.solution(&search, *last, goal)?;
                     return Ok(Some(Ok(solution)));
                 } else if may_escape(&search, inner) {
                     break;
@@ -101,10 +101,10 @@ impl<'a> Windows<'a> {
         Ok(None)
     }
 
-    fn solution(&self, search: &Search, last: u32, trail: u32, goal: &Goal) -> Result<Solution> {
+    fn solution(&self, search: &Search, last: Entry, goal: &Goal) -> Result<Solution> {
         let mut solution = Solution {
             cost: search.cost.into(),
-            moves: trail.into(),
+            moves: search.moves_to(last).into(),
             route: None,
             ends: None,
         };
@@ -116,7 +116,7 @@ impl<'a> Windows<'a> {
             solution.route = Some(repeats::folded(&words));
         }
         if goal.square().is_none() || self.problem.features().contains(Features::MANY_STARTS) {
-            solution.ends = Some([from, search.square(last)]);
+            solution.ends = Some([from, search.square(last.state)]);
         }
         Ok(solution)
     }
@@ -261,7 +261,7 @@ impl<'a> Goals<'a> {
             problem,
             layout: *layout,
             cells,
-            states: first_cell * layout.poses..end_cell * layout.poses,
+            states: first_cell << layout.pose_bits..end_cell << layout.pose_bits,
         })
     }
 

@@ -113,7 +113,8 @@ impl<'a> Referee<'a> {
         Ok(exits)
     }
 
-    /// Every legal move of the piece or the active cube, of up to `most_steps` steps.
+    /// The legal moves of the piece or the active cube, of up to `most_steps` steps. Of those with
+    /// one name, the first of the cheapest counts.
     pub(super) fn moves(&self, from: &Position, most_steps: u128) -> Result<Vec<Exit>> {
         let setup = self.tiles.setup;
         let mut exits = Vec::new();
@@ -132,6 +133,9 @@ impl<'a> Referee<'a> {
                 }
             }
         }
+        // A word has one meaning, though on ice a ride and a leap with one offset slide differently.
+        exits.sort_by_key(|exit| (exit.shift, exit.cost));
+        exits.dedup_by_key(|exit| exit.word);
         Ok(exits)
     }
 

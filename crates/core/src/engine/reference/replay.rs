@@ -49,8 +49,7 @@ impl Reference<'_> {
         })
     }
 
-    /// Each position that the words can lead to, with its least cost. Two moves with one name
-    /// can differ, as when they slide by different steps.
+    /// Each position that the words can lead to, with its least cost.
     fn follow(&self, words: &[Step], from: Option<Square>) -> Result<BTreeMap<Position, u128>> {
         let is_chosen = |start: &&Position| from.is_none_or(|from| from == start.square());
         let starts = self.starts.iter().filter(is_chosen);

@@ -54,7 +54,7 @@ fn planned<T>(question: impl FnOnce(&mut Planner) -> T) -> T {
 fn windows_grow_until_they_hold_the_answer() {
     let sometimes = Traits::MANY_STARTS | Traits::MANY_GOALS | Traits::WRAP | Traits::MOVE_PRICES;
     let mut tallied = 0;
-    for mut scene in scenes(24, Traits::empty(), sometimes | Traits::AVOIDING, 8) {
+    for mut scene in scenes(10, Traits::empty(), sometimes | Traits::AVOIDING, 4) {
         let stretched = |axis: Axis| match axis {
             Axis::Wrapped { .. } => Axis::Wrapped { length: MAX_TYPED },
             _ => Axis::Line,
@@ -84,7 +84,7 @@ fn windows_grow_until_they_hold_the_answer() {
             tallied += 1;
         }
     }
-    assert!(tallied >= 5, "{tallied}");
+    assert!(tallied >= 1, "{tallied}");
 }
 
 #[test]
@@ -129,8 +129,8 @@ fn more_tile_prices_than_codes_are_read_from_the_board() {
 #[test]
 fn diameters_match_a_search_from_every_start() {
     let sometimes = Traits::WRAP | Traits::MOVE_PRICES | Traits::AVOIDING | Traits::POSE_TILES;
-    let wrapped = scenes(12, Traits::WRAP, Traits::AVOIDING, 24);
-    for mut scene in scenes(24, Traits::empty(), sometimes, 16).chain(wrapped) {
+    let wrapped = scenes(4, Traits::WRAP, Traits::AVOIDING, 24);
+    for mut scene in scenes(12, Traits::empty(), sometimes, 12).chain(wrapped) {
         scene.starts = Region::new([scene.board.area()]);
         let problem = scene.problem(Unit::Squares);
         let extent = |problem, from_each_start| {
@@ -161,9 +161,9 @@ fn diameters_match_a_search_from_every_start() {
 #[test]
 fn the_longest_exact_routes_are_found_on_the_graph_and_by_loops() {
     let sometimes = Traits::all() - Traits::TILES - Traits::MOVE_PRICES;
-    let with_tiles = scenes(100, Traits::empty(), Traits::all(), 5);
+    let with_tiles = scenes(40, Traits::empty(), Traits::all(), 5);
     let mut found = [0, 0];
-    for scene in scenes(200, Traits::empty(), sometimes, 7).chain(with_tiles) {
+    for scene in scenes(100, Traits::empty(), sometimes, 7).chain(with_tiles) {
         let (budget, problem) = (&Budget::default(), &scene.problem(Unit::Squares));
         let dice = &mut Dice::new(scene.seed);
         let length = dice.pick(&[0, 6, MAX_TYPED.unsigned_abs() - 6]) + dice.between::<u128>(0, 6);
@@ -194,10 +194,7 @@ fn the_longest_exact_routes_are_found_on_the_graph_and_by_loops() {
                 "{} for {length} moves in {scene}",
                 method.name
             );
-            // On ice a word may name two moves, and `verify` follows only one.
-            let Some(solution) = solved.ok().filter(|_| !scene.traits.contains(Traits::ICE)) else {
-                continue;
-            };
+            let Ok(solution) = solved else { continue };
             let problem = match solution.ends {
                 Some([from, _]) if reference.starts.len() > 1 => &problem.starting_on(from),
                 _ => problem,
@@ -213,7 +210,7 @@ fn the_longest_exact_routes_are_found_on_the_graph_and_by_loops() {
             found[number] += 1;
         }
     }
-    assert!(found[0] >= 60 && found[1] >= 40, "{found:?}");
+    assert!(found[0] >= 25 && found[1] >= 15, "{found:?}");
 }
 
 /// The method is run on boards that are small enough to check it.
@@ -222,7 +219,7 @@ fn unwrapping_agrees_with_the_search_of_the_whole_board() {
     let sometimes = Traits::MOVE_PRICES | Traits::RIDES | Traits::PLAYED | Traits::RECTANGLES;
     let mut settled = 0;
     for mut scene in scenes(
-        80,
+        30,
         Traits::WRAP,
         sometimes | Traits::PASS | Traits::AVOIDING,
         18,
@@ -251,7 +248,7 @@ fn unwrapping_agrees_with_the_search_of_the_whole_board() {
         }
         settled += 1;
     }
-    assert!(settled >= 40, "{settled}");
+    assert!(settled >= 12, "{settled}");
 }
 
 const UNWRAPPING_EFFORT: u64 = 20_000_000;

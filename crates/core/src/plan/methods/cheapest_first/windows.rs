@@ -55,7 +55,7 @@ const fn method<Q: Question>(
 ) -> Method<Q> {
     Method {
         name: "cheapest-first",
-        why: "the states in reach fit in memory, at a byte each",
+        why: "the states in reach fit in memory, at a bit each",
         supports: SUPPORTS,
         engines: &[Engine::Auto],
         stage: Stage::Search,

@@ -82,6 +82,12 @@ pub fn solve(
     let (narrow, wide) = sides.split_at(sides.partition_point(|&(_, side)| side <= NARROW));
 
     bounds.by_one_move(planner)?;
+    // A small torus shows at once that a goal has the wrong colour. A flat side wraps at any length.
+    let small = |axis| {
+        let side = lap(problem.board(), axis).unwrap_or(0);
+        (axis, num_integer::gcd(side, COARSE_SIDES[1]))
+    };
+    bounds.by_coarser_board(planner, &[small(0), small(1)])?;
     for &(axis, _) in narrow {
         bounds.by_strip(planner, axis)?;
     }
@@ -92,7 +98,7 @@ pub fn solve(
             .to_vec();
         divisors.dedup();
         for divisor in divisors.into_iter().filter(|&divisor| divisor < side) {
-            bounds.by_coarser_board(planner, axis, divisor)?;
+            bounds.by_coarser_board(planner, &[(axis, divisor)])?;
         }
         bounds.by_strip(planner, axis)?;
     }
@@ -244,12 +250,12 @@ impl Bounds<'_> {
         Ok(())
     }
 
-    fn by_coarser_board(&mut self, planner: &mut Planner, axis: usize, side: i128) -> Result<()> {
+    fn by_coarser_board(&mut self, planner: &mut Planner, sides: &[(usize, i128)]) -> Result<()> {
         // A ride stops sooner on a shorter side, so it is not the same move there.
         if self.is_settled() || self.problem.table().has_rides() {
             return Ok(());
         }
-        let coarse = coarsened(self.problem, axis, side);
+        let coarse = coarsened(self.problem, sides);
         let goal = coarse.board().wrapped(self.goal);
         if let Some(solved) = solved(planner, &coarse, goal, false)? {
             self.raise(solved.map_or(u128::MAX, |solution| solution.cost));

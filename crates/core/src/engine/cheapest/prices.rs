@@ -1,0 +1,199 @@
+//! What the tiles under each state of a window cost, in one byte for each cell and shape.
+
+use rustc_hash::FxHashMap;
+
+use super::layout::Layout;
+use super::terrain::shapes;
+use crate::budget::{Budget, filled, work};
+use crate::error::Result;
+use crate::math::bits;
+use crate::math::square::{Offset, Square};
+use crate::model::board::Board;
+use crate::model::map::Map;
+use crate::rules::features::Features;
+use crate::rules::move_table::{Need, sum_of_prices};
+use crate::rules::problem::Problem;
+
+/// Stands for one sum of tile prices.
+type Code = u8;
+const CLOSED: Code = 0;
+const UNPRICED: Code = 1;
+/// There are more different sums than codes, and this one must be read from the board.
+const UNLISTED: Code = Code::MAX;
+const CODES: usize = Code::MAX as usize + 1;
+/// So many squares of a row are coded at once.
+const RUN: usize = 1024;
+
+pub struct TilePrices<'a> {
+    problem: &'a Problem,
+    layout: Layout,
+    /// The cells of each shape in turn.
+    codes: Vec<Code>,
+    /// For each pose, where the codes of its shape begin.
+    first_code: Vec<usize>,
+    sums: Box<[Option<u64>; CODES]>,
+}
+
+impl<'a> TilePrices<'a> {
+    pub fn bytes(problem: &Problem, layout: &Layout) -> u128 {
+        match problem.game.has_any(Features::TILE_PRICES) {
+            true => u128::from(layout.cells) * shapes(problem).len() as u128,
+            false => 0,
+        }
+    }
+
+    /// `None` if no tile has a price.
+    #[expect(clippy::cast_possible_truncation, reason = "sides are below 2^32")]
+    pub fn new(problem: &'a Problem, layout: Layout, budget: &Budget) -> Result<Option<Self>> {
+        let board = problem.board();
+        let is_priced = problem.game.has_any(Features::TILE_PRICES);
+        let Some(map) = board.map.as_deref().filter(|_| is_priced) else {
+            return Ok(None);
+        };
+        let shapes = shapes(problem);
+        let cells = layout.cells as usize;
+        let mut coder = Coder::new(board, map);
+        let mut codes = filled(UNPRICED, shapes.len() * cells)?;
+        let mut first_code = vec![0; problem.table().poses.len()];
+        for (number, shape) in shapes.iter().enumerate() {
+            for &pose in &shape.poses {
+                first_code[pose] = number * cells;
+            }
+            for row in 0..layout.sides[0] {
+                for col in (0..layout.sides[1]).step_by(RUN) {
+                    let count = RUN.min((layout.sides[1] - col) as usize);
+                    budget.spend((count * shape.needs.len()) as u64 + work::MOVE)?;
+                    let cell = layout.cell([row, col]);
+                    let run = &mut codes[number * cells + cell as usize..][..count];
+                    coder.write(shape.needs, layout.square(cell), run);
+                }
+            }
+        }
+        let sums = coder.sums;
+        Ok(Some(Self {
+            problem,
+            layout,
+            codes,
+            first_code,
+            sums,
+        }))
+    }
+
+    #[inline(always)]
+    pub fn under(&self, state: u32) -> Option<u64> {
+        let (cell, pose) = self.layout.split(state);
+        match self.codes[self.first_code[pose] + cell as usize] {
+            UNLISTED => self.unlisted(cell, pose),
+            code => self.sums[usize::from(code)],
+        }
+    }
+
+    /// For a piece of one pose, lets the codes also tell which states are open, so that a move
+    /// reads one byte and nothing else.
+    pub fn close_all_but(&mut self, open: &[u64]) {
+        for (codes, word) in self.codes.chunks_mut(64).zip(open) {
+            for closed in bits::ones(!word & bits::low_bits(codes.len())) {
+                codes[closed] = CLOSED;
+            }
+        }
+    }
+
+    /// Closes a state of such a piece, and gives what its tiles cost if it was open.
+    #[inline(always)]
+    pub fn close(&mut self, state: u32) -> Option<Option<u64>> {
+        let code = &mut self.codes[state as usize];
+        if *code == CLOSED {
+            return None;
+        }
+        Some(match std::mem::replace(code, CLOSED) {
+            UNLISTED => self.unlisted(state, 0),
+            code => self.sums[usize::from(code)],
+        })
+    }
+
+    #[cold]
+    fn unlisted(&self, cell: u32, pose: usize) -> Option<u64> {
+        let square = self.layout.square(cell);
+        let price_at = |at: Offset| self.problem.board().tile(square + at)?.price();
+        let under = self.problem.table().poses[pose].rest.iter();
+        sum_of_prices(under.map(|need| price_at(need.at)))
+    }
+}
+
+/// Gives each different sum a code.
+struct Coder<'a> {
+    board: &'a Board,
+    map: &'a Map,
+    price_of_kind: Vec<Option<u64>>,
+    code_of_kind: Vec<Code>,
+    codes: FxHashMap<u64, Code>,
+    sums: Box<[Option<u64>; CODES]>,
+}
+
+impl<'a> Coder<'a> {
+    fn new(board: &'a Board, map: &'a Map) -> Self {
+        let mut coder = Self {
+            board,
+            map,
+            price_of_kind: map.kinds.iter().map(|kind| kind.tile.price()).collect(),
+            code_of_kind: Vec::new(),
+            codes: FxHashMap::default(),
+            sums: Box::new([None; CODES]),
+        };
+        coder.code_of_kind = map
+            .kinds
+            .iter()
+            .map(|kind| coder.code(kind.tile.price()))
+            .collect();
+        coder
+    }
+
+    fn code(&mut self, sum: Option<u64>) -> Code {
+        let Some(sum) = sum else { return UNPRICED };
+        if let Some(&code) = self.codes.get(&sum) {
+            return code;
+        }
+        let code = Code::try_from(usize::from(UNPRICED) + 1 + self.codes.len()).unwrap_or(UNLISTED);
+        if code != UNLISTED {
+            self.codes.insert(sum, code);
+            self.sums[usize::from(code)] = Some(sum);
+        }
+        code
+    }
+
+    /// Codes a run of squares as if the shape fitted on them all.
+    fn write(&mut self, shape: &[Need], first: Square, run: &mut [Code]) {
+        if let [only] = shape {
+            let kinds = kinds_from(self.board, self.map, first + only.at);
+            for (code, kind) in run.iter_mut().zip(kinds) {
+                *code = self.code_of_kind[kind];
+            }
+            return;
+        }
+        let mut sums = vec![None; run.len()];
+        for need in shape {
+            let kinds = kinds_from(self.board, self.map, first + need.at);
+            for (sum, kind) in sums.iter_mut().zip(kinds) {
+                *sum = sum_of_prices([*sum, self.price_of_kind[kind]]);
+            }
+        }
+        for (code, sum) in run.iter_mut().zip(sums) {
+            *code = self.code(sum);
+        }
+    }
+}
+
+/// The kinds along a row. A map spans its board or repeats, so it is read round and round; what
+/// that gives where there is no floor is never used.
+#[inline]
+fn kinds_from<'a>(board: &Board, map: &'a Map, first: Square) -> impl Iterator<Item = usize> + 'a {
+    let first = board.wrapped(first);
+    let row = first.row.rem_euclid(map.rows() as i128);
+    let col = first.col.rem_euclid(map.cols() as i128);
+    let (row, mut col) = map.rect().local(Square::new(row, col));
+    std::iter::repeat_with(move || {
+        let kind = map.kind(row, col).unwrap_or(0);
+        col = if col + 1 == map.cols() { 0 } else { col + 1 };
+        kind
+    })
+}

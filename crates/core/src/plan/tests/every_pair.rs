@@ -1,0 +1,116 @@
+//! Small random boards, with each feature beside each other one.
+
+use super::questions::Examiner;
+use super::score::Score;
+use crate::budget::Budget;
+use crate::engine::count::Routes;
+use crate::engine::{Span, Unit};
+use crate::plan::{Cache, Engine};
+use crate::testing::dice::{Dice, scaled};
+use crate::testing::scene::Scene;
+use crate::testing::traits::Traits;
+
+const EVERY_ENGINE: &[Engine] = &[
+    Engine::Auto,
+    Engine::Reference,
+    Engine::Flood,
+    Engine::Quadtree,
+];
+
+fn examine(scenes: impl Iterator<Item = Scene>) -> Score {
+    let mut score = Score::default();
+    // One cache serves them all, as in a batch, so that a stale entry would show.
+    let mut cache = Cache::default();
+    for scene in scenes {
+        let budget = Budget::default();
+        let fresh = scene.fresh(false).unwrap();
+        let dice = &mut Dice::new(scene.seed);
+        let is_translated = scene.traits.contains(Traits::PLAYED) || dice.one_in(4);
+        let mut engines = EVERY_ENGINE.to_vec();
+        engines.retain(|&engine| engine != Engine::Reference || is_translated);
+        let mut examiner = Examiner {
+            scene: &scene,
+            reference: scene.reference(&fresh, &budget),
+            problem: scene.problem(Unit::Squares),
+            engines: &engines,
+            cache: &mut cache,
+            score: &mut score,
+        };
+        ask_everything(&mut examiner, dice);
+    }
+    score.assert_no_failure();
+    score
+}
+
+fn ask_everything(examiner: &mut Examiner, dice: &mut Dice) {
+    let traits = examiner.scene.traits;
+    let cost = examiner.solve().unwrap_or(2);
+    let length = dice.between(0, 6);
+    examiner.exact_route(dice.pick(&[length, length + 6, length + 100]));
+    if traits.contains(Traits::PLAYED) {
+        // No other question takes `played`.
+        return;
+    }
+    let lengths = [length, length + 30];
+    let spans = [
+        Span::Ever,
+        Span::Within(cost),
+        Span::Distance(cost),
+        Span::Length(dice.pick(&lengths)),
+    ];
+    for span in spans {
+        examiner.reach(span, dice.pick(&[Unit::Squares, Unit::States]));
+    }
+    examiner.distances(dice.pick(&[Span::Ever, Span::Within(cost), Span::Length(length)]));
+    examiner.farthest(traits.contains(Traits::MANY_STARTS) && !dice.one_in(3));
+    let modulus = dice.pick(&[None, None, Some(6), Some(1_000_000_007), Some(1 << 63)]);
+    examiner.count(Routes::Length(length), modulus);
+    examiner.count(Routes::Shortest, modulus);
+    if traits.contains(Traits::ONE_WAY) {
+        examiner.count(Routes::All, modulus);
+    }
+}
+
+#[test]
+fn every_pair_of_features_agrees_with_the_reference() {
+    let pairs = Traits::pairs();
+    let scene = |(seed, &pair): (u64, &Traits)| {
+        let third = Dice::new(seed).pick(&pairs);
+        let is_richer = seed % 3 != 0 && (pair | third).go_together();
+        Scene::new(if is_richer { pair | third } else { pair }, 6, seed)
+    };
+    let seeds = 0..scaled(pairs.len() as u64);
+    let score = examine(seeds.zip(pairs.iter().cycle()).map(scene));
+    score.assert_used("cheapest-first", 100);
+    score.assert_used("states", 100);
+    score.assert_used("reference", 100);
+}
+
+/// The forced engines decline most features, so they get their own cases, and must answer them.
+#[test]
+fn forced_engines_agree_with_the_reference() {
+    let theirs = Traits::PASS
+        | Traits::PLAYED
+        | Traits::AVOIDING
+        | Traits::ROUND_TRIP
+        | Traits::POSE_TILES
+        | Traits::RIDES
+        | Traits::ONE_WAY;
+    let mut pairs = Traits::pairs();
+    pairs.retain(|&pair| theirs.contains(pair));
+    let scene = |(seed, &pair)| Scene::new(pair, 9, seed);
+    let score = examine(
+        (0..scaled(pairs.len() as u64))
+            .zip(pairs.iter().cycle())
+            .map(scene),
+    );
+    for engine in [Engine::Flood, Engine::Quadtree] {
+        score.assert_answered(engine, "solve", 54);
+        score.assert_answered(engine, "reach", 76);
+        score.assert_answered(engine, "exact route", 20);
+    }
+    score.assert_answered(Engine::Flood, "distances", 19);
+    score.assert_answered(Engine::Flood, "farthest", 19);
+    score.assert_used("flood", 200);
+    score.assert_used("quadtree", 100);
+}

@@ -1,0 +1,6 @@
+//! Holds the planner to the reference: every question, on every engine, with every pair of features.
+
+mod every_pair;
+mod extremes;
+mod questions;
+mod score;
