@@ -8,6 +8,9 @@ use crate::level_file::{SYMBOL_KEYS, is_json};
 use crate::level_writer::{Drawing, TileRules};
 use crate::source::Source;
 
+/// Every whole number of this many digits fits in TOML's 64 bits.
+const SAFE_DIGITS: usize = 18;
+
 /// A level file that is being changed. A key that is set to the value it has is not touched.
 pub struct LevelEditor {
     document: DocumentMut,
@@ -34,18 +37,22 @@ impl LevelEditor {
                 parts.len()
             )
         };
-        let document =
-            source.text[part.clone()]
-                .parse()
-                .map_err(|error: toml_edit::TomlError| {
-                    let offset = part.start + error.span().map_or(0, |span| span.start);
-                    source.locate(
-                        offset,
-                        Error::input(
-                            "this is not a TOML level file; make one with `piecewalk convert`",
-                        ),
-                    )
-                })?;
+        let fault = |error: toml_edit::TomlError| {
+            let offset = part.start + error.span().map_or(0, |span| span.start);
+            let digits = source
+                .text
+                .get(offset..)
+                .unwrap_or("")
+                .trim_start_matches(['-', '+']);
+            // The reader takes larger numbers than TOML allows.
+            let is_huge = digits.bytes().take_while(u8::is_ascii_digit).count() > SAFE_DIGITS;
+            let message = match is_huge {
+                true => "this number is too large for TOML to be rewritten; put it in quotes",
+                false => "this is not a TOML level file; make one with `piecewalk convert`",
+            };
+            source.locate(offset, Error::input(message))
+        };
+        let document = source.text[part.clone()].parse().map_err(fault)?;
         let mark = if text.starts_with('\u{feff}') {
             "\u{feff}"
         } else {
@@ -241,85 +248,4 @@ fn retain(table: &mut dyn TableLike, is_wanted: impl Fn(&str) -> bool) -> String
         }
     }
     comments
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::level::levels;
-
-    const LEVEL: &str = r#"# My first level.
-title = 'One'   # shown in the menu
-# Counted by eye.
-par = 3  # too high?
-map = """
-SAaG
-"""
-
-[tiles]
-# The gate.
-a = {bridge='off'}
-A = { switch = "soft", on = ["a"] } # the lever
-
-[meta]
-author = "me" # and a friend
-"#;
-
-    fn edited(text: &str, edit: impl FnOnce(&mut LevelEditor)) -> String {
-        let mut editor = LevelEditor::new("level", text, 1).unwrap();
-        edit(&mut editor);
-        editor.text()
-    }
-
-    fn drawing(text: &str) -> Drawing {
-        let level = levels(&Source::new("level", text), None).unwrap().remove(0);
-        Drawing::new(level.map.as_ref().unwrap(), &level.legend, 0)
-    }
-
-    #[test]
-    fn changes_only_the_value() {
-        let windows = format!("\u{feff}{}", LEVEL.replace('\n', "\r\n"));
-        for text in [LEVEL, &windows] {
-            let new = edited(text, |editor| {
-                editor.set_par(Some(12));
-                editor.set_text("title", Some("One"));
-                editor.set_drawing(&drawing(LEVEL));
-            });
-            assert_eq!(new, text.replace("par = 3", "par = 12"));
-        }
-    }
-
-    #[test]
-    fn a_new_key_goes_above_the_map_and_a_removed_one_leaves_its_comments() {
-        let new = edited(LEVEL, |editor| {
-            editor.set_text("solution", Some("R R R"));
-            editor.set_par(None);
-        });
-        let lines = "# too high?\nsolution = \"R R R\"";
-        assert_eq!(new, LEVEL.replace("par = 3  # too high?", lines));
-    }
-
-    #[test]
-    fn redraws_the_map_and_its_tiles() {
-        let wanted = "map = ['SA~G', '.a..']\n[tiles]\n'~' = { ice = true }\n\
-            a = { bridge = 'off' }\nA = { switch = 'heavy', toggle = ['a'] }";
-        let new = edited(LEVEL, |editor| editor.set_drawing(&drawing(wanted)));
-        let lever =
-            "A = { switch = \"heavy\", toggle = [\"a\"] } # the lever\n\"~\" = { ice = true }";
-        let expected = LEVEL
-            .replace("SAaG", "SA~G\n.a..")
-            .replace("A = { switch = \"soft\", on = [\"a\"] } # the lever", lever);
-        assert_eq!(new, expected);
-        let from_nothing = edited("", |editor| editor.set_drawing(&drawing(wanted)));
-        assert_eq!(drawing(&from_nothing).rows, ["SA~G", ".a.."]);
-    }
-
-    #[test]
-    fn edits_one_level_of_a_stream() {
-        let stream = "# level 1\npar = 1\n# level 2\npar = 2\n# level 3\npar = 3\n";
-        let mut editor = LevelEditor::new("levels", stream, 2).unwrap();
-        editor.set_par(Some(7));
-        assert_eq!(editor.text(), stream.replace("par = 2", "par = 7"));
-        assert!(LevelEditor::new("levels", stream, 4).is_err());
-    }
 }

@@ -24,8 +24,8 @@ pub struct Level {
     pub solution_from: Option<Square>,
     /// The text of the level file that it came from.
     pub toml: Option<String>,
-    /// The designer's own data, which is only passed on.
-    pub meta: Option<toml::Table>,
+    /// The `meta` of the JSON level that it came from.
+    pub json_meta: Option<toml::Table>,
     /// What a user should know about how the file was read.
     pub notes: Vec<String>,
 }
@@ -46,9 +46,21 @@ impl Level {
             solution: None,
             solution_from: None,
             toml: None,
-            meta: None,
+            json_meta: None,
             notes: Vec::new(),
         }
+    }
+
+    /// The designer's own data. Only writers need it, so TOML is not parsed for it until now.
+    pub fn meta(&self) -> Option<toml::Table> {
+        let Some(text) = &self.toml else {
+            return self.json_meta.clone();
+        };
+        text.parse::<toml::Table>()
+            .ok()?
+            .get("meta")?
+            .as_table()
+            .cloned()
     }
 
     /// The number of the first row and column in the level's own keys and tiles.

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use piecewalk_core::error::{Result, bad_input};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::map::Map;
-use serde::Deserialize;
 
 use super::node::{self, Entry, Value, find};
 use super::symbols::{self, SYMBOL_KEYS};
@@ -36,8 +35,13 @@ pub fn read(source: &Source, reading: &Reading) -> Result<Level> {
     for entry in &document {
         set(&mut level, entry).map_err(|error| source.locate(entry.offset, error))?;
     }
-    level.toml = (!is_json).then(|| source.text.clone());
-    level.meta = find(&document, "meta").and_then(|entry| meta(entry, is_json, source));
+    if is_json {
+        // What TOML cannot hold, such as `null`, is no fault in a table that is only passed on.
+        let meta = find(&document, "meta");
+        level.json_meta = meta.and_then(|meta| serde_json::from_str(meta.node.typed).ok());
+    } else {
+        level.toml = Some(source.text.clone());
+    }
     level.legend = symbols::level_legend(&document, source, reading)?;
     let skip_lines = symbols::skipped_lines(&document, source)?;
     if let Some(entry) = find(&document, "map") {
@@ -74,19 +78,6 @@ fn set(level: &mut Level, entry: &Entry) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// Data that cannot be passed on, such as JSON's `null`, is no fault in a table that is never read.
-fn meta(entry: &Entry, is_json: bool, source: &Source) -> Option<toml::Table> {
-    #[derive(Deserialize)]
-    struct Document {
-        meta: toml::Table,
-    }
-    if is_json {
-        return serde_json::from_str(entry.node.typed).ok();
-    }
-    let document: Document = toml::from_str(&source.text).ok()?;
-    Some(document.meta)
 }
 
 /// JSON lists the marked squares under `start` and `goal` for a game's sake. Such a list must not

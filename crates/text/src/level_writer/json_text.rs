@@ -40,7 +40,7 @@ pub fn json(level: &Level) -> String {
         members.push(format!("\"grid\": [{}]", block(grid(&drawing), "  ")));
         members.push(format!("\"tiles\": {{{}}}", block(tiles(&drawing), "  ")));
     }
-    members.extend(level.meta.as_ref().map(|meta| member("meta", meta)));
+    members.extend(level.meta().map(|meta| member("meta", meta)));
     format!("{{{}}}\n", block(members, ""))
 }
 

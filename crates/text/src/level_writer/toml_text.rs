@@ -33,8 +33,8 @@ pub fn text(level: &Level) -> String {
     if let Some(map) = &level.map {
         lines.extend(map_lines(map, level));
     }
-    if let Some(meta) = &level.meta {
-        let document = toml::Table::from_iter([("meta".into(), meta.clone().into())]);
+    if let Some(meta) = level.meta() {
+        let document = toml::Table::from_iter([("meta".into(), meta.into())]);
         lines.push(format!("\n{}", document.to_string().trim_end()));
     }
     lines.join("\n") + "\n"

@@ -1,5 +1,6 @@
 //! The readers and writers of levels, from text to text.
 
+mod editing;
 mod grids;
 mod mutations;
 mod support;

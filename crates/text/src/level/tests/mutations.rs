@@ -148,7 +148,10 @@ fn try_file(given: Given, text: &str) -> bool {
         assert_survives_writing(&level, &format!("{given:?}\n{text:?}"));
         if let (Some(typed), Some(map)) = (&level.toml, &level.map) {
             let drawing = Drawing::new(map, &level.legend, level.origin());
-            let mut editor = LevelEditor::new("file", typed, 1).unwrap();
+            let mut editor = match LevelEditor::new("file", typed, 1) {
+                Err(error) if error.to_string().contains("too large for TOML") => continue,
+                editor => editor.unwrap(),
+            };
             editor.set_drawing(&drawing);
             assert_eq!(
                 Given::NOTHING.drawn(&editor.text()),
