@@ -10,6 +10,10 @@ const LEAST_SAVING: usize = 7;
 const SHORT_BODY: usize = 16;
 
 /// A route that may be too long to hold.
+#[expect(
+    clippy::len_without_is_empty,
+    reason = "only the length is ever asked for"
+)]
 pub trait Steps {
     fn len(&self) -> u128;
 
@@ -52,7 +56,8 @@ fn folded_with<T: Copy + Eq>(
 
 /// The body's length and the count of the repeat at the front that saves most.
 fn best_repeat<T: Eq>(steps: &[T], longest_body: usize) -> Option<(usize, usize)> {
-    let (mut best, mut most) = (None, LEAST_SAVING - 1);
+    let mut best = None;
+    let mut most_saved = LEAST_SAVING - 1;
     for body in 1..=longest_body.min(steps.len() / 2) {
         if steps[body] != steps[0]
             || best.is_some_and(|(known, times)| body % known == 0 && body < known * times)
@@ -64,8 +69,10 @@ fn best_repeat<T: Eq>(steps: &[T], longest_body: usize) -> Option<(usize, usize)
             .zip(&steps[body..])
             .take_while(|(a, b)| a == b)
             .count();
-        if matched / body * body > most {
-            (best, most) = (Some((body, matched / body + 1)), matched / body * body);
+        let saved = matched / body * body;
+        if saved > most_saved {
+            best = Some((body, matched / body + 1));
+            most_saved = saved;
         }
         if body + matched == steps.len() && best.is_some() {
             break;
@@ -92,7 +99,8 @@ fn fold_in_windows(
     budget: &Budget,
 ) -> Result<Option<Route>> {
     let width = 4 * longest_body;
-    let (mut route, mut at) = (Route::default(), 0);
+    let mut route = Route::default();
+    let mut at = 0;
     while at < steps.len() {
         let mut window = Vec::new();
         steps.read(at, 2 * width, &mut window);

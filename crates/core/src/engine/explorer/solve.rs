@@ -8,12 +8,15 @@ use crate::budget::{Budget, work};
 use crate::engine::{Solution, repeats};
 use crate::error::Result;
 use crate::model::goal::Goal;
+use crate::model::route::Step;
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
 
 /// Dead bits are looked for once a level has this many states for each place found, and some more.
 const STATES_PER_PLACE: usize = 8;
 const FEW_STATES: usize = 1 << 11;
+/// A route is held twice while it is folded, in lists that may have room to spare.
+const BYTES_PER_MOVE: u128 = 3 * size_of::<Step>() as u128;
 
 /// A route of the least cost, and among those one of the fewest moves. `None` if there is no route.
 pub fn solve(problem: &Problem, goal: &Goal, budget: &Budget) -> Result<Option<Solution>> {
@@ -89,6 +92,7 @@ fn solution(
     budget: &Budget,
 ) -> Result<Solution> {
     let path = search.path_to(last);
+    budget.hold(path.len() as u128 * BYTES_PER_MOVE, "the route")?;
     let has_choice =
         goal.square().is_none() || search.problem.features().contains(Features::MANY_STARTS);
     let ends = [path[0], last].map(|number| search.position(number).square());

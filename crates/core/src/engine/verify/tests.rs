@@ -173,7 +173,10 @@ fn follows_a_route_far_beyond_the_board_limit_and_back() {
         (0..64).fold(Step::Toward(direction).into(), nested)
     };
     let problem = open("die", "quadrant", Square::default());
-    let played = |route: &Route| play(&problem, route, &Budget::default()).unwrap();
+    let played = |route: &Route| {
+        let played = play(&problem, route, &Budget::default()).unwrap();
+        played.map_err(Box::new)
+    };
     let distance = BigUint::from(10u8).pow(18 * 64);
     let mut route = deep(Direction::Right);
     assert_eq!(played(&route).unwrap().square[1], distance.clone().into());

@@ -6,6 +6,8 @@ mod free_cycle;
 mod nearby;
 mod pairs;
 mod size;
+#[cfg(test)]
+mod tests;
 
 use num_bigint::BigUint;
 
