@@ -40,9 +40,9 @@ pub fn queen_within<N: Integer>(arguments: [N; 5]) -> N {
 #[inline]
 pub fn bishop_within<N: Integer>(arguments: [N; 5]) -> N {
     N::call(&WITHIN, arguments, |[up, down, left, right, moves]| {
-        let crossing = (up + down).named("crossing");
         let in_one = || diagonals([up, down, left, right]) + 1;
         let in_more = || {
+            let crossing = (up + down).named("crossing");
             // The columns gained by all moves but the first and the last.
             let crossed = ((moves - 2) * crossing).natural().named("crossed");
             let first = moves.by_parity(up, down).named("first");
@@ -50,7 +50,7 @@ pub fn bishop_within<N: Integer>(arguments: [N; 5]) -> N {
             let sides = (side(left) + side(right)).named("sides");
             own_column(up, down) + sides
         };
-        crossing.if_equal(0, || moves.constant(1), || by_moves(moves, in_one, in_more))
+        by_moves(moves, in_one, in_more)
     })
 }
 

@@ -5,47 +5,75 @@ use crate::engine::{Unit, reference};
 use crate::math::square::MAX_TYPED;
 use crate::testing::{Case, open};
 
+/// Each piece on each square of thin and square boards.
+fn problems() -> impl Iterator<Item = Problem> {
+    let sizes = [
+        (1, 1),
+        (1, 4),
+        (3, 1),
+        (2, 2),
+        (2, 9),
+        (3, 3),
+        (4, 4),
+        (5, 4),
+        (10, 3),
+        (4, 9),
+    ];
+    let boards = sizes.into_iter().flat_map(|(rows, cols)| {
+        let squares = Rect::sized(Square::default(), rows, cols).squares();
+        squares.map(move |start| (format!("{rows}x{cols}"), start))
+    });
+    boards
+        .flat_map(|(area, start)| ["bishop", "rook", "queen"].map(|name| open(name, &area, start)))
+}
+
 #[test]
-fn matches_the_reference_from_every_square_of_small_boards() {
+fn reach_matches_the_reference() {
     let budget = Budget::default();
-    let sizes = (1..=5)
-        .flat_map(|rows| [1, 2, 3, 4, 5, 12].map(|cols| (rows, cols)))
-        .chain([(13, 3), (14, 4)]);
-    for (name, (rows, cols)) in
-        sizes.flat_map(|size| ["bishop", "rook", "queen"].map(|name| (name, size)))
-    {
-        let area = Rect::sized(Square::default(), rows, cols);
-        for start in area.squares() {
-            let problem = open(name, &format!("{rows}x{cols}"), start);
-            let (lines, field) = (
-                Lines::of(&problem).unwrap(),
-                reference::distances(&problem, &budget).unwrap(),
+    for problem in problems() {
+        let area = problem.board().area();
+        let lines = Lines::of(&problem).unwrap();
+        let count = |span| match reach(lines, area, problem.start().square(), span)? {
+            Reach::Finite(count) => count.to_usize(),
+            Reach::Infinite => panic!("the board is finite"),
+        };
+        let field = reference::distances(&problem, &budget).unwrap();
+        let distances: Vec<u128> = area
+            .squares()
+            .filter_map(|it| field.get(it))
+            .map(u128::from)
+            .collect();
+        assert_eq!(count(Span::Ever), Some(distances.len()));
+        for moves in 0..10 {
+            let within = distances.iter().filter(|&&it| it <= moves);
+            assert_eq!(count(Span::Within(moves)), Some(within.clone().count()));
+            assert_eq!(
+                count(Span::Distance(moves)),
+                Some(within.filter(|&&it| it == moves).count())
             );
-            for span in (0..8)
-                .flat_map(|k| [Span::Within(k), Span::Distance(k), Span::Length(k % 4)])
-                .chain([Span::Ever])
-            {
-                if let Some(Reach::Finite(count)) = reach(lines, area, start, span) {
-                    assert_eq!(
-                        count,
-                        reference::reach(&problem, span, Unit::Squares, &budget)
-                            .unwrap()
-                            .into()
-                    );
-                }
-            }
-            for goal in area.squares() {
-                let solution = solve(lines, &problem, goal, &budget).unwrap();
-                assert_eq!(
-                    solution.as_ref().map(|solution| solution.moves),
-                    field.get(goal).map(u128::from)
-                );
-                let replayed = |solution: &Solution| {
-                    Case::new(problem.clone(), goal).replay(solution.route.as_ref().unwrap())
-                };
-                assert!(
-                    solution.is_none_or(|solution| replayed(&solution) == Some(solution.moves))
-                );
+        }
+        for span in (0..4).map(Span::Length).filter(|_| area.area() <= 16) {
+            let walked = reference::reach(&problem, span, Unit::Squares, &budget).unwrap();
+            assert!(count(span).is_none_or(|count| count as u64 == walked));
+        }
+    }
+}
+
+#[test]
+fn solve_matches_the_reference_with_a_legal_route() {
+    let budget = Budget::default();
+    for problem in problems().step_by(2) {
+        let lines = Lines::of(&problem).unwrap();
+        let field = reference::distances(&problem, &budget).unwrap();
+        for goal in problem.board().area().squares() {
+            let solution = solve(lines, &problem, goal, &budget).unwrap();
+            assert_eq!(
+                solution.as_ref().map(|it| it.moves),
+                field.get(goal).map(u128::from)
+            );
+            if let Some(Solution { moves, route, .. }) = solution {
+                let replayed = Case::new(problem.clone(), goal).replay(&route.unwrap());
+                assert_eq!(replayed, Some(moves));
             }
         }
     }

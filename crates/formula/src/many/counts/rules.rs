@@ -19,6 +19,7 @@ use super::quasi::Quasi;
 /// Past these, the formula would be too long for anyone to use.
 const MOST_CLASSES: i128 = 20_000;
 const MOST_EXCEPTIONS: usize = 20_000;
+const HIGHEST_DEGREE: usize = 20;
 
 /// The line of shifts whose cross product with `direction` is `level`.
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +58,9 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(generating: &Generating, chambers: &Chambers, budget: &Budget) -> Result<Self> {
+        if chambers.degree > HIGHEST_DEGREE {
+            over_limit!("the formula's degree may pass {HIGHEST_DEGREE}");
+        }
         let mut fitter = Fitter {
             generating,
             chambers,
@@ -139,7 +143,8 @@ struct Fitter<'a> {
 
 impl Fitter<'_> {
     fn count(&self, shift: Square) -> Result<BigInt> {
-        let terms = (self.chambers.degree as u64 + 1).pow(2);
+        // Each count is also compared with a polynomial, or helps to make one.
+        let terms = (self.chambers.degree as u64 + 2).pow(2);
         self.budget.spend(work::BIG_NUMBER_STEP * terms)?;
         Ok(self.generating.routes(shift, self.budget)?.into())
     }

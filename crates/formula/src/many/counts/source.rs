@@ -40,9 +40,9 @@ pub fn formula(template: &Template, budget: &Budget) -> Result<Option<Piecewise>
              `table --at` answers each point at once"
         );
     };
-    let mut writer = Writer::new(&frame);
-    writer.exceptions(&rules);
-    writer.rules(&rules);
+    let mut writer = Writer::new(&frame, budget);
+    writer.exceptions(&rules)?;
+    writer.rules(&rules)?;
     let variables: Vec<String> = template.variables.iter().map(char::to_string).collect();
     let definitions = frame
         .definitions
@@ -65,6 +65,7 @@ pub fn formula(template: &Template, budget: &Budget) -> Result<Option<Piecewise>
 
 struct Writer<'a> {
     frame: &'a Frame,
+    budget: &'a Budget,
     cases: Vec<String>,
     body: Block,
     /// Set by a case that always applies.
@@ -72,20 +73,21 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(frame: &'a Frame) -> Self {
+    fn new(frame: &'a Frame, budget: &'a Budget) -> Self {
         let mut body = Block::default();
         for (name, value) in &frame.definitions {
             body.define(name, value);
         }
         Self {
             frame,
+            budget,
             cases: Vec::new(),
             body,
             is_complete: false,
         }
     }
 
-    fn exceptions(&mut self, rules: &Rules) {
+    fn exceptions(&mut self, rules: &Rules) -> Result<()> {
         let mut by_count: BTreeMap<&BigInt, Vec<Vec<i128>>> = BTreeMap::new();
         for (&shift, count) in &rules.exceptions {
             if let Some(values) = self.frame.solve(shift) {
@@ -107,7 +109,7 @@ impl<'a> Writer<'a> {
                 self.case(
                     Cond::any(points.iter().map(is_at)),
                     &Polynomial::constant(count.clone()),
-                );
+                )?;
                 continue;
             };
             let pairs: Vec<String> = points
@@ -124,26 +126,28 @@ impl<'a> Writer<'a> {
                     .when(Cond::any(some.iter().map(is_at)), |body| body.give(count));
             }
         }
+        Ok(())
     }
 
-    fn rules(&mut self, rules: &Rules) {
+    fn rules(&mut self, rules: &Rules) -> Result<()> {
         let frame = self.frame;
         let mut outside = [
             frame.is_below(rules.bounds[0]),
             !frame.is_below(rules.bounds[1]),
         ];
         outside.sort_by_key(Cond::to_string);
-        self.case(Cond::any(outside), &Polynomial::default());
+        self.case(Cond::any(outside), &Polynomial::default())?;
         for (line, quasi) in &rules.lines {
-            self.classes(&frame.is_on(*line), quasi);
+            self.classes(&frame.is_on(*line), quasi)?;
         }
         for (line, quasi) in &rules.chambers {
-            self.classes(&frame.is_below(*line), quasi);
+            self.classes(&frame.is_below(*line), quasi)?;
         }
-        self.classes(&Cond::all([]), &rules.last_chamber);
+        self.classes(&Cond::all([]), &rules.last_chamber)?;
+        Ok(())
     }
 
-    fn classes(&mut self, region: &Cond, quasi: &Quasi) {
+    fn classes(&mut self, region: &Cond, quasi: &Quasi) -> Result<()> {
         let frame = self.frame;
         let is_in = |class: &[i128]| {
             let keys = quasi.keys.iter().zip(class);
@@ -153,17 +157,19 @@ impl<'a> Writer<'a> {
         let commonest = groups.pop();
         for (polynomial, classes) in groups {
             let is_in_any = Cond::any(classes.into_iter().map(is_in));
-            self.case(region.clone().and(is_in_any), polynomial);
+            self.case(region.clone().and(is_in_any), polynomial)?;
         }
         if let Some((polynomial, _)) = commonest {
-            self.case(region.clone(), polynomial);
+            self.case(region.clone(), polynomial)?;
         }
+        Ok(())
     }
 
-    fn case(&mut self, condition: Cond, polynomial: &Polynomial) {
+    fn case(&mut self, condition: Cond, polynomial: &Polynomial) -> Result<()> {
         if self.is_complete || condition.fixed() == Some(false) {
-            return;
+            return Ok(());
         }
+        self.budget.poll()?;
         self.is_complete = condition.fixed() == Some(true);
         let value = self.frame.text(polynomial);
         self.cases.push(if self.is_complete {
@@ -173,5 +179,6 @@ impl<'a> Writer<'a> {
         });
         self.body
             .when(condition, |body| body.give(self.frame.code(polynomial)));
+        Ok(())
     }
 }

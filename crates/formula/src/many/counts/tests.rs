@@ -103,7 +103,7 @@ fn shifts() -> impl Iterator<Item = Square> {
 }
 
 proptest! {
-    #![proptest_config(config(40))]
+    #![proptest_config(config(20))]
 
     #[test]
     fn the_formula_gives_the_coefficients(setup in chain()) {

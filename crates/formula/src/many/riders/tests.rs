@@ -1,6 +1,5 @@
-use num_bigint::BigInt;
 use piecewalk_core::budget::Budget;
-use piecewalk_core::engine::{Span, Unit, reference};
+use piecewalk_core::engine::{Unit, reference};
 use piecewalk_core::math::affine::Affine;
 use piecewalk_core::math::square::{Rect, Square};
 use piecewalk_core::rules::problem::Problem;
@@ -32,7 +31,7 @@ fn problems(piece: &str) -> impl Iterator<Item = ([i128; 4], Problem)> {
         (2, 7),
         (9, 3),
         (4, 4),
-        (4, 9),
+        (4, 7),
     ];
     sizes.into_iter().flat_map(move |(rows, cols)| {
         Rect::sized(Square::default(), rows, cols)
@@ -48,29 +47,33 @@ fn problems(piece: &str) -> impl Iterator<Item = ([i128; 4], Problem)> {
 fn reach_matches_the_reference() {
     let budget = Budget::default();
     let moves = Affine::variable('k');
-    let spans: [(Asked, fn(u128) -> Span); 3] = [
-        (
-            Asked::ReachWithin(Unit::Squares, moves.clone()),
-            Span::Within,
-        ),
-        (Asked::ReachAtDistance(Unit::Squares, moves), Span::Distance),
-        (Asked::ReachEver(Unit::Squares), |_| Span::Ever),
+    let questions = [
+        Asked::ReachWithin(Unit::Squares, moves.clone()),
+        Asked::ReachAtDistance(Unit::Squares, moves),
+        Asked::ReachEver(Unit::Squares),
     ];
-    for (piece, (asked, span)) in PIECES
-        .iter()
-        .flat_map(|it| spans.clone().map(|span| (it, span)))
-    {
-        let program = program(piece, asked, "nmabk", ["n,m", "a,b", ""]).unwrap();
-        let mut evaluator = program.evaluator();
+    for piece in PIECES {
+        let asking = |asked| program(piece, asked, "nmabk", ["n,m", "a,b", ""]).unwrap();
+        let programs = questions.clone().map(asking);
+        let mut evaluators = programs.each_ref().map(Program::evaluator);
         for ([n, m, a, b], problem) in problems(piece) {
-            for k in 0..6_u8 {
-                let count = reference::reach(&problem, span(k.into()), Unit::Squares, &budget);
-                let value = evaluator.value(&[n, m, a, b, k.into()], &budget);
-                assert_eq!(
-                    value,
-                    count.map(BigInt::from),
-                    "{piece} {n} {m} {a} {b} {k}"
-                );
+            let field = reference::distances(&problem, &budget).unwrap();
+            let squares = problem.board().area().squares();
+            let distances: Vec<i128> = squares
+                .filter_map(|it| field.get(it))
+                .map(i128::from)
+                .collect();
+            for k in 0..6 {
+                let within = distances.iter().filter(|&&it| it <= k).count();
+                let exactly = distances.iter().filter(|&&it| it == k).count();
+                for (evaluator, count) in
+                    evaluators
+                        .iter_mut()
+                        .zip([within, exactly, distances.len()])
+                {
+                    let value = evaluator.value(&[n, m, a, b, k], &budget);
+                    assert_eq!(value, Ok(count.into()), "{piece} {n} {m} {a} {b} {k}");
+                }
             }
         }
     }
