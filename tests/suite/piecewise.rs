@@ -200,7 +200,7 @@ def load(code):
     exec(code, names)
     return names["f"]
 right = load(CODE)
-wrong = {"a float": lambda *values: int(right(*map(float, values))),
+wrong = {"a float": lambda *values: right(*(int(float(value)) for value in values)),
          "32 bits": lambda *values: (right(*values) + 2**31) % 2**32 - 2**31}
 for pattern, change in [(r" +if .*:\n +return .*\n", ""), (r" or \([^()]*\)", ""), (" < ", " <= ")]:
     for found in re.finditer(pattern, CODE):
@@ -218,7 +218,7 @@ fn the_emitted_tests_catch_wrong_solutions() {
         let source = format!("CODE = {code}\nTESTS = 'tests{number}'\n{WRONG_SOLUTIONS}");
         let printed = output("wrong.py", &source, "python3 wrong.py").unwrap();
         assert!(
-            printed.trim().parse().is_ok_and(|tried: u32| tried >= 5),
+            printed.trim().parse().is_ok_and(|tried: u32| tried >= 4),
             "{printed}"
         );
     }

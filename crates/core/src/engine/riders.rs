@@ -2,12 +2,14 @@
 
 pub mod forms;
 pub mod integer;
+mod machine;
 #[cfg(test)]
 mod tests;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use self::machine::compute;
 use super::{Solution, Span, two_moves};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -95,7 +97,13 @@ impl Room {
     /// The squares within `moves` bishop's moves, on a finite board.
     #[inline]
     pub fn bishop_within(self, moves: u128) -> u128 {
-        forms::bishop_within(self.with_moves(moves)).cast_unsigned()
+        let arguments = self.with_moves(moves);
+        if arguments.iter().all(|&argument| argument < NARROW) {
+            #[expect(clippy::cast_possible_truncation, reason = "each is below 2^30")]
+            let narrow = arguments.map(|argument| argument as i64);
+            return compute(forms::bishop_within, narrow).cast_unsigned().into();
+        }
+        compute(forms::bishop_within, arguments).cast_unsigned()
     }
 
     /// The same on a strip, for two moves or more.
@@ -106,8 +114,9 @@ impl Room {
         } else {
             self.down
         };
-        let beside =
-            |room, crossed| forms::beside([room, crossing, crossed, first]).cast_unsigned();
+        let beside = |room, crossed| {
+            compute(forms::beside, [room, crossing, crossed, first]).cast_unsigned()
+        };
         let crossed = BigUint::from(moves - 2) * crossing.cast_unsigned();
         let parity = i128::from(crossed.bit(0));
         let side = |room: i128| match room {
@@ -124,10 +133,12 @@ impl Room {
             _ => (&crossed >> 1) * (crossing + 1).cast_unsigned() + beside(ENDLESS, parity),
         };
         let sides: BigUint = self.sides.into_iter().map(side).sum();
-        sides + forms::own_column(self.up, self.down).cast_unsigned()
+        sides + compute(forms::own_column, [self.up, self.down]).cast_unsigned()
     }
 }
 
+/// Smaller arguments, such as those of a contest, are computed in 64 bits, which is faster.
+const NARROW: i128 = 1 << 30;
 /// No finite board takes more moves to fill.
 const FILLING_MOVES: u128 = 1 << 60;
 /// More room than this has no edge.
@@ -144,8 +155,8 @@ fn within(lines: Lines, area: Rect, start: Square, moves: u128) -> Option<BigUin
         }
         (Lines::Diagonal, _) => return (moves < u128::MAX).then(|| room.bishop_on_strip(moves)),
         _ if !area.is_finite() => return None,
-        (Lines::Straight, _) => forms::rook_within(room.with_moves(moves)).cast_unsigned(),
-        (Lines::Both, _) => forms::queen_within(room.with_moves(moves)).cast_unsigned(),
+        (Lines::Straight, _) => compute(forms::rook_within, room.with_moves(moves)).cast_unsigned(),
+        (Lines::Both, _) => compute(forms::queen_within, room.with_moves(moves)).cast_unsigned(),
     };
     Some(squares.into())
 }
@@ -207,7 +218,7 @@ pub fn solve(
     let plan = |way: i128, first: i128| {
         let last = first - way * shift.row;
         (
-            forms::crossings([first, last, shift.col.abs(), crossing]),
+            compute(forms::crossings, [first, last, shift.col.abs(), crossing]),
             way,
             first,
         )

@@ -4,7 +4,7 @@
 //! bishop, the board must be no higher than wide. From its second move on, a bishop then fills its
 //! colour between two zigzags, which advance by the board's height less one with each move.
 //!
-//! With sides and moves below 2^61, no value passes 2^126.
+//! With arguments up to 2^60, no value passes 2^126. With arguments below 2^30, none passes 2^63.
 
 use super::integer::{Integer, Signature};
 
@@ -48,7 +48,7 @@ pub fn bishop_within<N: Integer>(arguments: [N; 5]) -> N {
             let first = moves.by_parity(up, down).named("first");
             let side = |room| beside([room, crossing, crossed, first]);
             let sides = (side(left) + side(right)).named("sides");
-            own_column(up, down) + sides
+            own_column([up, down]) + sides
         };
         by_moves(moves, in_one, in_more)
     })
@@ -74,7 +74,7 @@ fn diagonals<N: Integer>([up, down, left, right]: [N; 4]) -> N {
 }
 
 #[inline(always)]
-pub fn own_column<N: Integer>(up: N, down: N) -> N {
+pub fn own_column<N: Integer>([up, down]: [N; 2]) -> N {
     up.halved(1) + down.halved(1) + 1
 }
 

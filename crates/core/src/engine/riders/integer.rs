@@ -9,18 +9,18 @@ pub struct Signature<const N: usize> {
     pub meaning: &'static str,
 }
 
-/// An `i128`, to compute a closed form, or a symbol, to write the same form out as code.
+/// A machine integer, to compute a closed form, or a symbol, to write the same form out as code.
 pub trait Integer:
     Copy
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>
-    + Add<i128, Output = Self>
-    + Sub<i128, Output = Self>
-    + Mul<i128, Output = Self>
+    + Add<i32, Output = Self>
+    + Sub<i32, Output = Self>
+    + Mul<i32, Output = Self>
 {
     /// A constant of the same kind.
-    fn constant(self, value: i128) -> Self;
+    fn constant(self, value: i32) -> Self;
 
     fn least(self, other: Self) -> Self;
 
@@ -40,7 +40,7 @@ pub trait Integer:
     /// Chooses the result of the whole function, so nothing more may be done with it.
     fn if_equal(
         self,
-        value: i128,
+        value: i32,
         then: impl FnOnce() -> Self,
         otherwise: impl FnOnce() -> Self,
     ) -> Self;
@@ -64,52 +64,5 @@ pub trait Integer:
         body: impl FnOnce([Self; N]) -> Self,
     ) -> Self {
         body(arguments)
-    }
-}
-
-impl Integer for i128 {
-    #[inline(always)]
-    fn constant(self, value: i128) -> Self {
-        value
-    }
-
-    #[inline(always)]
-    fn least(self, other: Self) -> Self {
-        self.min(other)
-    }
-
-    #[inline(always)]
-    fn halved(self, bits: u32) -> Self {
-        self >> bits
-    }
-
-    #[inline(always)]
-    fn over(self, divisor: Self) -> Self {
-        self.div_euclid(divisor)
-    }
-
-    #[inline(always)]
-    fn parity(self) -> Self {
-        self & 1
-    }
-
-    #[inline(always)]
-    fn by_parity(self, even: Self, odd: Self) -> Self {
-        if self & 1 == 0 { even } else { odd }
-    }
-
-    #[inline(always)]
-    fn surplus(self) -> Self {
-        self.max(0)
-    }
-
-    #[inline(always)]
-    fn if_equal(
-        self,
-        value: i128,
-        then: impl FnOnce() -> Self,
-        otherwise: impl FnOnce() -> Self,
-    ) -> Self {
-        if self == value { then() } else { otherwise() }
     }
 }

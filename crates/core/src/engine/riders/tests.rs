@@ -182,3 +182,23 @@ fn the_largest_board_is_filled_without_overflow() {
         }
     }
 }
+
+#[test]
+fn both_widths_agree_where_64_bits_end() {
+    let sizes = [0, 1, 2, 3, NARROW / 2, NARROW - 2, NARROW - 1, NARROW];
+    let pairs = || sizes.into_iter().flat_map(|a| sizes.map(|b| [a, b]));
+    for [up, down] in pairs() {
+        for sides in pairs() {
+            let room = Room {
+                up,
+                down,
+                sides,
+                is_turned: false,
+            };
+            for moves in sizes.map(i128::cast_unsigned) {
+                let wide = compute(forms::bishop_within, room.with_moves(moves));
+                assert_eq!(room.bishop_within(moves), wide.cast_unsigned());
+            }
+        }
+    }
+}

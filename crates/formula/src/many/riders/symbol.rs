@@ -75,10 +75,10 @@ macro_rules! operators {
             }
         }
 
-        impl $name<i128> for Symbol<'_> {
+        impl $name<i32> for Symbol<'_> {
             type Output = Self;
 
-            fn $method(self, other: i128) -> Self {
+            fn $method(self, other: i32) -> Self {
                 self.then(|value| value.$method(other))
             }
         }
@@ -88,7 +88,7 @@ macro_rules! operators {
 operators!(Add add, Sub sub, Mul mul);
 
 impl Integer for Symbol<'_> {
-    fn constant(self, value: i128) -> Self {
+    fn constant(self, value: i32) -> Self {
         self.recorder.symbol(value.into())
     }
 
@@ -118,7 +118,7 @@ impl Integer for Symbol<'_> {
 
     fn if_equal(
         self,
-        value: i128,
+        value: i32,
         then: impl FnOnce() -> Self,
         otherwise: impl FnOnce() -> Self,
     ) -> Self {

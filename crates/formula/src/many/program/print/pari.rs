@@ -50,6 +50,11 @@ fn name(name: &str) -> String {
     escaped(name, RESERVED)
 }
 
+/// Capitals keep it apart from the names that a user assigns to.
+fn global_name(text: &str) -> String {
+    name(&text.to_uppercase())
+}
+
 fn is_map(global: &Global) -> bool {
     match global.contents {
         Contents::Array(length) => length > LONGEST_VECTOR,
@@ -59,7 +64,7 @@ fn is_map(global: &Global) -> bool {
 }
 
 fn declare(page: &mut Page, global: &Global) {
-    let name = name(&global.name);
+    let name = global_name(&global.name);
     let open = format!("{{{name} = [");
     match &global.contents {
         Contents::Table(entries) => page.list(&open, &numerals(entries), "];}"),
@@ -105,7 +110,7 @@ impl Printer<'_> {
             } if self.is_map(array) => {
                 page.line(format!(
                     "mapput({}, {}, {});",
-                    name(array),
+                    global_name(array),
                     text(index),
                     text(value)
                 ));
@@ -117,7 +122,7 @@ impl Printer<'_> {
             } => {
                 page.line(format!(
                     "{}[{}] = {};",
-                    name(array),
+                    global_name(array),
                     text(&(index + 1)),
                     text(value)
                 ));
@@ -183,13 +188,13 @@ impl Printer<'_> {
                 Phrase::call(&name(function), arguments.iter().map(expr))
             }
             Node::Entry(array, keys) if self.is_map(array) => {
-                Phrase::call(&format!("{}_at", name(array)), keys.iter().map(expr))
+                Phrase::call(&format!("{}_at", global_name(array)), keys.iter().map(expr))
             }
             Node::Entry(array, indices) => {
                 let indices = indices
                     .iter()
                     .map(|it| format!("[{}]", expr(&(it + 1)).text));
-                Phrase::atom(name(array) + &indices.collect::<String>())
+                Phrase::atom(global_name(array) + &indices.collect::<String>())
             }
             Node::Within(inner, _) => expr(inner),
         }

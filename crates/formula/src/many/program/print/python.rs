@@ -44,8 +44,13 @@ fn name(name: &str) -> String {
     escaped(name, RESERVED)
 }
 
+/// Capitals keep it apart from the names of the script that calls `f`, such as `line`.
+fn global_name(name: &str) -> String {
+    name.to_uppercase()
+}
+
 fn declare(page: &mut Page, global: &Global) {
-    let name = name(&global.name);
+    let name = global_name(&global.name);
     let open = format!("{name} = [");
     match &global.contents {
         Contents::Table(entries) => page.list(&open, &numerals(entries), "]"),
@@ -80,7 +85,7 @@ fn statement(page: &mut Page, statement: &Statement) {
         } => {
             page.line(format!(
                 "{}[{}] = {}",
-                name(array),
+                global_name(array),
                 text(index),
                 text(value)
             ));
@@ -153,7 +158,7 @@ fn expr(value: &Expr) -> Phrase {
             let indices = indices
                 .iter()
                 .map(|index| format!("[{}]", expr(index).text));
-            Phrase::atom(name(array) + &indices.collect::<String>())
+            Phrase::atom(global_name(array) + &indices.collect::<String>())
         }
         Node::Within(inner, _) => expr(inner),
     }
