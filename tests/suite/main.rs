@@ -5,15 +5,15 @@ mod cli;
 mod corpus;
 mod counting;
 mod design;
-#[cfg(all(feature = "cli", unix))]
-mod files;
-mod game;
-mod tables;
 #[cfg(feature = "cli")]
 mod docs;
 mod emitted_code;
+#[cfg(all(feature = "cli", unix))]
+mod files;
 mod formulas;
+mod game;
 mod hostile_text;
 mod levels;
 mod piecewise;
+mod tables;
 mod typed;

@@ -242,6 +242,12 @@ fn what_has_no_proof_is_refused() {
         (ADA_BISHOP, json!({"blocked": [[2, 3]]})),
         (ADA_BISHOP, json!({"piece": "nightrider"})),
         (ADA_BISHOP, json!({"wrap": "both"})),
+        (ADA_BISHOP, json!({"blocked": "5000..6000,5000..6000"})),
+        (ADA_BISHOP, json!({"floor": "1..5000,1..5000"})),
+        (
+            ADA_BISHOP,
+            json!({"start": "1,1000..2000", "variables": "n,m,k"}),
+        ),
     ] {
         let refused = query(question, change.clone()).run();
         assert_eq!(refused.unwrap_err().kind(), ErrorKind::Limit, "{change}");

@@ -4,6 +4,7 @@ use piecewalk_core::budget::Budget;
 use piecewalk_core::error::{Result, refuse};
 use piecewalk_core::math::affine::{Affine, Point};
 use piecewalk_core::math::square::Square;
+use piecewalk_core::model::axis::Side;
 use piecewalk_formula::template::{Asked, Template};
 use piecewalk_text::ask::Ask;
 use piecewalk_text::key::Key;
@@ -11,7 +12,7 @@ use piecewalk_text::places::Places;
 use piecewalk_text::square::Place;
 
 use crate::query::job::{Instance, Job};
-use crate::query::layout::Selection;
+use crate::query::layout::{Layout, Selection};
 use crate::query::pieces::JobPiece;
 
 /// The values tried for each variable in looking for a valid query.
@@ -20,11 +21,7 @@ const MAX_TRIES: usize = 50_000;
 
 /// The template of a job, whose sample is the query at some valid values.
 pub fn template(job: &Job, variables: &[char], budget: &Budget) -> Result<Template> {
-    with_sample(job, variables, valid_instance(job, variables, budget)?)
-}
-
-/// Sets of starts or goals and rectangles are in the sample alone, where its features show them.
-pub fn with_sample(job: &Job, variables: &[char], sample: Instance) -> Result<Template> {
+    let sample = valid_instance(job, variables, budget)?;
     if matches!(job.piece, JobPiece::Varying(_)) {
         refuse!(
             NoMethod,
@@ -32,6 +29,14 @@ pub fn with_sample(job: &Job, variables: &[char], sample: Instance) -> Result<Te
         );
     }
     let layout = &job.layout;
+    if has_varying_region(layout) {
+        refuse!(
+            NoMethod,
+            "a formula in several variables cannot follow rectangles, `floor`, or several starts \
+             or goals, where they or the board vary; use `table`"
+        );
+    }
+
     let start = end(layout.start.as_ref(), Some(sample.problem.start().square()))?;
     let goal = match &sample.goal {
         Some(_) if sample.problem.game.piece.setup.round_trip => start.clone(),
@@ -49,7 +54,20 @@ pub fn with_sample(job: &Job, variables: &[char], sample: Instance) -> Result<Te
     })
 }
 
-fn asked(job: &Job) -> Asked {
+/// Regions are in the sample alone. One that varies, or that a varying board cuts, could look like
+/// one square or none there.
+fn has_varying_region(layout: &Layout) -> bool {
+    let side_varies =
+        |side: &Side| matches!(side, Side::Finite(length) if length.fixed().is_none());
+    let mut ends = [&layout.start, &layout.goal].into_iter().flatten();
+    let has_region = ends.any(Selection::is_set)
+        || layout.floor.is_some()
+        || !layout.blocked.fixed().rects.is_empty();
+    let floor_varies = layout.floor.iter().any(|floor| !floor.varying().is_empty());
+    floor_varies || has_region && layout.sides.iter().any(side_varies)
+}
+
+pub fn asked(job: &Job) -> Asked {
     let unit = job.unit();
     match (job.keys.question, job.span.clone()) {
         (Ask::Reach, None) => Asked::ReachEver(unit),
@@ -67,7 +85,7 @@ fn asked(job: &Job) -> Asked {
     }
 }
 
-fn fixed(square: Square) -> Point {
+pub fn fixed(square: Square) -> Point {
     [square.row.into(), square.col.into()]
 }
 

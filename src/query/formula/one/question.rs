@@ -12,11 +12,10 @@ use piecewalk_core::model::goal::Goal;
 use piecewalk_core::plan::Planner;
 use piecewalk_formula::one::{Instance, Sequence, Term};
 use piecewalk_formula::template::{Asked, Template};
-use piecewalk_text::ask::Ask;
-use piecewalk_text::key::Key;
 use piecewalk_text::places::Places;
 use piecewalk_text::square::Place;
 
+use crate::query::formula::template::{asked, fixed};
 use crate::query::job::{self, Job};
 use crate::query::layout::Selection;
 use crate::query::values::values;
@@ -32,25 +31,6 @@ pub struct Question<'a> {
 impl Question<'_> {
     fn at(&self, n: i128, budget: &Budget) -> Result<job::Instance> {
         self.job.instance(&[(self.variable, n)], budget)
-    }
-
-    fn asked(&self) -> Asked {
-        let keys = &self.job.keys;
-        let unit = self.job.unit();
-        match (keys.question, self.job.span.clone()) {
-            (Ask::Reach, None) => Asked::ReachEver(unit),
-            (Ask::Reach, Some((Key::Within, moves))) => Asked::ReachWithin(unit, moves),
-            (Ask::Reach, Some((Key::Distance, moves))) => Asked::ReachAtDistance(unit, moves),
-            (Ask::Reach, Some((_, moves))) => Asked::ReachAfter(unit, moves),
-            (Ask::Count, Some((_, moves))) => Asked::RoutesOfLength(moves),
-            (Ask::Count, None) if keys.flag(Key::Shortest) => Asked::ShortestRoutes,
-            (Ask::Count, None) => Asked::AllRoutes,
-            (Ask::Farthest, _) => Asked::Farthest {
-                diameter: keys.flag(Key::Diameter),
-            },
-            (_, Some((_, moves))) => Asked::RouteOfLength(moves),
-            (_, None) => Asked::LeastCost,
-        }
     }
 
     /// Each single square of a list, and the four corners of each rectangle, counted from 0.
@@ -95,10 +75,6 @@ impl Question<'_> {
     }
 }
 
-fn fixed(square: Square) -> Point {
-    [square.row.into(), square.col.into()]
-}
-
 fn corners([[top, left], [bottom, right]]: [Point; 2]) -> [Point; 4] {
     [
         [top.clone(), left.clone()],
@@ -122,7 +98,7 @@ impl Sequence for Question<'_> {
         };
         Ok(Template {
             variables: vec![self.variable],
-            asked: self.asked(),
+            asked: asked(self.job),
             sample: sample.problem,
             sides: layout.sides.clone(),
             start,
@@ -151,7 +127,7 @@ impl Sequence for Question<'_> {
     fn instance(&self, n: i128, budget: &Budget) -> Result<Instance> {
         let instance = self.at(n, budget)?;
         let needs_goal = matches!(
-            self.asked(),
+            asked(self.job),
             Asked::LeastCost | Asked::RouteOfLength(_) | Asked::AllRoutes | Asked::ShortestRoutes
         );
         if needs_goal {
