@@ -78,6 +78,10 @@ fn query(members: &[(String, &RawValue)]) -> Result<Query> {
         bad_input!("`ask` is missing; name the question, as in \"ask\": \"solve\"")
     };
     let mut query = Query::new(ask.parse().map_err(|error: Error| error.at("ask"))?);
+    let has_own_symbols = members.iter().any(|(name, value)| {
+        let mut keys = [Key::Legend, Key::TilesFrom, Key::CellWidth].into_iter();
+        keys.any(|key| key.name() == name) && value.get() != "null"
+    });
     for (index, (name, value)) in members.iter().enumerate() {
         if members[..index].iter().any(|(earlier, _)| earlier == name) {
             bad_input!("{} is given twice; keep one", quoted(name));
@@ -85,12 +89,23 @@ fn query(members: &[(String, &RawValue)]) -> Result<Query> {
         if name != "ask" && name != "id" {
             let key = Key::named(name, &["ask", "id"])?;
             if value.get() != "null" {
-                query = query.with(key, key.text_of(datum(value, 2))?);
+                // Among the user's own symbols no `#` can stand for a blank row, so it stays JSON.
+                let text = match key {
+                    Key::Map if has_own_symbols && has_blank_row(value) => value.get().into(),
+                    _ => key.text_of(datum(value, 2))?,
+                };
+                query = query.with(key, text);
+
                 query.notes.extend(rounded_float(value, 2).map(|float| format!("{name}: {} may be a float that was rounded, and is taken as exact; write large numbers as strings", quoted(float))));
             }
         }
     }
     Ok(query)
+}
+
+fn has_blank_row(map: &RawValue) -> bool {
+    let rows = serde_json::from_str::<Vec<String>>(map.get());
+    rows.is_ok_and(|rows| rows.iter().any(|row| row.trim().is_empty()))
 }
 
 fn datum(value: &RawValue, depth: usize) -> Datum {

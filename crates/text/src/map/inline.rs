@@ -1,6 +1,6 @@
 //! A map that is the value of a key.
 
-use piecewalk_core::error::Result;
+use piecewalk_core::error::{Result, bad_input};
 use piecewalk_core::model::map::Map;
 
 use super::cells::paint;
@@ -12,6 +12,12 @@ use crate::source::Source;
 /// Reads rows on separate lines or between slashes, or a JSON list of rows.
 pub fn inline(text: &str, legend: &Legend, skip_lines: usize) -> Result<Map> {
     if json::is_meant(text, legend) {
+        if skip_lines > 0 {
+            bad_input!(
+                "skip_lines: this map is a list, which has no lines to skip; drop those rows"
+            );
+        }
+
         return Ok(json::read(&Source::new("map", text), legend)?.0);
     }
     let has_slash_symbol = legend.iter().any(|(symbol, _)| symbol.contains('/'));
