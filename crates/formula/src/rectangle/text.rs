@@ -26,7 +26,11 @@ pub fn rule(frame: &Frame, lookup: &RectangleLookup) -> String {
         "1. Clip the clearances, the rows and columns beyond both the start and the goal, at {}:",
         lookup.clearance()
     )];
-    lines.extend(clearances);
+    if lookup.clearance() > 0 {
+        lines.extend(clearances);
+    } else {
+        lines.push("   no edge matters".into());
+    }
     lines.push(format!(
         "2. Write the offset D = ({}) as p*E + q*F with p, q >= 0, where E and F are the nearest \
          of these directions on its two sides:",

@@ -147,11 +147,15 @@ impl Fan {
     /// The offset must be within 2^64, so that its products with short directions fit.
     #[inline]
     pub fn fold(&self, offset: Square) -> Folded {
-        let holds = |wedge: &Wedge| wedge.parts(offset).iter().all(|&part| part >= 0);
-        let wedge = self
-            .wedges()
-            .find(holds)
-            .expect("the wedges fill the plane");
-        wedge.fold(offset, wedge.parts(offset))
+        // Neighbouring wedges share a ray, and so one of their two parts.
+        let mut second_part = self.0[0].direction.cross(offset);
+        for wedge in self.wedges() {
+            let first_part = offset.cross(wedge.0[1].direction);
+            if first_part >= 0 && second_part >= 0 {
+                return wedge.fold(offset, [first_part, second_part]);
+            }
+            second_part = -first_part;
+        }
+        unreachable!("the wedges fill the plane")
     }
 }

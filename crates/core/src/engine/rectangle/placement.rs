@@ -73,13 +73,9 @@ impl Placement {
 
     /// The number of its pair of clearances, when each is clipped at `clearance`.
     #[inline]
-    #[expect(
-        clippy::cast_possible_truncation,
-        reason = "it is below the number of pairs, which a table holds"
-    )]
     pub fn clipped(self, clearance: i128) -> usize {
         let low = (self.goal.min(0) - self.first).min(clearance);
         let high = (self.last - self.goal.max(0)).min(clearance);
-        (low * (clearance + 1) + high) as usize
+        usize::try_from(low * (clearance + 1) + high).expect("the goal is between the edges")
     }
 }

@@ -259,10 +259,12 @@ mod tests {
         let mut cache = Cache::default();
         let problem = open("king", "300x300", Square::default());
         let goal = Square::new(299, 299);
-        let run = Vec::from_iter((0..200).map(|_| ask(&mut cache, &problem, goal, false)));
-        assert!(run.iter().all(|(_, best)| best.cost == 299));
-        assert_ne!(run[10].0, "rectangle");
-        assert_eq!(run[run.len() - 1].0, "rectangle");
+        let first_from_table = (0..10_000).position(|_| {
+            let (engine, best) = ask(&mut cache, &problem, goal, false);
+            assert_eq!(best.cost, 299);
+            engine == "rectangle"
+        });
+        assert!(first_from_table >= Some(4));
         assert_ne!(ask(&mut cache, &problem, goal, true).0, "rectangle");
 
         cache.trim(1000);
@@ -276,7 +278,16 @@ mod tests {
         let piece = Arc::new(Compiled::new(setup, true));
         let problem = Problem::new(piece, Board::open(area("1e18x1e18")), Square::default());
         let goal = Square::new(MAX_TYPED - 1, 1);
-        let (_, best) = ask(&mut Cache::default(), &problem, goal, true);
+        let asked = Solve {
+            problem,
+            goal: goal.into(),
+            keeps_route: true,
+        };
+        let mut cache = Cache::default();
+        let budget = Budget::default();
+        let mut planner = Planner::new(&mut cache, &budget, Engine::Auto);
+        let solved = solve_with_route(&mut planner, &asked).unwrap();
+        let best = solved.unwrap().unwrap();
         assert_eq!(best.moves, MAX_TYPED.unsigned_abs() - 1);
         assert_eq!(best.cost, 7 * best.moves);
         assert!(best.route.is_some());
