@@ -7,7 +7,7 @@
 use super::layout::Layout;
 use super::search::{Entry, Search};
 use super::terrain::parts;
-use crate::budget::{Budget, filled};
+use crate::budget::{Budget, filled, work};
 use crate::engine::outcome::Solved;
 use crate::engine::tally::Tally;
 use crate::engine::{NoRoute, Solution, Unit, repeats};
@@ -84,7 +84,7 @@ impl<'a> Windows<'a> {
     pub fn solve(&self, goal: &Goal) -> Result<Option<Solved>> {
         for &layout in &self.layouts {
             let mut search = Search::new(self.problem, layout, self.keeps_routes, self.budget)?;
-            let goals = Goals::new(self.problem, &layout, goal)?;
+            let goals = Goals::new(self.problem, &layout, goal, self.budget)?;
             let inner = self.inner(&layout);
             loop {
                 let mut batch = search.batch.iter();
@@ -234,7 +234,7 @@ struct Goals<'a> {
 }
 
 impl<'a> Goals<'a> {
-    fn new(problem: &'a Problem, layout: &Layout, goal: &Goal) -> Result<Self> {
+    fn new(problem: &'a Problem, layout: &Layout, goal: &Goal, budget: &Budget) -> Result<Self> {
         let mut cells = filled(0, layout.cells as usize / 64 + 1)?;
         let mut first_cell = layout.cells;
         let mut end_cell = 0;
@@ -248,6 +248,7 @@ impl<'a> Goals<'a> {
                 let [top, left] = layout.place_of(rect.min + shift);
                 let [bottom, right] = layout.place_of(rect.max + shift);
                 for row in top..=bottom {
+                    budget.spend(work::ARITHMETIC + right.abs_diff(left) / 64)?;
                     let end = layout.cell([row, right]) as usize + 1;
                     for cell in (layout.cell([row, left]) as usize..end).step_by(64) {
                         bits::write(&mut cells, cell, bits::low_bits(end - cell));
