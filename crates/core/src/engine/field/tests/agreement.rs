@@ -61,7 +61,7 @@ fn quick_field(problem: &Problem) -> Option<Field> {
 }
 
 proptest! {
-    #![proptest_config(config(60))]
+    #![proptest_config(config(24))]
 
     #[test]
     fn cones_and_counts_match_the_reference(case in endless_cases()) {

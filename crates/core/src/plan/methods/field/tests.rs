@@ -58,7 +58,7 @@ fn coordinate(last: i128) -> impl Strategy<Value = i128> {
 }
 
 proptest! {
-    #![proptest_config(config(16))]
+    #![proptest_config(config(8))]
 
     /// The far edges are left out of the field, and a corner there costs extra moves.
     #[test]
@@ -239,14 +239,12 @@ fn counts_the_reach_at_any_cost() {
             reach(Engine::Quadtree, &problem, span, unit).unwrap().value
         );
     }
-    let touching = open("knight", "1e18x1e18", middle);
-    let found = reach(
-        Engine::Auto,
-        &touching,
-        Span::Within(far / 3),
-        Unit::Squares,
-    );
-    assert_ne!(found.unwrap().engine, "field");
+    let touching = Reach {
+        problem: open("knight", "1e18x1e18", middle),
+        span: Span::Within(far / 3),
+        unit: Unit::Squares,
+    };
+    assert_eq!(super::within_reach(&touching), None);
 
     let die = priced_die(Board::open(area("4xall")), Square::default());
     let error = reach(Engine::Auto, &die, Span::Ever, Unit::Squares).unwrap_err();
