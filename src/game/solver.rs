@@ -14,7 +14,7 @@ use piecewalk_core::model::goal::Goal;
 use piecewalk_core::plan::questions::{Farthest, Reach, Solve};
 use piecewalk_core::plan::{Cache, Engine, Planner};
 use piecewalk_core::rules::compiled::Compiled;
-use piecewalk_core::rules::features::Features;
+
 use piecewalk_core::rules::game::Game;
 use piecewalk_core::rules::problem::Problem;
 use piecewalk_text::number::bounded_from;
@@ -56,7 +56,7 @@ impl Solver {
     }
 
     pub(super) fn of(game: Game) -> Self {
-        let merges = !game.has_any(Features::SPLITS);
+        let merges = game.board.lets_poses_merge();
         let merged = Compiled::new(game.piece.setup.clone(), merges);
         Self {
             merged: Game::new(Arc::new(merged), game.board.clone()),

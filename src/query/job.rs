@@ -50,7 +50,7 @@ impl<'a> Job<'a> {
             round_trip: has_goal
                 && keys.level().is_some_and(|level| level.round_trip)
                 && !keys.is_given(Key::Goal),
-            merges: merges && !keys.flag(Key::States) && !map.is_some_and(|map| map.splits()),
+            merges: merges && !keys.flag(Key::States) && !map.is_some_and(|map| map.reads_poses()),
         };
         let piece = pieces.get(&keys, map, layout.marks(has_goal), options)?;
         let mut span = None;

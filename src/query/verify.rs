@@ -105,7 +105,7 @@ fn least_cost(planner: &mut Planner, instance: &Instance, played: &Played) -> Re
             pose.ends = number == end.pose;
         }
     }
-    let merges = !problem.game.has_any(Features::SPLITS);
+    let merges = problem.board().lets_poses_merge();
     let problem = problem.with_table(if merges { table.merged() } else { table });
     let goal = instance.goal.clone().unwrap_or(Goal::Square(end.square));
     match planner.least_cost(&problem, &goal)?.value {

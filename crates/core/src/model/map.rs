@@ -1,6 +1,6 @@
 //! A drawn board: which squares have floor, and the tiles with rules of their own.
 
-use super::tile::{PLAIN_FLOOR, Tile};
+use super::tile::{PLAIN_FLOOR, Rule, Tile};
 use crate::budget::filled;
 use crate::error::{Result, bad_input, over_limit};
 use crate::math::bits::{self, BitGrid};
@@ -149,7 +149,11 @@ impl Map {
         self.kinds.iter().filter_map(|kind| kind.tile.bridge())
     }
 
-    pub fn splits(&self) -> bool {
-        self.kinds.iter().any(|kind| kind.tile.split().is_some())
+    /// Whether its rules read the piece's own poses, so that none may be merged. Cubes join into
+    /// one, and a slide asks which pose it comes from.
+    pub fn reads_poses(&self) -> bool {
+        let any = |has: fn(&Tile) -> bool| self.kinds.iter().any(|kind| has(&kind.tile));
+        any(|tile| tile.split().is_some())
+            || any(|tile| tile.has(&Rule::Ice)) && any(|tile| tile.needs_before().is_some())
     }
 }

@@ -16,7 +16,7 @@ use crate::model::goal::Goal;
 use crate::model::route::Route;
 use crate::model::setup::Setup;
 use crate::rules::compiled::Compiled;
-use crate::rules::features::Features;
+
 use crate::rules::game::Game;
 use crate::rules::problem::Problem;
 
@@ -111,7 +111,7 @@ impl Scene {
 
     /// Before any played move. `None` if the piece fits on no start.
     pub fn fresh(&self, merges: bool) -> Option<Problem> {
-        let merges = merges && !Features::of_board(&self.board).contains(Features::SPLITS);
+        let merges = merges && self.board.lets_poses_merge();
         let piece = Arc::new(Compiled::new(self.setup.clone(), merges));
         let game = Game::new(piece, self.board.clone());
         Problem::among(game, self.starts.clone(), &Budget::default()).unwrap()
