@@ -129,7 +129,10 @@ fn run_gp(source: &Path, _: &Path) -> String {
     output(Command::new("gp").args(["-q", "-f"]).arg(source))
 }
 
-/// The note goes straight to the terminal, since a passing test's own output is hidden.
+#[expect(
+    clippy::explicit_write,
+    reason = "what a passing test prints with `eprintln!` is hidden"
+)]
 fn has_gp() -> bool {
     let probe = Command::new("gp").arg("--version-short").output();
     let is_absent = probe.is_err_and(|error| error.kind() == ErrorKind::NotFound);

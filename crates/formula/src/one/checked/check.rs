@@ -15,10 +15,12 @@ use crate::one::validity::bisect;
 /// The effort allowed for one batch of the terms that the check needs.
 const NEEDED_EFFORT: u64 = 20_000_000_000;
 /// For one term that only takes the check further.
-const FURTHER_EFFORT: u64 = 200_000_000;
-/// Where no engine reaches the last index, the work grows with `n`, and so does the memory. The
-/// check then goes no further once a term has taken this much.
-const COSTLY_TERM: u64 = 4_000_000;
+const FURTHER_EFFORT: u64 = 100_000_000;
+/// Once a term has taken this much, the check leaps to the last index. If that fails, the work and
+/// the memory grow with `n`, and the check goes no further.
+const COSTLY_TERM: u64 = 2_000_000;
+/// An engine for huge boards takes less than so many times as much there.
+const LEAP_FACTOR: u64 = 16;
 /// For each of the three optional parts: going further, every residue class, the doubtful windows.
 const PART_EFFORT: u64 = 400_000_000;
 /// Terms in a row are asked for together, so that they can share a search.
@@ -150,9 +152,9 @@ impl<'c, 'a, 'p> Check<'c, 'a, 'p> {
     fn test_further(&mut self, indices: BTreeSet<i128>) -> Result<Option<Setback>> {
         let budget = self.terms.budget;
         let last = self.claim.last();
-        let at_last = self.compare(last..last + 1, 4 * FURTHER_EFFORT)?;
-        let is_open = !matches!(at_last, Some(Setback::Unreachable(_)));
         let spent_at_most = budget.spent().saturating_add(PART_EFFORT);
+        let mut has_leapt = false;
+        let mut at_last = None;
         for index in indices {
             let before = budget.spent();
             match self.test(index..index + 1, FURTHER_EFFORT)? {
@@ -160,15 +162,17 @@ impl<'c, 'a, 'p> Check<'c, 'a, 'p> {
                 Some(wrong) => return Ok(Some(wrong)),
                 None => {}
             }
-            let is_costly = !is_open && budget.spent() - before > COSTLY_TERM;
-            if is_costly || budget.spent() > spent_at_most {
+            let work = budget.spent() - before;
+            if work > COSTLY_TERM && !has_leapt {
+                has_leapt = true;
+                at_last = self.test(last..last + 1, LEAP_FACTOR * work)?;
+            }
+            let is_hopeless = matches!(at_last, Some(Setback::Unreachable(_)));
+            if is_hopeless || budget.spent() > spent_at_most {
                 break;
             }
         }
-        if at_last.is_none() && last >= self.unbroken {
-            self.scattered.insert(last);
-        }
-        Ok(at_last.filter(|_| is_open))
+        Ok(at_last.filter(Setback::is_wrong))
     }
 
     /// Tries every case of the law at the largest indices that were reached, if that is affordable.
