@@ -4,6 +4,7 @@
 //! those above it in this list: `error`, `budget`, `math`, `model`, `rules`, `engine`, `plan`.
 
 #![forbid(unsafe_code)]
+#![cfg_attr(not(test), warn(clippy::cast_possible_truncation))]
 
 pub mod budget;
 pub mod engine;
