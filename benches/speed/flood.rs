@@ -1,8 +1,8 @@
 //! Boards that fit in memory.
 
-use piecewalk::{Ask, Map, Query, classic};
+use piecewalk::{Ask, Map, Query};
 
-use crate::boards::{Dice, Grid};
+use crate::boards::Grid;
 use crate::generic;
 use crate::handwritten::{self, Search};
 use crate::measure::{at_least, heading, memory, row, time, timed};
@@ -21,7 +21,6 @@ pub fn run() {
         "Faster by (target)",
     ]);
     let block = Peers(handwritten::BLOCK, Some(generic::block));
-    rolling_block(block);
     let holes = Grid::with_holes(4096);
     for (piece, peers) in [
         ("block:1x1x3", block),
@@ -92,41 +91,6 @@ fn allowance() -> f64 {
         return 1.0;
     }
     0.75
-}
-
-fn rolling_block(peers: Peers) {
-    let mut dice = Dice::new(3);
-    let cases: Vec<[u64; 4]> = (0..1000)
-        .map(|_| [(); 4].map(|()| dice.below(100)))
-        .collect();
-    let ours = || {
-        cases
-            .iter()
-            .map(|&[a, b, c, d]| {
-                classic::min_moves(100, 100, (a, b), (c, d))
-                    .unwrap()
-                    .map(u128::from)
-            })
-            .collect()
-    };
-    let theirs = |search: Search| {
-        let case = |case: &[u64; 4]| {
-            let (grid, [a, b, c, d]) = (
-                Grid::new(100, |_, _| true),
-                case.map(|number| number as usize),
-            );
-            search(&grid, grid.index(a, b), Some(grid.index(c, d)))
-        };
-        cases.iter().map(case).collect::<Vec<_>>()
-    };
-    compare(
-        "RollingBlock, 100 x 100, random squares, set-up included",
-        ours,
-        theirs,
-        peers,
-        [3.0, 60.0],
-        1000.0,
-    );
 }
 
 fn on_grid(name: &str, piece: &str, grid: &Grid, ask: Ask, peers: Peers, targets: [f64; 2]) {

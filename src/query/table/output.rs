@@ -78,7 +78,7 @@ impl<'a> Output<'a> {
         let stream = caller
             .stream
             .as_ref()
-            .filter(|_| !is_grid && !(is_bare && expectation.is_some()));
+            .filter(|_| !(is_grid || is_bare && expectation.is_some()));
         if stream.is_none() {
             let held = budget.hold(size.unwrap_or(0).saturating_mul(ENTRY_BYTES), WHAT);
             held.map_err(|error| error.and("as plain text it is streamed instead"))?;

@@ -44,6 +44,10 @@ impl DistanceGrid {
         (upper | u64::from(self.cells[index])).checked_sub(1)
     }
 
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "levels are in memory, and high halves are kept apart"
+    )]
     pub fn set(&mut self, square: Square, distance: u64) {
         let (index, stored) = (self.rect.index(square), distance + 1);
         self.cells[index] = stored as u32;
@@ -113,6 +117,10 @@ impl Tally {
 
     /// Levels must not fall.
     #[inline]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "levels are in memory, and high halves are kept apart"
+    )]
     pub fn add(&mut self, level: u64, count: u64) {
         if level != self.level {
             (self.level, self.at_level) = (level, 0);
@@ -127,6 +135,10 @@ impl Tally {
 
     /// Writes `level` on the field for the set bits, which start at this row and column of it.
     #[inline]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "levels are in memory, and high halves are kept apart"
+    )]
     pub fn mark(&mut self, level: u64, row: usize, col: usize, found: u64) {
         if let Some(field) = &mut self.field {
             let first = row * field.rect.cols() as usize + col;

@@ -261,8 +261,8 @@ impl Player<'_> {
     /// Skips as many plays of a cycle as are known to be legal, with up to `most_bodies` in all.
     fn skip_cycles(&mut self, cycle: &Stretch, most_bodies: u128) -> Result<Stretch> {
         let most = most_bodies / cycle.bodies;
-        let mut allowed = 0;
-        let mut refused = most + 1;
+        let mut allowed: u128 = 0;
+        let mut refused = most.saturating_add(1);
         let mut tried = most;
         while refused - allowed > 1 {
             if self
@@ -273,7 +273,7 @@ impl Player<'_> {
             } else {
                 refused = tried;
             }
-            tried = (2 * allowed + 1).min(allowed + (refused - allowed) / 2);
+            tried = allowed + allowed.saturating_add(1).min((refused - allowed) / 2);
         }
         if allowed == 0 {
             return Ok(self.standing_still());

@@ -30,6 +30,10 @@ pub struct Chooser {
 
 impl Chooser {
     /// Plans for about `uses` coefficients. Tables are made by `prepare`.
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "these are estimates of work and small exponents"
+    )]
     pub fn new(modulus: Option<u64>, [a, b]: [u128; 2], uses: u128, budget: &Budget) -> Self {
         let Some(modulus) = modulus else {
             let words = bits(a, b) / 64.0;
@@ -175,6 +179,10 @@ impl PrimePower {
         }
     }
 
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "these are estimates of work and small exponents"
+    )]
     fn tabulate(&mut self, budget: &Budget) -> Result<()> {
         let Some(last) = self.tabled.checked_sub(1) else {
             return Ok(());
@@ -200,6 +208,10 @@ impl PrimePower {
         Ok(())
     }
 
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "these are estimates of work and small exponents"
+    )]
     fn choose(&self, a: u128, b: u128, budget: &Budget) -> Result<u64> {
         if !self.table.is_empty() {
             budget.spend(6 * PRODUCT as u64)?;
@@ -213,6 +225,10 @@ impl PrimePower {
         })
     }
 
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "these are estimates of work and small exponents"
+    )]
     fn looked_up(&self, a: u128, b: u128) -> u64 {
         let (ring, prime, period) = (
             self.ring,
@@ -241,6 +257,10 @@ impl PrimePower {
         self.joined(unit, carries)
     }
 
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "these are estimates of work and small exponents"
+    )]
     fn multiplied(&self, a: u128, b: u128, budget: &Budget) -> Result<u64> {
         let (ring, prime) = (self.ring, u128::from(self.prime));
         let (mut units, mut primes) = ([1; 2], [0_u128; 2]);

@@ -162,6 +162,10 @@ impl Modular {
     }
 
     #[inline]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "a residue is below the modulus"
+    )]
     pub fn reduced(&self, number: u128) -> u64 {
         // Dividing one word is several times faster than dividing two.
         u64::try_from(number).map_or_else(
@@ -236,6 +240,10 @@ impl Ring for Modular {
         0
     }
 
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "a residue is below the modulus"
+    )]
     fn inverse(&self, unit: u64) -> u64 {
         let modulus = i128::from(self.modulus);
         i128::from(unit)

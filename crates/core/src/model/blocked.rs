@@ -12,6 +12,10 @@ pub struct Blocked(Option<Arc<Vec<[i64; 2]>>>);
 
 impl Blocked {
     /// The squares must lie within the typed limit.
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "the typed limit is below 2^63"
+    )]
     pub fn new(squares: impl IntoIterator<Item = Square>) -> Self {
         let mut all: Vec<_> = squares
             .into_iter()

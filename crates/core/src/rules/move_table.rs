@@ -258,6 +258,7 @@ impl MoveTable {
     }
 
     /// Writes each length of each ride as a leap. Rides must be short.
+    #[expect(clippy::cast_possible_truncation, reason = "the rides are short")]
     pub fn as_leaps(&self) -> Self {
         let mut moves = Vec::new();
         for m in &self.moves {

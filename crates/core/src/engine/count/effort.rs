@@ -90,6 +90,7 @@ impl Weight {
     }
 
     /// The work of adding one such value to another.
+    #[expect(clippy::cast_possible_truncation, reason = "the numbers are in memory")]
     pub fn addition(self) -> u64 {
         if self.bits == 0 {
             1

@@ -69,6 +69,10 @@ impl<'a> Rays<'a> {
     }
 
     /// The routes of each of some lengths, which must not fall.
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "the region is in memory, and bounds the steps"
+    )]
     pub fn by_length<R: Ring>(
         &self,
         ring: &R,
@@ -158,6 +162,10 @@ impl<'a> Rays<'a> {
     }
 
     /// Adds the routes that end with this move. Squares are taken in the order in which its rays meet them.
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "the region is in memory, and bounds the steps"
+    )]
     fn ride<R: Ring>(
         &self,
         ring: &R,

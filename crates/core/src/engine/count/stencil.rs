@@ -113,6 +113,10 @@ pub struct Wiring {
 
 impl Wiring {
     /// `None` if a state is more than a square and a pose, or two moves can have the same ends.
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "lanes are at most `MAX_LANES`"
+    )]
     pub fn new(problem: &Problem, region: Rect) -> Option<Self> {
         let rules = problem.table();
         (!problem.game.has_overlaps()).then_some(())?;

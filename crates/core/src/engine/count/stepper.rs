@@ -82,6 +82,10 @@ impl<'a, R: Ring> Stepper<'a, R> {
 }
 
 /// x^`exponent` modulo a monic polynomial. Coefficients rise from the constant.
+#[expect(
+    clippy::cast_possible_truncation,
+    reason = "floats only estimate work, and saturate"
+)]
 fn power_of_x<R: Ring>(
     ring: &R,
     exponent: u128,

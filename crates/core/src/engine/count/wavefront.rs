@@ -273,6 +273,10 @@ impl<R: Ring> Sweep<'_, R> {
         Ok(())
     }
 
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "the band is in memory, and its work was checked"
+    )]
     fn step(&mut self, may_jump: bool, budget: &Budget) -> Result<()> {
         let (course, held) = (self.course, self.recent.len() as u128);
         let weight = Weight::of(self.ring, self.lines(0).iter().map(|line| &line.cells[..]));
@@ -335,6 +339,10 @@ impl<R: Ring> Sweep<'_, R> {
     }
 
     /// The steady step, on the counts of every age, node and place in that order.
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "the band is in memory, and its work was checked"
+    )]
     fn operator(&self) -> Operator {
         let (band, nodes, depth) = (self.course.band(), self.stencil.nodes, self.course.depth);
         let width = (band.end - band.start) as usize;

@@ -106,6 +106,7 @@ impl<'a> WindowCount<'a> {
     }
 
     /// The routes of each length, which must not fall, to the goal beside it. The pruner must not cut any off.
+    #[expect(clippy::cast_possible_truncation, reason = "the window is in memory")]
     pub fn read<R: Ring>(
         &self,
         ring: &R,

@@ -171,6 +171,7 @@ impl<'a> Flood<'a> {
     }
 
     /// The route to a state found at `level`. `arrival` tells which move into its pose found a state.
+    #[expect(clippy::cast_possible_truncation, reason = "moves are few")]
     fn route_to(
         &self,
         mut state: State,

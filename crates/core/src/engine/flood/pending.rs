@@ -31,6 +31,10 @@ pub struct Next<'a> {
 
 impl PendingTiles {
     /// Begins with a tile and those round it.
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "tiles are in memory, and a row of one has 32 bits"
+    )]
     pub fn new(strips: usize, tiles_per_strip: usize, first: usize) -> Self {
         let mut listed = vec![CLOSED; (strips + 2) * tiles_per_strip + 1];
         (1..=strips)
@@ -88,6 +92,10 @@ impl Next<'_> {
     }
 
     #[inline(always)]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "tiles are in memory, and a row of one has 32 bits"
+    )]
     fn wake(&mut self, tile: usize, is_wanted: bool) {
         let (bit, listed) = (self.bit * u8::from(is_wanted), &mut self.listed[tile]);
         self.list[self.count] = tile as u32;
@@ -132,6 +140,10 @@ pub struct Border {
 }
 
 impl Border {
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "tiles are in memory, and a row of one has 32 bits"
+    )]
     pub fn new(rules: &MoveTable) -> Self {
         let stride = rules.stride(Rect::PLANE);
         let highest =

@@ -94,6 +94,10 @@ impl Plane {
 
     /// Lets `change` set bits in a row. It gives the span that it wrote.
     #[inline(always)]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "a sweep has fewer than 2^32 words"
+    )]
     pub fn add(&mut self, row: usize, change: impl FnOnce(&mut [u64]) -> Span) {
         let written = change(&mut self.words[row * self.width..][..self.width]);
         if !written.is_empty() {
@@ -105,6 +109,10 @@ impl Plane {
 
     /// Lets `change` clear bits in each row's span, and then tightens the spans.
     #[inline(always)]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "a sweep has fewer than 2^32 words"
+    )]
     pub fn retain(&mut self, mut change: impl FnMut(usize, &mut [u64], Span)) {
         for row in std::mem::take(&mut self.rows) {
             let span = self.row(row).1;

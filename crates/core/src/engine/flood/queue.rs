@@ -36,6 +36,10 @@ struct Queue {
     arrival_log: u32,
 }
 
+#[expect(
+    clippy::cast_possible_truncation,
+    reason = "it indexes bits that are in memory"
+)]
 pub fn search(flood: &Flood, floor: &Floor, task: Task) -> Result<Outcome> {
     let mut queue = Queue::new(flood, floor, task.keeps_route)?;
     let leaps = std::mem::take(&mut queue.leaps);
@@ -192,6 +196,10 @@ impl Queue {
     }
 
     /// `expand` pushes at most `widest` states, and gives the new tail.
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "it indexes bits that are in memory"
+    )]
     fn run(
         &mut self,
         flood: &Flood,

@@ -27,6 +27,10 @@ const THIN: u64 = 3;
 /// One level in so many is measured for that.
 const SAMPLED: u64 = 16;
 
+#[expect(
+    clippy::cast_possible_truncation,
+    reason = "a row of a tile has 32 bits"
+)]
 pub fn suits(rules: &MoveTable) -> bool {
     let mut arrivals = vec![0; rules.poses.len()];
     let is_near =
@@ -142,6 +146,10 @@ impl Gauge {
 }
 
 impl Tiles {
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "a row of a tile has 32 bits"
+    )]
     fn new(flood: &Flood, floor: Floor, task: &Task) -> Result<Self> {
         let rules = &*flood.rules;
         let (strips, tiles_per_strip) = (
@@ -383,6 +391,10 @@ fn mark(tally: &mut Tally, level: u64, [top, left]: [usize; 2], rows: &[u32]) {
 }
 
 /// Cuts a grid into the strips of a plane, a band of rows at a time so that both stay in cache.
+#[expect(
+    clippy::cast_possible_truncation,
+    reason = "a row of a tile has 32 bits"
+)]
 fn lay(grid: &BitGrid, rows: usize, height: usize, plane: &mut [u32]) {
     for top in (0..rows).step_by(ROWS) {
         for (strip, words) in plane.chunks_exact_mut(height).skip(1).enumerate() {

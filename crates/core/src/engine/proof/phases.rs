@@ -98,6 +98,10 @@ impl Phases {
         number
     }
 
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "`longest` bounds the steps"
+    )]
     fn explore(&mut self, budget: &Budget) -> Result<()> {
         let (bare, period) = (self.bare.clone(), self.bare.board().period());
         // A longer ride differs from one of these by a cycle that two of these show.

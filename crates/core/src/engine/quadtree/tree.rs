@@ -91,6 +91,10 @@ impl Tree {
         &self.leaves[leaf.index()]
     }
 
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "`hold` bounds the number of ids"
+    )]
     pub fn intern(&mut self, words: Vec<u64>, budget: &Budget) -> Result<Id> {
         let (hash, leaves) = (FxBuildHasher.hash_one(&words[..]), &self.leaves);
         if let Some(&known) = self.leaf_ids.find(hash, |id| *leaves[id.index()] == *words) {
@@ -113,6 +117,10 @@ impl Tree {
     }
 
     #[inline]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "`hold` bounds the number of ids"
+    )]
     pub fn join(&mut self, quarters: [Id; 4], budget: &Budget) -> Result<Id> {
         let (hash, nodes) = (hash_of(quarters), &self.nodes);
         if let Some(&known) = self

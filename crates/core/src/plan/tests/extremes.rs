@@ -185,7 +185,7 @@ fn a_route_that_goes_past_2_127_comes_back_to_its_true_square() {
     ];
     let problem = problem(moves.clone(), Board::open(Rect::PLANE), Square::default());
     let laps = |power: u32| (1_u128 << power) / u128::from(MAX_LEAP.unsigned_abs()) + 1;
-    for times in [laps(63), laps(64), laps(127), 1 << 100] {
+    for times in [laps(63), laps(64), laps(127), u128::MAX] {
         let mut route = Route::default();
         for m in &moves {
             route.push_repeat(Step::By(m.step.into()).into(), times);

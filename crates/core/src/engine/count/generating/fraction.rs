@@ -70,6 +70,7 @@ impl Fraction {
 
 /// Works back from the last components. From a pose on a cycle, a route goes round any number of times, then part
 /// of the way, then ends or leaves.
+#[expect(clippy::cast_possible_truncation, reason = "poses are few")]
 pub fn routes_from_seeds(
     rules: &MoveTable,
     power: impl Fn(&MoveRule) -> Power,
