@@ -108,7 +108,6 @@ fn on_grid(name: &str, piece: &str, grid: &Grid, ask: Ask, peers: Peers, targets
         |search| search(grid, grid.index(0, 0), goal),
         peers,
         targets,
-        1.0,
     );
 }
 
@@ -118,7 +117,6 @@ fn compare<T: PartialEq + std::fmt::Debug>(
     theirs: impl Fn(Search) -> T,
     peers: Peers,
     targets: [f64; 2],
-    cases: f64,
 ) {
     let (expected, own) = timed(ours);
     let seconds = |search: Search| {
@@ -128,7 +126,7 @@ fn compare<T: PartialEq + std::fmt::Debug>(
     };
     let cells = |seconds: f64, target: f64| {
         [
-            time(seconds / cases),
+            time(seconds),
             at_least(seconds / own, "x", target * allowance()),
         ]
     };
@@ -139,5 +137,5 @@ fn compare<T: PartialEq + std::fmt::Debug>(
     let [c, d] = generic
         .map(|search| cells(seconds(search), targets[1]))
         .unwrap_or_default();
-    row(&[name, &time(own / cases), &a, &b, &c, &d]);
+    row(&[name, &time(own), &a, &b, &c, &d]);
 }
