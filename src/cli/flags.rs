@@ -59,7 +59,7 @@ pub fn for_each_level(query: &Query) -> Result<Vec<Query>> {
             let source = files::read_from("standard input", io::stdin().lock(), 0)?;
             query.for_levels_in(&source, Path::new(""))
         }
-        Some(name) if piece::piece(name).is_ok() && !Path::new(name).exists() => bad_input!(
+        Some(name) if !Path::new(name).exists() && piece::piece(name).is_ok() => bad_input!(
             "there is no level file {}; for the piece, write --piece before it",
             quoted(name)
         ),

@@ -191,6 +191,16 @@ fn the_corner_of_a_riders_route_can_meet_an_edge() {
     let far = "solve --piece bishop --board 2n+799999999xinf --start 2n,0 --goal 2n,2n+8e8";
     let message = refusal(Ask::Formula, far, ErrorKind::Limit);
     assert!(message.contains("breaks at n = 399999999,"), "{message}");
+    // Both corners are just off the board at one n, where three numbers cancel.
+    for goal in ["4n+271828,4n+1000003", "4n+271828,20n+5000007"] {
+        let bishop = "solve --piece bishop --board 4n+1000002xinf --start 2n+123457,0";
+        let message = refusal(
+            Ask::Formula,
+            &format!("{bishop} --goal {goal}"),
+            ErrorKind::Limit,
+        );
+        assert!(message.contains("breaks at n = 302358,"), "{message}");
+    }
 }
 
 #[test]

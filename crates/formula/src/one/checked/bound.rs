@@ -102,6 +102,33 @@ impl Bound {
         self.width + size.saturating_mul(2 * steepest(&self.numbers))
     }
 
+    /// The indices at which a sum of a few of the question's numbers, each taken up to twice
+    /// either way, comes to 0. A ride that is mirrored in edges meets a square there. The simplest
+    /// come first.
+    pub fn cancellations(&self) -> Vec<i128> {
+        // More are too many to combine in every way.
+        const MOST_NUMBERS: usize = 10;
+        const MOST_TERMS: i128 = 5;
+        let matters = |number: &&Line| number.slope != 0 || number.base.abs() > SMALL;
+        let mut sums = vec![(0, Line::default())];
+        for number in self.numbers.iter().filter(matters).take(MOST_NUMBERS) {
+            for (terms, sum) in sums.clone() {
+                let with = |times: i128| {
+                    let base = sum.base + times * number.base;
+                    let slope = sum.slope + times * number.slope;
+                    (terms + times.abs(), Line { base, slope })
+                };
+                let longer = [-2, -1, 1, 2].map(with).into_iter();
+                sums.extend(longer.filter(|&(terms, _)| terms <= MOST_TERMS));
+            }
+        }
+        sums.retain(|(_, sum)| sum.slope > 0 && -sum.base / sum.slope > self.width);
+        sums.sort_unstable();
+        let mut seen = BTreeSet::new();
+        let roots = sums.iter().map(|(_, sum)| -sum.base / sum.slope);
+        roots.filter(|&root| seen.insert(root)).collect()
+    }
+
     /// The indices at which a simple combination of up to two large constants can cancel a multiple
     /// of `n`. The simplest come first.
     pub fn coincidences(&self) -> Vec<i128> {

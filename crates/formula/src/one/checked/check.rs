@@ -21,7 +21,7 @@ const FURTHER_EFFORT: u64 = 100_000_000;
 const COSTLY_TERM: u64 = 2_000_000;
 /// An engine for huge boards takes less than so many times as much there.
 const LEAP_FACTOR: u64 = 16;
-/// For each of the three optional parts: going further, every residue class, the doubtful windows.
+/// For each optional part: going further, every residue class, and the two sorts of doubtful window.
 const PART_EFFORT: u64 = 400_000_000;
 /// Terms in a row are asked for together, so that they can share a search.
 const BATCH: i128 = 256;
@@ -138,7 +138,11 @@ impl<'c, 'a, 'p> Check<'c, 'a, 'p> {
             }
         }
         let mut setback = self.test_further(further)?;
-        for part in [Self::test_classes, Self::test_doubtful] {
+        for part in [
+            Self::test_classes,
+            Self::test_cancellations,
+            Self::test_doubtful,
+        ] {
             setback = if setback.is_some() {
                 setback
             } else {
@@ -183,11 +187,19 @@ impl<'c, 'a, 'p> Check<'c, 'a, 'p> {
         Ok(setback.filter(Setback::is_wrong))
     }
 
+    fn test_cancellations(&mut self) -> Result<Option<Setback>> {
+        self.test_as_affordable(&self.events.cancellations)
+    }
+
     fn test_doubtful(&mut self) -> Result<Option<Setback>> {
+        self.test_as_affordable(&self.events.doubtful)
+    }
+
+    fn test_as_affordable(&mut self, windows: &[Range<i128>]) -> Result<Option<Setback>> {
         let budget = self.terms.budget;
         let spent_at_most = budget.spent().saturating_add(PART_EFFORT);
         let end = self.reached() + 1;
-        for window in &self.events.doubtful {
+        for window in windows {
             // Half of what is left is kept for the later windows.
             let effort = spent_at_most.saturating_sub(budget.spent()) / 2;
             let setback = self.test_within(window.start..window.end.min(end), effort)?;

@@ -33,6 +33,8 @@ pub struct Events {
     pub far: Vec<Range<i128>>,
     /// More windows, the likeliest first, which are tested as far as an allowance of work goes.
     pub doubtful: Vec<Range<i128>>,
+    /// Narrow ones where several numbers cancel, with an allowance of their own.
+    pub cancellations: Vec<Range<i128>>,
     /// Why these do not cover every event. A break that they show is still the better thing to report.
     pub gap: Option<&'static str>,
 }
@@ -53,6 +55,7 @@ impl Events {
             near: crossings.near,
             far: Vec::new(),
             doubtful: doubtful(family, &geometry, &bound),
+            cancellations: cancellations(family, &geometry, &bound),
             gap: None,
             bound,
         };
@@ -97,11 +100,23 @@ impl Events {
 fn doubtful(family: &Family, geometry: &Geometry, bound: &Bound) -> Vec<Range<i128>> {
     let widened = 0..bound.widened(NEAR).min(2 * NEAR);
     let mut windows = vec![widened];
-    if family.problem.table().has_rides() || family.counts_routes() || !geometry.is_connected {
+    if turns_seldom(family, geometry) {
         let around = |index: i128| index - bound.width..index + bound.width + 1;
         windows.extend(bound.coincidences().into_iter().map(around));
     }
     windows
+}
+
+fn cancellations(family: &Family, geometry: &Geometry, bound: &Bound) -> Vec<Range<i128>> {
+    if !turns_seldom(family, geometry) {
+        return Vec::new();
+    }
+    let around = |index: i128| index - geometry.slack..index + geometry.slack + 1;
+    bound.cancellations().into_iter().map(around).collect()
+}
+
+fn turns_seldom(family: &Family, geometry: &Geometry) -> bool {
+    family.problem.table().has_rides() || family.counts_routes() || !geometry.is_connected
 }
 
 #[derive(Default)]
