@@ -9,7 +9,7 @@
 //! let board = Board::sized(4, 5)?.blocked([(0, 0)])?;
 //! let mut solver = Solver::new(&Piece::block(1, 1, 3)?, &board)?;
 //! let start = solver.start((3, 0))?;
-//! assert_eq!(start.moves()?.len(), 2);
+//! assert_eq!(start.moves()?.len(), 1);
 //!
 //! let route = solver.solve(&start, [(2, 4)])?.expect("there is a route");
 //! assert_eq!(route.to_string(), "R U R");

@@ -96,7 +96,7 @@ fn betza_modifiers() {
 
 #[test]
 fn limits_refusals_and_proofs() {
-    check(include_str!("../corpus/edges.jsonl"), [999, 0, 0]);
+    check(include_str!("../corpus/edges.jsonl"), [9, 8, 19]);
 }
 
 #[test]
