@@ -119,7 +119,9 @@ def test_numpy_values_and_paths_are_taken(tmp_path):
     assert piecewalk.solve(blocked=tmp_path / "walls.csv", **keys).value is None
     assert piecewalk.reach(piece="knight", within=np.array(2)).value == 41
     assert piecewalk.solve(piece="wazir", map=tmp_path / "maze.txt").route == "R D"
-    assert piecewalk.solve(piece="king", map=np.eye(3, dtype=int), legend={1: "floor", 0: "none"}, goal="2,2").value == 2
+    assert (
+        piecewalk.solve(piece="king", map=np.eye(3, dtype=int), legend={1: "floor", 0: "none"}, goal="2,2").value == 2
+    )
 
 
 def test_numpy_values_and_paths_pass_the_type_checker(tmp_path):

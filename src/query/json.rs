@@ -3,36 +3,11 @@
 use piecewalk_core::error::{Error, Result, bad_input};
 use piecewalk_text::key::{Datum, Key};
 use piecewalk_text::number;
-use piecewalk_text::words::printable;
-use piecewalk_text::words::quoted;
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use piecewalk_text::source::Members;
+use piecewalk_text::words::{printable, quoted};
 use serde_json::value::RawValue;
 
 use super::request::Query;
-
-/// An object's members in order, with repeats kept so that they can be refused.
-struct Members<'a>(Vec<(String, &'a RawValue)>);
-
-impl<'a> Deserialize<'a> for Members<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
-    }
-}
-
-impl<'a> Visitor<'a> for Members<'a> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> std::result::Result<Self, A::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
-        }
-        Ok(self)
-    }
-}
 
 impl Query {
     /// Reads a query from a JSON object, in which `ask` names the question.

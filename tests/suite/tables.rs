@@ -61,6 +61,7 @@ fn entries_are_read_as_they_are_saved() {
         ("y,x\n1,2", "another order"),
         ("#N/A,#N/A\n1,2", "no entry"),
         ("1 2\n1.5 2", "has a fraction"),
+        ("x;y\n1.000;2", "between thousands"),
     ] {
         let error = with_file(KNIGHT, "at", text).unwrap_err();
         assert!(error.contains(cause), "{text}: {error}");

@@ -205,7 +205,7 @@ pub fn without_blank_ends<'a>(
 }
 
 /// The members of a JSON object in their order, with any that are repeated.
-struct Members<'a>(Vec<(String, &'a RawValue)>);
+pub struct Members<'a>(pub Vec<(String, &'a RawValue)>);
 
 impl<'a> Deserialize<'a> for Members<'a> {
     fn deserialize<D: Deserializer<'a>>(deserializer: D) -> std::result::Result<Self, D::Error> {

@@ -1,7 +1,7 @@
 //! Files of squares, as people and spreadsheets save them.
 
 use piecewalk_core::budget::Budget;
-use piecewalk_core::error::Result;
+use piecewalk_core::error::{Error, Result};
 
 use super::number;
 use super::places::Places;
@@ -27,6 +27,10 @@ pub fn places(file: &Source, origin: i128, variables: &[char], budget: &Budget) 
         .peekable();
     lines.next_if(|line| line.trim_start_matches('"').starts_with("sep="));
     let heading = lines.next_if(|line| is_heading(line, variables));
+    if let Some(heading) = heading.filter(|line| names_columns_first(line)) {
+        let message = "a square is ROW,COL, and this heading has the column first; swap the two";
+        return Err(file.point_at(heading, Error::input(message)));
+    }
     // Pandas writes its index first, under no name.
     let has_index = heading.is_some_and(|line| {
         line.trim_start_matches('"').starts_with(SEPARATORS) && cells(line).count() == 2
@@ -69,6 +73,12 @@ fn is_heading(line: &str, variables: &[char]) -> bool {
             .starts_with("row")
 }
 
+fn names_columns_first(heading: &str) -> bool {
+    let heading = heading.to_lowercase();
+    let names: Vec<&str> = cells(&heading).collect();
+    matches!(names[..], [first, second] if first.starts_with("col") && second.starts_with("row"))
+}
+
 #[cfg(test)]
 mod tests {
     use piecewalk_core::math::square::Square;
@@ -109,6 +119,7 @@ mod tests {
             "#N/A,#N/A\n1,2",
             "NaN,4\n1,2",
             "0,1,2\n1,3,4",
+            "Column,Row\n1,2",
         ] {
             assert!(read(text).is_err(), "{text}");
         }

@@ -281,5 +281,9 @@ fn whole(field: &[u8]) -> Result<i128> {
             size.into()
         });
     }
-    number::unbounded(&String::from_utf8_lossy(field), &[])
+    let text = String::from_utf8_lossy(field);
+    if digits.len() <= "999.000".len() && text.ends_with(".000") {
+        bad_input!("`{text}` may have a point between thousands; write it with none");
+    }
+    number::unbounded(&text, &[])
 }
