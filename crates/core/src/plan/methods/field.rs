@@ -34,6 +34,8 @@ const NEAR_MOVES: i128 = 6;
 const WIDE_VIEW: i128 = 128;
 /// With more, finding a field in the cache could cost more than a short search.
 const FEW_OBSTACLES: u128 = 256;
+/// With more than this in the wide view, a route is likely to need the larger and slower field.
+const CLUTTER: usize = 32;
 
 pub const FAMILY: Family = Family {
     solve: &[
@@ -54,7 +56,7 @@ pub const FAMILY: Family = Family {
             engines: &[Engine::Auto],
             stage: Stage::Search,
             estimate: |_, Solve { problem, .. }| {
-                let view = views(problem).next()?;
+                let view = views(problem).next().filter(|_| !is_cluttered(problem))?;
                 estimate(problem, &surroundings(problem, view)?)
             },
             run: solve,
@@ -120,6 +122,13 @@ fn views(problem: &Problem) -> impl Iterator<Item = Rect> + use<> {
         .into_iter()
         .flatten()
         .map(move |radius| starts.grown(radius))
+}
+
+/// Whether so many obstacles lie near the start that the quadtree is the quicker way past them.
+fn is_cluttered(problem: &Problem) -> bool {
+    let near = problem.start_bounds().grown(WIDE_VIEW);
+    QUADTREE_FEATURES.contains(problem.features())
+        && problem.board().blocked.inside(near).nth(CLUTTER).is_some()
 }
 
 /// How much a field is worth trying for. It depends on the problem alone.
