@@ -49,7 +49,7 @@ pub fn run() {
     let (answer, seconds) = timed(|| Query::from_json(&json).unwrap().run().unwrap());
     assert_eq!(answer.to_u128(), None);
     row(&[
-        "A level with ten million states, searched to the end",
+        "A level with ten million states and no route, whose bridges are dead",
         &time(seconds),
         &memory(&json, 1e7, " bytes a state", 32.0),
     ]);

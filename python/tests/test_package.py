@@ -84,6 +84,8 @@ def test_pictures_show_in_notebooks():
 
 
 def test_other_threads_run_and_ctrl_c_stops_a_query():
+        # A process that is started in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer can only fire if the query has released the GIL.
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):

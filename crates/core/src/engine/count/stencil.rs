@@ -58,7 +58,12 @@ impl<V: Clone + Zero> Line<V> {
             .resize((places.end - places.start) as usize, V::zero());
         let (before, rest) = self.cells.split_at_mut((first - places.start) as usize);
         let (copied, after) = rest.split_at_mut(counts.len());
-        copied.clone_from_slice(counts);
+        // Longer copies go by `rep movsb`, which on some processors is many times slower.
+        const CELLS_AT_ONCE: usize = 128;
+        let parts = copied.chunks_mut(CELLS_AT_ONCE);
+        for (part, source) in parts.zip(counts.chunks(CELLS_AT_ONCE)) {
+            part.clone_from_slice(source);
+        }
         [before, after]
             .into_iter()
             .for_each(|margin| margin.iter_mut().for_each(V::set_zero));
