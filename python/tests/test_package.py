@@ -20,7 +20,7 @@ from piecewalk import _keys
 ROOT = Path(__file__).parents[2]
 OUTPUT_FLAGS = {"help", "json", "value", "verbose", "draw", "no_hints", "moves"}
 # Runs for hours, in little memory.
-ENDLESS = {"piece": "knight", "board": "20x20", "length": 10**15, "engine": "reference"}
+ENDLESS = {"piece": "knight", "within": 10**6, "engine": "reference"}
 
 
 def test_the_founding_problems():
@@ -84,7 +84,7 @@ def test_pictures_show_in_notebooks():
 
 
 def test_other_threads_run_and_ctrl_c_stops_a_query():
-        # A process that is started in the background ignores the signal.
+    # A process that is started in the background ignores the signal.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer can only fire if the query has released the GIL.
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
