@@ -9,21 +9,21 @@ const MOST_LINES: usize = 8;
 const MOST_NUMBERS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Shape {
+enum RowForm {
     /// So many cells with something between them.
     Cells(usize),
     /// So many characters in one run.
     Run(usize),
 }
 
-fn shape(row: &str) -> Shape {
+fn shape(row: &str) -> RowForm {
     match SEPARATORS
         .into_iter()
         .find(|&separator| row.contains(separator))
     {
-        Some(separator) => Shape::Cells(Layout::Separated(separator).length(row)),
-        None if words(row).count() == 1 => Shape::Run(row.trim().chars().count()),
-        None => Shape::Cells(words(row).count()),
+        Some(separator) => RowForm::Cells(Layout::Separated(separator).length(row)),
+        None if words(row).count() == 1 => RowForm::Run(row.trim().chars().count()),
+        None => RowForm::Cells(words(row).count()),
     }
 }
 
@@ -32,7 +32,7 @@ pub fn length(rows: &[&str], legend: &Legend) -> Option<usize> {
     if legend.cell_width().is_some() {
         return None;
     }
-    let is_filled = |row: &&str| shape(row) != Shape::Cells(0);
+    let is_filled = |row: &&str| shape(row) != RowForm::Cells(0);
     let rows = &rows[..=rows.iter().rposition(is_filled)?];
     let row_shape = shape(rows.last()?);
     let is_header = |row: &&&str| {
@@ -40,7 +40,7 @@ pub fn length(rows: &[&str], legend: &Legend) -> Option<usize> {
         is_few_numbers
             && match (shape(row), row_shape) {
                 // A run of the map's own symbols is just a shorter row.
-                (Shape::Run(_), Shape::Run(_)) => {
+                (RowForm::Run(_), RowForm::Run(_)) => {
                     row.chars().any(|c| legend.of_char(c).is_none()) && shape(row) != row_shape
                 }
                 (shape, _) => shape != row_shape,

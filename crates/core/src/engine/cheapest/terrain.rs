@@ -99,7 +99,7 @@ pub fn resting_states(
     budget: &Budget,
 ) -> Result<Vec<u64>> {
     let mut states = filled(0, layout.states() / 64 + 1)?;
-    for Shape { needs, poses } in shapes(problem) {
+    for SharedFootprint { needs, poses } in shapes(problem) {
         let mut mask = vec![0; problem.table().poses.len().div_ceil(64)];
         poses
             .iter()
@@ -128,17 +128,17 @@ pub fn resting_states(
 }
 
 /// The poses that need the same squares.
-pub struct Shape<'a> {
+pub struct SharedFootprint<'a> {
     pub needs: &'a [Need],
     pub poses: Vec<usize>,
 }
 
-pub fn shapes(problem: &Problem) -> Vec<Shape<'_>> {
-    let mut shapes: Vec<Shape> = Vec::new();
+pub fn shapes(problem: &Problem) -> Vec<SharedFootprint<'_>> {
+    let mut shapes: Vec<SharedFootprint> = Vec::new();
     for (number, pose) in problem.table().poses.iter().enumerate() {
         match shapes.iter_mut().find(|shape| shape.needs == pose.rest) {
             Some(shape) => shape.poses.push(number),
-            None => shapes.push(Shape {
+            None => shapes.push(SharedFootprint {
                 needs: &pose.rest,
                 poses: vec![number],
             }),

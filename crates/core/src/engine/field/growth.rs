@@ -9,7 +9,7 @@ pub const HIGHEST_COST: u128 = 1 << 63;
 
 /// What the count of a cone depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Shape {
+struct ConeCosts {
     value: u64,
     gains: [Option<u64>; 2],
 }
@@ -18,7 +18,7 @@ struct Shape {
 #[derive(Clone, Debug)]
 pub struct Growth {
     /// Each with the number of its cones.
-    shapes: Vec<(Shape, usize)>,
+    shapes: Vec<(ConeCosts, usize)>,
 }
 
 impl Growth {
@@ -26,12 +26,12 @@ impl Growth {
         let shape = |cone: Cone| {
             let mut gains = cone.strides.map(|stride| stride.map(|stride| stride.gain));
             gains.sort_unstable();
-            Shape {
+            ConeCosts {
                 value: cone.value,
                 gains,
             }
         };
-        let mut shapes: Vec<Shape> = cones.into_iter().map(shape).collect();
+        let mut shapes: Vec<ConeCosts> = cones.into_iter().map(shape).collect();
         shapes.sort_unstable();
         let groups = shapes.chunk_by(|a, b| a == b);
         Self {
@@ -41,7 +41,8 @@ impl Growth {
 
     /// The count at any cost, unless that is infinite.
     pub fn total(&self) -> Option<usize> {
-        let size = |&(shape, cones): &(Shape, usize)| (shape.gains == [None; 2]).then_some(cones);
+        let size =
+            |&(shape, cones): &(ConeCosts, usize)| (shape.gains == [None; 2]).then_some(cones);
         self.shapes.iter().map(size).sum()
     }
 

@@ -7,7 +7,7 @@ use piecewalk_core::engine::count::generating::{Generating, LineBound};
 use piecewalk_core::error::Result;
 use piecewalk_core::rules::features::Features;
 
-use super::shape::{Proof, Shape};
+use super::shape::{LawShape, Proof};
 use crate::one::family::Family;
 use crate::one::terms::Terms;
 use crate::template::Asked;
@@ -26,7 +26,7 @@ pub fn proof(family: &Family, _: &mut Terms) -> Result<Option<Proof>> {
     );
     Ok(Some(Proof::new(
         from,
-        Shape::Quasi { period, degree },
+        LawShape::Quasi { period, degree },
         reason,
     )))
 }

@@ -9,7 +9,7 @@ use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::piece::MAX_FOOTPRINT_SIDE;
 
-use super::shape::{Proof, Shape};
+use super::shape::{LawShape, Proof};
 use crate::one::family::{Family, Track};
 use crate::one::terms::{MAX_TERMS, Terms};
 use crate::template::Asked;
@@ -39,7 +39,7 @@ fn proof_of(field: &Field, from: i128, period: i128, degree: usize) -> Proof {
     Proof {
         from,
         is_from_field: true,
-        shape: Shape::Quasi { period, degree },
+        shape: LawShape::Quasi { period, degree },
         reason: format!(
             "the distances repeat along {rays} rays, which bounds the degree by {degree} and the \
              period by {period}"

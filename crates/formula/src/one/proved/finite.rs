@@ -12,7 +12,7 @@ use piecewalk_core::rules::features::Features;
 use piecewalk_text::words::counted;
 
 use super::graph::Graph;
-use super::shape::{MAX_ORDER, Proof, Shape};
+use super::shape::{LawShape, MAX_ORDER, Proof};
 use crate::one::family::{Family, Line};
 use crate::one::terms::{MAX_TERMS, Terms};
 use crate::template::Asked;
@@ -64,7 +64,7 @@ fn walks(family: &Family, moves: Line, terms: &mut Terms) -> Result<Proof> {
     let folding = if is_folded { ", up to a shift," } else { "" };
     let proof = Proof::new(
         0,
-        Shape::Linear { order },
+        LawShape::Linear { order },
         format!("walks among {states}{folding} obey a recurrence of order at most {order}"),
     );
     if is_folded {
@@ -107,7 +107,7 @@ fn exhaustion(family: &Family, unit: Unit, moves: Line, terms: &mut Terms) -> Re
     }
     Ok(Proof::new(
         index + 1,
-        Shape::Quasi {
+        LawShape::Quasi {
             period: 1,
             degree: 0,
         },
@@ -123,7 +123,7 @@ fn repetition(family: &Family, moves: Line, terms: &Terms) -> Result<Option<Proo
     let (length, period) = graph.recurring_set(terms.budget)?;
     Ok(Some(Proof::new(
         moves.reaches(length),
-        Shape::Quasi {
+        LawShape::Quasi {
             period: period / gcd(period, moves.slope),
             // The value of a route is its length.
             degree: usize::from(matches!(family.asked, Asked::RouteOfLength(_))),

@@ -18,13 +18,13 @@ const SURPLUS: i128 = 64;
 pub struct Proof {
     /// The shape holds from this index on.
     pub from: i128,
-    pub shape: Shape,
+    pub shape: LawShape,
     /// Why it does.
     pub reason: String,
     pub is_from_field: bool,
 }
 
-pub enum Shape {
+pub enum LawShape {
     /// A quasi-polynomial whose period divides this one, of at most this degree.
     Quasi { period: i128, degree: usize },
     /// A recurrence with constant coefficients, of at most this order.
@@ -32,7 +32,7 @@ pub enum Shape {
 }
 
 impl Proof {
-    pub fn new(from: i128, shape: Shape, reason: String) -> Self {
+    pub fn new(from: i128, shape: LawShape, reason: String) -> Self {
         Self {
             from,
             shape,
@@ -44,11 +44,11 @@ impl Proof {
     /// How many terms fix the law.
     pub fn needed_terms(&self) -> Result<usize> {
         let tail = match self.shape {
-            Shape::Quasi { period, degree } => {
+            LawShape::Quasi { period, degree } => {
                 period.min(MAX_TERMS as i128) * (degree as i128 + 1) + WITNESSES
             }
             // Two sequences with recurrences of order s are the same if they share 2s terms.
-            Shape::Linear { order } => 2 * order as i128 + SURPLUS,
+            LawShape::Linear { order } => 2 * order as i128 + SURPLUS,
         };
         match usize::try_from(self.from + tail) {
             Ok(count) if count <= MAX_TERMS => Ok(count),
@@ -59,7 +59,7 @@ impl Proof {
     pub fn law(&self, terms: &mut Terms) -> Result<Law> {
         terms.extend_to(self.needed_terms()?)?;
         let from = self.from as usize;
-        let Shape::Quasi { period, degree } = self.shape else {
+        let LawShape::Quasi { period, degree } = self.shape else {
             return simplest(terms, from);
         };
         let values = terms.values_from(from)?;

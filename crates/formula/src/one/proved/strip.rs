@@ -10,7 +10,7 @@ use piecewalk_core::model::piece::StepLimit;
 use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::move_table::MoveRule;
 
-use super::shape::{MAX_ORDER, Proof, Shape};
+use super::shape::{LawShape, MAX_ORDER, Proof};
 use crate::one::family::{Family, Track};
 use crate::one::terms::Terms;
 use crate::template::Asked;
@@ -60,7 +60,7 @@ fn along(family: &Family, goal: Track) -> Option<Proof> {
     let progress = goal.measured(|square| forward.dot(square));
     Some(Proof::new(
         progress.reaches(last_mark + 3 * sight).max(sight + 1),
-        Shape::Linear { order },
+        LawShape::Linear { order },
         format!(
             "the routes keep to a strip, whose transfer matrix gives a recurrence of order at \
              most {order}"
