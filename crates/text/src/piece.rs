@@ -121,8 +121,23 @@ impl PieceTemplate {
 }
 
 fn unknown(text: &str) -> Error {
+    const LONGEST_SUGGESTED: usize = 24;
     let names = NAMED.map(|(name, _)| name).into_iter();
-    let near = suggestion(text, names.chain(["die", "die:mirrored", "block:1x1x2"]));
+    // A slip in the family's name keeps the sizes that were typed, lest another piece be suggested.
+    let detail = text
+        .split_once(':')
+        .map(|(_, detail)| detail)
+        .filter(|detail| {
+            detail.len() <= LONGEST_SUGGESTED && detail.bytes().all(|byte| byte.is_ascii_graphic())
+        });
+    let families = match detail {
+        Some(detail) => ["block", "leaper", "steps", "betza"]
+            .map(|family| format!("{family}:{detail}"))
+            .to_vec(),
+        None => vec!["block:1x1x2".into()],
+    };
+    let families = families.iter().map(String::as_str);
+    let near = suggestion(text, names.chain(["die", "die:mirrored"]).chain(families));
     let text = quoted(text);
     Error::input(format!(
         "{text} is not a piece; {near}`piecewalk pieces` lists them all"
