@@ -141,7 +141,7 @@ fn read_map(text: &str, keys: &Keys) -> Result<Arc<Map>> {
     let Some(path) = text.strip_prefix('@').filter(|path| !path.contains('\n')) else {
         return map::inline(text, &legend, skip_lines).map(Arc::new);
     };
-    // As in the first release, a level's `[tiles]` alone do not reach into another file.
+    // A level's `[tiles]` alone do not reach into another file.
     let legend = if legend.describes_other_maps() {
         legend
     } else {

@@ -6,16 +6,14 @@
 use piecewalk_core::budget::Budget;
 use piecewalk_core::error::{Result, over_limit};
 use piecewalk_core::math::square::Rect;
-use piecewalk_core::model::board::Board;
 use piecewalk_core::model::tile::Tile;
 
 use super::drawing::{Drawing, Spot};
-use super::goal::{self, Target};
 use super::plot::{Plot, UNIT};
 use super::scene::Scene;
 use super::sheet::Sheet;
 use super::tiles::Look;
-use super::{board, floor, meanings, svg};
+use super::{board, goal, meanings, svg};
 
 /// The most squares on a canvas.
 pub const LARGEST: u128 = 1 << 16;
@@ -27,33 +25,6 @@ pub fn scene(scene: &Scene, budget: &Budget) -> Result<String> {
     let mut drawing = Drawing::default();
     board::draw(&mut drawing, &sheet, plot, budget)?;
     Ok(svg::scalable(plot.size(), &svg::elements(&drawing.shapes)?))
-}
-
-/// A board that has no piece on it yet, with the starts and goals that its map marks.
-pub fn bare_board(board: &Board) -> Result<String> {
-    let plot = plot_of(board.area())?;
-    let elements = svg::drawn(|drawing| {
-        for square in board.area().squares() {
-            if let Some(kind) = floor::kind_drawn(board, square) {
-                let symbol = meanings::symbol(board, kind);
-                let look = Look {
-                    ground: floor::ground(square),
-                    ..Look::new(board.tile_of_kind(kind), &symbol)
-                };
-                look.draw(drawing, plot.spot(square));
-                look.draw_thing(drawing, plot.spot(square));
-            }
-        }
-        for &square in board.map.iter().flat_map(|map| &map.goals) {
-            let footprints = vec![vec![square]];
-            goal::draw(drawing, board, plot, &Target { footprints }, true);
-        }
-        floor::targets(drawing, board, plot);
-        for &square in board.map.iter().flat_map(|map| &map.starts) {
-            board::start_icon(drawing, plot.spot(square), true);
-        }
-    })?;
-    Ok(svg::scalable(plot.size(), &elements))
 }
 
 fn plot_of(area: Rect) -> Result<Plot> {

@@ -78,11 +78,6 @@ impl LevelEditor {
         self.set(key, text.map(Value::from));
     }
 
-    /// For `unique`, `round_trip` and any other key that is true or false.
-    pub fn set_flag(&mut self, key: &str, flag: Option<bool>) {
-        self.set(key, flag.map(Value::from));
-    }
-
     /// Sets `map` and `[tiles]`. A drawing explains all its symbols, so the keys that explained the
     /// old ones go.
     pub fn set_drawing(&mut self, drawing: &Drawing) {

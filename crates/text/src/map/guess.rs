@@ -42,7 +42,7 @@ pub fn level_layout(rows: &[&str], legend: &Legend, source: &Source) -> Result<L
     if let Some(layout) = evident_layout(rows, legend, source)? {
         return Ok(layout);
     }
-    // With nothing but digits under `[tiles]`, a space between them has always been a hole.
+    // With nothing but digits under `[tiles]`, a space between them is a hole.
     let may_be_words = legend.long_symbols().next().is_some() || legend.describes_other_maps();
     if may_be_words && !legend.has_floor_for_space() && is_grid_of_numbers(rows, legend) {
         return words(rows, source);

@@ -105,7 +105,7 @@ impl Legend {
 
     /// The lines of a map, without the blank ones at either end. Trailing spaces are dropped unless
     /// they pad a wide cell or are floor. A space that only `[tiles]` makes floor is dropped too, as
-    /// the first release did.
+    /// format version 1 requires.
     pub fn rows<'a>(&self, text: &'a str) -> Vec<&'a str> {
         let is_own = |meaning: &Meaning| matches!(meaning.definer, Definer::OwnTiles(_));
         if self.has_floor_for_space() && !self.get(" ").is_some_and(is_own) {
