@@ -59,7 +59,8 @@ fn best_repeat<T: Eq>(steps: &[T], longest_body: usize) -> Option<(usize, usize)
     let mut best = None;
     let mut most_saved = LEAST_SAVING - 1;
     for body in 1..=longest_body.min(steps.len() / 2) {
-        if steps[body] != steps[0]
+        // A repeat that saves enough begins with this many steps that come again.
+        if steps.get(body..body + LEAST_SAVING) != steps.get(..LEAST_SAVING)
             || best.is_some_and(|(known, times)| body % known == 0 && body < known * times)
         {
             continue;

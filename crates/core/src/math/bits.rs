@@ -36,12 +36,43 @@ pub fn write(words: &mut [u64], start: usize, bits: u64) {
 /// ORs `count` bits of `source`, from `from` on, into `target` at `to`.
 #[inline]
 pub fn copy(source: &[u64], from: usize, target: &mut [u64], to: usize, count: usize) {
-    for done in (0..count).step_by(64) {
+    let mut aligned = 0;
+    if (from | to).is_multiple_of(64) && count >= 64 {
+        let words = target[to / 64..][..count / 64].iter_mut();
+        for (word, bits) in words.zip(source.iter().skip(from / 64)) {
+            *word |= bits;
+        }
+        aligned = count / 64 * 64;
+    }
+    for done in (aligned..count).step_by(64) {
         write(
             target,
             to + done,
             read(source, (from + done) as isize) & low_bits(count - done),
         );
+    }
+}
+
+/// Clears each bit of `target` whose partner in `source`, from bit `start` on, is clear or missing.
+#[inline]
+pub fn keep(target: &mut [u64], source: &[u64], start: isize) {
+    let first = start >> 6;
+    let shift = start & 63;
+    // The words whose partners lie wholly inside the source take a loop that can be vectorised.
+    let clamped = |index: isize| index.clamp(0, target.len().cast_signed()).cast_unsigned();
+    let begin = clamped(-first);
+    let end = clamped(source.len().cast_signed() - 1 - first).max(begin);
+    for index in (0..begin).chain(end..target.len()) {
+        target[index] &= read(source, start + 64 * index.cast_signed());
+    }
+    if begin < end {
+        let lows = &source[begin.wrapping_add_signed(first)..];
+        for (word, (low, high)) in target[begin..end]
+            .iter_mut()
+            .zip(lows.iter().zip(&lows[1..]))
+        {
+            *word &= low >> shift | high << 1 << (63 - shift);
+        }
     }
 }
 

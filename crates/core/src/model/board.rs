@@ -8,7 +8,7 @@ use super::map::Map;
 use super::piece::Piece;
 use super::tile::{PLAIN_FLOOR, Tile};
 use crate::error::{Result, bad_input};
-use crate::math::bits::{self, BitGrid, low_bits};
+use crate::math::bits::BitGrid;
 use crate::math::region::Region;
 use crate::math::square::{Offset, Rect, Square};
 
@@ -210,36 +210,9 @@ impl Board {
         if inside.is_empty() {
             return Ok(grid);
         }
-        let ((top, left), cols) = (rect.local(inside.min), inside.cols() as usize);
-        let on_map = if self.periodic_map().is_some() {
-            self.phase(inside.min)
-        } else {
-            inside.min
-        };
-        for row in 0..inside.rows() as usize {
-            let (words, mut done) = (grid.row_mut(top + row), 0);
-            let (map_row, mut map_col) = self.map.as_ref().map_or((0, 0), |map| {
-                (
-                    (on_map.row as usize + row) % map.rows(),
-                    on_map.col as usize,
-                )
-            });
-            while done < cols {
-                let (mut floor, mut count) = (u64::MAX, (cols - done).min(64));
-                if let Some(map) = &self.map {
-                    (floor, count) = (
-                        map.row_bits(barred, map_row, map_col as isize),
-                        count.min(map.cols() - map_col),
-                    );
-                    map_col = if map_col + count == map.cols() {
-                        0
-                    } else {
-                        map_col + count
-                    };
-                }
-                bits::write(words, left + done, floor & low_bits(count));
-                done += count;
-            }
+        match &self.map {
+            Some(map) => self.draw(map, barred, inside, rect.local(inside.min), &mut grid),
+            None => grid.fill(inside.shifted(-rect.min), true),
         }
         if let Some(floor) = &self.floor {
             let mut kept = BitGrid::new(rect.rows() as usize, rect.cols() as usize)?;
@@ -256,5 +229,36 @@ impl Board {
             grid.set(row, col, false);
         }
         Ok(grid)
+    }
+
+    /// Copies the map's floor under `part` of the board to a corner of the grid.
+    fn draw(
+        &self,
+        map: &Map,
+        barred: &[usize],
+        part: Rect,
+        (top, left): (usize, usize),
+        grid: &mut BitGrid,
+    ) {
+        let (first_row, first_col) = map.rect().local(self.on_map(part.min));
+        let cols = part.cols() as usize;
+        for row in 0..part.rows() as usize {
+            let map_row = (first_row + row) % map.rows();
+            let words = grid.row_mut(top + row);
+            let mut map_col = first_col;
+            let mut done = 0;
+            while done < cols {
+                let count = (cols - done).min(map.cols() - map_col);
+                map.copy_row(
+                    barred,
+                    map_row,
+                    map_col..map_col + count,
+                    words,
+                    left + done,
+                );
+                done += count;
+                map_col = 0;
+            }
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! A drawn board: which squares have floor, and the tiles with rules of their own.
 
+use std::ops::Range;
+
 use super::tile::{PLAIN_FLOOR, Rule, Tile};
 use crate::budget::filled;
 use crate::error::{Result, bad_input, over_limit};
@@ -127,17 +129,38 @@ impl Map {
 
     /// Which of 64 squares of a row, from `col` on, have floor of a kind that is not `barred`.
     #[inline]
-    pub fn row_bits(&self, barred: &[usize], row: usize, col: isize) -> u64 {
+    fn row_bits(&self, barred: &[usize], row: usize, col: isize) -> u64 {
         let floor = bits::read(self.floor.row(row), col);
-        if barred.is_empty() || self.cells.is_empty() {
-            return floor;
-        }
+
         let allowed = |&bit: &usize| {
             !barred.contains(&self.cells[row * self.cols + (col + bit as isize) as usize].into())
         };
         bits::ones(floor)
             .filter(allowed)
             .fold(0, |word, bit| word | 1 << bit)
+    }
+
+    /// Sets a bit of `words`, from bit `first` on, for each such square among some columns of a row.
+    #[inline]
+    pub fn copy_row(
+        &self,
+        barred: &[usize],
+        row: usize,
+        cols: Range<usize>,
+        words: &mut [u64],
+        first: usize,
+    ) {
+        if barred.is_empty() || self.cells.is_empty() {
+            return bits::copy(self.floor.row(row), cols.start, words, first, cols.len());
+        }
+        for done in (0..cols.len()).step_by(64) {
+            let floor = self.row_bits(barred, row, (cols.start + done) as isize);
+            bits::write(
+                words,
+                first + done,
+                floor & bits::low_bits(cols.len() - done),
+            );
+        }
     }
 
     pub fn holes(&self) -> u64 {

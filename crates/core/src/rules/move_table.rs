@@ -188,6 +188,11 @@ impl MoveTable {
         self.moves.iter().any(|m| m.range.is_ride())
     }
 
+    /// Whether some move needs more than a place to land.
+    pub fn has_conditions(&self) -> bool {
+        self.moves.iter().any(|m| m.conditions().next().is_some())
+    }
+
     /// What every step of a move needs, whether or not the move ends there.
     pub fn passage<'a>(&'a self, m: &'a MoveRule) -> impl Iterator<Item = Need> + 'a {
         self.poses[m.to]
@@ -200,6 +205,11 @@ impl MoveTable {
     /// Every need of a move's last step.
     pub fn landing<'a>(&'a self, m: &'a MoveRule) -> impl Iterator<Item = Need> + 'a {
         self.poses[m.to].rest.iter().copied().chain(m.conditions())
+    }
+
+    /// Every need of a leap, counted from where it begins.
+    pub fn leaving(&self, m: &MoveRule) -> Vec<Need> {
+        self.landing(m).map(|need| need.shifted(m.step)).collect()
     }
 
     /// The box that one move inside `area` can shift the piece within, or stay.

@@ -10,7 +10,7 @@ pub struct Floor {
     pub rows: usize,
     /// Words in a row.
     pub words: usize,
-    cols: usize,
+    pub cols: usize,
     layers: Vec<BitGrid>,
 }
 
@@ -27,71 +27,68 @@ impl Floor {
         })
     }
 
-    pub fn into_layers(self) -> Vec<BitGrid> {
-        self.layers
-    }
-
-    /// Fills `into` with the squares of a row on which all the needs hold.
+    /// Fills `into` with the squares of a row, from one of its words on, where all the needs hold.
     #[inline]
-    pub fn meeting(&self, needs: &[Need], row: usize, into: &mut [u64]) {
+    pub fn meeting(&self, needs: &[Need], row: usize, first_word: usize, into: &mut [u64]) {
         into.fill(u64::MAX);
-        into[self.words - 1] = bits::low_bits(self.cols - (self.words - 1) * 64);
+        if let Some(last) = into.get_mut(self.words - 1 - first_word) {
+            *last = bits::low_bits(self.cols - (self.words - 1) * 64);
+        }
         for need in needs {
-            let Some(row) = row
-                .checked_add_signed(need.at.row as isize)
-                .filter(|&row| row < self.rows)
-            else {
+            let row = row.wrapping_add_signed(need.at.row as isize);
+            if row >= self.rows {
                 return into.fill(0);
-            };
-            let layer = self.layers[need.layer].row(row);
-            if need.at.col == 0 {
-                into.iter_mut()
-                    .zip(layer)
-                    .for_each(|(word, floor)| *word &= floor);
-            } else {
-                let starts = (need.at.col as isize..).step_by(64);
-                into.iter_mut()
-                    .zip(starts)
-                    .for_each(|(word, start)| *word &= bits::read(layer, start));
             }
+            let layer = self.layers[need.layer].row(row);
+            bits::keep(into, layer, need.at.col as isize + 64 * first_word as isize);
         }
     }
 
-    /// Whether a large region, judged by a few rows, leaves a state little more than a way in and a way out.
+    /// Whether in a large region, judged by a few rows, obstacles leave few states with more than a
+    /// way in and a way out.
     pub fn is_corridors(&self, rules: &MoveTable) -> bool {
-        if self.rows < 256 || self.cols < 256 {
+        const SAMPLES: usize = 16;
+        if self.rows.min(self.cols) < 16 * SAMPLES {
             return false;
         }
-        let mut words = vec![0; self.words];
-        let mut count = |needs: &[Need]| {
-            let rows = (1..=16).map(|sample| sample * (self.rows / 34 * 2 - 1));
-            let in_row = |row: usize| {
-                self.meeting(needs, row, &mut words);
-                words
-                    .iter()
-                    .map(|word| word.count_ones() as usize)
-                    .sum::<usize>()
-            };
-            rows.map(in_row).sum::<usize>()
+        // An odd gap takes a maze's rows of rooms and its rows of walls in turn.
+        let gap = (self.rows / (SAMPLES + 1) - 1) | 1;
+        let count = |words: &[u64]| {
+            words
+                .iter()
+                .map(|word| u64::from(word.count_ones()))
+                .sum::<u64>()
         };
-        let (mut states, mut tried, mut legal) = (0, 0, 0);
+        let mut legal = vec![0; self.words];
+        let mut states = 0;
+        let mut forks = 0;
         for (pose, rule) in rules.poses.iter().enumerate().take(4) {
-            let here = count(&rule.rest);
-            for m in rules.moves_from(pose) {
-                let needs = rules
-                    .landing(m)
-                    .map(|need| need.shifted(m.step))
-                    .chain(rule.rest.iter().copied());
-                (tried, legal) = (tried + here, legal + count(&needs.collect::<Vec<_>>()));
+            let moves = rules.moves_from(pose);
+            if moves.len() < 3 {
+                continue;
             }
-            states += here;
+            for row in (1..=SAMPLES).map(|sample| sample * gap) {
+                // The states with at least 0, 1, 2 and 3 legal moves.
+                let mut at_least = [(); 4].map(|()| vec![0; self.words]);
+                self.meeting(&rule.rest, row, 0, &mut at_least[0]);
+                for m in moves {
+                    self.meeting(&rules.leaving(m), row, 0, &mut legal);
+                    for (word, legal) in legal.iter().enumerate() {
+                        for ways in (1..4).rev() {
+                            at_least[ways][word] |= at_least[ways - 1][word] & legal;
+                        }
+                    }
+                }
+                states += count(&at_least[0]);
+                forks += count(&at_least[3]);
+            }
         }
-        10 * legal < 22 * states && 10 * legal < 6 * tried
+        8 * forks < states
     }
 
     pub fn grid(&self, needs: &[Need]) -> Result<BitGrid> {
         let mut grid = BitGrid::new(self.rows, self.cols)?;
-        (0..self.rows).for_each(|row| self.meeting(needs, row, grid.row_mut(row)));
+        (0..self.rows).for_each(|row| self.meeting(needs, row, 0, grid.row_mut(row)));
         Ok(grid)
     }
 }

@@ -1,10 +1,16 @@
 //! Bit-parallel breadth-first search, for regions that fit in memory.
 //!
-//! There are three ways to run it: tiles for leapers, a queue where the frontier is thin or the leaps are long,
-//! and row sweeps for riders and for walks of an exact length.
+//! Leaps are searched in tiles. Where the frontier is thin or the leaps are long, one state is taken
+//! at a time. Rides, and walks of an exact length, are sweeps over whole rows.
 
+mod bitmap;
+mod bundle;
+mod corridors;
+mod counter;
 mod floor;
 mod kernel;
+mod labels;
+mod lane;
 mod pending;
 mod plane;
 mod queue;
@@ -13,14 +19,18 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod tiles;
+mod tiling;
 
 use std::borrow::Cow;
 
 use self::floor::Floor;
+use self::kernel::{COLS, ROWS};
+use self::lane::Lane;
 use super::tally::Tally;
 use super::{Solution, Unit, repeats};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::math::bits::BitGrid;
 use crate::math::simd;
 use crate::math::square::{Rect, Square};
 use crate::model::route::{Part, Route, Step};
@@ -31,14 +41,30 @@ use crate::rules::problem::Problem;
 /// Rides of at most this many steps are searched as separate leaps.
 const SHORT_RIDE: u64 = 6;
 
+/// A lane is worth its setting up once both sides of the region are this long.
+const LANE_SIDE: i128 = 16 * lane::HALF_WIDTH;
+/// In a region of more squares than this, the padding of tiles must not pass a byte a state.
+const LARGE_REGION: u128 = 1 << 23;
+
 /// A search of one region. The board must have no switches.
 pub struct Flood<'a> {
     problem: &'a Problem,
     rules: Cow<'a, MoveTable>,
     /// Every square that the piece may read.
     pub region: Rect,
+    /// Tests set these three, to try every path on small boards.
     simd: fearless_simd::Level,
+    way: Option<Way>,
+    lane_side: i128,
     budget: &'a Budget,
+}
+
+/// How leaps are searched.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Way {
+    Tiles,
+    Corridors,
+    Queue,
 }
 
 /// What one run is for.
@@ -53,9 +79,18 @@ struct Task<'t> {
 enum Outcome {
     /// Nothing is left within the horizon.
     Exhausted,
-    Arrived(u64, Route),
+    Arrived(u64, Option<Route>),
     /// Tiles do not pay here.
     Thin,
+}
+
+impl Outcome {
+    fn solution(self) -> Option<Solution> {
+        let Self::Arrived(moves, route) = self else {
+            return None;
+        };
+        Some(Solution::unpriced(moves.into(), route))
+    }
 }
 
 impl<'a> Flood<'a> {
@@ -82,6 +117,8 @@ impl<'a> Flood<'a> {
             rules,
             region,
             simd: simd::level(),
+            way: None,
+            lane_side: LANE_SIDE,
             budget,
         }
     }
@@ -104,32 +141,61 @@ impl<'a> Flood<'a> {
         horizon: u128,
         keeps_route: bool,
     ) -> Result<Option<Solution>> {
-        let goal = Some(goal).filter(|&goal| self.region.contains(goal));
-        let task = Task {
+        let task = self.task(goal, horizon, keeps_route);
+        let lane = match task.goal {
+            Some(goal) if self.has_lanes() => {
+                let start = self.problem.start().square();
+                Lane::of_routes(&self.rules, start, goal, task.horizon, self.budget)?
+            }
+            _ => Lane::default(),
+        };
+        Ok(self.run(task, &lane)?.solution())
+    }
+
+    /// Looks for a route near the straight line, which is quick. It may not be the shortest, and
+    /// `None` proves nothing.
+    pub fn try_straight(
+        &self,
+        goal: Square,
+        horizon: u128,
+        keeps_route: bool,
+    ) -> Result<Option<Solution>> {
+        let mut task = self.task(goal, horizon, keeps_route);
+        if task.goal.is_none() || !self.has_lanes() {
+            return Ok(None);
+        }
+        let floor = self.floor(0)?;
+        if self.likely_way(&floor, keeps_route) != Way::Tiles {
+            return Ok(None);
+        }
+        let lane = Lane::straight(self.problem.start().square(), goal);
+        Ok(tiles::search(self, floor, &lane, &mut task)?.solution())
+    }
+
+    fn task(&self, goal: Square, horizon: u128, keeps_route: bool) -> Task<'static> {
+        Task {
             horizon: narrowed(horizon),
-            goal,
+            goal: Some(goal).filter(|&goal| self.region.contains(goal)),
             keeps_route,
             tally: None,
-        };
-        let Outcome::Arrived(moves, route) = self.run(task)? else {
-            return Ok(None);
-        };
+        }
+    }
 
-        Ok(Some(Solution::unpriced(
-            moves.into(),
-            keeps_route.then_some(route),
-        )))
+    fn has_lanes(&self) -> bool {
+        self.region.rows().min(self.region.cols()) >= self.lane_side
+            && !self.rules.has_rides()
+            && tiles::suits(&self.rules)
     }
 
     /// Tallies everything within `horizon` moves. A field must cover the region.
     pub fn explore(&self, horizon: u128, tally: &mut Tally) -> Result<()> {
-        self.run(Task {
+        let task = Task {
             horizon: narrowed(horizon),
             goal: None,
             keeps_route: false,
             tally: Some(tally),
-        })
-        .map(drop)
+        };
+        self.run(task, &Lane::default()).map(drop)
     }
 
     /// Tallies the ends of the walks of exactly `length` moves.
@@ -145,20 +211,72 @@ impl<'a> Flood<'a> {
         Floor::new(self.problem, self.region)
     }
 
-    fn run(&self, mut task: Task) -> Result<Outcome> {
+    /// Squares outside the lane may be left out.
+    fn run(&self, mut task: Task, lane: &Lane) -> Result<Outcome> {
         let tally_bytes = task.tally.as_ref().map_or(0, |tally| tally.bytes());
-        let floor = self.floor(tally_bytes)?;
+        let mut floor = self.floor(tally_bytes)?;
         if self.rules.has_rides() {
             return sweep::search(self, &floor, task);
         }
-        if !tiles::suits(&self.rules) || floor.is_corridors(&self.rules) {
-            return queue::search(self, &floor, task);
+        let mut way = self
+            .way
+            .unwrap_or_else(|| self.likely_way(&floor, task.keeps_route));
+        if way == Way::Tiles {
+            match tiles::search(self, floor, lane, &mut task)? {
+                Outcome::Thin => task.tally.iter_mut().for_each(|tally| tally.restart()),
+                outcome => return Ok(outcome),
+            }
+            floor = self.floor(tally_bytes)?;
+            way = Way::Corridors;
         }
-        match tiles::search(self, floor, &mut task)? {
-            Outcome::Thin => task.tally.iter_mut().for_each(|tally| tally.restart()),
-            outcome => return Ok(outcome),
+        let fits = || self.budget.fits(corridors::bytes(self) + tally_bytes);
+        if way == Way::Corridors && corridors::suits(&self.rules) && fits() {
+            return corridors::search(self, floor, task);
         }
-        queue::search(self, &self.floor(tally_bytes)?, task)
+        queue::search(self, floor, task)
+    }
+
+    fn likely_way(&self, floor: &Floor, keeps_route: bool) -> Way {
+        if !tiles::suits(&self.rules) || self.tiles_waste_memory(keeps_route) {
+            Way::Queue
+        } else if floor.is_corridors(&self.rules) {
+            Way::Corridors
+        } else {
+            Way::Tiles
+        }
+    }
+
+    /// Whether the region is so long and narrow that its tiles would take over a byte a state.
+    fn tiles_waste_memory(&self, keeps_route: bool) -> bool {
+        let padded = |side: i128, tile: usize| side.unsigned_abs().next_multiple_of(tile as u128);
+        let rows = padded(self.region.rows(), ROWS) + ROWS as u128;
+        let cols = padded(self.region.cols(), COLS);
+        // A state is open or not, lies in two frontiers, and has its arrival.
+        let bits = 3 + u128::from(keeps_route) * self.arrival_bits() as u128;
+        let squares = self.region.area();
+        squares > LARGE_REGION && rows * cols * bits > 8 * squares
+    }
+
+    /// The bits that number the moves into any one pose.
+    fn arrival_bits(&self) -> usize {
+        let most = self.rules.arrivals().iter().map(Vec::len).max();
+        most.unwrap_or(0).next_power_of_two().ilog2() as usize
+    }
+
+    /// Fails unless so many planes of whole rows fit in memory.
+    fn hold_planes(&self, planes: usize) -> Result<()> {
+        let rows = self.region.rows() as u128;
+        let words = (self.region.cols() as u128).div_ceil(64);
+        let bytes = if words < u32::MAX.into() {
+            planes as u128 * rows * (words + 1) * 8
+        } else {
+            u128::MAX
+        };
+        self.budget.hold(bytes, "a search of the whole region")
+    }
+
+    fn empty_grid(&self) -> Result<BitGrid> {
+        BitGrid::new(self.region.rows() as usize, self.region.cols() as usize)
     }
 
     fn end_poses(&self) -> impl Iterator<Item = usize> {
@@ -170,22 +288,26 @@ impl<'a> Flood<'a> {
         tally.is_some_and(|tally| tally.unit == Unit::Squares) && self.end_poses().count() > 1
     }
 
-    /// The route to a state found at `level`. `arrival` tells which move into its pose found a state.
+    /// The end of a search that found a goal at `level`. `last_move` gives the number of the move
+    /// that found a state.
     #[expect(clippy::cast_possible_truncation, reason = "moves are few")]
-    fn route_to(
+    fn arrived(
         &self,
         mut state: State,
         level: u64,
-        arrival: impl Fn(State) -> usize,
-    ) -> Result<Route> {
+        keeps_route: bool,
+        last_move: impl Fn(State) -> usize,
+    ) -> Result<Outcome> {
+        if !keeps_route {
+            return Ok(Outcome::Arrived(level, None));
+        }
         self.budget.hold(
             u128::from(level) * (4 + size_of::<Part>() as u128),
             "the route, which `no_route` leaves out,",
         )?;
-        let arrivals = self.rules.arrivals();
         let names: Vec<Step> = self.rules.moves.iter().map(|m| m.name(1)).collect();
         let back = |_| {
-            let number = arrivals[state.pose][arrival(state)];
+            let number = last_move(state);
             let m = &self.rules.moves[number];
             state = State {
                 square: state.square - m.step,
@@ -196,9 +318,8 @@ impl<'a> Flood<'a> {
         // Numbers are folded many times faster than the words that they stand for.
         let mut numbers: Vec<u32> = (0..level).map(back).collect();
         numbers.reverse();
-        Ok(repeats::folded_by(&numbers, &|number| {
-            names[number as usize]
-        }))
+        let route = repeats::folded_by(&numbers, &|number| names[number as usize]);
+        Ok(Outcome::Arrived(level, Some(route)))
     }
 }
 

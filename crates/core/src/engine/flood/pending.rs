@@ -30,19 +30,21 @@ pub struct Next<'a> {
 }
 
 impl PendingTiles {
-    /// Begins with a tile and those round it.
-    #[expect(
-        clippy::cast_possible_truncation,
-        reason = "tiles are in memory, and a row of one has 32 bits"
-    )]
-    pub fn new(strips: usize, tiles_per_strip: usize, first: usize) -> Self {
-        let mut listed = vec![CLOSED; (strips + 2) * tiles_per_strip + 1];
-        (1..=strips)
-            .for_each(|strip| listed[strip * tiles_per_strip..][1..tiles_per_strip].fill(0));
+    /// Begins with a tile and those round it. Only the `open` tiles are ever visited.
+    #[expect(clippy::cast_possible_truncation, reason = "tiles are in memory")]
+    pub fn new(
+        tiles: usize,
+        tiles_per_strip: usize,
+        open: impl Iterator<Item = usize>,
+        first: usize,
+    ) -> Self {
+        let mut listed = vec![CLOSED; tiles];
+        open.for_each(|tile| listed[tile] = 0);
         let around = [first - tiles_per_strip, first, first + tiles_per_strip]
             .into_iter()
             .flat_map(|middle| middle - 1..=middle + 1);
-        let (mut lists, mut count) = ([(); 2].map(|()| vec![0; listed.len() + 1]), 0);
+        let mut lists = [(); 2].map(|()| vec![0; tiles + 1]);
+        let mut count = 0;
         for tile in around.filter(|&tile| listed[tile] == 0) {
             lists[0][count] = tile as u32;
             count += 1;
@@ -54,10 +56,6 @@ impl PendingTiles {
             count,
             current_bit: 1,
         }
-    }
-
-    pub fn tiles(&self) -> usize {
-        self.listed.len()
     }
 
     pub fn current(&self) -> &[u32] {

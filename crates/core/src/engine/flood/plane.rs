@@ -18,11 +18,11 @@ pub fn joined(a: Span, b: Span) -> Span {
 }
 
 #[inline(always)]
-pub fn trimmed(words: &[u64], mut span: Span) -> Span {
-    while span.start < span.end && words[span.start] == 0 {
+pub fn trimmed<T: Default + Eq>(words: &[T], mut span: Span) -> Span {
+    while span.start < span.end && words[span.start] == T::default() {
         span.start += 1;
     }
-    while span.start < span.end && words[span.end - 1] == 0 {
+    while span.start < span.end && words[span.end - 1] == T::default() {
         span.end -= 1;
     }
     if span.is_empty() { 0..0 } else { span }
@@ -125,6 +125,16 @@ impl Plane {
             self.spans[row] = [span.start as u32, span.end as u32];
             if !span.is_empty() {
                 self.rows = joined(self.rows.clone(), row..row + 1);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn each_word(&self, mut visit: impl FnMut(usize, usize, u64)) {
+        for row in self.rows.clone() {
+            let (words, span) = self.row(row);
+            for index in span {
+                visit(row, index, words[index]);
             }
         }
     }

@@ -2,32 +2,40 @@
 
 use rustc_hash::FxHashMap;
 
+use super::bundle::{Bundle, Ways};
 use super::floor::Floor;
+use super::labels::Labels;
 use super::plane::Plane;
 use super::ride::Ride;
 use super::{Flood, Outcome, Task};
 use crate::budget::work;
+use crate::engine::Unit;
 use crate::engine::tally::Tally;
-use crate::engine::{Unit, repeats};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::math::bits::{self, BitGrid};
 use crate::math::cycle;
-use crate::model::route::Route;
+
 use crate::rules::move_table::{MoveRule, Need, steps_across};
 use crate::rules::position::State;
 
-/// Which grids a move's steps and its landing must lie in, the landing pose's own aside.
+/// A move's poses, and the grids that its steps and its landing must lie in.
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Gates {
+    from: usize,
+    to: usize,
     pass: usize,
+    /// `None` if it may land wherever it may pass.
     land: Option<usize>,
-    is_endless: bool,
 }
 
 struct Sweep<'a> {
     flood: &'a Flood<'a>,
     /// The squares open to each pose, then the grids that only gates use.
     grids: Vec<BitGrid>,
-    gates: Vec<Gates>,
+    /// Leaps, and rides of limited range.
+    steps: Vec<(Gates, &'a MoveRule)>,
+    bundles: Vec<(Gates, Bundle)>,
+    visits_once: bool,
     next: Vec<Plane>,
     /// For rides of limited range, one step and the next.
     spare: Vec<Plane>,
@@ -47,7 +55,8 @@ impl<'a> Sweep<'a> {
                 all.len() - 1
             })
         };
-        let mut gates = Vec::new();
+        let mut steps = Vec::new();
+        let mut bundles: Vec<(Gates, Bundle)> = Vec::new();
         for m in &rules.moves {
             let is_endless = m.range.is_ride() && m.range >= steps_across(flood.region, m.step);
             let passage: Vec<Need> = if m.range.is_ride() {
@@ -62,30 +71,39 @@ impl<'a> Sweep<'a> {
             } else {
                 grid_of(passage)
             };
-            gates.push(Gates {
+            let gates = Gates {
+                from: m.from,
+                to: m.to,
                 pass,
                 land: (m.range.is_ride() && !m.enter.is_empty()).then(|| grid_of(m.enter.clone())),
-                is_endless,
-            });
+            };
+            let shared = bundles
+                .iter_mut()
+                .rev()
+                .take_while(|(known, _)| known.from == m.from)
+                .find(|(known, bundle)| *known == gates && bundle.takes(m.step));
+            match shared {
+                _ if !is_endless => steps.push((gates, m)),
+                Some((_, bundle)) => bundle.add(m.step),
+                None => bundles.push((gates, Bundle::of(m.step))),
+            }
         }
-        let has_limited = rules
-            .moves
-            .iter()
-            .zip(&gates)
-            .any(|(m, gates)| m.range.is_ride() && !gates.is_endless);
+        let has_limited = steps.iter().any(|(_, m)| m.range.is_ride());
         let planes = |count: usize| {
             (0..count)
                 .map(|_| Plane::new(floor.rows, floor.words))
                 .collect::<Result<Vec<_>>>()
         };
-        hold_planes(flood, all.len() + 3 * rules.poses.len() + 3)?;
+        flood.hold_planes(all.len() + 3 * rules.poses.len() + 3)?;
         Ok(Self {
             flood,
             grids: all
                 .iter()
                 .map(|needs| floor.grid(needs))
                 .collect::<Result<_>>()?,
-            gates,
+            steps,
+            bundles,
+            visits_once,
             next: planes(rules.poses.len())?,
             spare: planes(if has_limited { 2 } else { 0 })?,
             rows: floor.rows,
@@ -93,27 +111,39 @@ impl<'a> Sweep<'a> {
         })
     }
 
-    fn seeds(&self) -> Vec<Plane> {
-        let (mut planes, (row, col)) = (
-            self.next.clone(),
-            self.flood.region.local(self.flood.problem.start().square()),
-        );
+    fn seeds(&mut self) -> Vec<Plane> {
+        let mut planes = self.next.clone();
+        let (row, col) = self.flood.region.local(self.flood.problem.start().square());
         for pose in self.flood.problem.seed_poses() {
             planes[pose].add(row, |words| {
                 bits::set(words, col, true);
                 col / 64..col / 64 + 1
             });
+            if self.visits_once {
+                self.grids[pose].set(row, col, false);
+            }
         }
         planes
     }
 
     /// Replaces the frontier by the open states one move on.
     fn advance(&mut self, frontier: &mut Vec<Plane>) -> Result<()> {
-        for (m, gates) in self.flood.rules.moves.iter().zip(&self.gates) {
-            let (from, into) = (&frontier[m.from], &mut self.next[m.to]);
-            self.flood
-                .budget
-                .spend(work::SCAN + (from.rows.len() * (8 + self.width)) as u64)?;
+        let budget = self.flood.budget;
+        let spend_on =
+            |plane: &Plane| budget.spend(work::SCAN + (plane.rows.len() * (8 + self.width)) as u64);
+        for (gates, bundle) in &self.bundles {
+            spend_on(&frontier[gates.from])?;
+            let ways = Ways {
+                pass: &self.grids[gates.pass],
+                land: &self.grids[gates.land.unwrap_or(gates.pass)],
+                rows: self.rows,
+                width: self.width,
+            };
+            bundle.ride(&frontier[gates.from], ways, &mut self.next[gates.to]);
+        }
+        for &(gates, m) in &self.steps {
+            let (from, into) = (&frontier[gates.from], &mut self.next[gates.to]);
+            spend_on(from)?;
             let ride = Ride {
                 m,
                 pass: &self.grids[gates.pass],
@@ -121,18 +151,14 @@ impl<'a> Sweep<'a> {
                 rows: self.rows,
             };
             match &mut self.spare[..] {
-                _ if from.rows.is_empty() => {}
-                _ if !m.range.is_ride() => ride.step(from, into),
-                [near, far] if !gates.is_endless => {
+                [near, far] if m.range.is_ride() => {
                     ride.step(from, near);
                     for steps in 1..=m.range.steps_in_memory() {
                         near.retain(|row, words, span| ride.land(row, words, span, into));
                         if near.rows.is_empty() {
                             break;
                         }
-                        self.flood
-                            .budget
-                            .spend((near.rows.len() * (8 + self.width)) as u64)?;
+                        spend_on(near)?;
                         if steps < m.range.steps_in_memory() {
                             ride.step(near, far);
                         }
@@ -140,19 +166,20 @@ impl<'a> Sweep<'a> {
                         std::mem::swap(near, far);
                     }
                 }
-                _ if m.step.row == 0 => ride.along_rows(from, self.width, into),
-                _ => ride.across_rows(from, self.width, into),
+                _ => ride.step(from, into),
             }
         }
-        for ((next, old), open) in self.next.iter_mut().zip(&mut *frontier).zip(&self.grids) {
+        let closes = if self.visits_once { u64::MAX } else { 0 };
+        for (next, open) in self.next.iter_mut().zip(&mut self.grids) {
             next.retain(|row, words, span| {
-                words[span.clone()]
-                    .iter_mut()
-                    .zip(&open.row(row)[span])
-                    .for_each(|(word, open)| *word &= open);
+                let open = &mut open.row_mut(row)[span.clone()];
+                for (word, open) in words[span].iter_mut().zip(open) {
+                    *word &= *open;
+                    *open ^= *word & closes;
+                }
             });
-            old.clear();
         }
+        frontier.iter_mut().for_each(Plane::clear);
         std::mem::swap(frontier, &mut self.next);
         Ok(())
     }
@@ -165,7 +192,7 @@ impl<'a> Sweep<'a> {
         tally: &mut Tally,
     ) {
         for pose in self.flood.end_poses() {
-            each_word(&frontier[pose], |row, index, mut word| {
+            frontier[pose].each_word(|row, index, mut word| {
                 if let Some(counted) = counted
                     .as_mut()
                     .map(|counted| &mut counted.row_mut(row)[index])
@@ -177,33 +204,6 @@ impl<'a> Sweep<'a> {
                 tally.mark(level, row, index * 64, word);
             });
         }
-    }
-
-    fn grid(&self) -> Result<BitGrid> {
-        BitGrid::new(self.rows, self.width * 64)
-    }
-}
-
-fn hold_planes(flood: &Flood, planes: usize) -> Result<()> {
-    let (rows, words) = (
-        flood.region.rows() as u128,
-        (flood.region.cols() as u128).div_ceil(64),
-    );
-    let bytes = if words < u32::MAX.into() {
-        planes as u128 * rows * (words + 1) * 8
-    } else {
-        u128::MAX
-    };
-    flood.budget.hold(bytes, "a search of the whole region")
-}
-
-#[inline(always)]
-fn each_word(plane: &Plane, mut visit: impl FnMut(usize, usize, u64)) {
-    for row in plane.rows.clone() {
-        let (words, span) = plane.row(row);
-        span.clone()
-            .zip(&words[span])
-            .for_each(|(index, &word)| visit(row, index, word));
     }
 }
 
@@ -222,7 +222,7 @@ pub fn walk(flood: &Flood, floor: &Floor, length: u128, tally: &mut Tally) -> Re
         &ends,
         0,
         &mut (tally.unit == Unit::Squares)
-            .then(|| sweep.grid())
+            .then(|| flood.empty_grid())
             .transpose()?,
         tally,
     );
@@ -234,22 +234,10 @@ pub fn search(flood: &Flood, floor: &Floor, mut task: Task) -> Result<Outcome> {
     let mut frontier = sweep.seeds();
     let mut counted = flood
         .shares_squares(task.tally.as_deref())
-        .then(|| sweep.grid())
+        .then(|| flood.empty_grid())
         .transpose()?;
-    let mut labels = Labels {
-        is_reversible: flood.rules.is_reversible(),
-        planes: Vec::new(),
-    };
+    let mut labels = Labels::new(flood);
     for level in 0.. {
-        for (plane, open) in frontier.iter().zip(&mut sweep.grids) {
-            for row in plane.rows.clone() {
-                let (words, span) = plane.row(row);
-                open.row_mut(row)[span.clone()]
-                    .iter_mut()
-                    .zip(&words[span])
-                    .for_each(|(open, word)| *open &= !word);
-            }
-        }
         if let Some(tally) = &mut task.tally {
             sweep.count(&frontier, level, &mut counted, tally);
         }
@@ -259,108 +247,20 @@ pub fn search(flood: &Flood, floor: &Floor, mut task: Task) -> Result<Outcome> {
                 .end_poses()
                 .find(|&pose| bits::get(frontier[pose].row(row).0, col))
             {
-                let steps = labels.route_to(
-                    flood,
-                    State { square: goal, pose },
-                    if task.keeps_route { level } else { 0 },
-                )?;
-                return Ok(Outcome::Arrived(level, steps));
+                let end = State { square: goal, pose };
+                let route = task.keeps_route.then(|| labels.route_to(flood, end, level));
+                return Ok(Outcome::Arrived(level, route.transpose()?));
             }
         }
         if level == task.horizon || frontier.iter().all(|plane| plane.rows.is_empty()) {
             break;
         }
         if task.keeps_route {
-            labels.write(&sweep, &frontier, level)?;
+            let own_planes = sweep.grids.len() + 2 * frontier.len() + 3;
+            labels.write(flood, &frontier, level, own_planes)?;
         }
         flood.budget.report("searching moves", level.into(), None);
         sweep.advance(&mut frontier)?;
     }
     Ok(Outcome::Exhausted)
-}
-
-/// Each state's level, one bit to a plane. Where moves can be taken back, neighbours differ by at most one
-/// level, and the level modulo 3 tells them apart.
-struct Labels {
-    is_reversible: bool,
-    planes: Vec<Vec<BitGrid>>,
-}
-
-impl Labels {
-    fn label(&self, level: u64) -> u64 {
-        1 + if self.is_reversible { level % 3 } else { level }
-    }
-
-    fn write(&mut self, sweep: &Sweep, frontier: &[Plane], level: u64) -> Result<()> {
-        for bit in bits::ones(self.label(level)) {
-            if bit == self.planes.len() {
-                hold_planes(
-                    sweep.flood,
-                    sweep.grids.len() + (bit + 3) * frontier.len() + 3,
-                )?;
-                self.planes.push(
-                    frontier
-                        .iter()
-                        .map(|_| sweep.grid())
-                        .collect::<Result<_>>()?,
-                );
-            }
-            for (plane, labels) in frontier.iter().zip(&mut self.planes[bit]) {
-                each_word(plane, |row, index, word| labels.row_mut(row)[index] |= word);
-            }
-        }
-        Ok(())
-    }
-
-    fn route_to(&self, flood: &Flood, mut state: State, levels: u64) -> Result<Route> {
-        let (problem, arrivals, mut steps) = (flood.problem, flood.rules.arrivals(), Vec::new());
-        let read = |state: State| {
-            let (row, col) = flood.region.local(state.square);
-            self.planes.iter().rev().fold(0, |label, planes| {
-                label << 1 | u64::from(planes[state.pose].get(row, col))
-            })
-        };
-        let bridges = &problem.start().memory;
-        for level in (0..levels).rev() {
-            let origin = |m: &MoveRule| {
-                let mut square = state.square;
-                for times in 1..=m.range.steps_in_memory() {
-                    flood
-                        .rules
-                        .passage(m)
-                        .all(|need| problem.game.holds(need, square, bridges))
-                        .then_some(())?;
-                    square =
-                        Some(square - m.step).filter(|&square| flood.region.contains(square))?;
-                    if read(State {
-                        square,
-                        pose: m.from,
-                    }) == self.label(level)
-                    {
-                        return Some((
-                            State {
-                                square,
-                                pose: m.from,
-                            },
-                            m.name(times.into()),
-                        ));
-                    }
-                }
-                None
-            };
-            let moves = arrivals[state.pose]
-                .iter()
-                .map(|&number| &flood.rules.moves[number]);
-            let Some((before, step)) = moves
-                .filter(|m| problem.game.may_land(m, state.square, bridges))
-                .find_map(origin)
-            else {
-                return Err(Error::lost_route());
-            };
-            steps.push(step);
-            state = before;
-        }
-        steps.reverse();
-        Ok(repeats::folded(&steps))
-    }
 }

@@ -4,6 +4,7 @@ use super::*;
 use crate::engine::tally::DistanceGrid;
 use crate::engine::{Span, reference};
 use crate::model::board::Board;
+use crate::testing::dice::Dice;
 use crate::testing::{Case, LEAPERS, RIDERS, cases, config, map, open};
 
 /// Leaps on both sides of a tile's size, and arrivals on both sides of what its route planes can number.
@@ -39,9 +40,12 @@ fn agrees(case: &Case, moves: u128) {
         .map(|(span, unit)| (span, unit, reference::reach(problem, span, unit, budget)))
         .collect();
     let mut routes = Vec::new();
-    for (_, simd) in simd::paths() {
+    let tiled = simd::paths().into_iter().map(|(_, simd)| (simd, None));
+    let forced = [Way::Corridors, Way::Queue].map(|way| (simd::level(), Some(way)));
+    for (simd, way) in tiled.chain(forced) {
         let flood = Flood {
             simd,
+            way,
             ..Flood::new(problem, problem.board().area(), budget)
         };
         let solution = flood.solve(case.goal, u128::MAX, true).unwrap();
@@ -58,7 +62,7 @@ fn agrees(case: &Case, moves: u128) {
                 .map(|solution| solution.moves),
             expected
         );
-        routes.push(solution);
+        routes.extend(way.is_none().then_some(solution));
         let mut tally =
             Tally::new(Unit::Squares).with_field(DistanceGrid::new(flood.region, budget).unwrap());
         flood.explore(u128::MAX, &mut tally).unwrap();
@@ -68,6 +72,7 @@ fn agrees(case: &Case, moves: u128) {
             let (flood, mut tally) = (
                 Flood {
                     simd,
+                    way,
                     ..Flood::new(problem, problem.window(span.horizon()), budget)
                 },
                 Tally::new(*unit),
@@ -98,6 +103,63 @@ proptest! {
     fn matches_the_reference_across_tiles(case in cases(&[LEAPERS, RIDERS, AT_THRESHOLDS], 75), moves in 0..6u128) {
         agrees(&case, moves);
     }
+}
+
+proptest! {
+    #![proptest_config(config(150))]
+
+    /// The lane must hold a shortest route when there is not one move to spare.
+    #[test]
+    fn lanes_keep_the_shortest_route(case in cases(&[LEAPERS, AT_THRESHOLDS], 200)) {
+        let budget = &Budget::default();
+        let whole = Flood::new(&case.problem, case.problem.board().area(), budget);
+        let Some(best) = whole.solve(case.goal, u128::MAX, false).unwrap() else { return Ok(()) };
+        let flood = Flood { lane_side: 0, ..whole };
+        let found = flood.solve(case.goal, best.moves, true).unwrap().unwrap();
+        assert_eq!(case.replay(&found.route.unwrap()), Some(best.moves));
+        if let Some(straight) = flood.try_straight(case.goal, u128::MAX, true).unwrap() {
+            assert_eq!(case.replay(&straight.route.unwrap()), Some(straight.moves));
+            assert!(straight.moves >= best.moves);
+        }
+    }
+}
+
+#[test]
+fn a_lane_holds_every_square_of_a_walk() {
+    let mut dice = Dice::new(1);
+    let mut narrow = 0;
+    for _ in 0..600 {
+        let start = Square::new(dice.between(-9, 9), dice.between(-9, 9));
+        let problem = open(dice.pick(LEAPERS), "plane", start);
+        let rules = problem.table();
+        // A walk that mostly hurries one way presses against the lane's walls.
+        let heading = Square::new(dice.between(-3, 3), dice.between(-3, 3));
+        let mut pose = rules.seeds[0];
+        let mut squares = vec![start];
+        let mut goal = start;
+        for _ in 0..dice.below(60) {
+            let moves = rules.moves_from(pose);
+            let hurried = moves.iter().max_by_key(|m| heading.dot(m.step)).unwrap();
+            let m = if dice.one_in(20) {
+                &moves[dice.below(moves.len())]
+            } else {
+                hurried
+            };
+            pose = m.to;
+            goal = goal + m.step;
+            squares.push(goal);
+        }
+        let moves = squares.len() as u64 - 1;
+        let lane = Lane::of_routes(rules, start, goal, moves, &Budget::default()).unwrap();
+        assert!(
+            squares
+                .iter()
+                .all(|&square| lane.cols(Rect::at(square)) == (0..1))
+        );
+        let behind = start - (goal - start);
+        narrow += usize::from(lane.cols(Rect::at(behind)).is_empty());
+    }
+    assert!(narrow > 300, "{narrow}");
 }
 
 #[test]
@@ -134,7 +196,7 @@ fn a_long_corridor_goes_to_the_queue_and_keeps_its_answers() {
         tally: None,
     };
     assert!(matches!(
-        tiles::search(&flood, flood.floor(0).unwrap(), &mut task),
+        tiles::search(&flood, flood.floor(0).unwrap(), &Lane::default(), &mut task),
         Ok(Outcome::Thin)
     ));
     agrees(&case, 3);

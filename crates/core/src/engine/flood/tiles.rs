@@ -8,18 +8,20 @@ use fearless_simd::{Simd, dispatch, prelude::*, u32x16};
 
 use super::floor::Floor;
 use super::kernel::{
-    Arrival, COLS, DISTANCE, Kernel, New, Pose, ROUTE, ROUTE_BITS, ROWS, SATURATE, TALLY, Tap,
+    Arrival, COLS, DISTANCE, Kernel, New, Pose, ROUTE, ROUTE_BITS, ROWS, SATURATE, TALLY,
 };
+use super::lane::Lane;
 use super::pending::{Border, PendingTiles};
+use super::tiling::{Aligned, Place, Tiling};
 use super::{Flood, Outcome, Task};
-use crate::budget::filled;
+
 use crate::engine::Unit;
 use crate::engine::tally::Tally;
 use crate::error::Result;
-use crate::math::bits::BitGrid;
+
 use crate::math::square::{Offset, Square};
-use crate::model::route::Route;
-use crate::rules::move_table::{MoveRule, MoveTable};
+
+use crate::rules::move_table::{MoveTable, Need};
 use crate::rules::position::State;
 
 /// With fewer new squares than this for each visit to a tile, the queue is faster.
@@ -43,29 +45,10 @@ pub fn suits(rules: &MoveTable) -> bool {
     })
 }
 
-/// Words whose first lies on a cache line.
-struct Aligned(Vec<u32>, usize);
-
-impl Aligned {
-    fn new(words: usize) -> Result<Self> {
-        let all = filled(0, words + ROWS)?;
-        let skip = all.as_ptr().align_offset(4 * ROWS).min(ROWS);
-        Ok(Self(all, skip))
-    }
-
-    #[inline(always)]
-    fn words(&mut self) -> &mut [u32] {
-        &mut self.0[self.1..]
-    }
-}
-
-/// Tiles are numbered down each strip. Empty tiles surround them, so no read needs a test.
 struct Tiles {
-    strips: usize,
-    tiles_per_strip: usize,
-    plane: usize,
+    tiling: Tiling,
     poses: Vec<Pose>,
-    /// The layers, then two frontiers of a plane for each pose.
+    /// The layers, if conditions read them, then two frontiers of a plane for each pose.
     planes: Aligned,
     frontiers: [usize; 2],
     /// What is read only in place, kept together for each tile. The last record is of squares counted.
@@ -75,8 +58,9 @@ struct Tiles {
     border: Border,
 }
 
-pub fn search(flood: &Flood, floor: Floor, task: &mut Task) -> Result<Outcome> {
-    let mut tiles = Tiles::new(flood, floor, task)?;
+/// Searches the tiles that meet the lane.
+pub fn search(flood: &Flood, floor: Floor, lane: &Lane, task: &mut Task) -> Result<Outcome> {
+    let mut tiles = Tiles::new(flood, floor, lane, task)?;
     let mut pending = tiles.seed(flood, task);
     let mode = match &task.tally {
         Some(tally)
@@ -88,13 +72,13 @@ pub fn search(flood: &Flood, floor: Floor, task: &mut Task) -> Result<Outcome> {
         None if task.keeps_route => ROUTE,
         None => DISTANCE,
     };
-    let (mut level, mut gauge) = (0, Gauge::new(pending.tiles()));
+    let mut gauge = Gauge::new(tiles.tiling.tiles());
+    let mut level = 0;
     loop {
         if let Some(end) = task.goal.and_then(|goal| tiles.arrival(flood, goal, level)) {
-            return Ok(Outcome::Arrived(
-                level,
-                tiles.route(flood, end, if mode == ROUTE { level } else { 0 })?,
-            ));
+            let arrivals = flood.rules.arrivals();
+            let last_move = |state: State| arrivals[state.pose][tiles.way_in(state)];
+            return flood.arrived(end, level, task.keeps_route, last_move);
         }
         let visits = pending.current().len() as u64;
         if visits == 0 || level == task.horizon {
@@ -145,145 +129,110 @@ impl Gauge {
     }
 }
 
+/// A pose's arrivals, and its place in a tile's records.
+fn pose(flood: &Flood, tiling: &Tiling, numbers: &[usize], keeps_route: bool) -> Pose {
+    let arrival = |(index, &number): (usize, &usize)| {
+        let m = &flood.rules.moves[number];
+        let conditions = m.conditions().map(|need| tiling.tap(need.layer, need.at));
+        Arrival {
+            tap: tiling.tap(m.from, -m.step),
+            conditions: conditions.collect(),
+            number: std::array::from_fn(|bit| if index >> bit & 1 == 1 { u32::MAX } else { 0 }),
+        }
+    };
+    let arrivals: Vec<Arrival> = numbers.iter().enumerate().map(arrival).collect();
+    Pose {
+        has_conditions: arrivals.iter().any(|way| !way.conditions.is_empty()),
+        arrivals,
+        ends: false,
+        record: 0,
+        route_bits: usize::from(keeps_route) * numbers.len().next_power_of_two().ilog2() as usize,
+    }
+}
+
 impl Tiles {
-    #[expect(
-        clippy::cast_possible_truncation,
-        reason = "a row of a tile has 32 bits"
-    )]
-    fn new(flood: &Flood, floor: Floor, task: &Task) -> Result<Self> {
+    fn new(flood: &Flood, floor: Floor, lane: &Lane, task: &Task) -> Result<Self> {
         let rules = &*flood.rules;
-        let (strips, tiles_per_strip) = (
-            (flood.region.cols() as usize).div_ceil(COLS),
-            floor.rows.div_ceil(ROWS) + 1,
-        );
-        let (height, count) = (tiles_per_strip * ROWS, (strips + 2) * tiles_per_strip + 1);
-        // Neighbouring planes share one empty strip.
-        let plane = (strips + 1) * height;
-        let layers = rules.layers.len();
-        let tap = |plane_number: usize, by: Offset| Tap {
-            at: (plane_number * plane)
-                .wrapping_add_signed(by.row as isize + (by.col >> 5) as isize * height as isize),
-            shift: by.col as u32 % COLS as u32,
-        };
-        let (mut poses, mut record_len) = (Vec::new(), 0);
-        for (pose, numbers) in rules.poses.iter().zip(rules.arrivals()) {
-            let arrival = |(index, m): (usize, &MoveRule)| Arrival {
-                tap: tap(m.from, -m.step),
-                conditions: m
-                    .conditions()
-                    .map(|need| tap(need.layer, need.at))
-                    .collect(),
-                number: std::array::from_fn(|bit| if index >> bit & 1 == 1 { u32::MAX } else { 0 }),
-            };
-            let route_bits = if task.keeps_route {
-                numbers.len().next_power_of_two().ilog2() as usize
-            } else {
-                0
-            };
-            let arrivals = numbers
-                .iter()
-                .map(|&number| &rules.moves[number])
-                .enumerate()
-                .map(arrival)
-                .collect();
-            let has_conditions = numbers
-                .iter()
-                .any(|&number| rules.moves[number].conditions().next().is_some());
-            poses.push(Pose {
-                arrivals,
-                has_conditions,
-                ends: pose.ends,
+        let tiling = Tiling::new(flood.region, lane);
+        let mut poses = Vec::new();
+        let mut record_len = 0;
+        for (rule, numbers) in rules.poses.iter().zip(rules.arrivals()) {
+            let pose = Pose {
+                ends: rule.ends,
                 record: record_len,
-                route_bits,
-            });
-            record_len += (1 + route_bits) * ROWS;
+                ..pose(flood, &tiling, &numbers, task.keeps_route)
+            };
+            record_len += (1 + pose.route_bits) * ROWS;
+            poses.push(pose);
         }
         let shares_squares = flood.shares_squares(task.tally.as_deref());
-        record_len += if shares_squares { ROWS } else { 0 };
-        let mut tiles = Self {
-            tiles_per_strip,
-            plane,
-            planes: Aligned::new((layers + 2 * poses.len()) * plane + height + 2 * ROWS)?,
-            frontiers: [layers * plane, (layers + poses.len()) * plane],
-            records: Aligned::new(count * record_len)?,
-            record_len,
-            shares_squares,
-            border: Border::new(rules),
-            strips,
-            poses,
-        };
-        for (layer, grid) in floor.into_layers().into_iter().enumerate() {
-            lay(
-                &grid,
-                flood.region.rows() as usize,
-                height,
-                &mut tiles.planes.words()[layer * plane..][..plane],
+        record_len += usize::from(shares_squares) * ROWS;
+        let mut records = Aligned::new(tiling.tiles() * record_len)?;
+        for (pose, rule) in poses.iter().zip(&rules.poses) {
+            let words = &mut records.words_mut()[pose.record..];
+            tiling.lay(&floor, &rule.rest, words, record_len);
+        }
+        let plane = tiling.plane();
+        let layers = usize::from(rules.has_conditions()) * rules.layers.len();
+        let words = (layers + 2 * poses.len()) * plane + tiling.height() + 2 * ROWS;
+        let mut planes = Aligned::new(words)?;
+        for layer in 0..layers {
+            let at = Offset::ZERO;
+            let words = &mut planes.words_mut()[layer * plane..];
+            // A condition may lie outside the lane.
+            Tiling::new(flood.region, &Lane::default()).lay(
+                &floor,
+                &[Need { layer, at }],
+                words,
+                ROWS,
             );
         }
-        let (planes, records) = (tiles.planes.words(), tiles.records.words());
-        for (pose, rule) in tiles.poses.iter().zip(&rules.poses) {
-            let needs: Vec<Tap> = rule
-                .rest
-                .iter()
-                .map(|need| tap(need.layer, need.at))
-                .collect();
-            for tile in (1..=strips)
-                .flat_map(|strip| strip * tiles_per_strip + 1..(strip + 1) * tiles_per_strip)
-            {
-                let legal = &mut records[tile * record_len + pose.record..][..ROWS];
-                legal.fill(u32::MAX);
-                for need in &needs {
-                    let at = (tile * ROWS).wrapping_add(need.at);
-                    let pairs = planes[at..][..ROWS]
-                        .iter()
-                        .zip(&planes[at + height..][..ROWS]);
-                    legal
-                        .iter_mut()
-                        .zip(pairs)
-                        .for_each(|(legal, (low, high))| {
-                            *legal &= low >> need.shift | high << 1 << (31 - need.shift)
-                        });
-                }
-            }
-        }
-        Ok(tiles)
-    }
-
-    /// A square's tile, its row there and its bit.
-    fn place(&self, flood: &Flood, square: Square) -> (usize, usize, u32) {
-        let (row, col) = flood.region.local(square);
-        (
-            (col / COLS + 1) * self.tiles_per_strip + row / ROWS + 1,
-            row % ROWS,
-            1 << (col % COLS),
-        )
+        Ok(Self {
+            frontiers: [layers * plane, (layers + poses.len()) * plane],
+            border: Border::new(rules),
+            tiling,
+            poses,
+            planes,
+            records,
+            record_len,
+            shares_squares,
+        })
     }
 
     fn seed(&mut self, flood: &Flood, task: &mut Task) -> PendingTiles {
         let start = flood.problem.start().square();
-        let (tile, row, bit) = self.place(flood, start);
-        for pose in flood.problem.seed_poses() {
-            self.planes.words()[self.frontiers[0] + pose * self.plane + tile * ROWS + row] |= bit;
-            self.records.words()[tile * self.record_len + self.poses[pose].record + row] &= !bit;
-            if self.shares_squares && self.poses[pose].ends {
-                self.records.words()[(tile + 1) * self.record_len - ROWS + row] |= bit;
+        let Place { tile, row, bit } = self.tiling.place(start);
+        let frontier = &mut self.planes.words_mut()[self.frontiers[0] + tile * ROWS + row..];
+        let record = &mut self.records.words_mut()[tile * self.record_len + row..];
+        for number in flood.problem.seed_poses() {
+            let pose = &self.poses[number];
+            frontier[number * self.tiling.plane()] |= bit;
+            record[pose.record] &= !bit;
+            if self.shares_squares && pose.ends {
+                record[self.record_len - ROWS] |= bit;
             }
-            if let Some(tally) = task.tally.as_mut().filter(|_| self.poses[pose].ends) {
+            if let Some(tally) = task.tally.as_mut().filter(|_| pose.ends) {
                 tally.add(0, 1);
                 tally.field.iter_mut().for_each(|field| field.set(start, 0));
             }
         }
-        PendingTiles::new(self.strips, self.tiles_per_strip, tile)
+        let tiling = &self.tiling;
+        PendingTiles::new(
+            tiling.tiles(),
+            tiling.tiles_per_strip,
+            tiling.open_tiles(),
+            tile,
+        )
     }
 
     /// The first state on `goal` in which a route may end, among those found at `level`.
     fn arrival(&self, flood: &Flood, goal: Square, level: u64) -> Option<State> {
-        let (tile, row, bit) = self.place(flood, goal);
-        let planes = &self.planes.0
-            [self.planes.1 + self.frontiers[(level & 1) as usize] + tile * ROWS + row..];
+        let Place { tile, row, bit } = self.tiling.place(goal);
+        let frontier = self.frontiers[(level & 1) as usize];
+        let planes = &self.planes.words()[frontier + tile * ROWS + row..];
         flood
             .end_poses()
-            .find(|pose| planes[pose * self.plane] & bit != 0)
+            .find(|pose| planes[pose * self.tiling.plane()] & bit != 0)
             .map(|pose| State { square: goal, pose })
     }
 
@@ -298,19 +247,16 @@ impl Tiles {
     ) -> Option<u64> {
         let [write, read] = [level, level - 1]
             .map(|level| self.frontiers[usize::from(MODE != SATURATE && level & 1 == 1)]);
-        let (planes, records, per_strip) = (
-            self.planes.words(),
-            self.records.words(),
-            self.tiles_per_strip,
-        );
+        let planes = self.planes.words_mut();
+        let records = self.records.words_mut();
         let by_state = tally
             .as_ref()
             .is_some_and(|tally| tally.unit == Unit::States);
         let kernel = Kernel {
             simd,
             poses: &self.poses,
-            plane: self.plane,
-            height: per_strip * ROWS,
+            plane: self.tiling.plane(),
+            height: self.tiling.height(),
             read,
             write,
             by_state,
@@ -350,12 +296,10 @@ impl Tiles {
                     .reduce_sum(),
                 );
                 if tally.field.is_some() {
-                    mark(
-                        tally,
-                        level,
-                        [(tile % per_strip - 1) * ROWS, (tile / per_strip - 1) * COLS],
-                        new.ending.as_slice(),
-                    );
+                    let (top, left) = self.tiling.corner(tile);
+                    for (row, &bits) in (top..).zip(new.ending.as_slice()) {
+                        tally.mark(level, row, left, bits.into());
+                    }
                 }
             }
             next.wake_round(
@@ -371,39 +315,13 @@ impl Tiles {
         sample
     }
 
-    fn route(&self, flood: &Flood, end: State, level: u64) -> Result<Route> {
-        flood.route_to(end, level, |state| {
-            let ((tile, row, bit), pose) =
-                (self.place(flood, state.square), &self.poses[state.pose]);
-            let planes = &self.records.0
-                [self.records.1 + tile * self.record_len + pose.record + ROWS + row..];
-            (0..pose.route_bits)
-                .map(|index| usize::from(planes[index * ROWS] & bit != 0) << index)
-                .sum()
-        })
-    }
-}
-
-fn mark(tally: &mut Tally, level: u64, [top, left]: [usize; 2], rows: &[u32]) {
-    (top..)
-        .zip(rows)
-        .for_each(|(row, &bits)| tally.mark(level, row, left, bits.into()));
-}
-
-/// Cuts a grid into the strips of a plane, a band of rows at a time so that both stay in cache.
-#[expect(
-    clippy::cast_possible_truncation,
-    reason = "a row of a tile has 32 bits"
-)]
-fn lay(grid: &BitGrid, rows: usize, height: usize, plane: &mut [u32]) {
-    for top in (0..rows).step_by(ROWS) {
-        for (strip, words) in plane.chunks_exact_mut(height).skip(1).enumerate() {
-            let halves = words[ROWS + top..]
-                .iter_mut()
-                .zip(top..rows.min(top + ROWS));
-            halves.for_each(|(half, row)| {
-                *half = (grid.row(row)[strip / 2] >> (strip % 2 * COLS)) as u32
-            });
-        }
+    /// Which of the moves into its pose found a state.
+    fn way_in(&self, state: State) -> usize {
+        let Place { tile, row, bit } = self.tiling.place(state.square);
+        let pose = &self.poses[state.pose];
+        let planes = &self.records.words()[tile * self.record_len + pose.record + ROWS + row..];
+        (0..pose.route_bits)
+            .map(|index| usize::from(planes[index * ROWS] & bit != 0) << index)
+            .sum()
     }
 }

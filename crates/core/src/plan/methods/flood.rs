@@ -7,6 +7,7 @@ use crate::engine::tally::{DistanceGrid, Tally};
 use crate::engine::{NoRoute, Span};
 use crate::error::Result;
 use crate::math::square::{Rect, Square};
+use crate::model::board::Board;
 use crate::plan::estimates::{self, SMALL_BOARD};
 use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
 use crate::plan::questions::{Detail, Reach, Solve, Survey};
@@ -20,6 +21,8 @@ const FITS: &str = "the squares in reach fit in memory";
 const CHEAP: u128 = 1_000_000;
 /// After this many windows on an endless board, obstacles are suspected of cutting the goal off.
 const ROUNDS_BEFORE_PROOF: usize = 3;
+/// A lower bound may cost one part in so many of the search that it could save.
+const BOUND_SHARE: u128 = 4;
 /// A walk up to this long is followed move by move.
 const SHORT_WALK: u128 = 16;
 
@@ -161,14 +164,41 @@ impl<'a> Round<'a> {
     }
 
     /// `None` if there may be a longer route.
-    fn search(&self, planner: &Planner) -> Result<Option<Solved>> {
+    fn search(&self, planner: &mut Planner) -> Result<Option<Solved>> {
         let flood = Flood::new(&self.asked.problem, self.window, planner.budget);
-        Ok(
-            match flood.solve(self.goal, self.moves, self.asked.keeps_route)? {
+        let keeps_route = self.asked.keeps_route;
+        let Some(straight) = flood.try_straight(self.goal, self.moves, keeps_route)? else {
+            return Ok(match flood.solve(self.goal, self.moves, keeps_route)? {
                 None if self.moves == self.longest => Some(Err(NoRoute::Exhausted)),
                 solution => solution.map(Ok),
-            },
-        )
+            });
+        };
+        if straight.moves <= self.fewest_without_obstacles(planner)? {
+            return Ok(Some(Ok(straight)));
+        }
+        let shorter = flood.solve(self.goal, straight.moves - 1, keeps_route)?;
+        Ok(Some(Ok(shorter.unwrap_or(straight))))
+    }
+
+    /// No route is shorter than this. It is 0 where finding out would cost too much.
+    fn fewest_without_obstacles(&self, planner: &mut Planner) -> Result<u128> {
+        let problem = &self.asked.problem;
+        let board = problem.board();
+        // Other layers name kinds of tile, which a bare board does not have.
+        let has_one_layer = problem.table().layers.len() == 1;
+        if board.is_open() || !has_one_layer || planner.engine == Engine::Flood {
+            return Ok(0);
+        }
+        let bare = Solve {
+            problem: problem.with_board(Board::new(board.axes())),
+            goal: self.asked.goal.clone(),
+            keeps_route: false,
+        };
+        let work = estimates::flood(problem, self.window, self.moves);
+        let effort = u64::try_from(work / BOUND_SHARE).unwrap_or(u64::MAX);
+        let found = planner.budget.attempt(effort, || planner.answer(&bare))?;
+        let solution = found.and_then(|found| found.value.ok());
+        Ok(solution.map_or(0, |solution| solution.moves))
     }
 }
 

@@ -1,0 +1,103 @@
+//! What a sweep remembers of each level, to find its way back from the goal.
+
+use super::Flood;
+use super::plane::Plane;
+use crate::engine::repeats;
+use crate::error::{Error, Result};
+use crate::math::bits::{self, BitGrid};
+use crate::model::route::Route;
+use crate::rules::move_table::MoveRule;
+use crate::rules::position::State;
+
+/// Each state's level, one bit to a plane. Where moves can be taken back, neighbours differ by at most one
+/// level, and the level modulo 3 tells them apart.
+pub struct Labels {
+    is_reversible: bool,
+    planes: Vec<Vec<BitGrid>>,
+}
+
+impl Labels {
+    pub fn new(flood: &Flood) -> Self {
+        Self {
+            is_reversible: flood.rules.is_reversible(),
+            planes: Vec::new(),
+        }
+    }
+
+    fn label(&self, level: u64) -> u64 {
+        1 + if self.is_reversible { level % 3 } else { level }
+    }
+
+    /// `other_planes` are those that the search itself holds.
+    pub fn write(
+        &mut self,
+        flood: &Flood,
+        frontier: &[Plane],
+        level: u64,
+        other_planes: usize,
+    ) -> Result<()> {
+        for bit in bits::ones(self.label(level)) {
+            if bit == self.planes.len() {
+                flood.hold_planes(other_planes + (bit + 1) * frontier.len())?;
+                let grids = frontier.iter().map(|_| flood.empty_grid());
+                self.planes.push(grids.collect::<Result<_>>()?);
+            }
+            for (plane, labels) in frontier.iter().zip(&mut self.planes[bit]) {
+                plane.each_word(|row, index, word| labels.row_mut(row)[index] |= word);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn route_to(&self, flood: &Flood, mut state: State, levels: u64) -> Result<Route> {
+        let (problem, arrivals, mut steps) = (flood.problem, flood.rules.arrivals(), Vec::new());
+        let read = |state: State| {
+            let (row, col) = flood.region.local(state.square);
+            self.planes.iter().rev().fold(0, |label, planes| {
+                label << 1 | u64::from(planes[state.pose].get(row, col))
+            })
+        };
+        let bridges = &problem.start().memory;
+        for level in (0..levels).rev() {
+            let origin = |m: &MoveRule| {
+                let mut square = state.square;
+                for times in 1..=m.range.steps_in_memory() {
+                    flood
+                        .rules
+                        .passage(m)
+                        .all(|need| problem.game.holds(need, square, bridges))
+                        .then_some(())?;
+                    square =
+                        Some(square - m.step).filter(|&square| flood.region.contains(square))?;
+                    if read(State {
+                        square,
+                        pose: m.from,
+                    }) == self.label(level)
+                    {
+                        return Some((
+                            State {
+                                square,
+                                pose: m.from,
+                            },
+                            m.name(times.into()),
+                        ));
+                    }
+                }
+                None
+            };
+            let moves = arrivals[state.pose]
+                .iter()
+                .map(|&number| &flood.rules.moves[number]);
+            let Some((before, step)) = moves
+                .filter(|m| problem.game.may_land(m, state.square, bridges))
+                .find_map(origin)
+            else {
+                return Err(Error::lost_route());
+            };
+            steps.push(step);
+            state = before;
+        }
+        steps.reverse();
+        Ok(repeats::folded(&steps))
+    }
+}

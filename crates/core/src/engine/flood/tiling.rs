@@ -1,0 +1,145 @@
+//! Where a region's tiles lie in memory.
+
+use std::ops::Range;
+
+use super::floor::Floor;
+use super::kernel::{COLS, ROWS, Tap};
+use super::lane::Lane;
+use crate::budget::filled;
+use crate::error::Result;
+use crate::math::square::{Offset, Rect, Square};
+use crate::rules::move_table::Need;
+
+/// Tiles are numbered down each strip. Empty tiles surround them, so no read needs a test.
+pub struct Tiling {
+    region: Rect,
+    strips: usize,
+    pub tiles_per_strip: usize,
+    /// For each band of rows, the strips that are searched.
+    open: Vec<Range<usize>>,
+}
+
+/// A square's tile, its row there and its bit.
+pub struct Place {
+    pub tile: usize,
+    pub row: usize,
+    pub bit: u32,
+}
+
+impl Tiling {
+    /// The tiles of a region that meet a lane.
+    pub fn new(region: Rect, lane: &Lane) -> Self {
+        let bands = (region.rows() as usize).div_ceil(ROWS);
+        let open_strips = |band: usize| {
+            let corner = region.min + Square::new((band * ROWS) as i128, 0);
+            let cols = lane.cols(Rect::sized(corner, ROWS as i128, region.cols()));
+            cols.start / COLS..cols.end.div_ceil(COLS)
+        };
+        Self {
+            region,
+            strips: (region.cols() as usize).div_ceil(COLS),
+            tiles_per_strip: bands + 1,
+            open: (0..bands).map(open_strips).collect(),
+        }
+    }
+
+    /// With the empty ones.
+    pub fn tiles(&self) -> usize {
+        (self.strips + 2) * self.tiles_per_strip + 1
+    }
+
+    /// The words of a strip.
+    pub fn height(&self) -> usize {
+        self.tiles_per_strip * ROWS
+    }
+
+    /// The words of a plane. Neighbouring planes share one empty strip.
+    pub fn plane(&self) -> usize {
+        (self.strips + 1) * self.height()
+    }
+
+    fn tile(&self, band: usize, strip: usize) -> usize {
+        (strip + 1) * self.tiles_per_strip + band + 1
+    }
+
+    pub fn open_tiles(&self) -> impl Iterator<Item = usize> {
+        let bands = self.open.iter().cloned().enumerate();
+        bands.flat_map(move |(band, strips)| strips.map(move |strip| self.tile(band, strip)))
+    }
+
+    /// The row and column of the region at which a tile begins.
+    pub fn corner(&self, tile: usize) -> (usize, usize) {
+        let band = tile % self.tiles_per_strip - 1;
+        let strip = tile / self.tiles_per_strip - 1;
+        (band * ROWS, strip * COLS)
+    }
+
+    pub fn place(&self, square: Square) -> Place {
+        let (row, col) = self.region.local(square);
+        Place {
+            tile: self.tile(row / ROWS, col / COLS),
+            row: row % ROWS,
+            bit: 1 << (col % COLS),
+        }
+    }
+
+    /// Reads a plane `by` away from each square.
+    pub fn tap(&self, plane: usize, by: Offset) -> Tap {
+        let strips = by.col.div_euclid(u32::BITS.cast_signed()) as isize;
+        let words = by.row as isize + strips * self.height() as isize;
+        Tap {
+            at: (plane * self.plane()).wrapping_add_signed(words),
+            shift: by.col.cast_unsigned() % u32::BITS,
+        }
+    }
+
+    /// Writes the squares of each open tile on which the needs hold. In `words`, tiles are `gap`
+    /// apart.
+    #[expect(clippy::cast_possible_truncation, reason = "a word is cut in halves")]
+    pub fn lay(&self, floor: &Floor, needs: &[Need], words: &mut [u32], gap: usize) {
+        // So many strips at a time stay in the cache.
+        const BATCH: usize = 128;
+        let mut rows = [[0; BATCH / 2]; ROWS];
+        for (band, strips) in self.open.iter().enumerate() {
+            let height = ROWS.min(floor.rows - band * ROWS);
+            for first in (strips.start / 2 * 2..strips.end).step_by(BATCH) {
+                let end = strips.end.min(first + BATCH);
+                for (row, bits) in (band * ROWS..).zip(&mut rows[..height]) {
+                    let bits = &mut bits[..(end - first).div_ceil(2)];
+                    floor.meeting(needs, row, first / 2, bits);
+                }
+                for strip in first.max(strips.start)..end {
+                    let word = (strip - first) / 2 % (BATCH / 2);
+                    let halves = &mut words[self.tile(band, strip) * gap..][..height];
+                    for (half, bits) in halves.iter_mut().zip(&rows) {
+                        *half = (bits[word] >> (strip % 2 * COLS)) as u32;
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Words whose first lies on a cache line.
+pub struct Aligned {
+    all: Vec<u32>,
+    skipped: usize,
+}
+
+impl Aligned {
+    pub fn new(words: usize) -> Result<Self> {
+        let all = filled(0, words + ROWS)?;
+        let skipped = all.as_ptr().align_offset(4 * ROWS).min(ROWS);
+        Ok(Self { all, skipped })
+    }
+
+    #[inline(always)]
+    pub fn words(&self) -> &[u32] {
+        &self.all[self.skipped..]
+    }
+
+    #[inline(always)]
+    pub fn words_mut(&mut self) -> &mut [u32] {
+        &mut self.all[self.skipped..]
+    }
+}
