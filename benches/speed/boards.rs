@@ -43,11 +43,20 @@ impl Grid {
         }
     }
 
-    /// One square in twenty is missing, away from the two corners.
-    pub fn with_holes(side: usize) -> Self {
+    /// One square in `odds` is missing, away from the two corners.
+    pub fn with_holes(side: usize, odds: u64) -> Self {
         let mut dice = Dice::new(1);
         Self::new(side, |row, col| {
-            dice.below(20) > 0 || row.max(col) < 8 || row.min(col) >= side - 8
+            dice.below(odds) > 0 || row.max(col) < 8 || row.min(col) >= side - 8
+        })
+    }
+
+    /// The same with a wall across the middle, whose door is far from the diagonal.
+    pub fn walled(&self) -> Self {
+        let wall = self.side / 2..self.side / 2 + MARGIN;
+        let door = self.side - 16..self.side;
+        Self::new(self.side, |row, col| {
+            self.floor[self.index(row, col)] == 1 && (!wall.contains(&row) || door.contains(&col))
         })
     }
 

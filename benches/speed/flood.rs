@@ -5,7 +5,7 @@ use piecewalk::{Ask, Map, Query};
 use crate::boards::Grid;
 use crate::generic;
 use crate::handwritten::{self, Search};
-use crate::measure::{at_least, heading, memory, row, time, timed};
+use crate::measure::{at_least, figure, heading, memory, row, time, timed};
 
 /// The peers of one piece: the hand-written ones, and the `pathfinding` one if it is measured.
 #[derive(Clone, Copy)]
@@ -21,18 +21,16 @@ pub fn run() {
         "Faster by (target)",
     ]);
     let block = Peers(handwritten::BLOCK, Some(generic::block));
-    let holes = Grid::with_holes(4096);
-    for (piece, peers) in [
-        ("block:1x1x3", block),
-        ("knight", Peers(handwritten::KNIGHT, Some(generic::knight))),
-    ] {
+    let holes = Grid::with_holes(4096, 20);
+    let knight = Peers(handwritten::KNIGHT, Some(generic::knight));
+    for (piece, peers, corner_target) in [("block:1x1x3", block, 4.0), ("knight", knight, 6.0)] {
         on_grid(
             &format!("{piece}, 4096 x 4096, 5% holes, corner to corner"),
             piece,
             &holes,
             Ask::Solve,
             peers,
-            [4.0, 150.0],
+            [corner_target, 150.0],
         );
         on_grid(
             "The same, everything reachable",
@@ -43,8 +41,27 @@ pub fn run() {
             [8.0, 250.0],
         );
     }
+    let name = "block:1x1x3, 4096 x 4096, 20% holes, corner to corner";
+    let crowded = Grid::with_holes(4096, 5);
     on_grid(
-        "queen, the same board, corner to corner",
+        name,
+        "block:1x1x3",
+        &crowded,
+        Ask::Solve,
+        Peers(block.0, None),
+        [1.0, 0.0],
+    );
+    let name = "knight, 5% holes and a wall with one door, corner to corner";
+    on_grid(
+        name,
+        "knight",
+        &holes.walled(),
+        Ask::Solve,
+        Peers(knight.0, None),
+        [1.0, 0.0],
+    );
+    on_grid(
+        "queen, 4096 x 4096, 5% holes, corner to corner",
         "queen",
         &holes,
         Ask::Solve,
@@ -61,12 +78,23 @@ pub fn run() {
         [1.0, 20.0],
     );
 
+    heading(&[
+        "block:1x1x3 with its route, corner to corner",
+        "5% holes",
+        "20% holes",
+    ]);
+    for side in [2048, 4096, 8192, 16384] {
+        let [sparse, crowded] = [20, 5].map(|odds| route_across(&Grid::with_holes(side, odds)));
+        row(&[&format!("{side} x {side}"), &sparse, &crowded]);
+    }
+
     heading(&["Flood with route", "Bytes a state (target)"]);
     for (piece, poses, rows, cols) in [
         ("knight", 1, 8192, 8192),
         ("block:1x1x3", 3, 4096, 4096),
         ("knight", 1, 64, 1 << 20),
         ("knight", 1, 1 << 20, 64),
+        ("knight", 1, 16, 1 << 22),
     ] {
         let goal = format!("[{},{}]", rows - 1, cols - 1);
         let json = format!(
@@ -84,13 +112,17 @@ pub fn run() {
     }
 }
 
-/// The targets are set for AVX-512, and are a quarter lower without it.
-fn allowance() -> f64 {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx512f") {
-        return 1.0;
-    }
-    0.75
+/// The time, and the same for each square.
+fn route_across(grid: &Grid) -> String {
+    let map: Map = grid.rows().join("\n").parse().unwrap();
+    let last = grid.side - 1;
+    let query = Query::new(Ask::Solve).piece("block:1x1x3").map(&map);
+    let query = query.goal(last as i64, last as i64);
+    let (moves, seconds) = timed(|| query.run().unwrap().to_u128());
+    let goal = Some(grid.index(last, last));
+    assert_eq!(moves, handwritten::BLOCK[1](grid, grid.index(0, 0), goal));
+    let each = seconds * 1e9 / (grid.side * grid.side) as f64;
+    format!("{} ({} ns a square)", time(seconds), figure(each))
 }
 
 fn on_grid(name: &str, piece: &str, grid: &Grid, ask: Ask, peers: Peers, targets: [f64; 2]) {
@@ -124,12 +156,7 @@ fn compare<T: PartialEq + std::fmt::Debug>(
         assert_eq!(answer, expected, "{name}");
         seconds
     };
-    let cells = |seconds: f64, target: f64| {
-        [
-            time(seconds),
-            at_least(seconds / own, "x", target * allowance()),
-        ]
-    };
+    let cells = |seconds: f64, target: f64| [time(seconds), at_least(seconds / own, "x", target)];
     let [a, b] = cells(seconds(peers.0[0]).min(seconds(peers.0[1])), targets[0]);
     let generic = peers
         .1

@@ -190,10 +190,10 @@ fn small_blocks(judge: &Judge) {
     let cases = Vec::from_iter((0..BLOCK_CASES).map(case));
     let last = &cases[BLOCK_CASES - SEARCHED_CASES..];
     let (expected, cold) = timed(|| searched(last, Engine::Auto));
+    let grid = Grid::new(SMALL_SIDE as usize, |_, _| true);
     let by_hand = handwritten::BLOCK.map(|search| {
         let answer = |case: &BlockCase| {
-            let [side, _, row, col, goal_row, goal_col] = case.map(|number| number as usize);
-            let grid = Grid::new(side, |_, _| true);
+            let [_, _, row, col, goal_row, goal_col] = case.map(|number| number as usize);
             search(
                 &grid,
                 grid.index(row, col),

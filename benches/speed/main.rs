@@ -15,8 +15,17 @@ mod levels;
 mod measure;
 mod priced;
 
+use piecewalk_core::math::simd;
+
 fn main() {
     measure::serve_memory_probe();
+    if let Ok(name) = std::env::var("PIECEWALK_SIMD") {
+        assert!(
+            simd::choose(&name),
+            "PIECEWALK_SIMD: the path {name} cannot run here"
+        );
+    }
+    println!("The vector path is {}.", simd::path().0);
     let wanted: Vec<String> = std::env::args()
         .skip(1)
         .filter(|word| !word.starts_with('-'))

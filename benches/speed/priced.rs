@@ -31,7 +31,7 @@ pub fn run() {
 
 /// The holes keep the methods for open boards away.
 fn die_with_face_prices() {
-    let grid = Grid::with_holes(SIDE);
+    let grid = Grid::with_holes(SIDE, 20);
     let map = grid.rows().join("\n");
     let level = format!("piece = \"die\"\ncost = \"{FACE_PRICES}\"\nmap = \"\"\"\n{map}\n\"\"\"\n");
     let name = "die with face prices, 2048 x 2048, 5% holes, corner to corner";
@@ -96,7 +96,7 @@ fn least_cost(name: &str, level: &str, poses: usize, grid: &Grid, peers: [Search
 }
 
 fn knight_diameter() {
-    let grid = Grid::with_holes(100);
+    let grid = Grid::with_holes(100, 20);
     let map: Map = grid.rows().join("\n").parse().unwrap();
     let query = Query::new(Ask::Farthest).piece("knight").map(&map);
     let query = query.set("diameter", true);

@@ -1,6 +1,6 @@
 //! Runs queries, keeping what the next one can use.
 
-use std::sync::Once;
+use std::sync::OnceLock;
 
 use piecewalk_core::error::{Error, bad_input};
 use piecewalk_core::math::simd;
@@ -65,9 +65,9 @@ impl Session {
                 Ask::Tweak => tweak::answer(job, planner),
                 other => bad_input!("`{}` is not a question of this version", other.name()),
             }?;
-            answer
-                .notes
-                .extend(query.notes.iter().cloned().chain(job.notes()));
+            answer.notes.extend(query.notes.iter().cloned());
+            answer.notes.extend(job.notes());
+            answer.notes.extend(choose_vector_path().cloned());
             Ok(answer)
         })
     }
@@ -130,8 +130,20 @@ impl Query {
     }
 }
 
-/// `PIECEWALK_SIMD` names the vector instructions to use, for measuring.
-fn choose_vector_path() {
-    static CHOSEN: Once = Once::new();
-    CHOSEN.call_once(|| _ = std::env::var("PIECEWALK_SIMD").map(|name| simd::choose(&name)));
+/// `PIECEWALK_SIMD` names the vector instructions to use, for measuring. Gives a note if it names
+/// a path that cannot run.
+fn choose_vector_path() -> Option<&'static String> {
+    static NOTE: OnceLock<Option<String>> = OnceLock::new();
+    let choose = || {
+        let name = std::env::var("PIECEWALK_SIMD").ok()?;
+        let paths: Vec<&str> = simd::paths().into_iter().map(|(name, _)| name).collect();
+        (!name.is_empty() && !simd::choose(&name)).then(|| {
+            format!(
+                "PIECEWALK_SIMD names a path that cannot run here, so {} is used; choose from {}",
+                simd::path().0,
+                paths.join(", ")
+            )
+        })
+    };
+    NOTE.get_or_init(choose).as_ref()
 }
