@@ -1,5 +1,8 @@
 //! Reports on levels, their notes, their updates and their edits.
 
+#[cfg(feature = "cli")]
+mod generate;
+
 use piecewalk::{Ask, Query};
 use serde_json::{Value, json};
 

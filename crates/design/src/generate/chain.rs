@@ -1,143 +1,121 @@
 //! One annealing chain: change a draft a little, and keep the change unless the par falls too far.
+//!
+//! Few drafts meet every demand by chance. So a chain takes them on one at a time, each as soon as its
+//! draft happens to meet it, and never gives one up.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
-use smallvec::SmallVec;
+use piecewalk_core::error::{Result, bad_input};
 
-use super::draft::{Draft, Layout, Score, Standard};
-use super::edges::EdgeTable;
-use super::survey::Reading;
-use super::tiles::Cell;
+use super::draft::{Draft, Layout, Score};
+use super::palette::Cell;
+use super::random::Random;
+use super::survey::Survey;
+use super::{rooms, strokes};
 
-/// The work of a step beside its search.
-const STEP_WORK: u64 = 30;
+const ANY_MERIT: i128 = i128::MIN;
 
-pub struct Chain<'a> {
-    pub draft: Draft<'a>,
-    pub best: Layout,
-    random: ChaCha8Rng,
+pub struct Chain<'a, S> {
+    pub draft: Draft<'a, S>,
+    pub random: Random,
+    pub plan: Vec<Cell>,
+    /// The draft of the greatest merit that met every demand.
+    pub best: Option<Layout>,
+    score: Option<Score>,
+    /// How many of the demands it has taken on.
+    met: usize,
+    /// The cost of the cheapest move that has one.
+    unit: u64,
+    /// The work at which its present run ends.
+    deadline: u64,
 }
 
-impl<'a> Chain<'a> {
-    /// Begins on an open board, with the piece on `start`.
-    pub fn new(
-        edges: &'a EdgeTable,
-        standard: &'a Standard,
-        start: usize,
-        seed: u64,
-        number: u64,
-    ) -> Self {
-        let mut random = ChaCha8Rng::seed_from_u64(seed);
-        random.set_stream(number);
-        let best = Layout {
-            cells: vec![Cell::Floor; edges.squares()],
-            start,
-            score: Score::default(),
-        };
+impl<'a, S: Survey> Chain<'a, S> {
+    /// Begins on a floor plan, or on the open canvas if the plan has no route.
+    pub fn new(draft: Draft<'a, S>, mut random: Random) -> Result<Self> {
+        let canvas = draft.canvas;
+        let costs = canvas.game.table().moves.iter().map(|m| m.cost());
         let mut chain = Self {
-            draft: Draft::new(edges, standard, &best),
-            best,
+            plan: rooms::floor_plan(canvas, &mut random),
+            deadline: draft.budget.spent(),
+            draft,
             random,
+            best: None,
+            score: None,
+            met: 0,
+            unit: costs.filter(|&cost| cost > 0).min().unwrap_or(1),
         };
-        chain.scatter();
-        chain
+        chain.begin_on(&chain.plan.clone())?;
+        if chain.score.is_none() {
+            chain.begin_on(&canvas.open)?;
+        }
+        if !chain.draft.can_start() {
+            bad_input!(
+                "the piece does not fit anywhere that it could start; give a larger board, or more `?` squares"
+            );
+        }
+        chain.take_stock()?;
+        Ok(chain)
     }
 
-    /// Starts elsewhere and among some holes, so that easy wishes too get varied levels.
-    fn scatter(&mut self) {
-        let edges = self.draft.edges;
-        let square = self.below(edges.squares());
-        if edges.starts[square].is_some() {
-            self.draft.layout.start = square;
+    fn begin_on(&mut self, cells: &[Cell]) -> Result<()> {
+        let canvas = self.draft.canvas;
+        self.draft.load(cells)?;
+        let mut starts = canvas.blanks.clone();
+        starts.retain(|&start| canvas.can_start(cells, start));
+        if canvas.sketch.problem.is_none() && !starts.is_empty() {
+            self.draft.start = self.random.pick(&starts);
         }
-        for square in 0..edges.squares() {
-            let is_spared = edges.starts[self.draft.layout.start]
-                .iter()
-                .flatten()
-                .any(|&under| under == square);
-            if self.below(5) == 0 && !is_spared {
-                self.draft.set(square, Cell::Hole);
-            }
-        }
+        self.score = self.draft.score(ANY_MERIT, &[])?;
+        Ok(())
     }
 
-    fn below(&mut self, bound: usize) -> usize {
-        ((u64::from(self.random.next_u32()) * bound as u64) >> 32) as usize
+    pub fn has_merit(&self, least: i128) -> bool {
+        let best = self.best.as_ref();
+        best.is_some_and(|best| best.score.merit >= least)
     }
 
-    /// Anneals for `work`, or until the par is `enough`. A loss of n moves is kept with chance (`heat` / 1000)^n.
-    pub fn run(&mut self, work: u64, heat: usize, enough: u32) {
-        let end = self.draft.work + work;
-        while self.draft.work < end && self.best.score.par < enough {
-            let mut least = self.draft.layout.score.par;
-            while least > 0 && self.below(1000) < heat {
-                least -= 1;
+    /// Anneals for `work` more, or until the merit is `enough`.
+    pub fn run(&mut self, work: u64, heat: u64, enough: i128) -> Result<()> {
+        self.deadline += work;
+        // A few blanks have few drafts to try.
+        for _ in 0..(self.draft.canvas.blanks.len() + 2).pow(2) {
+            if self.draft.budget.spent() >= self.deadline || self.has_merit(enough) {
+                break;
             }
-            self.step(least);
-            if self.draft.layout.score.par > self.best.score.par {
-                self.best = self.draft.layout.clone();
-            }
+            let loss = i128::from(self.random.tolerance(heat) * self.unit);
+            self.step(self.score.map_or(ANY_MERIT, |score| score.merit - loss))?;
         }
+        Ok(())
     }
 
-    fn step(&mut self, least: u32) {
-        let (start, squares) = (self.draft.layout.start, self.draft.edges.squares());
-        let mut undo = SmallVec::<[(usize, Cell); 8]>::new();
-        let mut square = self.below(squares);
-        match self.below(32) {
-            0 => self.draft.layout.start = self.draft.layout.score.goal,
-            1 | 2 => self.draft.layout.start = square,
-            // Two or three changes close together can move a wall, which one alone would break.
-            roll => {
-                for _ in 0..1 + usize::from(roll >= 16) + usize::from(roll >= 28) {
-                    let cell = self.other_cell(self.draft.layout.cells[square]);
-                    // There is one switch, so a new one replaces the old.
-                    if cell == Cell::Switch
-                        && let Some(old) =
-                            self.draft.layout.cells.iter().position(|&old| old == cell)
-                    {
-                        undo.push((old, self.draft.set(old, Cell::Floor)));
-                    }
-                    undo.push((square, self.draft.set(square, cell)));
-                    square = self.near(square);
-                }
-            }
-        }
-        self.draft.work += STEP_WORK;
-        match self.draft.score(least) {
-            Some(score) => self.draft.layout.score = score,
-            None => {
-                self.draft.layout.start = start;
-                for (square, cell) in undo.into_iter().rev() {
-                    self.draft.set(square, cell);
-                }
-            }
-        }
-    }
-
-    fn other_cell(&mut self, old: Cell) -> Cell {
-        let standard = self.draft.standard;
-        match if standard.readings.is_empty() {
-            usize::MAX
+    fn step(&mut self, least: i128) -> Result<()> {
+        let demands = &self.draft.canvas.palette.demands;
+        let start = self.draft.start;
+        strokes::scatter(&mut self.draft, self.score, &mut self.random)?;
+        let score = self.draft.score(least, &demands[..self.met])?;
+        // Until there is a route, the draft wanders freely.
+        if score.is_some() || self.score.is_none() && self.draft.can_start() {
+            self.score = score;
+            self.draft.keep();
+            self.take_stock()
         } else {
-            self.below(16)
-        } {
-            0..=3 if standard.has(Reading::FragileAsFloor) && old != Cell::Fragile => Cell::Fragile,
-            4 | 5 if standard.has(Reading::SwitchAsFloor) && old != Cell::Bridge => Cell::Bridge,
-            6 if standard.has(Reading::SwitchAsFloor) => Cell::Switch,
-            _ if old == Cell::Floor => Cell::Hole,
-            7..=9 if old != Cell::Hole => Cell::Hole,
-            _ => Cell::Floor,
+            self.draft.start = start;
+            self.draft.undo()
         }
     }
 
-    /// Another square at most two rows and columns away, wrapping round the edges.
-    fn near(&mut self, square: usize) -> usize {
-        let (cols, squares) = (
-            self.draft.edges.area.cols() as usize,
-            self.draft.edges.squares(),
-        );
-        let place = (13 + self.below(24)) % 25;
-        (square + place / 5 * cols + place % 5 + 4 * squares - 2 * cols - 2) % squares
+    /// Takes on the further demands that the draft meets, and remembers it if it is the best.
+    fn take_stock(&mut self) -> Result<()> {
+        let demands = &self.draft.canvas.palette.demands;
+        while self.met < demands.len() {
+            let Some(score) = self.draft.score(ANY_MERIT, &demands[..=self.met])? else {
+                return Ok(());
+            };
+            self.score = Some(score);
+            self.met += 1;
+        }
+        if let Some(score) = self.score.filter(|score| !self.has_merit(score.merit)) {
+            self.best = Some(self.draft.layout(score));
+        }
+        Ok(())
     }
 }

@@ -1,28 +1,21 @@
 //! A level in the making, and its score.
 
-use super::edges::EdgeTable;
-use super::survey::{Reading, Survey};
-use super::tiles::{Cell, Tally};
+use std::ops::RangeInclusive;
 
-/// What makes a square a good goal.
-pub struct Standard {
-    pub longest: u32,
-    pub unique: bool,
-    /// The par must change under each of these.
-    pub readings: Vec<Reading>,
-}
+use piecewalk_core::budget::Budget;
+use piecewalk_core::error::Result;
 
-impl Standard {
-    pub fn has(&self, reading: Reading) -> bool {
-        self.readings.contains(&reading)
-    }
-}
+use super::canvas::Canvas;
+use super::palette::{Cell, Demand};
+use super::survey::Survey;
 
-/// The farthest good goal of a draft. Par 0 means that it has none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// A goal of a draft, and the par with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Score {
-    pub par: u32,
+    pub par: u64,
     pub goal: usize,
+    /// The par, unless that is too high; then it falls from the lowest par wished for.
+    pub merit: i128,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,111 +25,214 @@ pub struct Layout {
     pub score: Score,
 }
 
-#[derive(Clone)]
-pub struct Draft<'a> {
-    pub edges: &'a EdgeTable,
-    pub standard: &'a Standard,
-    pub layout: Layout,
-    tallies: Vec<Tally>,
-    /// The search as drawn, then one for each of the standard's readings.
-    surveys: Vec<Survey>,
-    /// Edges looked at so far: a clock that runs alike on every machine.
-    pub work: u64,
+/// The best way to end on a goal.
+#[derive(Clone, Copy)]
+pub struct Arrival {
+    pub state: u32,
+    pub cost: u64,
+    /// Whether another state ends there as cheaply.
+    is_tied: bool,
 }
 
-impl<'a> Draft<'a> {
-    pub fn new(edges: &'a EdgeTable, standard: &'a Standard, layout: &Layout) -> Self {
-        let mut draft = Self {
-            edges,
-            standard,
-            layout: Layout {
-                cells: vec![Cell::Floor; edges.squares()],
-                ..*layout
-            },
-            tallies: vec![0; edges.targets.len()],
-            surveys: vec![
-                Survey::new(edges, standard.has(Reading::SwitchAsFloor));
-                1 + standard.readings.len()
-            ],
-            work: 0,
-        };
-        for (square, &cell) in layout.cells.iter().enumerate() {
-            draft.set(square, cell);
+#[derive(Clone)]
+pub struct Draft<'a, S> {
+    pub canvas: &'a Canvas<'a>,
+    /// Its work is the clock of the search, which thus runs alike on every machine.
+    pub budget: Budget,
+    pub survey: S,
+    pub pars: RangeInclusive<u64>,
+    pub start: usize,
+    cells: Vec<Cell>,
+    changes: Vec<(usize, Cell)>,
+    /// For each goal, as `find_arrivals` left it.
+    arrivals: Vec<Option<Arrival>>,
+}
+
+impl<'a, S: Survey> Draft<'a, S> {
+    /// The open canvas.
+    pub fn new(canvas: &'a Canvas, survey: S, pars: RangeInclusive<u64>, budget: Budget) -> Self {
+        Self {
+            canvas,
+            budget,
+            survey,
+            pars,
+            start: canvas.given_start().unwrap_or(0),
+            cells: canvas.open.clone(),
+            changes: Vec::new(),
+            arrivals: vec![None; canvas.open.len()],
         }
-        draft
     }
 
-    /// Returns what was there.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
     #[inline]
-    pub fn set(&mut self, square: usize, cell: Cell) -> Cell {
-        let old = std::mem::replace(&mut self.layout.cells[square], cell);
-        self.work += self.edges.retally(&mut self.tallies, square, old, cell) as u64;
-        old
+    pub fn set(&mut self, square: usize, cell: Cell) -> Result<()> {
+        if self.cells[square] == cell {
+            return Ok(());
+        }
+        self.changes.push((square, self.cells[square]));
+        self.replace(square, cell)
     }
 
-    /// The score, if the start is sound and the par is `least` or more.
-    pub fn score(&mut self, least: u32) -> Option<Score> {
-        let (edges, standard, Layout { cells, start, .. }) =
-            (self.edges, self.standard, &self.layout);
-        if edges.starts[*start]
-            .as_ref()?
-            .iter()
-            .any(|&square| cells[square] != Cell::Floor)
+    #[inline]
+    fn replace(&mut self, square: usize, cell: Cell) -> Result<()> {
+        let old = std::mem::replace(&mut self.cells[square], cell);
+        self.budget.spend(self.survey.change(square, old, cell))
+    }
+
+    /// Each square that has changed since the last `keep`, with what it held, the earliest first.
+    pub fn changes(&self) -> &[(usize, Cell)] {
+        &self.changes
+    }
+
+    pub fn keep(&mut self) {
+        self.changes.clear();
+    }
+
+    /// Takes back every change since the last `keep`.
+    pub fn undo(&mut self) -> Result<()> {
+        self.undo_to(0)
+    }
+
+    fn undo_to(&mut self, kept: usize) -> Result<()> {
+        while self.changes.len() > kept
+            && let Some((square, cell)) = self.changes.pop()
         {
-            return None;
+            self.replace(square, cell)?;
         }
-        let mut run = |survey: &mut Survey, reading| {
-            survey.run(edges, &self.tallies, *start, reading);
-            self.work +=
-                (survey.reached() * edges.degree + edges.squares() * edges.poses / 16) as u64;
-        };
-        let (drawn, others) = self.surveys.split_first_mut()?;
-        run(drawn, Reading::AsDrawn);
-        // Most drafts fail as drawn, so the other searches wait until they are needed.
-        let mut searched = 0;
-        for (goal, par) in drawn
-            .ends(edges)
-            .take_while(|&(_, par)| par >= least.max(1))
-        {
-            let is_good = par <= standard.longest
-                && cells[goal] == Cell::Floor
-                && drawn
-                    .arrival(edges, goal)
-                    .is_some_and(|best| best.moves == par && (best.unique || !standard.unique));
-            let mut changes_par = |(index, &reading): (usize, &Reading)| {
-                if index == searched {
-                    run(&mut others[index], reading);
-                    searched += 1;
-                }
-                others[index]
-                    .arrival(edges, goal)
-                    .is_none_or(|other| other.moves != par && reading != Reading::SwitchAsFloor)
-            };
-            if is_good && standard.readings.iter().enumerate().all(&mut changes_par) {
-                return Some(Score { par, goal });
+        Ok(())
+    }
+
+    /// Takes each blank from `cells`.
+    pub fn load(&mut self, cells: &[Cell]) -> Result<()> {
+        self.keep();
+        let blanks = &self.canvas.blanks;
+        blanks
+            .iter()
+            .try_for_each(|&at| self.replace(at, cells[at]))
+    }
+
+    pub fn layout(&self, score: Score) -> Layout {
+        Layout {
+            cells: self.cells.clone(),
+            start: self.start,
+            score,
+        }
+    }
+
+    pub fn can_start(&self) -> bool {
+        self.canvas.can_start(&self.cells, self.start)
+    }
+
+    /// The goal of the greatest merit among those that meet the demands and have at least `least`.
+    pub fn score(&mut self, least: i128, demands: &[Demand]) -> Result<Option<Score>> {
+        if !self.can_start() {
+            return Ok(None);
+        }
+        self.search()?;
+        // No merit exceeds the cost of the last state, and most drafts fail on this alone.
+        let last = self.survey.order().last();
+        if last.is_none_or(|&last| i128::from(self.survey.cost(last)) < least) {
+            return Ok(None);
+        }
+        self.find_arrivals();
+        let mut scores = Vec::new();
+        for (goal, arrival) in self.arrivals.iter().enumerate() {
+            let Some(arrival) = arrival else { continue };
+            let par = arrival.cost;
+            let merit = self.merit(par);
+            let is_met = |demand| self.is_met_as_drawn(demand, goal, arrival);
+            if par > 0 && merit >= least && demands.iter().all(is_met) {
+                scores.push(Score { par, goal, merit });
             }
         }
-        (least == 0).then(Score::default)
-    }
-
-    /// For each square, whether a move that the piece can come to make needs it.
-    pub fn used_squares(&mut self) -> Vec<bool> {
-        let (edges, survey) = (self.edges, &mut self.surveys[0]);
-        survey.run(edges, &self.tallies, self.layout.start, Reading::AsDrawn);
-        let is_made = |edge: usize| survey.can_leave(edge / edges.degree, self.tallies[edge]);
-        (0..edges.squares())
-            .map(|square| edges.edges_needing(square).any(is_made))
-            .collect()
-    }
-
-    /// Changes a square if the par stays as it is.
-    pub fn try_set(&mut self, square: usize, cell: Cell) -> bool {
-        let (par, old) = (self.layout.score.par, self.set(square, cell));
-        let score = self.score(par).filter(|score| score.par == par);
-        match score {
-            Some(score) => self.layout.score = score,
-            None => _ = self.set(square, old),
+        for demand in demands {
+            if let Demand::TilesMatter {
+                cells,
+                read_as,
+                change,
+            } = demand
+                && !scores.is_empty()
+            {
+                self.search_with(cells, *read_as)?;
+                let par_then = |goal: usize| self.arrivals[goal].map(|arrival| arrival.cost);
+                scores.retain(|score| change.is_seen(score.par, par_then(score.goal)));
+            }
         }
-        score.is_some()
+        Ok(scores.into_iter().max_by_key(|score| score.merit))
+    }
+
+    /// Surveys the draft as it is drawn, and gives the best way to one goal.
+    pub fn arrival(&mut self, goal: usize) -> Result<Option<Arrival>> {
+        self.search()?;
+        self.find_arrivals();
+        Ok(self.arrivals[goal])
+    }
+
+    fn merit(&self, par: u64) -> i128 {
+        match par.saturating_sub(*self.pars.end()) {
+            0 => par.into(),
+            excess => i128::from(*self.pars.start()) - i128::from(excess),
+        }
+    }
+
+    fn is_met_as_drawn(&self, demand: &Demand, goal: usize, arrival: &Arrival) -> bool {
+        match demand {
+            Demand::Unique => !arrival.is_tied && self.survey.is_unique(arrival.state),
+            Demand::EndPoseMatters => {
+                let mut states = self.survey.order().iter();
+                let first = states.find(|&&state| self.goal_under(state) == Some(goal));
+                first.is_some_and(|&first| self.survey.cost(first) < arrival.cost)
+            }
+            Demand::TilesMatter { .. } => true,
+        }
+    }
+
+    fn search(&mut self) -> Result<()> {
+        self.survey.run(&self.cells, self.start, &self.budget)
+    }
+
+    /// Finds the arrivals that there would be with another cell in place of some.
+    fn search_with(&mut self, cells: &[Cell], read_as: Cell) -> Result<()> {
+        let kept = self.changes.len();
+        for square in 0..self.cells.len() {
+            if cells.contains(&self.cells[square]) {
+                self.set(square, read_as)?;
+            }
+        }
+        self.search()?;
+        self.find_arrivals();
+        self.undo_to(kept)
+    }
+
+    #[inline]
+    fn goal_under(&self, state: u32) -> Option<usize> {
+        let square = self.survey.square(state)?;
+        self.canvas.goal_on(square, &self.cells, self.start)
+    }
+
+    fn find_arrivals(&mut self) {
+        self.arrivals.fill(None);
+        for &state in self.survey.order() {
+            if !self.survey.may_end(state) {
+                continue;
+            }
+            let Some(goal) = self.goal_under(state) else {
+                continue;
+            };
+            let cost = self.survey.cost(state);
+            match &mut self.arrivals[goal] {
+                Some(best) => best.is_tied |= best.cost == cost,
+                vacant => {
+                    *vacant = Some(Arrival {
+                        state,
+                        cost,
+                        is_tied: false,
+                    })
+                }
+            }
+        }
     }
 }

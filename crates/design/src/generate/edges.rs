@@ -1,146 +1,196 @@
-//! Every move that a piece could make on a board, whatever its tiles turn out to be.
+//! Every move that a piece could make on a canvas, whatever its tiles turn out to be.
 //!
-//! Each edge keeps a tally of the tiles under the squares that it needs. Changing one square then touches only the
+//! Each edge has a tally of the tiles under the squares that it needs. Changing one square then touches only the
 //! few edges that watch it, and a search tests a whole move with one AND.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use piecewalk_core::budget::Budget;
-use piecewalk_core::budget::work;
+use piecewalk_core::budget::{Budget, work};
 use piecewalk_core::error::Result;
-use piecewalk_core::math::square::{Rect, Square};
-use piecewalk_core::rules::move_table::{MoveTable, Need};
+use piecewalk_core::math::square::Square;
+use piecewalk_core::model::tile::Rule;
+use piecewalk_core::rules::features::Features;
+use piecewalk_core::rules::move_table::{MoveRule, MoveTable, Need};
 
-use super::tiles::{self, Cell, Contact, Effects, Tally};
+use super::canvas::Canvas;
+use super::palette::{Cell, FLOOR};
 
-/// A node is a square and a pose: `square * poses + pose`, with squares in reading order.
+/// Three counts. A move has fewer than 2^24 needs, and lands on fewer than 2^16 squares.
+pub type Tally = u64;
+
+const BAR: Tally = 1;
+const BRIDGE: Tally = 1 << 24;
+/// The lowest bit of the count of switches pressed, and so whether the bridges change.
+pub const FIRES: Tally = 1 << 48;
+pub const BARS: Tally = BRIDGE - BAR;
+pub const BRIDGES: Tally = FIRES - BRIDGE;
+
+const BYTES_PER_WATCHER: u128 = 32;
+
+/// What a move does with a square.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Contact {
+    Passes,
+    Lands,
+    LandsAlone,
+}
+
+const CONTACTS: [Contact; 3] = [Contact::Passes, Contact::Lands, Contact::LandsAlone];
+
+/// An edge that needs a square.
+#[derive(Clone, Copy)]
+struct Watcher {
+    node: u32,
+    exit: u32,
+    /// The need's layer and contact, as an index into a row of `effects`.
+    role: u32,
+}
+
+/// A node is a square and a pose: `square * poses + pose`.
 pub struct EdgeTable {
-    pub area: Rect,
     pub poses: usize,
-    pub start_pose: usize,
-    pub end_poses: Vec<usize>,
     /// Edges of each node. A node with fewer moves is padded with loops, which a search ignores.
     pub degree: usize,
     /// The node that each edge leads to.
     pub targets: Vec<u32>,
-    /// For each square, the edges that need it.
-    watchers: Vec<Vec<(u32, Contact)>>,
-    /// For each square, those that must be plain floor if the piece starts there; `None` where it does not fit.
-    pub starts: Vec<Option<Vec<usize>>>,
-    effects: Effects,
+    watchers: Vec<Vec<Watcher>>,
+    /// For a hole and then for each kind of tile, what it adds to a tally in each role.
+    effects: Vec<Vec<Tally>>,
 }
 
 impl EdgeTable {
-    /// `rules` has no tile rules. `copies` is how many drafts will keep tallies.
-    pub fn new(rules: &MoveTable, area: Rect, copies: usize, budget: &Budget) -> Result<Self> {
-        let rules = rules.clamped(area);
-        let (poses, squares) = (rules.poses.len(), area.area() as usize);
-        let index = |square: Square| area.contains(square).then(|| area.index(square));
-        let under = |square: Square, need: Need| index(square + need.at);
-        let (mut exits, mut watchers) = (Vec::new(), vec![Vec::new(); squares]);
-        let (mut degree, mut contacts) = (1, 0);
-        for (from, pose) in area
-            .squares()
-            .flat_map(|square| (0..poses).map(move |pose| (square, pose)))
-        {
+    /// Whether every move ends where its offset says and costs 1, with at most one bridge to remember.
+    pub fn supports(canvas: &Canvas) -> bool {
+        let game = &canvas.game;
+        let harmless = Features::SWITCHES | Features::PASS | Features::LONG_LEAPS;
+        let kinds = &canvas.palette.map.kinds;
+        let mut switches = kinds.iter().filter_map(|kind| kind.tile.switch());
+        let mut bridges = canvas.palette.map.bridges();
+        harmless.contains(game.features())
+            && switches.all(|switch| switch.effects == [(0, None)])
+            && bridges.all(|bridge| bridge == (0, false))
+            && game.board.blocked.is_empty()
+            && game.table().seeds.len() == 1
+            && canvas.many_starts().is_none()
+    }
+
+    /// `copies` is how many drafts will keep tallies.
+    pub fn new(canvas: &Canvas, copies: usize, budget: &Budget) -> Result<Self> {
+        let table = canvas.game.table().clamped(canvas.area);
+        let poses = table.poses.len();
+        let nodes = canvas.open.len() * poses;
+        let mut watchers = vec![Vec::new(); canvas.open.len()];
+        let mut exits = Vec::new();
+        let mut degree = 1;
+        let mut watching = 0;
+        for node in 0..nodes {
+            let from = canvas.square(node / poses);
             let mut targets = Vec::new();
-            for m in rules.moves_from(pose) {
-                let rest = &rules.poses[m.to].rest;
-                let landing = if rest.len() == 1 {
-                    Contact::LandsAlone
-                } else {
-                    Contact::Lands
-                };
-                let mut needs = BTreeMap::new();
-                for to in (1..=m.range.steps_in_memory())
-                    .map(|times| from + Square::from(m.step) * times.into())
-                {
-                    let passage: Option<Vec<usize>> =
-                        rules.passage(m).map(|need| under(to, need)).collect();
-                    let Some((passage, target)) = passage.zip(index(to)) else {
-                        break;
-                    };
-                    needs
-                        .values_mut()
-                        .for_each(|contact| *contact = Contact::Passes);
-                    needs.extend(passage.iter().map(|&square| (square, Contact::Passes)));
-                    needs.extend(
-                        passage[..rest.len()]
-                            .iter()
-                            .map(|&square| (square, landing)),
-                    );
-                    for (&square, &contact) in &needs {
-                        watchers[square].push((exits.len(), targets.len(), contact));
+            for m in table.moves_from(node % poses) {
+                for (to, needs) in landings(canvas, &table, m, from) {
+                    budget.spend(work::GEOMETRY * needs.len() as u64)?;
+                    watching += needs.len() as u128;
+                    for (square, role) in needs {
+                        let node = node as u32;
+                        let exit = targets.len() as u32;
+                        watchers[square].push(Watcher { node, exit, role });
                     }
-                    targets.push((target * poses + m.to) as u32);
-                    contacts += needs.len();
-                    budget.spend(work::HASHED_MOVE * needs.len() as u64)?;
+                    targets.push((to * poses + m.to) as u32);
                 }
             }
             degree = degree.max(targets.len());
             exits.push(targets);
-            let edges = (degree * squares * poses) as u128;
-            let bytes = 32 * contacts as u128 + edges * (8 + 8 * copies as u128);
-            budget.hold(
-                if edges < u32::MAX.into() {
-                    bytes
-                } else {
-                    u128::MAX
-                },
-                "the table of every move",
-            )?;
+            let tallies = (degree * nodes * (1 + copies) * size_of::<Tally>()) as u128;
+            let bytes = BYTES_PER_WATCHER * watching + tallies;
+            budget.hold(bytes, "the table of every move")?;
         }
-        let padded = |(node, exits): (usize, Vec<u32>)| {
-            exits
-                .into_iter()
-                .chain(std::iter::repeat(node as u32))
-                .take(degree)
-        };
-        let numbered = |(node, exit, contact): (usize, usize, Contact)| {
-            ((node * degree + exit) as u32, contact)
-        };
-        let start_pose = rules.seeds[0];
-        let start = |square: Square| {
-            let covered = rules.poses[start_pose]
-                .rest
-                .iter()
-                .map(|&need| under(square, need));
-            covered.chain([index(square)]).collect()
-        };
+        for (node, targets) in (0..).zip(&mut exits) {
+            targets.resize(degree, node);
+        }
+        let kinds = (0..canvas.palette.map.kinds.len()).map(Some);
+        let cells = [None].into_iter().chain(kinds);
         Ok(Self {
-            area,
             poses,
-            start_pose,
-            end_poses: (0..poses).filter(|&pose| rules.poses[pose].ends).collect(),
             degree,
-            targets: exits.into_iter().enumerate().flat_map(padded).collect(),
-            watchers: watchers
-                .into_iter()
-                .map(|edges| edges.into_iter().map(numbered).collect())
-                .collect(),
-            starts: area.squares().map(start).collect(),
-            effects: tiles::effects()?,
+            targets: exits.concat(),
+            watchers,
+            effects: cells.map(|cell| effects(canvas, cell)).collect(),
         })
     }
 
-    pub fn squares(&self) -> usize {
-        self.starts.len()
-    }
-
-    pub fn edges_needing(&self, square: usize) -> impl Iterator<Item = usize> {
-        self.watchers[square].iter().map(|&(edge, _)| edge as usize)
+    /// The tally of each edge.
+    pub fn tallies(&self, cells: &[Cell]) -> Vec<Tally> {
+        let mut tallies = vec![0; self.targets.len()];
+        for (square, &cell) in cells.iter().enumerate() {
+            self.retally(&mut tallies, square, FLOOR, cell);
+        }
+        tallies
     }
 
     /// Updates the tallies for a square that changes, and tells how many there were.
     #[inline]
     pub fn retally(&self, tallies: &mut [Tally], square: usize, old: Cell, new: Cell) -> usize {
-        let [old, new] = [old, new].map(|cell| self.effects[cell as usize]);
-        let change: [Tally; 3] =
-            std::array::from_fn(|contact| new[contact].wrapping_sub(old[contact]));
-        for &(edge, contact) in &self.watchers[square] {
+        let [old, new] = [old, new].map(|cell| &self.effects[cell.map_or(0, |kind| kind + 1)]);
+        for watcher in &self.watchers[square] {
+            let edge = watcher.node as usize * self.degree + watcher.exit as usize;
+            let role = watcher.role as usize;
             // The old tile was counted, so no count goes below zero.
-            tallies[edge as usize] = tallies[edge as usize].wrapping_add(change[contact as usize]);
+            tallies[edge] = tallies[edge] - old[role] + new[role];
         }
         self.watchers[square].len()
     }
+}
+
+/// Each square on which a move may end, with the squares that it then needs and their roles.
+fn landings(
+    canvas: &Canvas,
+    table: &MoveTable,
+    m: &MoveRule,
+    from: Square,
+) -> Vec<(usize, BTreeSet<(usize, u32)>)> {
+    let rest = &table.poses[m.to].rest;
+    let landing = match rest.len() {
+        1 => Contact::LandsAlone,
+        _ => Contact::Lands,
+    };
+    let mut landings = Vec::new();
+    let mut passed = BTreeSet::new();
+    for times in 1..=m.range.steps() {
+        let to = from + Square::from(m.step) * times;
+        let is_on_canvas = |need: Need| canvas.area.contains(to + need.at);
+        if !canvas.area.contains(to) || !table.passage(m).all(is_on_canvas) {
+            break;
+        }
+        let placed = |need: Need, contact: Contact| {
+            let role = need.layer * CONTACTS.len() + contact as usize;
+            (canvas.area.index(to + need.at), role as u32)
+        };
+        let mut needs = passed.clone();
+        needs.extend(rest.iter().map(|&need| placed(need, landing)));
+        needs.extend(m.conditions().map(|need| placed(need, Contact::Passes)));
+        landings.push((canvas.area.index(to), needs));
+        passed.extend(table.passage(m).map(|need| placed(need, Contact::Passes)));
+    }
+    landings
+}
+
+/// What a cell adds to a tally, for each layer and each contact.
+fn effects(canvas: &Canvas, cell: Cell) -> Vec<Tally> {
+    let effect = |barred: &[usize], contact: Contact| {
+        let Some(kind) = cell.filter(|kind| !barred.contains(kind)) else {
+            return BAR;
+        };
+        let of_rule = |rule: &Rule| match rule {
+            Rule::Pit => BAR,
+            Rule::Bridge { .. } => BRIDGE,
+            Rule::Switch(_) if contact == Contact::LandsAlone => FIRES,
+            Rule::Switch(switch) if contact == Contact::Lands && !switch.heavy => FIRES,
+            _ => 0,
+        };
+        let tile = &canvas.palette.map.kinds[kind].tile;
+        tile.rules.iter().map(of_rule).sum()
+    };
+    let layers = canvas.game.table().layers.iter();
+    let in_each_contact = |barred: &Vec<usize>| CONTACTS.map(|contact| effect(barred, contact));
+    layers.flat_map(in_each_contact).collect()
 }

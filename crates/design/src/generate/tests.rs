@@ -1,47 +1,30 @@
+use std::sync::Arc;
+
+use piecewalk_core::budget::Budget;
 use piecewalk_core::engine::reference;
-use piecewalk_text::{board, level_writer};
+use piecewalk_core::engine::state_graph::StateGraph;
+use piecewalk_core::math::square::Square;
+use piecewalk_core::model::board::Board;
+use piecewalk_core::model::map::Map;
+use piecewalk_core::model::setup::Setup;
+use piecewalk_core::plan::{Cache, Engine, Planner};
+use piecewalk_core::rules::compiled::Compiled;
+use piecewalk_core::rules::game::Game;
+use piecewalk_core::rules::problem::Problem;
 use proptest::prelude::*;
+use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
-use super::draft::{Draft, Score};
-use super::survey::{Reading, Survey};
-use super::tiles::Cell;
+use super::canvas::Canvas;
+use super::draft::Draft;
+use super::edge_survey::EdgeSurvey;
+use super::edges::EdgeTable;
+use super::game_survey::GameSurvey;
+use super::palette::{Cell, Demand, FLOOR, HOLE, Palette};
+use super::shape::Shape;
+use super::survey::Survey;
 use super::*;
-
-fn wish(piece: &str, area: &str) -> Wish {
-    Wish {
-        piece: piecewalk_text::piece::piece(piece).unwrap(),
-        piece_name: piece.into(),
-        area: board::area(area, &[]).unwrap(),
-        par: None,
-        unique: true,
-        fragile: false,
-        switches: false,
-        count: 1,
-        seed: 1,
-        effort: 1,
-    }
-}
-
-fn texts(wish: &Wish) -> Result<Vec<String>> {
-    Ok(levels(wish, &Budget::default())?
-        .iter()
-        .map(level_writer::text)
-        .collect())
-}
-
-/// The par of a layout by the reference search, with one kind of cell read as another.
-fn par_with(layout: &Layout, wish: &Wish, [old, new]: [Cell; 2]) -> Option<u128> {
-    let cells = layout
-        .cells
-        .iter()
-        .map(|&cell| if cell == old { new } else { cell })
-        .collect();
-    let (problem, goal) = finish::problem(&Layout { cells, ..*layout }, wish).unwrap();
-    reference::solve(&problem, goal, &Budget::default())
-        .unwrap()
-        .map(|solution| solution.moves)
-}
+use crate::report::Report;
 
 const PIECES: &[&str] = &[
     "knight",
@@ -82,161 +65,157 @@ fn config(cases: u32) -> Config {
     }
 }
 
-fn layouts() -> impl Strategy<Value = (Wish, Layout)> {
-    let cell = prop::sample::select(
-        [
-            &[Cell::Floor; 9][..],
-            &[Cell::Hole, Cell::Fragile, Cell::Bridge],
-        ]
-        .concat(),
-    );
-    let piece = prop::sample::select([PIECES, &["block:1x1x2"; 9]].concat());
-    (
-        piece,
-        1..=7usize,
-        2..=7usize,
-        prop::collection::vec(cell, 49),
-        0..49usize,
-        0..49usize,
-    )
-        .prop_map(|(piece, rows, cols, mut cells, start, switch)| {
-            cells.truncate(rows * cols);
-            cells[switch % (rows * cols)] = Cell::Switch;
-            (
-                wish(piece, &format!("{rows}x{cols}")),
-                Layout {
-                    cells,
-                    start: start % (rows * cols),
-                    score: Score::default(),
-                },
-            )
-        })
-}
-
-fn edges(wish: &Wish) -> EdgeTable {
-    EdgeTable::new(
-        &MoveTable::compile(&Setup::of(wish.piece.clone())).merged(),
-        wish.area,
-        1,
-        &Budget::default(),
-    )
-    .unwrap()
-}
-
-proptest! {
-    #![proptest_config(config(300))]
-
-    #[test]
-    fn a_survey_agrees_with_the_reference_on_every_square((wish, layout) in layouts()) {
-        let (edges, budget) = (edges(&wish), Budget::default());
-        let mut tallies = vec![0; edges.targets.len()];
-        for (square, &cell) in layout.cells.iter().enumerate() {
-            edges.retally(&mut tallies, square, Cell::Floor, cell);
-        }
-        let mut survey = Survey::new(&edges, true);
-        for (reading, cells) in [
-            (Reading::FragileAsFloor, [Cell::Fragile, Cell::Floor]),
-            (Reading::FragileAsHole, [Cell::Fragile, Cell::Hole]),
-            (Reading::SwitchAsFloor, [Cell::Switch, Cell::Floor]),
-            (Reading::AsDrawn, [Cell::Floor; 2]),
-        ] {
-            survey.run(&edges, &tallies, layout.start, reading);
-            for goal in 0..edges.squares() {
-                let layout = Layout { score: Score { par: 0, goal }, ..layout.clone() };
-                let arrival = survey.arrival(&edges, goal);
-                prop_assert_eq!(arrival.map(|best| best.moves.into()), par_with(&layout, &wish, cells));
-                if let Some(arrival) = arrival.filter(|_| reading == Reading::AsDrawn) {
-                    let (problem, goal) = finish::problem(&layout, &wish).unwrap();
-                    let report = finish::report(&problem, goal, &budget).unwrap();
-                    let unique = report.second_route.is_none();
-                    prop_assert!(arrival.unique == unique || unique && problem.game.has_overlaps());
-                }
-            }
-        }
+fn blank(piece: &str, rows: usize, cols: usize) -> Sketch {
+    let mut map = Map::new(rows, cols).unwrap();
+    for index in 0..rows * cols {
+        map.lay(index / cols, index % cols, 0).unwrap();
+    }
+    let setup = Setup::of(piecewalk_text::piece::piece(piece).unwrap());
+    Sketch {
+        blanks: map.rect().squares().collect(),
+        game: Game::new(
+            Arc::new(Compiled::new(setup, false)),
+            Board::drawn(Arc::new(map)),
+        ),
+        problem: None,
+        goal: None,
     }
 }
 
-#[test]
-fn the_par_depends_on_each_feature() {
-    let wish = Wish {
-        fragile: true,
-        switches: true,
-        ..wish("block:1x1x2", "6x7")
+fn wish(features: &[Feature]) -> Wish {
+    Wish {
+        par: None,
+        unique: true,
+        features: features.to_vec(),
+        count: 1,
+        seed: 1,
+        effort: 1,
+    }
+}
+
+/// With those of the features that suit the piece.
+fn canvas<'a>(sketch: &'a Sketch, features: &[Feature]) -> Canvas<'a> {
+    let map = sketch.game.board.map.as_ref().unwrap();
+    let palette =
+        |features: &[Feature]| Palette::new(map, &sketch.game.piece.setup, &wish(features));
+    let mut features = features.to_vec();
+    features.retain(|&feature| palette(&[feature]).is_ok());
+    Canvas::new(sketch, palette(&features).unwrap()).unwrap()
+}
+
+fn drawn(canvas: &Canvas, picks: &[Index]) -> Vec<Cell> {
+    let choices = [&[FLOOR; 12][..], &[HOLE; 2], &canvas.palette.brushes].concat();
+    let picks = picks[..canvas.open.len()].iter();
+    picks.map(|pick| *pick.get(&choices)).collect()
+}
+
+/// Holds the par of every goal to the reference, and the uniqueness of the best to `check`'s report.
+fn compare(canvas: &Canvas, survey: impl Survey, cells: &[Cell], start: usize) {
+    let budget = Budget::default();
+    let mut draft = Draft::new(canvas, survey, 1..=u64::MAX, budget.clone());
+    draft.load(cells).unwrap();
+    draft.start = start;
+    let piece = Compiled::new(canvas.game.piece.setup.clone(), false);
+    let board = Board::drawn(Arc::new(canvas.map(cells).unwrap()));
+    let problem = Problem::new(Arc::new(piece), board, canvas.square(start));
+    for goal in (0..cells.len()).filter(|&goal| cells[goal] == FLOOR && goal != start) {
+        let solution = reference::solve(&problem, canvas.square(goal), &budget).unwrap();
+        let cost = draft
+            .arrival(goal)
+            .unwrap()
+            .map(|arrival| arrival.cost.into());
+        assert_eq!(cost, solution.map(|solution| solution.moves));
+    }
+    let is_unique = |goal: Square| {
+        let graph = StateGraph::new(&problem, &goal.into(), &budget).unwrap();
+        let mut cache = Cache::default();
+        let mut planner = Planner::new(&mut cache, &budget, Engine::Auto);
+        let report = Report::new(&graph, &goal.into(), &mut planner).unwrap();
+        report.second_route.is_none()
     };
-    let (edges, standard, budget) = (edges(&wish), wish.standard().unwrap(), Budget::default());
-    for seed in 0..4 {
-        let mut chain = Chain::new(&edges, &standard, 0, seed, 0);
-        chain.run(20_000_000, 500, 20);
-        let layout = finish::tidied(&edges, &standard, &chain.best, &budget).unwrap();
-        assert_eq!(
-            Draft::new(&edges, &standard, &layout).score(0),
-            Some(layout.score)
-        );
-        let par = Some(layout.score.par.into());
-        assert!(par >= Some(20) && par_with(&layout, &wish, [Cell::Floor; 2]) == par);
-        assert!(par_with(&layout, &wish, [Cell::Fragile, Cell::Floor]) < par);
-        assert_ne!(par_with(&layout, &wish, [Cell::Fragile, Cell::Hole]), par);
-        assert_eq!(par_with(&layout, &wish, [Cell::Switch, Cell::Floor]), None);
+    let unique = draft.score(1, &[Demand::Unique]).unwrap();
+    assert!(unique.is_none_or(|score| is_unique(canvas.square(score.goal))));
+    if let Some(farthest) = draft.score(1, &[]).unwrap()
+        && is_unique(canvas.square(farthest.goal))
+        && !problem.game.has_overlaps()
+    {
+        assert_eq!(unique, Some(farthest));
+    }
+}
+
+const FEATURES: &[Feature] = &[
+    Feature::Fragile,
+    Feature::Switches,
+    Feature::Heavy,
+    Feature::Ice,
+    Feature::Pips,
+];
+
+proptest! {
+    #![proptest_config(config(150))]
+
+    #[test]
+    fn both_surveys_agree_with_the_reference(
+        piece in select([PIECES, &["block:1x1x2"; 12], &["die"; 3]].concat()),
+        rows in 1..=6usize,
+        cols in 2..=6usize,
+        features in prop::sample::subsequence(FEATURES, 0..=3),
+        picks in prop::collection::vec(any::<Index>(), 36),
+        start in any::<Index>(),
+    ) {
+        let sketch = blank(piece, rows, cols);
+        let canvas = canvas(&sketch, &features);
+        let cells = drawn(&canvas, &picks);
+        let mut starts = canvas.blanks.clone();
+        starts.retain(|&start| canvas.can_start(&cells, start));
+        prop_assume!(!starts.is_empty());
+        let start = *start.get(&starts);
+        compare(&canvas, GameSurvey::new(&canvas, 1), &cells, start);
+        if EdgeTable::supports(&canvas) {
+            let edges = EdgeTable::new(&canvas, 1, &Budget::default()).unwrap();
+            compare(&canvas, EdgeSurvey::new(&canvas, &edges), &cells, start);
+        }
+    }
+
+    #[test]
+    fn a_shape_does_not_depend_on_how_it_was_drawn(picks in prop::collection::vec(any::<Index>(), 40)) {
+        let sketch = blank("block:1x1x2", 4, 5);
+        let canvas = canvas(&sketch, FEATURES);
+        let plan = drawn(&canvas, &picks);
+        let cells = drawn(&canvas, &picks[20..]);
+        let mut shape = Shape::new(&canvas, &plan, &plan);
+        for (square, &cell) in cells.iter().enumerate().rev() {
+            shape.set(square, cell);
+        }
+        prop_assert_eq!(shape.blemishes, Shape::new(&canvas, &plan, &cells).blemishes);
     }
 }
 
 #[test]
 fn threads_do_not_change_the_levels() {
-    let wish = Wish {
-        par: Some(18..=19),
-        count: 20,
-        ..wish("block:1x1x2", "6x6")
-    };
-    let with = |threads| {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .unwrap()
-            .install(|| texts(&wish))
-    };
-    let levels = with(1).unwrap();
-    assert_eq!(with(3).unwrap(), levels);
-    assert_eq!(
-        levels
-            .iter()
-            .collect::<std::collections::HashSet<_>>()
-            .len(),
-        20
-    );
-    assert!(
-        levels
-            .iter()
-            .all(|text| text.contains("par = 18") || text.contains("par = 19"))
-    );
-    assert_ne!(texts(&Wish { seed: 2, ..wish }).unwrap(), levels);
-}
-
-#[test]
-fn an_impossible_wish_is_refused_with_the_best_found() {
-    let refusal = |wish: Wish| texts(&wish).unwrap_err().to_string();
-    assert!(
-        refusal(Wish {
-            par: Some(5..=5),
-            ..wish("block:1x1x2", "1x7")
-        })
-        .contains("The best has par 4")
-    );
-    assert!(
-        refusal(Wish {
-            par: Some(4..=4),
-            count: 3,
-            ..wish("block:1x1x2", "1x7")
-        })
-        .contains("only 2 levels")
-    );
-    assert!(refusal(wish("knight", "1x7")).contains("of any par"));
-    assert!(refusal(wish("block:3x3x1", "2x9")).contains("does not fit"));
-    assert!(
-        refusal(Wish {
-            fragile: true,
-            ..wish("block:1x2x3", "9x9")
-        })
-        .contains("breaks no tile")
-    );
-    assert!(refusal(wish("knight", "64x65")).contains("4096"));
+    let sketch = blank("block:1x1x2", 5, 5);
+    for (features, count) in [(&[][..], 18), (&[Feature::Ice], 2)] {
+        let with = |threads, seed| {
+            let wish = Wish {
+                par: Some(8..=9),
+                count,
+                seed,
+                ..wish(features)
+            };
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .unwrap();
+            pool.install(|| levels(&sketch, &wish, &Budget::default()))
+                .unwrap()
+                .levels
+        };
+        let made = with(1, 1);
+        assert_eq!(made.len(), count);
+        for (index, level) in made.iter().enumerate() {
+            assert!((8..=9).contains(&level.par) && !made[..index].contains(level));
+        }
+        assert_eq!(with(3, 1), made);
+        assert_ne!(with(1, 2), made);
+    }
 }

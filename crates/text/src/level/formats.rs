@@ -35,7 +35,7 @@ pub fn read(source: &Source, reading: &Reading) -> Result<Vec<Level>> {
         .transpose()
         .map_err(|error| error.at("input_format"))?
     {
-        Some("level") => level_files(source, reading)?,
+        Some("level") => level_files(source, reading, &Legend::default())?,
         Some(format) => in_format(
             format,
             &*source.without_first_lines(reading.skip_lines)?,
@@ -67,7 +67,7 @@ fn check_not_empty(source: &Source) -> Result<()> {
 
 fn recognised(source: &Source, reading: &Reading) -> Result<Vec<Level>> {
     if recognise::is_level_file(source, reading) {
-        return level_files(source, reading);
+        return level_files(source, reading, &Legend::default());
     }
     let source = &*source.without_first_lines(reading.skip_lines)?;
     let format = if reading.describes_cells() {
@@ -112,15 +112,19 @@ fn in_format(format: &str, source: &Source, reading: &Reading) -> Result<Vec<Lev
     }
 }
 
-fn level_files(source: &Source, reading: &Reading) -> Result<Vec<Level>> {
+pub(super) fn level_files(
+    source: &Source,
+    reading: &Reading,
+    overrides: &Legend,
+) -> Result<Vec<Level>> {
     let mut levels = Vec::new();
     for part in stream::parts(&source.text) {
         if part.len() == source.text.len() {
-            return Ok(vec![level_file::read(source, reading)?]);
+            return Ok(vec![level_file::read(source, reading, overrides)?]);
         }
         let read_below = |lines: usize| {
             let text = "\n".repeat(lines) + &source.text[part.clone()];
-            level_file::read(&Source::new(&source.name, text), reading)
+            level_file::read(&Source::new(&source.name, text), reading, overrides)
         };
         // A faulty level is read again where it stood, so that the error names the right line.
         let lines_above = || source.text[..part.start].matches('\n').count();

@@ -4,6 +4,7 @@ mod content;
 mod formats;
 mod reading;
 mod recognise;
+mod sketch;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ mod tests;
 pub use content::Level;
 pub use formats::{bare, levels, read};
 pub use reading::{Opener, Reading, SharedTiles};
+pub use sketch::{redrawn, sketch};
 pub use stream::heading;
 pub(crate) use stream::parts;
 

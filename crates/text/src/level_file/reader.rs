@@ -11,6 +11,7 @@ use super::symbols::{self, SYMBOL_KEYS};
 use super::{board, json};
 use crate::key::Key;
 use crate::level::{Level, Reading};
+use crate::map::Legend;
 use crate::number;
 use crate::source::Source;
 
@@ -24,7 +25,8 @@ const OWN_KEYS: [&str; 7] = [
     "solution",
 ];
 
-pub fn read(source: &Source, reading: &Reading) -> Result<Level> {
+/// The symbols of `overrides` win over all others.
+pub fn read(source: &Source, reading: &Reading, overrides: &Legend) -> Result<Level> {
     let is_json = source.text.trim_start().starts_with('{');
     let document = if is_json {
         json::document(source)?
@@ -43,6 +45,7 @@ pub fn read(source: &Source, reading: &Reading) -> Result<Level> {
         level.toml = Some(source.text.clone());
     }
     level.legend = symbols::level_legend(&document, source, reading)?;
+    level.legend.extend(overrides.clone());
     let skip_lines = symbols::skipped_lines(&document, source)?;
     if let Some(entry) = find(&document, "map") {
         let map = board::read(entry, skip_lines, &level.legend, source)?;

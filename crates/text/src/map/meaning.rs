@@ -12,6 +12,8 @@ use crate::source::Source;
 /// map tells which squares and bridges they are.
 #[derive(Clone, Debug, Default)]
 pub struct Meaning {
+    /// The `?` of a sketch: floor, with a kind of its own so that it can be found.
+    pub is_blank: bool,
     pub is_hole: bool,
     pub is_pit: bool,
     pub is_start: bool,
@@ -129,7 +131,7 @@ impl Meaning {
     }
 
     pub fn has_rules(&self) -> bool {
-        self.has_links() || !self.own_rules().is_empty()
+        self.is_blank || self.has_links() || !self.own_rules().is_empty()
     }
 
     /// The symbols whose square this tile sends a piece to.

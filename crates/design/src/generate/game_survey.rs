@@ -1,0 +1,187 @@
+//! The survey for any level: Dijkstra's search, with the game's own moves.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use piecewalk_core::budget::{Budget, work};
+use piecewalk_core::error::Result;
+use piecewalk_core::rules::features::Features;
+use piecewalk_core::rules::game::Game;
+use piecewalk_core::rules::position::{Body, Position, State};
+use piecewalk_core::rules::problem::Problem;
+use rustc_hash::FxHashMap;
+
+use super::canvas::Canvas;
+use super::palette::Cell;
+use super::survey::{Link, Survey};
+
+#[derive(Clone)]
+struct Node {
+    position: Position,
+    cost: u64,
+    parent: Option<u32>,
+    /// Whether a second move comes to it at that cost.
+    is_tied: bool,
+    links: Range<usize>,
+}
+
+#[derive(Clone)]
+pub struct GameSurvey<'a> {
+    canvas: &'a Canvas<'a>,
+    /// How many surveys share the memory.
+    copies: usize,
+    game: Game,
+    numbers: FxHashMap<Position, u32>,
+    nodes: Vec<Node>,
+    links: Vec<Link>,
+    waiting: BinaryHeap<Reverse<(u64, u32)>>,
+    order: Vec<u32>,
+}
+
+impl<'a> GameSurvey<'a> {
+    pub fn new(canvas: &'a Canvas, copies: usize) -> Self {
+        Self {
+            canvas,
+            copies,
+            game: canvas.game.clone(),
+            numbers: FxHashMap::default(),
+            nodes: Vec::new(),
+            links: Vec::new(),
+            waiting: BinaryHeap::new(),
+            order: Vec::new(),
+        }
+    }
+
+    /// Records one way to a position, and gives its number.
+    fn offer(&mut self, position: Position, cost: u64, parent: Option<u32>) -> u32 {
+        let next = self.nodes.len() as u32;
+        let number = *self.numbers.entry(position.clone()).or_insert(next);
+        if number == next {
+            self.nodes.push(Node {
+                position,
+                cost: u64::MAX,
+                parent,
+                is_tied: false,
+                links: 0..0,
+            });
+        }
+        let node = &mut self.nodes[number as usize];
+        if cost <= node.cost {
+            node.is_tied = cost == node.cost;
+        }
+        if cost < node.cost {
+            node.cost = cost;
+            node.parent = parent;
+            self.waiting.push(Reverse((cost, number)));
+        }
+        number
+    }
+
+    /// Fails before the numbers of the states can overflow, whatever the budget.
+    fn hold(&self, budget: &Budget) -> Result<()> {
+        let each = 2 * (size_of::<Node>() + self.game.memory_bits() / 8);
+        let own = self.nodes.len() * each + size_of_val(&self.links[..]);
+        let bytes = match self.nodes.len() < i32::MAX as usize {
+            true => own as u128 * self.copies as u128,
+            false => u128::MAX,
+        };
+        budget.hold(bytes, "the list of the drafts' states")
+    }
+
+    fn node(&self, state: u32) -> &Node {
+        &self.nodes[state as usize]
+    }
+}
+
+impl Survey for GameSurvey<'_> {
+    fn change(&mut self, _: usize, _: Cell, _: Cell) -> u64 {
+        0
+    }
+
+    fn run(&mut self, cells: &[Cell], start: usize, budget: &Budget) -> Result<()> {
+        let canvas = self.canvas;
+        budget.spend(work::SET_UP + cells.len() as u64)?;
+        let map = Arc::new(canvas.map(cells)?);
+        let board = canvas.game.board.clone().with_map(Some(map));
+        let game = Game::new(canvas.game.piece.clone(), board);
+        self.game = game.clone();
+        self.numbers.clear();
+        self.nodes.clear();
+        self.links.clear();
+        self.order.clear();
+        let problem = match canvas.many_starts() {
+            Some(region) => Problem::among(game.clone(), region.clone(), budget)?,
+            None => Some(Problem::on(game.clone(), canvas.square(start))),
+        };
+        for seed in problem.iter().flat_map(Problem::seeds) {
+            self.offer(seed, 0, None);
+        }
+        while let Some(Reverse((cost, state))) = self.waiting.pop() {
+            if cost > self.node(state).cost {
+                continue;
+            }
+            self.order.push(state);
+            let first = self.links.len();
+            let position = self.node(state).position.clone();
+            game.successors(&position, budget, |exit| {
+                let total = cost.saturating_add(exit.cost);
+                let to = self.offer(exit.to.canonical(), total, Some(state));
+                let cost = exit.cost;
+                self.links.push(Link { to, cost });
+                budget.spend(work::QUEUE_STEP)
+            })?;
+            self.nodes[state as usize].links = first..self.links.len();
+            self.hold(budget)?;
+        }
+        Ok(())
+    }
+
+    fn order(&self) -> &[u32] {
+        &self.order
+    }
+
+    fn cost(&self, state: u32) -> u64 {
+        self.node(state).cost
+    }
+
+    /// A second route must join the first somewhere, and there it makes a tie.
+    fn is_unique(&self, state: u32) -> bool {
+        let mut route = std::iter::successors(Some(state), |&state| self.node(state).parent);
+        route.all(|state| !self.node(state).is_tied)
+    }
+
+    fn square(&self, state: u32) -> Option<usize> {
+        self.canvas.index(self.node(state).position.whole()?.square)
+    }
+
+    fn may_end(&self, state: u32) -> bool {
+        let position = &self.node(state).position;
+        self.game.resting_square(position).is_some()
+    }
+
+    fn links(&self, state: u32) -> impl Iterator<Item = Link> {
+        self.links[self.node(state).links.clone()].iter().copied()
+    }
+
+    fn cover(&self, state: u32, budget: &Budget, visit: impl FnMut(usize)) -> Result<()> {
+        let game = &self.game;
+        let position = &self.node(state).position;
+        let mut squares = game.covered(position.body);
+        if game.has_any(Features::ICE) {
+            game.successors(position, budget, |exit| {
+                let Some(State { pose, .. }) = exit.to.whole() else {
+                    return Ok(());
+                };
+                for square in game.landings(position, exit.step, budget)? {
+                    squares.extend(game.covered(Body::Whole(State { square, pose })));
+                }
+                budget.spend(work::MOVE)
+            })?;
+        }
+        let indices = squares.into_iter().filter_map(|at| self.canvas.index(at));
+        indices.for_each(visit);
+        Ok(())
+    }
+}

@@ -1,0 +1,204 @@
+//! The tiles that the generator may lay, and the demands that make each of them matter.
+
+use piecewalk_core::error::{Result, bad_input};
+use piecewalk_core::model::map::{Kind, Map};
+use piecewalk_core::model::setup::Setup;
+use piecewalk_core::model::tile::{Rule, Switch, Tile};
+
+use super::wish::{Feature, Wish};
+
+/// What a square holds: one of the map's kinds of tile, or nothing.
+pub type Cell = Option<usize>;
+pub const HOLE: Cell = None;
+pub const FLOOR: Cell = Some(0);
+
+/// Something that a level must do, besides having its par.
+pub enum Demand {
+    Unique,
+    /// The piece can be on the goal sooner, in a pose that does not win.
+    EndPoseMatters,
+    /// With `read_as` in place of these cells, the par would change.
+    TilesMatter {
+        cells: Vec<Cell>,
+        read_as: Cell,
+        change: Change,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub enum Change {
+    Any,
+    /// If taking a tile away makes the par rise, then every shortest route uses that tile.
+    Rise,
+    NoRoute,
+}
+
+impl Change {
+    pub fn is_seen(self, par: u64, other: Option<u64>) -> bool {
+        other.is_none_or(|other| match self {
+            Self::Any => other != par,
+            Self::Rise => other > par,
+            Self::NoRoute => false,
+        })
+    }
+}
+
+pub struct Palette {
+    /// The sketch's map, with the new kinds of tile.
+    pub map: Map,
+    /// The cells to lay besides floor and holes. One that is listed more often is tried more often.
+    pub brushes: Vec<Cell>,
+    /// Those of them that look best in patches.
+    pub carpets: Vec<Cell>,
+    /// Those of them that a route should come upon again and again.
+    pub sights: Vec<Cell>,
+    pub demands: Vec<Demand>,
+}
+
+impl Palette {
+    /// What the wish asks for, and no more.
+    pub fn new(map: &Map, setup: &Setup, wish: &Wish) -> Result<Self> {
+        let mut palette = Self {
+            map: map.clone(),
+            brushes: Vec::new(),
+            carpets: Vec::new(),
+            sights: Vec::new(),
+            demands: Vec::from_iter(wish.unique.then_some(Demand::Unique)),
+        };
+        let sizes = || setup.piece.poses.iter().map(|pose| pose.footprint.len());
+        let can_stand = sizes().any(|size| size == 1);
+        let can_lie = sizes().any(|size| size > 1);
+        let wants = |feature| wish.features.contains(&feature);
+        if wants(Feature::Switches) {
+            palette.add_switch(false);
+        }
+        if wants(Feature::Heavy) {
+            if !(can_stand && can_lie) {
+                bad_input!(
+                    "a heavy switch needs a piece that rests now on one square and now on several, \
+                     such as block:1x1x2; put `switches` for `heavy` in `features`"
+                );
+            }
+            palette.add_switch(true);
+        }
+        if wants(Feature::Fragile) {
+            if !can_stand {
+                bad_input!(
+                    "this piece never rests on one square, so it breaks no tile; drop `fragile` from `features`"
+                );
+            }
+            palette.add_carpet("!", Rule::Fragile, can_lie);
+        }
+        if wants(Feature::Ice) {
+            if map.kinds.iter().any(|kind| kind.tile.split().is_some()) {
+                bad_input!("a level that splits may have no ice; drop `ice` from `features`");
+            }
+            palette.add_carpet("~", Rule::Ice, true);
+        }
+        if wants(Feature::Pips) {
+            if !is_die(setup) {
+                bad_input!(
+                    "only a die has pips; choose that piece, or drop `pips` from `features`"
+                );
+            }
+            palette.add_pips();
+        }
+        Ok(palette)
+    }
+
+    /// Adds what goes without saying: a die's faces matter, and so do the tiles of the sketch.
+    pub fn add_unspoken(&mut self, sketched: &Map, setup: &Setup) {
+        if is_die(setup) && setup.ends.contains(&false) {
+            self.demands.push(Demand::EndPoseMatters);
+        } else if is_die(setup) && !self.reads_faces(setup) {
+            self.add_pips();
+        }
+        for (number, kind) in sketched.kinds.iter().enumerate() {
+            let cells = [Some(number)];
+            if kind.tile.is_plain() || kind.tile.is_pit() || !sketched.draws(number) {
+                continue;
+            } else if kind.tile.switch().is_some() {
+                self.demand(&cells, FLOOR, Change::Rise);
+            } else if kind.tile.bridge().is_some() {
+                self.demand(&cells, HOLE, Change::Rise);
+            } else {
+                self.demand(&cells, FLOOR, Change::Any);
+            }
+        }
+    }
+
+    pub fn is_switch(&self, cell: Cell) -> bool {
+        cell.is_some_and(|kind| self.map.kinds[kind].tile.switch().is_some())
+    }
+
+    fn reads_faces(&self, setup: &Setup) -> bool {
+        let has_pips = |kind: &Kind| kind.tile.needs().or(kind.tile.needs_before()).is_some();
+        self.map.kinds.iter().any(has_pips) || setup.pose_prices.iter().any(Option::is_some)
+    }
+
+    /// One switch, which toggles a bridge of its own.
+    fn add_switch(&mut self, heavy: bool) {
+        let bits = self.map.bridges().map(|(bit, _)| bit + 1);
+        let bit = bits.max().unwrap_or(0);
+        let rule = |heavy| {
+            let effects = vec![(bit, None)];
+            Rule::Switch(Switch { heavy, effects })
+        };
+        let [bridge, switch] = if bit == 0 { ["a", "A"] } else { ["b", "B"] };
+        let bridge = self.cell(bridge, Rule::Bridge { bit, on: false });
+        let switch = self.cell(switch, rule(heavy));
+        self.brushes.extend([bridge, bridge, switch]);
+        self.demand(&[switch], FLOOR, Change::NoRoute);
+        if heavy {
+            let soft = self.cell("", rule(false));
+            self.demand(&[switch], soft, Change::Any);
+        }
+    }
+
+    /// A tile that can bear the piece must do so, or it would be a hole by another name.
+    fn add_carpet(&mut self, symbol: &str, rule: Rule, can_bear: bool) {
+        let cell = self.cell(symbol, rule);
+        self.brushes.extend([cell; 4]);
+        self.carpets.push(cell);
+        self.demand(&[cell], FLOOR, Change::Any);
+        if can_bear {
+            self.sights.push(cell);
+            self.demand(&[cell], HOLE, Change::Rise);
+        }
+    }
+
+    fn add_pips(&mut self) {
+        let tile = |face: u8| self.cell(&face.to_string(), Rule::Needs(format!("top={face}")));
+        let cells: Vec<Cell> = (1..=6).map(tile).collect();
+        self.brushes.extend(&cells);
+        self.sights.extend(&cells);
+        self.demand(&cells, FLOOR, Change::Any);
+        self.demand(&cells, HOLE, Change::Rise);
+    }
+
+    /// The sketch's own kind, if it has this very tile.
+    fn cell(&mut self, symbol: &str, rule: Rule) -> Cell {
+        let kind = Kind {
+            symbol: symbol.into(),
+            tile: Tile::from(rule),
+        };
+        let kinds = &mut self.map.kinds;
+        if !kinds.contains(&kind) {
+            kinds.push(kind.clone());
+        }
+        kinds.iter().position(|known| *known == kind)
+    }
+
+    fn demand(&mut self, cells: &[Cell], read_as: Cell, change: Change) {
+        self.demands.push(Demand::TilesMatter {
+            cells: cells.to_vec(),
+            read_as,
+            change,
+        });
+    }
+}
+
+fn is_die(setup: &Setup) -> bool {
+    let tags = || setup.piece.poses.iter().flat_map(|pose| &pose.tags);
+    (1..=6).all(|face| tags().any(|tag| *tag == format!("top={face}")))
+}

@@ -1,0 +1,196 @@
+//! The `generate` command.
+
+mod template;
+
+use std::ops::RangeInclusive;
+
+use clap::{Arg, ArgMatches, Command};
+use piecewalk_core::budget::Budget;
+use piecewalk_core::error::{Result, bad_input, over_limit};
+use piecewalk_design::generate::{
+    self, DEFAULT_EFFORT, Feature, Found, MAX_COUNT, MAX_EFFORT, Wish,
+};
+use piecewalk_text::ask::{Ask, choice};
+use piecewalk_text::key::Key;
+use piecewalk_text::level::{self, Level};
+use piecewalk_text::words::{counted, quoted};
+use piecewalk_text::{number, ranges};
+
+use self::template::Template;
+use super::arguments::{described, flag_for, option, switch};
+use super::console::{Console, Stop};
+use super::flags::{query, text};
+use crate::query::Session;
+
+/// The flags that mean what they do in a question.
+const QUERY_KEYS: [Key; 4] = [Key::Piece, Key::EndPose, Key::Timeout, Key::MaxMemory];
+
+const FEATURES: [(&str, Feature); 5] = [
+    ("fragile", Feature::Fragile),
+    ("switches", Feature::Switches),
+    ("heavy", Feature::Heavy),
+    ("ice", Feature::Ice),
+    ("pips", Feature::Pips),
+];
+
+pub fn command() -> Command {
+    described(
+        "generate",
+        "Make a level",
+        "--piece block:1x1x2 --board 8x8 --hardest --unique",
+    )
+    .args([
+        Arg::new("sketch")
+            .value_name("SKETCH")
+            .help("A level or a bare map, of which only the ? squares change; - is standard input"),
+        flag_for(Key::Piece).required_unless_present("sketch"),
+        option(
+            "board",
+            "ROWSxCOLS",
+            "The size of the map, up to 4096 squares",
+        )
+        .required_unless_present("sketch")
+        .conflicts_with("sketch"),
+        flag_for(Key::EndPose),
+        option("par", "N|A..B", "The fewest moves that the level takes"),
+        switch("hardest", "The highest par that can be found; the default").conflicts_with("par"),
+        switch("unique", "Only one shortest route"),
+        option(
+            "features",
+            "LIST",
+            "Tiles that the par must depend on: any of fragile, switches, heavy, ice and pips",
+        ),
+        option("count", "N", "How many different levels to print"),
+        option("seed", "N", "Another seed gives other levels; 0 by default"),
+        option("effort", "N", "How long to search; 10 by default"),
+        flag_for(Key::Timeout),
+        flag_for(Key::MaxMemory),
+    ])
+}
+
+pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, Stop> {
+    let mut query = query(Ask::Check, matches, console);
+    query.values.retain(|key, _| QUERY_KEYS.contains(key));
+    let template = match (text(matches, "sketch"), text(matches, "board")) {
+        (Some(path), _) => Template::read(path, query)?,
+        (None, size) => Template::blank(size.map_or("", |size| size.trim()), query)
+            .map_err(|error| error.at("--board"))?,
+    };
+    let wish = wish(matches, template.level())?;
+    let room = match text(matches, "sketch") {
+        Some(_) => "draw more `?` squares",
+        None => "give a larger board",
+    };
+    let cure = format!("raise `effort`, {room} or wish for less");
+    let (found, texts) = Session::new().with_job(&template.query(), false, |job, planner| {
+        let budget = planner.budget;
+        let found = generate::levels(&template.sketch(job, budget)?, &wish, budget)?;
+        let texts = texts(&found, &template, &wish, &cure, budget)?;
+        Ok((found, texts))
+    })?;
+    for (number, text) in (1..).zip(&texts) {
+        let heading = (texts.len() > 1).then(|| level::heading(number));
+        console.write(heading.unwrap_or_default() + text)?;
+    }
+    if found.is_relaxed {
+        let note = format!(
+            "a die's faces and a sketch's own tiles need not matter here, since no level was found in which all do; {cure}"
+        );
+        console.remark("note", &note);
+    }
+    Ok(0)
+}
+
+/// The level files, or why there are too few.
+fn texts(
+    found: &Found,
+    template: &Template,
+    wish: &Wish,
+    cure: &str,
+    budget: &Budget,
+) -> Result<Vec<String>> {
+    let text = |made| {
+        budget.poll()?;
+        template.checked_text(made, wish.unique)
+    };
+    if let Some(nearest) = &found.nearest {
+        over_limit!(
+            "found no such level; {cure}. The best has par {}:\n{}",
+            nearest.par,
+            text(nearest)?.trim_end()
+        );
+    }
+    match found.levels.len() {
+        0 => over_limit!("found no such level, of any par; {cure}"),
+        count if count < wish.count => over_limit!(
+            "found only {} of the {} wished for; {cure}",
+            counted(count, "level"),
+            wish.count
+        ),
+        _ => found.levels.iter().map(text).collect(),
+    }
+}
+
+fn read<T>(
+    matches: &ArgMatches,
+    name: &str,
+    parse: impl FnOnce(&str) -> Result<T>,
+) -> Result<Option<T>> {
+    let parsed = matches
+        .get_one::<String>(name)
+        .map(|text| parse(text))
+        .transpose();
+    parsed.map_err(|error| error.at(format!("--{}", name.replace('_', "-"))))
+}
+
+/// A sketch's own `par` and `unique` are wishes too, and the flags win over them.
+fn wish(matches: &ArgMatches, sketch: &Level) -> Result<Wish> {
+    let own_par = sketch
+        .par
+        .filter(|&par| par > 0 && !matches.get_flag("hardest"));
+    Ok(Wish {
+        par: read(matches, "par", pars)?.or(own_par.map(|par| narrow(par)..=narrow(par))),
+        unique: matches.get_flag("unique") || sketch.unique == Some(true),
+        features: read(matches, "features", features)?.unwrap_or_default(),
+        count: read(matches, "count", |text| up_to(MAX_COUNT, text))?.unwrap_or(1) as usize,
+        seed: read(matches, "seed", seed)?.unwrap_or(0),
+        effort: read(matches, "effort", |text| up_to(MAX_EFFORT, text))?.unwrap_or(DEFAULT_EFFORT),
+    })
+}
+
+fn features(text: &str) -> Result<Vec<Feature>> {
+    let words = text.split([',', ' ']).filter(|word| !word.is_empty());
+    words.map(|word| choice(word, &FEATURES)).collect()
+}
+
+fn pars(text: &str) -> Result<RangeInclusive<u64>> {
+    let (least, most) = ranges::pars(text)?.into_inner();
+    if most == 0 {
+        bad_input!("a level takes at least one move; give 1 or more");
+    }
+    Ok(narrow(least.max(1))..=narrow(most))
+}
+
+/// No level that can be generated costs 2^64.
+fn narrow(par: u128) -> u64 {
+    u64::try_from(par).unwrap_or(u64::MAX)
+}
+
+fn up_to(most: u64, text: &str) -> Result<u64> {
+    match number::at_least(1, text, &[])? {
+        number if number > most.into() => {
+            over_limit!("{} is too many; give at most {most}", quoted(text))
+        }
+        number => Ok(number as u64),
+    }
+}
+
+fn seed(text: &str) -> Result<u64> {
+    let Ok(seed) = number::unbounded(text, &[])?.try_into() else {
+        bad_input!(
+            "{} is not a seed; give a number from 0 to 2^64-1",
+            quoted(text)
+        )
+    };
+    Ok(seed)
+}
