@@ -9,7 +9,7 @@ use piecewalk_text::ask::Ask;
 use piecewalk_text::key::Key;
 
 use super::arguments::{described, flag_for, option, switch};
-use super::{convert, draw, generate};
+use super::{convert, draw, edit, generate};
 
 const QUESTIONS: [(Ask, &str, &str); 10] = [
     (
@@ -92,6 +92,7 @@ pub fn command() -> Command {
                 .required(true)
                 .value_parser(["rolling-block", "dice-rotation", "bishop"]),
         ),
+        edit::command(),
         generate::command(),
         convert::command(),
         described(

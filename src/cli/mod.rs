@@ -7,6 +7,7 @@ mod command;
 mod console;
 mod convert;
 mod draw;
+mod edit;
 mod flags;
 mod folders;
 mod generate;
@@ -44,6 +45,7 @@ fn run(name: &str, matches: &ArgMatches, console: &Console) -> Result<u8, Stop> 
         "batch" => return batch::run(matches, console),
         "classic" => return classic::run(matches),
         "convert" => return convert::run(matches, console),
+        "edit" => return edit::run(matches, console),
         "generate" => return generate::run(matches, console),
         "pieces" => return pieces::run(matches, console),
         "man" => command::write_manual(&mut generated)?,

@@ -5,7 +5,7 @@
 //! `answer` renders as text or JSON.
 
 pub(crate) mod answer;
-mod check;
+pub(crate) mod check;
 mod count;
 mod farthest;
 mod formula;

@@ -6,12 +6,10 @@ use std::ops::RangeInclusive;
 use num_traits::One;
 use piecewalk_core::engine::count::Routes;
 use piecewalk_core::engine::tally::DistanceGrid;
-use piecewalk_core::error::{Cause, Result, bad_input, over_limit};
+use piecewalk_core::error::{Cause, Result, bad_input};
 use piecewalk_core::math::square::Square;
-use piecewalk_core::model::goal::Goal;
 use piecewalk_core::plan::{Found, Planner};
-use piecewalk_core::rules::problem::Problem;
-use piecewalk_design::tweaks::{Edit, Tweaker};
+use piecewalk_design::tweaks::{Pars, Tweaker};
 use piecewalk_text::key::Key;
 use piecewalk_text::ranges;
 use piecewalk_text::words::counted;
@@ -49,66 +47,54 @@ pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
         pars: job.keys.read(Key::Par, ranges::pars)?,
         unique: job.keys.is_given(Key::Unique),
     };
-    let mut tweaks = Tweaks {
-        present: par(planner, problem, goal)?,
-        pars: DistanceGrid::new(map.rect(), budget)?,
-        marked: (wish.pars.is_some() || wish.unique).then(Vec::new),
+    let tweaker = Tweaker::new(problem, map, goal);
+    let Pars { present, edited } = Pars::find(&tweaker, planner)?;
+    let has_wish = wish.pars.is_some() || wish.unique;
+    let marked = has_wish.then(|| wish.edits(&tweaker, &edited, planner));
+    let tweaks = Tweaks {
+        present,
+        marked: marked.transpose()?,
+        pars: edited,
         origin: job.origin(),
     };
-    let tweaker = Tweaker::new(problem, map, goal);
-    for (done, square) in (0..).zip(map.rect().squares()) {
-        budget.report("trying each edit", done, Some(map.rect().area()));
-        let par = match tweaker.edit(square, budget)? {
-            Edit::NotAllowed => tweaks.present,
-            Edit::NoStart => None,
-            Edit::Made(edited) => {
-                let par = budget.quietly(|| par(planner, &edited, goal))?;
-                if let Some((marked, par)) = tweaks.marked.as_mut().zip(par) {
-                    marked.extend(wish.is_met(planner, &edited, goal, par)?.then_some(square));
-                }
-                par
-            }
-        };
-        par.into_iter().for_each(|par| tweaks.pars.set(square, par));
-    }
     Ok(Answer::new(Found::new(
         tweaks,
         "states",
-        "each edit is solved",
+        "the edits are searched together",
     )))
 }
 
-fn par(planner: &mut Planner, problem: &Problem, goal: &Goal) -> Result<Option<u64>> {
-    match planner
-        .least_cost(problem, goal)?
-        .value
-        .map(|best| u64::try_from(best.cost))
-    {
-        Ok(Ok(par)) => Ok(Some(par)),
-        Ok(Err(_)) => over_limit!("a par is over 2^64; give lower prices"),
-        Err(_) => Ok(None),
+impl Wish {
+    /// The edits that meet it.
+    fn edits(
+        &self,
+        tweaker: &Tweaker,
+        pars: &DistanceGrid,
+        planner: &mut Planner,
+    ) -> Result<Vec<Square>> {
+        let budget = planner.budget;
+        let is_wanted = |par: u64| self.pars.iter().all(|pars| pars.contains(&par.into()));
+        let mut edits = Vec::new();
+        for (done, square) in (0..).zip(pars.rect.squares()) {
+            budget.report("testing the wish", done, Some(pars.rect.area()));
+            if !tweaker.may_edit(square) || !pars.get(square).is_some_and(is_wanted) {
+                continue;
+            }
+            if !self.unique || budget.quietly(|| has_one_route(tweaker, square, planner))? {
+                edits.push(square);
+            }
+        }
+        Ok(edits)
     }
 }
 
-impl Wish {
-    fn is_met(
-        &self,
-        planner: &mut Planner,
-        problem: &Problem,
-        goal: &Goal,
-        par: u64,
-    ) -> Result<bool> {
-        let has_par = self
-            .pars
-            .as_ref()
-            .is_none_or(|pars| pars.contains(&par.into()));
-        if !has_par || !self.unique {
-            return Ok(has_par);
-        }
-        match planner.count(problem, goal, Routes::Shortest, None) {
-            Err(error) if error.caused_by() == Cause::Infinite => Ok(false),
-            count => Ok(count?.value.routes.is_one()),
-        }
+fn has_one_route(tweaker: &Tweaker, edit: Square, planner: &mut Planner) -> Result<bool> {
+    let Some(edited) = tweaker.edited(edit, planner.budget)? else {
+        return Ok(false);
+    };
+    match planner.count(&edited, tweaker.goal, Routes::Shortest, None) {
+        Err(error) if error.caused_by() == Cause::Infinite => Ok(false),
+        count => Ok(count?.value.routes.is_one()),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Rewrites chosen keys of a level file, and keeps its comments, its order and all else in it.
 
 use piecewalk_core::error::{Error, Result, bad_input};
-use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use crate::level::parts;
 use crate::level_file::{SYMBOL_KEYS, is_json};
@@ -78,6 +78,11 @@ impl LevelEditor {
         self.set(key, text.map(Value::from));
     }
 
+    /// For `unique` and any other key that is true or false.
+    pub fn set_flag(&mut self, key: &str, flag: Option<bool>) {
+        self.set(key, flag.map(Value::from));
+    }
+
     /// Sets `map` and `[tiles]`. A drawing explains all its symbols, so the keys that explained the
     /// old ones go.
     pub fn set_drawing(&mut self, drawing: &Drawing) {
@@ -103,29 +108,50 @@ impl LevelEditor {
         }
     }
 
+    /// Sets `map` to lists of symbols, which hold symbols of any length.
+    pub fn set_grid(&mut self, grid: &[Vec<String>]) {
+        let mut rows = Array::new();
+        for row in grid {
+            let row = Value::from(Array::from_iter(row));
+            rows.push_formatted(row.decorated("\n    ", ""));
+        }
+        rows.set_trailing_comma(true);
+        rows.set_trailing("\n");
+        self.set("map", Some(rows.into()));
+    }
+
     /// Afterwards `[tiles]` defines just these symbols, less the usual ones.
-    pub fn set_tiles(&mut self, tiles: &[TileRules]) {
+    fn set_tiles(&mut self, tiles: &[TileRules]) {
         let tiles: Vec<&TileRules> = tiles.iter().filter(|tile| !tile.is_usual).collect();
+        let symbols: Vec<String> = tiles.iter().map(|tile| tile.symbol.to_string()).collect();
+        self.retain_tiles(|name| symbols.iter().any(|symbol| symbol == name));
+        for (symbol, tile) in symbols.iter().zip(tiles) {
+            self.set_tile(symbol, &tile.rules);
+        }
+    }
+
+    pub fn retain_tiles(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        let tiles = self.document.as_table_mut().get_mut("tiles");
+        if let Some(table) = tiles.and_then(Item::as_table_like_mut) {
+            let comments = retain(table, is_wanted);
+            self.keep_at_end(&comments);
+        }
+    }
+
+    pub fn set_tile(&mut self, symbol: &str, rules: &[(&str, toml::Value)]) {
         if !self.document.get("tiles").is_some_and(Item::is_table_like) {
-            if tiles.is_empty() {
-                return;
-            }
             self.document.insert("tiles", Item::Table(Table::new()));
         }
         let Some(table) = self.document["tiles"].as_table_like_mut() else {
             return;
         };
-        let symbols: Vec<String> = tiles.iter().map(|tile| tile.symbol.to_string()).collect();
-        let mut comments = retain(table, |name| symbols.iter().any(|symbol| symbol == name));
-        for (symbol, tile) in symbols.iter().zip(tiles) {
-            if !table.get(symbol).is_some_and(Item::is_table_like) {
-                table.insert(symbol, Item::Value(InlineTable::new().into()));
-            }
-            if let Some(item) = table.get_mut(symbol) {
-                comments += &set_rules(item, tile);
-            }
+        if !table.get(symbol).is_some_and(Item::is_table_like) {
+            table.insert(symbol, Item::Value(InlineTable::new().into()));
         }
-        self.keep_at_end(&comments);
+        if let Some(item) = table.get_mut(symbol) {
+            let comments = set_rules(item, rules);
+            self.keep_at_end(&comments);
+        }
     }
 
     fn set(&mut self, key: &str, value: Option<Value>) {
@@ -164,16 +190,14 @@ impl LevelEditor {
 }
 
 /// Returns the comments that lost their place.
-fn set_rules(item: &mut Item, tile: &TileRules) -> String {
+fn set_rules(item: &mut Item, rules: &[(&str, toml::Value)]) -> String {
     let Some(table) = item.as_table_like_mut() else {
         return String::new();
     };
     let length = table.len();
-    let comments = retain(table, |name| {
-        tile.rules.iter().any(|(rule, _)| *rule == name)
-    });
-    let has_same_rules = table.len() == length && length == tile.rules.len();
-    for (name, value) in &tile.rules {
+    let comments = retain(table, |name| rules.iter().any(|(rule, _)| *rule == name));
+    let has_same_rules = table.len() == length && length == rules.len();
+    for (name, value) in rules {
         if let Ok(value) = value.to_string().parse() {
             replace(table, name, value);
         }

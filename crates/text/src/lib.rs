@@ -24,6 +24,7 @@ pub mod pose;
 pub mod price;
 pub mod ranges;
 pub mod route;
+pub mod sketch;
 pub mod source;
 pub mod square;
 pub mod square_file;

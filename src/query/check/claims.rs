@@ -108,7 +108,7 @@ impl Claims {
         let Some((path, loaded)) = path.zip(loaded) else {
             bad_input!("only a level file in TOML has a par to rewrite; `convert` makes one")
         };
-        let Some((par, best)) = report.par.map(u128::from).zip(report.route.as_ref()) else {
+        let Some(par) = report.par.map(u128::from) else {
             return Ok(None);
         };
         if loaded.level.par == Some(par) && self.solution.is_none() {
@@ -118,15 +118,25 @@ impl Claims {
         let text = std::fs::read_to_string(&path)
             .map_err(|error| files::unreadable(&loaded.file, &error))?;
         let mut editor = LevelEditor::new(&loaded.file, &text, loaded.number.unwrap_or(1))?;
-        editor.set_par(Some(par));
-        self.par = None;
         let mut note = format!("`par` is now {par}");
-        if self.solution.take().is_some() {
-            editor.set_text("solution", Some(&best.route.to_string()));
+        if self.solution.is_some() {
             note += ", and `solution` is rewritten";
         }
+        self.rewrite(report, &mut editor);
         save::write(&path, editor.text().as_bytes())?;
         Ok(Some(note))
+    }
+
+    /// A level that cannot be won has nothing to put in their place, so its claims stay.
+    pub fn rewrite(&mut self, report: &Report, editor: &mut LevelEditor) {
+        let Some((par, best)) = report.par.zip(report.route.as_ref()) else {
+            return;
+        };
+        editor.set_par(Some(par.into()));
+        self.par = None;
+        if self.solution.take().is_some() {
+            editor.set_text("solution", Some(&best.route.to_string()));
+        }
     }
 }
 

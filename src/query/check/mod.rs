@@ -12,6 +12,7 @@ use piecewalk_core::rules::features::Features;
 use piecewalk_design::hints;
 use piecewalk_design::report::Report;
 use piecewalk_text::key::Key;
+use piecewalk_text::level_editor::LevelEditor;
 
 use self::claims::Claims;
 use self::reply::Checked;
@@ -20,6 +21,15 @@ use super::job::Job;
 use crate::save;
 
 pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
+    answer_rewriting(job, planner, None)
+}
+
+/// If the level's text is given, its stale claims are rewritten there and are no faults.
+pub fn answer_rewriting(
+    job: &Job,
+    planner: &mut Planner,
+    text: Option<&mut LevelEditor>,
+) -> Result<Answer> {
     let budget = planner.budget;
     let instance = job.instance(&[], budget)?;
     let (problem, goal) = (&instance.problem, job.goal(&instance)?);
@@ -33,6 +43,9 @@ pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
     let report = Report::new(&graph, goal, &mut planner.unforced())?;
     let mut claims = Claims::test(job, problem, goal, &report, budget)?;
     let mut notes = notes::notes(job, &graph, goal, budget)?;
+    if let Some(text) = text {
+        claims.rewrite(&report, text);
+    }
     if job.keys.flag(Key::Update) {
         notes.extend(
             claims

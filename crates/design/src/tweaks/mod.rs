@@ -1,0 +1,9 @@
+//! A level's par after each edit of one square, between plain floor and none.
+
+mod pars;
+mod threads;
+mod together;
+mod tweaker;
+
+pub use self::pars::Pars;
+pub use self::tweaker::Tweaker;

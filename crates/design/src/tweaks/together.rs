@@ -1,0 +1,230 @@
+//! One search that solves many edits at once.
+//!
+//! Suppose that a move asks nothing of plain floor but that it lies under the piece at the move's
+//! end. Then a level with less floor has the same moves, less those that end on a missing square.
+//! So every edited level is a part of one graph, that of the level with its holes filled, and an
+//! edit only closes some positions. Each edit gets one bit of a word, its *lane*, and Dijkstra's
+//! search carries a word of lanes along each move. Most edits reach a position at the same cost, so
+//! a position is visited a few times for all of them.
+//!
+//! Switches, splits, teleports, prices, things to collect and crumbling floor are all tiles that
+//! are never edited, and read no other floor, so they keep the supposition true. A ride or a lame
+//! leap breaks it. A slide breaks it for the squares that it can step onto, which are left as they
+//! are here.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use piecewalk_core::budget::{Budget, filled, reserve, work};
+use piecewalk_core::engine::explorer::{Explorer, Link, narrow};
+use piecewalk_core::error::{Error, Result, over_limit};
+use piecewalk_core::math::square::Square;
+use piecewalk_core::model::tile::Rule;
+use piecewalk_core::rules::features::Features;
+use piecewalk_core::rules::move_table::MoveRule;
+use piecewalk_core::rules::problem::Problem;
+use rustc_hash::FxHashSet;
+
+use super::tweaker::Tweaker;
+
+type Lanes = u128;
+pub const LANES: usize = Lanes::BITS as usize;
+
+/// A level with more moves between its positions is left to single solves.
+const MOST_LINKS: usize = 1 << 22;
+const GRAPH: &str = "the graph of all edits";
+
+/// The edits that the search can take, and the others.
+pub fn sort_out(
+    tweaker: &Tweaker,
+    edits: &[Square],
+    budget: &Budget,
+) -> Result<(Vec<Square>, Vec<Square>)> {
+    let game = &tweaker.problem.game;
+    let needs_way = |m: &MoveRule| m.range.is_ride() || !m.legs.is_empty();
+    // On ice, of two moves with one name only the cheaper counts, so closing one opens the other.
+    let has_rivals = game.has_overlaps() && game.has_any(Features::ICE);
+    if has_rivals || game.table().moves.iter().any(needs_way) {
+        return Ok((Vec::new(), edits.to_vec()));
+    }
+    let ahead = ahead_of_slides(tweaker, budget)?;
+    Ok(edits.iter().partition(|square| !ahead.contains(square)))
+}
+
+/// The squares under a piece that was wholly on ice, after one more step.
+fn ahead_of_slides(tweaker: &Tweaker, budget: &Budget) -> Result<FxHashSet<Square>> {
+    let game = &tweaker.problem.game;
+    let is_ice = |&square: &Square| {
+        let tile = game.board.tile(square);
+        tile.is_some_and(|tile| tile.has(&Rule::Ice))
+    };
+    let mut ahead = FxHashSet::default();
+    for ice in tweaker.map.rect().squares().filter(is_ice) {
+        for m in &game.table().moves {
+            let step = m.roll.map_or(m.step, |direction| direction.offset());
+            let footprint = &game.table().poses[m.to].rest;
+            let Some(first) = footprint.first() else {
+                continue;
+            };
+            budget.spend(work::HASHED_MOVE * footprint.len() as u64)?;
+            let next = ice - Square::from(first.at) + step;
+            let under = footprint.iter().map(|need| next + need.at);
+            ahead.extend(under.map(|square| game.board.wrapped(square)));
+        }
+    }
+    Ok(ahead)
+}
+
+struct Node {
+    /// The lanes that may come here, and have not yet.
+    open: Lanes,
+    /// The lanes that come here at the cost being settled.
+    arriving: Lanes,
+    /// Its part of `Search::covered`.
+    covers: Range<usize>,
+    /// Its part of `Search::links`, once some lane has left it.
+    links: Option<Range<usize>>,
+    wins: bool,
+}
+
+/// The graph grows as lanes enter it, and is kept for the next batch of edits.
+pub struct Search<'a> {
+    tweaker: &'a Tweaker<'a>,
+    explorer: Explorer<'a>,
+    nodes: Vec<Node>,
+    /// Squares, by their index on the map.
+    covered: Vec<usize>,
+    links: Vec<Link>,
+    /// For each square, the lanes in which it is switched.
+    switched: Vec<Lanes>,
+    /// For each square, whether it has floor only because the holes were filled.
+    is_filled: Vec<bool>,
+}
+
+impl<'a> Search<'a> {
+    /// `problem` is the level with floor on every square that will be edited.
+    pub fn new(tweaker: &'a Tweaker, problem: &'a Problem, budget: &Budget) -> Result<Self> {
+        let rect = tweaker.map.rect();
+        budget.hold(rect.area() * (size_of::<Lanes>() as u128 + 1), GRAPH)?;
+        let is_filled: Vec<bool> = rect.squares().map(|at| !tweaker.has_floor(at)).collect();
+        Ok(Self {
+            tweaker,
+            explorer: Explorer::new(problem, problem.window(u128::MAX), budget)?,
+            nodes: Vec::new(),
+            covered: Vec::new(),
+            links: Vec::new(),
+            switched: filled(0, is_filled.len())?,
+            is_filled,
+        })
+    }
+
+    /// The par after each of at most `LANES` edits.
+    pub fn pars(&mut self, edits: &[Square], budget: &Budget) -> Result<Vec<Option<u64>>> {
+        self.begin(edits, budget)?;
+        let mut pars = vec![None; edits.len()];
+        let mut unsolved = Lanes::MAX >> (LANES - edits.len());
+        let seeds = self.explorer.seeds().map(|seed| (seed, unsolved));
+        let mut waiting = BTreeMap::from([(0_u64, Vec::from_iter(seeds))]);
+        while let Some((cost, arrivals)) = waiting.pop_first() {
+            for number in self.gather(arrivals, unsolved) {
+                let lanes = std::mem::take(&mut self.nodes[number].arriving);
+                if self.nodes[number].wins {
+                    let won = (0..edits.len()).filter(|lane| lanes >> lane & 1 == 1);
+                    won.for_each(|lane| pars[lane] = Some(cost));
+                    unsolved &= !lanes;
+                    continue;
+                }
+                let links = self.links_from(number, budget)?;
+                budget.spend(work::QUEUE_STEP * links.len() as u64)?;
+                for link in &self.links[links] {
+                    let to = link.to as usize;
+                    if lanes & self.nodes[to].open != 0 {
+                        let sum = cost.checked_add(link.cost);
+                        let sum = sum.ok_or_else(|| Error::limit("a cost is over 2^64"))?;
+                        let arrivals = waiting.entry(sum).or_default();
+                        reserve(arrivals, 1, GRAPH, budget)?;
+                        arrivals.push((to, lanes));
+                    }
+                }
+            }
+        }
+        Ok(pars)
+    }
+
+    fn begin(&mut self, edits: &[Square], budget: &Budget) -> Result<()> {
+        budget.spend(work::SCAN * self.nodes.len() as u64 + self.switched.len() as u64)?;
+        self.switched.fill(0);
+        for (lane, &square) in edits.iter().enumerate() {
+            self.switched[self.tweaker.map.rect().index(square)] = 1 << lane;
+        }
+        for number in 0..self.nodes.len() {
+            self.nodes[number].open = self.bearing(self.nodes[number].covers.clone());
+        }
+        self.add_nodes(budget)
+    }
+
+    /// Merges the arrivals of one cost, and gives the positions that some lane comes to first.
+    fn gather(&mut self, arrivals: Vec<(usize, Lanes)>, unsolved: Lanes) -> Vec<usize> {
+        let mut reached = Vec::new();
+        for (number, lanes) in arrivals {
+            let node = &mut self.nodes[number];
+            let fresh = lanes & node.open & unsolved;
+            if fresh != 0 && node.arriving == 0 {
+                reached.push(number);
+            }
+            node.arriving |= fresh;
+            node.open &= !fresh;
+        }
+        reached
+    }
+
+    /// The lanes in which all these squares have floor.
+    fn bearing(&self, covers: Range<usize>) -> Lanes {
+        let with_floor = |&square: &usize| match self.is_filled[square] {
+            true => self.switched[square],
+            false => !self.switched[square],
+        };
+        let lanes = self.covered[covers].iter().map(with_floor);
+        lanes.fold(Lanes::MAX, |all, lanes| all & lanes)
+    }
+
+    fn links_from(&mut self, number: usize, budget: &Budget) -> Result<Range<usize>> {
+        if let Some(links) = &self.nodes[number].links {
+            return Ok(links.clone());
+        }
+        let first = self.links.len();
+        if first > MOST_LINKS {
+            over_limit!("{GRAPH} is too large");
+        }
+        let links = self.explorer.follow(narrow(number), None, budget)?;
+        reserve(&mut self.links, links.len(), GRAPH, budget)?;
+        self.links.extend(links);
+        self.nodes[number].links = Some(first..self.links.len());
+        self.add_nodes(budget)?;
+        Ok(first..self.links.len())
+    }
+
+    /// Catches up with the positions that the explorer has numbered.
+    fn add_nodes(&mut self, budget: &Budget) -> Result<()> {
+        let game = &self.explorer.problem.game;
+        let rect = self.tweaker.map.rect();
+        for number in self.nodes.len()..self.explorer.len() {
+            budget.spend(work::ALLOCATION)?;
+            let position = self.explorer.position(number);
+            let squares = game.covered(position.body);
+            reserve(&mut self.covered, squares.len(), GRAPH, budget)?;
+            reserve(&mut self.nodes, 1, GRAPH, budget)?;
+            let covers = self.covered.len()..self.covered.len() + squares.len();
+            self.covered
+                .extend(squares.into_iter().map(|square| rect.index(square)));
+            self.nodes.push(Node {
+                open: self.bearing(covers.clone()),
+                arriving: 0,
+                covers,
+                links: None,
+                wins: game.arrives(&position, self.tweaker.goal),
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,236 @@
+//! The calls that the page makes. `page/types.js` describes their replies.
+
+use std::collections::BTreeMap;
+
+use piecewalk_core::error::{Cause, Error, Result};
+use piecewalk_core::plan::Planner;
+use piecewalk_core::rules::features::Features;
+use piecewalk_draw::{Overlay, Scene, canvas, page};
+use piecewalk_text::ask::Ask;
+use piecewalk_text::key::Key;
+use piecewalk_text::level_editor::LevelEditor;
+use piecewalk_text::piece::NAMED;
+use serde::Deserialize;
+use serde_json::{Value as Json, from_slice, json};
+
+use super::draft::{self, Draft, message, with_base};
+use super::missing::missing;
+use super::searches::Searches;
+use super::shelf::{Saved, Shelf};
+use super::symbols;
+use crate::files::shown;
+use crate::query::job::Job;
+use crate::query::{Answer, Session, check, picture};
+
+/// Saving waits so long for the par, and then saves without it.
+const SECONDS_TO_SAVE: &str = "20";
+const ROLLING_PIECES: [&str; 4] = ["block:1x1x2", "block:1x1x3", "block:1x2x3", "die"];
+
+pub struct Editor {
+    shelf: Shelf,
+    searches: Searches,
+}
+
+#[derive(Deserialize)]
+struct Open {
+    name: String,
+}
+
+#[derive(Deserialize)]
+struct Check {
+    draft: Draft,
+    view: View,
+}
+
+/// What is drawn over the board.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum View {
+    Route,
+    Reach,
+    Plain,
+}
+
+#[derive(Deserialize)]
+struct Save {
+    name: String,
+    draft: Draft,
+    /// What the file is believed to hold, if it exists.
+    disk: Option<String>,
+}
+
+impl Editor {
+    pub fn new(shelf: Shelf) -> Self {
+        let searches = Searches::default();
+        Self { shelf, searches }
+    }
+
+    /// `None` if there is no such call. A refusal is a reply, and only a malformed body is an error.
+    pub fn call(&self, name: &str, body: &[u8]) -> serde_json::Result<Option<Json>> {
+        let reply = match name {
+            "list" => Ok(self.list()),
+            "progress" => Ok(self.progress()),
+            "open" => self.open(&from_slice(body)?),
+            "icons" => self.icons(&from_slice(body)?),
+            "check" => self.check(&from_slice(body)?),
+            "tweak" => self.tweak(&from_slice(body)?),
+            "play" => self.play(&from_slice(body)?),
+            "save" => self.save(&from_slice(body)?),
+            _ => return Ok(None),
+        };
+        Ok(Some(reply.unwrap_or_else(
+            |error| json!({ "refusal": message(&error), "cause": error.cause_word() }),
+        )))
+    }
+
+    fn list(&self) -> Json {
+        let named = NAMED.map(|(name, _)| name);
+        json!({
+            "folder": shown(&self.shelf.folder),
+            "isFolder": self.shelf.only.is_none(),
+            "names": self.shelf.names(),
+            "pieces": ([&ROLLING_PIECES[..], &named].concat()),
+        })
+    }
+
+    fn progress(&self) -> Json {
+        match self.searches.progress() {
+            Some(now) => json!({ "stage": now.stage, "done": now.done, "total": now.total }),
+            None => json!({}),
+        }
+    }
+
+    fn open(&self, Open { name }: &Open) -> Result<Json> {
+        let disk = self.shelf.read(name)?;
+        let text = disk.as_deref().unwrap_or_default();
+        with_base(&self.shelf, text, |base| {
+            let mut kept = BTreeMap::new();
+            for (key, value) in base.other_keys() {
+                kept.insert(key, value.to_string());
+            }
+            Ok(json!({
+                "disk": disk,
+                "base": text,
+                "sketch": base.sketch()?,
+                "inherited": symbols::sorts(&base.inherited),
+                "kept": kept,
+            }))
+        })
+    }
+
+    fn icons(&self, draft: &Draft) -> Result<Json> {
+        let legend = with_base(&self.shelf, &draft.base, |base| base.legend(&draft.sketch))?;
+        Ok(json!({ "icons": symbols::icons(&legend)? }))
+    }
+
+    /// A sketch that is no level yet is answered with what it lacks.
+    fn check(&self, Check { draft, view }: &Check) -> Result<Json> {
+        self.report(draft, *view).or_else(|error| {
+            let lacks = with_base(&self.shelf, &draft.base, |base| {
+                missing(base, &draft.sketch)
+            })?;
+            match error.caused_by() {
+                Cause::Invalid if !lacks.is_empty() => Ok(json!({ "missing": lacks })),
+                _ => Err(error),
+            }
+        })
+    }
+
+    fn report(&self, draft: &Draft, view: View) -> Result<Json> {
+        let watcher = self.searches.begin();
+        let mut text = draft.rewritten(&self.shelf)?;
+        let mut query = draft::query(&self.shelf, &text.text(), Ask::Check)?;
+        query.caller.watcher = Some(watcher);
+        Session::new().with_job(&query, false, |job, planner| {
+            // Saving will rewrite the stale claims, so they are no faults here.
+            let answer = check::answer_rewriting(job, planner, Some(&mut text))?;
+            let mut scene = picture::scene(job, planner, &answer)?;
+            match view {
+                View::Route => {}
+                View::Reach => scene.overlay = Overlay::Reachable,
+                View::Plain => scene.overlay = Overlay::None,
+            }
+            let mut report = json!({
+                "par": answer.value().map(ToString::to_string),
+                "isPriced": scene.problem.game.has_any(Features::PRICES),
+                "picture": canvas::scene(&scene, planner.budget)?,
+                "remarks": remarks(job, &answer),
+            });
+            for name in ["routes", "route", "choices", "states", "traps"] {
+                report[name] = answer.member(name).cloned().unwrap_or_default();
+            }
+            Ok(report)
+        })
+    }
+
+    /// Pars are strings, since JavaScript rounds large numbers.
+    fn tweak(&self, draft: &Draft) -> Result<Json> {
+        let watcher = self.searches.begin();
+        let mut query = draft.query(&self.shelf, Ask::Tweak)?;
+        query.caller.watcher = Some(watcher);
+        let rows = query.run()?.distances().unwrap_or_default();
+        let spelt = |row: Vec<Option<u64>>| -> Json {
+            let pars = row.into_iter().map(|par| par.map(|par| par.to_string()));
+            pars.collect()
+        };
+        Ok(json!({ "pars": Json::from_iter(rows.into_iter().map(spelt)) }))
+    }
+
+    fn play(&self, draft: &Draft) -> Result<Json> {
+        let query = draft.query(&self.shelf, Ask::Solve)?;
+        let level = Session::new().with_job(&query, false, playable)?;
+        let too_large = || Error::limit("this level has too many squares or states to be played");
+        Ok(json!({ "level": level.ok_or_else(too_large)? }))
+    }
+
+    /// An unfinished level is saved too, with its claims as they were.
+    fn save(&self, Save { name, draft, disk }: &Save) -> Result<Json> {
+        let mut editor = draft.rewritten(&self.shelf)?;
+        let passes = self
+            .update_claims(&mut editor)
+            .is_ok_and(|answer| answer.holds());
+        let text = editor.text();
+        Ok(match self.shelf.write(name, disk.as_deref(), &text)? {
+            Saved::Written => json!({ "written": text, "passes": passes }),
+            Saved::Conflict(found) => json!({ "found": found }),
+        })
+    }
+
+    fn update_claims(&self, editor: &mut LevelEditor) -> Result<Answer> {
+        let query = draft::query(&self.shelf, &editor.text(), Ask::Check)?;
+        let query = query.with(Key::Timeout, SECONDS_TO_SAVE);
+        Session::new().with_job(&query, false, |job, planner| {
+            check::answer_rewriting(job, planner, Some(editor))
+        })
+    }
+}
+
+fn playable(job: &Job, planner: &mut Planner) -> Result<Option<String>> {
+    let instance = job.instance(&[], planner.budget)?;
+    let scene = Scene {
+        origin: job.origin(),
+        title: job.keys.level().and_then(|level| level.title.clone()),
+        goal: Some(job.goal(&instance)?.clone()),
+        ..Scene::new(instance.problem)
+    };
+    page::level_json(&scene, planner.budget)
+}
+
+/// The faults and notes, without the cures that they give for the command line.
+fn remarks(job: &Job, answer: &Answer) -> Vec<String> {
+    let listed = |member| answer.member(member).and_then(Json::as_array).into_iter();
+    let sentences = listed("faults").chain(listed("notes")).flatten();
+    let mut sentences: Vec<String> = sentences
+        .filter_map(Json::as_str)
+        .map(String::from)
+        .collect();
+    sentences.extend(job.notes());
+    for sentence in &mut sentences {
+        sentence.truncate(sentence.find("; ").unwrap_or(sentence.len()));
+    }
+    for (key, mark) in [(Key::Start, "starts"), (Key::Goal, "goals")] {
+        let key_wins = format!("the key `{}` overrides any painted {mark}", key.name());
+        sentences.extend(job.keys.text(key).map(|_| key_wins));
+    }
+    sentences
+}

@@ -1,0 +1,160 @@
+//! The files that the editor may touch: one level, or what lies in one folder.
+
+use std::io::ErrorKind;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use piecewalk_core::error::{Result, bad_input, over_limit, refuse};
+use piecewalk_text::words::quoted;
+
+use crate::cli::folders::levels_in;
+use crate::files::{shown, unreadable};
+use crate::save;
+
+const MAX_LEVEL_BYTES: u64 = 1 << 20;
+
+pub struct Shelf {
+    /// With no symbolic link in it. It may not exist until the first save.
+    pub folder: PathBuf,
+    /// The one level, if no folder was named.
+    pub only: Option<String>,
+    saving: Mutex<()>,
+}
+
+pub enum Saved {
+    Written,
+    /// The file holds something else than was expected: this text, or nothing.
+    Conflict(Option<String>),
+}
+
+impl Shelf {
+    pub fn new(given: &Path) -> Result<Self> {
+        let Some(path) = real_path(given) else {
+            refuse!(
+                File,
+                "the folder that is to hold {} does not exist; make it first",
+                shown(given)
+            )
+        };
+        let name = path.file_name().and_then(|name| name.to_str());
+        let only = name.filter(|name| name.ends_with(".toml") && !path.is_dir());
+        let folder = match only.and(path.parent()) {
+            Some(parent) => parent,
+            None if path.is_dir() || !path.exists() => &path,
+            None => bad_input!(
+                "{} is no .toml level; make one of it with `piecewalk convert`",
+                shown(given)
+            ),
+        };
+        Ok(Self {
+            folder: folder.into(),
+            only: only.map(String::from),
+            saving: Mutex::new(()),
+        })
+    }
+
+    /// The levels, in natural order.
+    pub fn names(&self) -> Vec<String> {
+        if let Some(only) = &self.only {
+            return vec![only.clone()];
+        }
+        let paths = levels_in(&self.folder).unwrap_or_default();
+        let name = |path: &String| Some(Path::new(path).file_name()?.to_str()?.to_string());
+        let names = paths.iter().filter_map(name);
+        names.filter(|name| self.level_path(name).is_ok()).collect()
+    }
+
+    /// `None` if there is no such file yet.
+    pub fn read(&self, name: &str) -> Result<Option<String>> {
+        let path = self.level_path(name)?;
+        if path
+            .metadata()
+            .is_ok_and(|about| about.len() > MAX_LEVEL_BYTES)
+        {
+            over_limit!("the editor takes files of up to 1 MiB");
+        }
+        match std::fs::read_to_string(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            Err(error) if error.kind() == ErrorKind::InvalidData => {
+                bad_input!("this file is not UTF-8 text; save it as UTF-8")
+            }
+            text => text.map(Some).map_err(|error| unreadable(name, &error)),
+        }
+    }
+
+    /// Writes a level, if its file holds what the page has last seen there.
+    pub fn write(&self, name: &str, expected: Option<&str>, text: &str) -> Result<Saved> {
+        if text.len() as u64 > MAX_LEVEL_BYTES {
+            over_limit!("the editor writes files of up to 1 MiB; make the level smaller");
+        }
+        let _alone = self.saving.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = self.read(name)?;
+        if found.as_deref() != expected {
+            return Ok(Saved::Conflict(found));
+        }
+        if self.only.is_none() {
+            // If the folder is still missing after this, the write says so.
+            let _ = std::fs::create_dir(&self.folder);
+        }
+        save::write(&self.level_path(name)?, text.as_bytes())?;
+        Ok(Saved::Written)
+    }
+
+    /// Refuses a path in a level unless it leads to a file within the folder.
+    pub fn admit(&self, path: &str) -> Result<()> {
+        if self.only.is_some() {
+            refuse!(
+                File,
+                "this level needs the file {}, and the editor was opened on the level alone; \
+                 open a folder that holds both",
+                quoted(path)
+            );
+        }
+        let stays = |part: Component| matches!(part, Component::Normal(_) | Component::CurDir);
+        let is_inside = |real: PathBuf| real.starts_with(&self.folder) && real.is_file();
+        if !Path::new(path).components().all(stays)
+            || !self.folder.join(path).canonicalize().is_ok_and(is_inside)
+        {
+            refuse!(
+                File,
+                "this level needs the file {}, which is not inside the editor's folder; put it there",
+                quoted(path)
+            );
+        }
+        Ok(())
+    }
+
+    fn level_path(&self, name: &str) -> Result<PathBuf> {
+        let is_plain = |c: char| !c.is_control() && !"/\\:".contains(c);
+        let is_allowed = match &self.only {
+            Some(only) => name == only,
+            None => name.ends_with(".toml") && !name.starts_with('.') && name.chars().all(is_plain),
+        };
+        if !is_allowed {
+            refuse!(
+                File,
+                "{} cannot be edited here; a level's name ends in .toml, and has no / \\ or :",
+                quoted(name)
+            );
+        }
+        let path = self.folder.join(name);
+        if path.symlink_metadata().is_ok_and(|about| !about.is_file()) {
+            refuse!(
+                File,
+                "{} is a link or a folder; choose another name",
+                quoted(name)
+            );
+        }
+        Ok(path)
+    }
+}
+
+/// A path without links, of which the last part need not exist.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    if let Ok(real) = path.canonicalize() {
+        return Some(real);
+    }
+    let parent = Path::new(".").join(path.parent()?).canonicalize().ok()?;
+    let is_free = parent.is_dir() && !path.is_symlink();
+    Some(parent.join(path.file_name()?)).filter(|_| is_free)
+}
