@@ -4,6 +4,7 @@
 
 mod boards;
 mod counting;
+mod editor;
 mod emitted;
 mod field;
 mod flood;
@@ -30,13 +31,14 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let groups: [(&str, fn()); 9] = [
+    let groups: [(&str, fn()); 10] = [
         ("flood", flood::run),
         ("founding", founding::run),
         ("huge", huge::run),
         ("sweep", huge::sweep),
         ("counting", counting::run),
         ("levels", levels::run),
+        ("editor", editor::run),
         ("priced", priced::run),
         ("field", field::run),
         ("emitted", emitted::run),

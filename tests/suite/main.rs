@@ -7,6 +7,8 @@ mod counting;
 mod design;
 #[cfg(feature = "cli")]
 mod docs;
+#[cfg(all(feature = "cli", unix))]
+mod editor;
 mod emitted_code;
 #[cfg(all(feature = "cli", unix))]
 mod files;
@@ -16,4 +18,5 @@ mod hostile_text;
 mod levels;
 mod piecewise;
 mod tables;
+mod tweaks;
 mod typed;

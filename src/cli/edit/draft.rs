@@ -21,7 +21,7 @@ use crate::query::request::Loaded;
 /// What messages call the level. The page shows them without it.
 const LABEL: &str = "<level>";
 /// These replace a level's own limits. The time ends a search whose page has been closed.
-const MEMORY: &str = "1GiB";
+const MEMORY: &str = "2GiB";
 const SECONDS: &str = "600";
 
 #[derive(Deserialize)]

@@ -14,6 +14,7 @@ import { byId } from "./elements.js";
 /** The side of a square, in the units of the server's pictures. */
 const SIDE = 100;
 const DIGIT_WIDTH = 17;
+const BADGE_PADDING = 14;
 /** @type {Record<string, Square>} */
 const CURSOR_STEPS = {
   ArrowUp: { row: -1, col: 0 },
@@ -32,11 +33,15 @@ const squaresOf = (grid) => grid.flatMap((symbols, row) => symbols.map((symbol, 
  * A tile's picture. Until the server has drawn it, it is its symbol.
  * @param {Icons} icons
  * @param {string} symbol
+ * @param {string[]} targets These show their symbol too, since they may look like any floor.
  */
-export function tilePicture(icons, symbol) {
+export function tilePicture(icons, symbol, targets = []) {
   const picture = svg("svg", { viewBox: `0 0 ${SIDE} ${SIDE}`, "aria-hidden": "true" });
-  if (Object.hasOwn(icons, symbol)) return withMarkup(picture, icons[symbol].join(""));
-  picture.append(svg("text", { x: SIDE / 2, y: SIDE / 2, class: "symbol" }, new Text(symbol)));
+  const isDrawn = Object.hasOwn(icons, symbol);
+  if (isDrawn) withMarkup(picture, icons[symbol].join(""));
+  if (!isDrawn || targets.includes(symbol)) {
+    picture.append(svg("text", { x: SIDE / 4, y: (SIDE * 3) / 4, class: "symbol" }, new Text(symbol)));
+  }
   return picture;
 }
 
@@ -60,6 +65,8 @@ export class Board {
   pictured = /** @type {string[][]} */ ([]);
   /** @type {Icons} */
   icons = {};
+  /** @type {string[]} */
+  targets = [];
   cursor = { row: 0, col: 0 };
   /** @type {{stroke: Stroke, at: Square} | null} */
   drag = null;
@@ -131,7 +138,7 @@ export class Board {
       const old = this.pictured[square.row]?.[square.col];
       if (old === square.symbol) continue;
       if (old !== undefined) this.patches.append(svg("rect", { ...placeOf(square), class: "erased" }));
-      this.patches.append(svg("svg", placeOf(square), tilePicture(this.icons, square.symbol)));
+      this.patches.append(svg("svg", placeOf(square), tilePicture(this.icons, square.symbol, this.targets)));
     }
   }
 
@@ -217,15 +224,15 @@ export class Board {
  */
 function badge({ row, col }, par, present) {
   const isShorter = par !== null && (present === null || BigInt(par) < BigInt(present));
-  const sort = par === null ? "broken" : isShorter ? "shorter" : "longer";
+  const direction = isShorter ? "shorter" : "longer";
   const label = par ?? "×";
-  const width = 16 + DIGIT_WIDTH * label.length;
+  const width = BADGE_PADDING + DIGIT_WIDTH * label.length;
   const shrink = Math.min(1, SIDE / width);
   const corner = `translate(${(col + 1) * SIDE} ${row * SIDE}) scale(${shrink})`;
   return svg(
     "g",
-    { class: sort, transform: corner, "data-square": `${row},${col}` },
-    svg("rect", { x: -width, width, height: 33, rx: 14 }),
+    { class: par === null ? "broken" : direction, transform: corner, "data-square": `${row},${col}` },
+    svg("rect", { x: -width, width, height: 33, rx: 5 }),
     svg("text", { x: -width / 2, y: 17 }, new Text(label)),
   );
 }

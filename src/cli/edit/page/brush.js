@@ -125,7 +125,7 @@ export class Brush {
     shelf.replaceChildren();
     for (const symbol of pad.symbols.filter(isListed)) {
       const name = `${symbol}: ${tileName(pad.rules(symbol))}`;
-      const button = html("button", { class: "icon", "aria-label": name, title: name }, tilePicture(icons, symbol));
+      const button = html("button", { "aria-label": name, title: name }, tilePicture(icons, symbol, pad.targets));
       button.ariaPressed = String(symbol === this.symbol);
       button.addEventListener("click", () => this.choose(TOOLS[0], symbol));
       shelf.append(button);

@@ -8,9 +8,9 @@ export const control = (id) => /** @type {HTMLInputElement} */ (byId(id));
 export const dialog = (id) => /** @type {HTMLDialogElement} */ (byId(id));
 
 /**
- * A message from the server, as a sentence.
+ * A message from the server, as a sentence. Its quotes become the typographer's.
  * @param {string} text
  */
 export function sentence(text) {
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+  return `${text.charAt(0).toUpperCase()}${text.slice(1).replaceAll(/`(.+?)`/g, "“$1”")}.`;
 }

@@ -75,8 +75,8 @@ export class Levels {
     this.onOpen();
   }
 
-  /** @param {string} [news] What to say in place of whether the level is saved. */
-  show(news) {
+  /** @param {string} news It stays until the next change. */
+  show(news = "") {
     const { draft } = this;
     const marked = (/** @type {string} */ name) => (this.drafts.get(name)?.isSaved === false ? `${name} •` : name);
     control("levels").replaceChildren(...this.names.map((name) => html("option", { value: name }, marked(name))));
@@ -86,8 +86,11 @@ export class Levels {
     // These stay in the order of focus, which they would lose if they were disabled while they have it.
     byId("undo").ariaDisabled = String(!draft?.past.length);
     byId("redo").ariaDisabled = String(!draft?.future.length);
-    const unsaved = draft?.isStored ? "Not saved" : "Not saved, and a reload will lose it";
-    byId("saved").textContent = news ?? (draft === null ? "" : draft.isSaved ? "Saved" : unsaved);
+    const state = this.isSaving ? "Saving…" : draft?.isSaved ? "Saved" : "Not saved";
+    byId("saved").textContent = draft === null ? "" : state;
+    const warning = draft?.isStored === false ? "this browser keeps no copy of unsaved work, so save it often" : "";
+    const told = news || warning;
+    byId("news").textContent = told && sentence(told);
   }
 
   /** @param {Draft | null} original */
@@ -129,14 +132,14 @@ export class Levels {
     if (draft === null || this.isSaving) return;
     const { sent } = draft;
     this.isSaving = true;
-    this.show("Saving…");
+    this.show();
     const reply = await call("save", { name: draft.name, draft: sent, disk });
     this.isSaving = false;
-    if ("refusal" in reply) return this.show(`Not saved: ${reply.refusal}`);
+    if ("refusal" in reply) return this.show(`not saved: ${reply.refusal}`);
     if ("found" in reply) return this.askAboutConflict(draft, reply.found);
     draft.file = { ...draft.file, disk: reply.written, base: reply.written, sketch: sent.sketch };
     draft.store();
-    this.show(reply.passes || !this.draft?.isSaved ? undefined : "Saved, but not known to pass check");
+    this.show(reply.passes ? "" : `saved ${draft.name}, which has not passed the check`);
   }
 
   /**
@@ -144,7 +147,7 @@ export class Levels {
    * @param {string | null} found
    */
   askAboutConflict(draft, found) {
-    if (draft !== this.draft) return this.show(`${draft.name} has changed on disk, and was not saved`);
+    if (draft !== this.draft) return this.show(`not saved: ${draft.name} has changed on disk`);
     byId("overwrite").onclick = () => {
       dialog("conflict").close();
       this.save(found);

@@ -141,6 +141,7 @@ class Editor {
     this.brush.show(pad, this.board.icons);
     const { symbol } = this.brush;
     const isOwn = symbol !== null && Object.hasOwn(pad.sketch.tiles, symbol);
+    this.board.targets = pad.targets;
     this.board.show(pad.sketch.grid, isOwn ? [symbol, ...linksOf(pad.rules(symbol))] : []);
   }
 
@@ -185,7 +186,7 @@ class Editor {
     const { draft } = this.levels;
     if (draft === null) return;
     const reply = await call("play", draft.sent);
-    if ("refusal" in reply) return this.levels.show(`Cannot play: ${reply.refusal}`);
+    if ("refusal" in reply) return this.levels.show(`cannot play: ${reply.refusal}`);
     const game = dialog("game");
     if (game.open) return;
     game.showModal();

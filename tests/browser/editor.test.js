@@ -1,0 +1,279 @@
+// Uses the page that `piecewalk edit` serves.
+
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { chord, editing, folderWith, paint, pointOf, save, serve, untilText, verdict } from "./editor.js";
+import { inBrowsers } from "./harness.js";
+import { boxOf, count, PHONE, run, text, type, untilNotice } from "./pages.js";
+
+const CORRIDOR = `# Mine.
+piece = "wazir"
+par = 4 # for now
+map = """
+S...G
+.....
+"""
+
+[meta]
+author = "me"
+`;
+
+const read = (folder, name) => readFileSync(join(folder, name), "utf8");
+const checked = (...path) => JSON.parse(run("check", join(...path), "--json"));
+const focusedId = (page) => page.evaluate(() => document.activeElement.id);
+const expectVerdict = async (page, expected) => assert.equal(await verdict(page), expected);
+
+async function retype(page, selector, value) {
+  await page.$eval(selector, (field) => field.focus() ?? field.select());
+  await page.keyboard.type(value);
+  await page.keyboard.press("Tab");
+}
+
+inBrowsers("the editor", {
+  "a level is drawn from nothing, played to a win and saved, and passes check": async (page) => {
+    const folder = join(folderWith(), "new");
+    await editing(page, folder, async () => {
+      await expectVerdict(page, "Not finished");
+      assert.equal(await text(page, "#remarks"), "Paint a start.Paint a goal.");
+      await paint(page, "Floor", [1, 1], [1, 7]);
+      await paint(page, "Start", [1, 1]);
+      await paint(page, "Goal", [1, 3]);
+      await expectVerdict(page, "Unsolvable");
+      assert.match(await text(page, "#remarks"), /The goal is only reached lying/);
+      await paint(page, "Goal", [1, 4]);
+      await expectVerdict(page, "Par 2");
+      await paint(page, "Goal", [1, 7]);
+      await expectVerdict(page, "Par 4");
+      assert.equal(await text(page, "#routes"), "unique");
+      assert.equal(await text(page, "#route"), "R R R R");
+      assert.equal(await text(page, '.badges [data-square="1,2"]'), "×");
+
+      await page.keyboard.press("p");
+      await page.waitForSelector("#game[open] .pw-notice");
+      await type(page, "R R R R");
+      await page.waitForSelector(".pw-notice[data-mood=won]");
+      await page.keyboard.press("Escape");
+      await page.waitForSelector(".pw-notice", { hidden: true });
+      assert.equal(await focusedId(page), "board");
+
+      assert.ok(!existsSync(folder));
+      await save(page);
+      assert.match(read(folder, "01.toml"), /^piece = "block:1x1x2"\npar = 4\nmap = """\n#{12}\n#S\.{5}G#{4}\n/);
+      assert.deepEqual(checked(folder, "01.toml").faults, []);
+    });
+  },
+
+  "every tile is painted, and switches and teleports are linked": async (page) => {
+    const folder = folderWith();
+    await editing(page, join(folder, "one.toml"), async () => {
+      await page.select("#pieces", "wazir");
+      const tools = ["Start", "Soft switch", "Crumbling", "Ice", "Coin", "Toll", "Pose", "Bridge", "Teleport"];
+      for (const [col, tool] of tools.entries()) await paint(page, tool, [0, col]);
+      await expectVerdict(page, "Not finished");
+      assert.match(await text(page, "#remarks"), /The teleport “T” lacks a target/);
+      await paint(page, null, [2, 0]);
+      for (const [col, tool] of ["Goal", "Fragile", "Pit"].entries()) await paint(page, tool, [2, col + 1]);
+      await expectVerdict(page, "Par 9");
+
+      await paint(page, "Pick", [0, 1]);
+      await page.select('[aria-label="Bridge a"]', "off");
+      await expectVerdict(page, "Unsolvable");
+      await page.select('[aria-label="Bridge a"]', "on");
+      await paint(page, "Pick", [0, 5]);
+      await retype(page, "#inspector [type=number]", "7");
+      await expectVerdict(page, "Par 14");
+      await save(page);
+      assert.equal(checked(folder, "one.toml").par, 14);
+      assert.match(read(folder, "one.toml"), /^A = { switch = "soft", on = \["a"\] }$/m);
+
+      await paint(page, "Floor", [0, 7], [0, 8]);
+      await expectVerdict(page, "Not finished");
+      assert.match(await text(page, "#remarks"), /^The switch “A” works no bridge/);
+      await save(page);
+      assert.doesNotMatch(read(folder, "one.toml"), /^[aTU] =/m);
+    });
+  },
+
+  "a split gets two targets": async (page) => {
+    const folder = folderWith({ "a.toml": `piece = "block:1x1x2"\nmap = "S...#....G"` });
+    await editing(page, folder, async () => {
+      await paint(page, "Split", [0, 3]);
+      await paint(page, null, [0, 5]);
+      await paint(page, null, [0, 8]);
+      await expectVerdict(page, "Par 5");
+    });
+  },
+
+  "the keyboard paints, undoes, resizes and saves, and comments are kept": async (page) => {
+    const folder = folderWith({ "a.toml": CORRIDOR });
+    await editing(page, folder, async () => {
+      assert.equal(await focusedId(page), "board");
+      await expectVerdict(page, "Par 4");
+      await type(page, "R");
+      assert.equal(await text(page, "#cursor"), "Row 0, column 1: floor; if switched, par 6");
+      await type(page, "e Space");
+      await expectVerdict(page, "Par 6");
+      await chord(page, "Shift", "ArrowDown");
+      await expectVerdict(page, "Unsolvable");
+      await chord(page, "Control", "z");
+      await chord(page, "Control", "z");
+      await expectVerdict(page, "Par 4");
+      assert.equal(await text(page, "#saved"), "Saved");
+      await chord(page, "Control", "y");
+      await retype(page, "#cols", "6");
+      await expectVerdict(page, "Par 6");
+      await chord(page, "Control", "s");
+      await untilText(page, "#saved", /^Saved/);
+      assert.equal(read(folder, "a.toml"), CORRIDOR.replace("S...G\n.....", "S#..G#\n.....#").replace("4", "6"));
+    });
+  },
+
+  "every control is reached by Tab and has a name": async (page) => {
+    await editing(page, folderWith({ "a.toml": CORRIDOR }), async () => {
+      await paint(page, "Bridge", [1, 1]);
+      await paint(page, "Soft switch", [1, 2]);
+      await page.click("#inspector summary");
+      await verdict(page);
+      const isShown = (all) => all.filter((one) => one.checkVisibility()).length;
+      const total = await page.$$eval(
+        "button, select, summary, #board, input:not([type=radio]:not(:checked))",
+        isShown,
+      );
+      const names = new Set();
+      await page.focus("#levels");
+      for (let step = 0; step < total; step++) {
+        if (step > 0) await page.keyboard.press("Tab");
+        const { name, outline } = await page.evaluate(() => {
+          const one = document.activeElement;
+          const label = one.labels?.[0] ?? one;
+          return { name: one.ariaLabel ?? label.textContent.trim(), outline: getComputedStyle(one).outlineStyle };
+        });
+        assert.notEqual(name, "");
+        if (step > 0) assert.equal(outline, "solid", name);
+        names.add(name);
+      }
+      assert.equal(await focusedId(page), "unique");
+      for (const name of ["Board", "Heavy switch", "a: bridge", "Bridge a", "Rows"]) assert.ok(names.has(name), name);
+      assert.ok(await page.$('::-p-aria([name="Board"][role="application"])'));
+      assert.ok(await page.$('::-p-aria([name="A: soft switch"][role="button"])'));
+    });
+  },
+
+  "a finger paints on a phone, and nothing is wider than its screen": async (page) => {
+    const test = async () => {
+      await verdict(page);
+      const board = await boxOf(page, "#board > svg");
+      assert.ok(board.left >= 0 && board.right <= PHONE.width && board.bottom <= PHONE.height);
+      assert.ok((await boxOf(page, "#tools")).bottom <= PHONE.height);
+      await page.tap("[data-tool=Erase]");
+      const touch = await page.touchscreen.touchStart(...(await pointOf(page, [0, 2])));
+      await expectVerdict(page, "Par 6");
+      await touch.move(...(await pointOf(page, [1, 2])));
+      await touch.end();
+      await untilText(page, "#par", /Unsolvable/);
+      assert.deepEqual(await boxOf(page, "#board > svg"), board);
+      assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= PHONE.width);
+    };
+    await editing(page, folderWith({ "a.toml": CORRIDOR }), test, PHONE);
+  },
+
+  "levels are added, copied and switched, and unsaved work survives a reload": async (page) => {
+    const folder = folderWith({ "01.toml": CORRIDOR, "tiles.toml": "[tiles]" });
+    await editing(page, folder, async () => {
+      await page.click("#copy");
+      await page.keyboard.type("../copy\n");
+      await untilText(page, "#name-fault", /cannot be edited here/);
+      await retype(page, "#name", "copy");
+      await page.click("#create");
+      await untilText(page, "title", /^copy/);
+      await paint(page, "Erase", [0, 2]);
+      await page.click("#add");
+      await page.keyboard.press("Enter");
+      await untilText(page, "#par", /Not finished/);
+      await page.select("#levels", "tiles.toml");
+      await untilText(page, "#unopened", /nothing to paint/);
+      await page.select("#levels", "copy.toml");
+      await untilText(page, "#par", /Par 6/);
+      await page.reload();
+      await expectVerdict(page, "Par 6");
+      assert.equal(await text(page, "#levels"), "01.toml04.toml •copy.toml •tiles.toml");
+      await save(page);
+      assert.match(read(folder, "copy.toml"), /^# Mine.*par = 6.*author/s);
+      assert.equal(read(folder, "01.toml"), CORRIDOR);
+    });
+  },
+
+  "a file that changed on disk is overwritten only when asked": async (page) => {
+    const folder = folderWith({ "a.toml": CORRIDOR });
+    const theirs = CORRIDOR.replace("S...G", "S.G..");
+    const saveInto = async (text, choice) => {
+      writeFileSync(join(folder, "a.toml"), text);
+      await page.click("#save");
+      await page.waitForSelector("#conflict[open]");
+      assert.equal(await focusedId(page), "postpone");
+      assert.equal(read(folder, "a.toml"), text);
+      await page.click(choice);
+    };
+    await editing(page, folder, async () => {
+      await paint(page, "Erase", [0, 1]);
+      await saveInto(theirs, "#postpone");
+      await saveInto(theirs, "#reload");
+      await untilText(page, "#par", /Par 2/);
+      await paint(page, "Erase", [0, 1]);
+      await saveInto(CORRIDOR, "#overwrite");
+      await untilText(page, "#saved", /^Saved/);
+      assert.match(read(folder, "a.toml"), /S#G/);
+    });
+  },
+
+  "a lost server is shown, and the work is there when it runs again": async (page, { faults }) => {
+    const folder = folderWith({ "a.toml": CORRIDOR });
+    await editing(page, folder, async (first) => {
+      await verdict(page);
+      await first.stop();
+      await page.waitForSelector("#lost", { visible: true });
+      await paint(page, "Erase", [0, 2]);
+      await expectVerdict(page, "No answer");
+      await page.goto("about:blank");
+      const second = await serve(folder, "--port", new URL(first.address).port);
+      try {
+        await page.goto(second.address);
+        await expectVerdict(page, "Par 6");
+        await page.goto("about:blank");
+      } finally {
+        await second.stop();
+      }
+    });
+    const others = faults.splice(0).filter((fault) => !/Failed to load resource/.test(fault));
+    assert.deepEqual(others, []);
+  },
+
+  "a long search shows its progress, and the next stroke ends it": async (page) => {
+    const coins = `piece = "king"\nmap = "SccccccG${"\\ncccccccc".repeat(5)}"\n[tiles]\nc = { collect = true }`;
+    await editing(page, folderWith({ "a.toml": coins }), async () => {
+      await untilText(page, "#stage", /searching states: \d/);
+      await paint(page, "Erase", [1, 0], [1, 7]);
+      await expectVerdict(page, "Unsolvable");
+      assert.equal(await page.$eval("#searching", (line) => line.hidden), true);
+    });
+  },
+
+  "titles, names and symbols stay text": async (page) => {
+    const markup = "<img src=x>&'";
+    const level = `title = "${markup}"\npiece = "wazir"\ndirections = "R"
+map = [["S", "<img>", "<b>", "G"]]\n[tiles]\n"<b>" = { bridge = "off" }\n"<img>" = { switch = "soft", on = "<b>" }`;
+    await editing(page, folderWith({ [`${markup}.toml`]: level }), async () => {
+      await expectVerdict(page, "Par 3");
+      await paint(page, "Pick", [0, 1]);
+      assert.equal(await text(page, "#inspector h2"), "<img>: soft switch");
+      assert.equal(await text(page, "#levels"), `${markup}.toml`);
+      assert.match(await text(page, "#kept"), /directions = "R"/);
+      await page.click("#play");
+      await page.waitForSelector(".pw-notice");
+      await untilNotice(page, "Reach");
+      assert.equal(await text(page, "#player h1"), markup);
+      assert.equal(await count(page, "img, b"), 0);
+    });
+  },
+});
