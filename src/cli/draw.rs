@@ -66,20 +66,19 @@ impl<'a> Drawer<'a> {
         console: &Console,
     ) -> std::result::Result<(), Stop> {
         let keys = Keys::new(query)?;
+        let name = level_name(query).filter(|_| has_several);
         let mut scene = session
             .with_job(query, false, |job, planner| {
                 picture::scene(job, planner, answer)
             })
-            .map_err(blame)?;
+            .map_err(|error| blame(name.iter().fold(error, Error::at)))?;
         scene.hints = self.hints;
         scene.moves.clone_from(&self.moves);
         if self.path == "-" {
             let text = self.rendered(&[scene], &keys.budget()?)?;
             return Ok(console.print(String::from_utf8_lossy(&text).trim_end())?);
         }
-        if has_several && scene.title.is_none() {
-            scene.title = level_name(query);
-        }
+        scene.title = scene.title.or(name);
         let path = keys.output_path(self.path).map_err(blame)?;
         if has_several {
             self.scenes.push(scene);

@@ -135,26 +135,25 @@ inBrowsers("the editor", {
       await paint(page, "Soft switch", [1, 2]);
       await page.click("#inspector summary");
       await verdict(page);
-      const isShown = (all) => all.filter((one) => one.checkVisibility()).length;
-      const total = await page.$$eval(
-        "button, select, summary, #board, input:not([type=radio]:not(:checked))",
-        isShown,
-      );
-      const names = new Set();
-      await page.focus("#levels");
-      for (let step = 0; step < total; step++) {
-        if (step > 0) await page.keyboard.press("Tab");
+      // Focus that comes by a key, unlike by a click, must show.
+      await page.focus("#add");
+      await chord(page, "Shift", "Tab");
+      const names = [];
+      while (!names.includes("Must have one shortest route")) {
         const { name, outline } = await page.evaluate(() => {
-          const one = document.activeElement;
-          const label = one.labels?.[0] ?? one;
-          return { name: one.ariaLabel ?? label.textContent.trim(), outline: getComputedStyle(one).outlineStyle };
+          const focused = document.activeElement;
+          focused.dataset.visited = "";
+          const words = [...(focused.labels?.[0] ?? focused).childNodes].find((node) => node instanceof Text);
+          return { name: focused.ariaLabel ?? words?.data.trim(), outline: getComputedStyle(focused).outlineStyle };
         });
-        assert.notEqual(name, "");
-        if (step > 0) assert.equal(outline, "solid", name);
-        names.add(name);
+        assert.ok(name && !names.includes(name), `after ${names}`);
+        assert.equal(outline, "solid", name);
+        names.push(name);
+        await page.keyboard.press("Tab");
       }
-      assert.equal(await focusedId(page), "unique");
-      for (const name of ["Board", "Heavy switch", "a: bridge", "Bridge a", "Rows"]) assert.ok(names.has(name), name);
+      const controls = "button, select, summary, #board, input:not([type=radio]:not(:checked))";
+      const missed = (all) => all.filter((one) => one.checkVisibility() && !("visited" in one.dataset)).length;
+      assert.equal(await page.$$eval(controls, missed), 0);
       assert.ok(await page.$('::-p-aria([name="Board"][role="application"])'));
       assert.ok(await page.$('::-p-aria([name="A: soft switch"][role="button"])'));
     });
@@ -254,6 +253,8 @@ inBrowsers("the editor", {
     await editing(page, folderWith({ "a.toml": coins }), async () => {
       await untilText(page, "#stage", /searching states: \d/);
       await paint(page, "Erase", [1, 0], [1, 7]);
+      await untilText(page, "#par", /Unsolvable/);
+      await page.click("#tweaks");
       await expectVerdict(page, "Unsolvable");
       assert.equal(await page.$eval("#searching", (line) => line.hidden), true);
     });
@@ -262,7 +263,7 @@ inBrowsers("the editor", {
   "titles, names and symbols stay text": async (page) => {
     const markup = "<img src=x>&'";
     const level = `title = "${markup}"\npiece = "wazir"\ndirections = "R"
-map = [["S", "<img>", "<b>", "G"]]\n[tiles]\n"<b>" = { bridge = "off" }\n"<img>" = { switch = "soft", on = "<b>" }`;
+map = [["S", "<img>", "<q>", "G"]]\n[tiles]\n"<q>" = { bridge = "off" }\n"<img>" = { switch = "soft", on = "<q>" }`;
     await editing(page, folderWith({ [`${markup}.toml`]: level }), async () => {
       await expectVerdict(page, "Par 3");
       await paint(page, "Pick", [0, 1]);
@@ -273,7 +274,7 @@ map = [["S", "<img>", "<b>", "G"]]\n[tiles]\n"<b>" = { bridge = "off" }\n"<img>"
       await page.waitForSelector(".pw-notice");
       await untilNotice(page, "Reach");
       assert.equal(await text(page, "#player h1"), markup);
-      assert.equal(await count(page, "img, b"), 0);
+      assert.equal(await count(page, "img, q"), 0);
     });
   },
 });

@@ -7,7 +7,7 @@ use super::colour::TEXT;
 use super::drawing::{Drawing, Plate, Shape};
 use super::figure;
 use super::plot::FULL_SIZE;
-use super::scene::Scene;
+use super::scene::{Scene, blame};
 use super::sheet::Sheet;
 
 /// The long side of each board, in pixels.
@@ -24,8 +24,10 @@ pub fn drawing(scenes: &[Scene], budget: &Budget) -> Result<Drawing> {
     }
     let mut figures = Vec::new();
     let mut shapes = 0;
-    for scene in scenes {
-        let figure = figure::drawing(&Sheet::new(scene, budget)?, SMALL_SIZE, budget)?;
+    for (index, scene) in scenes.iter().enumerate() {
+        let figure = Sheet::new(scene, budget)
+            .and_then(|sheet| figure::drawing(&sheet, SMALL_SIZE, budget))
+            .map_err(blame(scenes, index))?;
         shapes += figure.weight(BYTES_PER_SHAPE);
         budget.hold(shapes, "the contact sheet")?;
         figures.push(figure);

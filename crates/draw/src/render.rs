@@ -3,7 +3,7 @@
 use piecewalk_core::budget::Budget;
 use piecewalk_core::error::{Result, bad_input};
 
-use super::scene::Scene;
+use super::scene::{Scene, blame};
 use super::{contact_sheet, page, raster, svg, terminal};
 
 /// A kind of picture.
@@ -31,8 +31,11 @@ pub fn render(scenes: &[Scene], picture: Picture, budget: &Budget) -> Result<Vec
     budget.report("drawing", 0, None);
     Ok(match picture {
         Picture::Text | Picture::Ansi => {
-            let text = |scene| terminal::text(scene, picture == Picture::Ansi, budget);
-            let texts: Vec<String> = scenes.iter().map(text).collect::<Result<_>>()?;
+            let mut texts = Vec::new();
+            for (index, scene) in scenes.iter().enumerate() {
+                let text = terminal::text(scene, picture == Picture::Ansi, budget);
+                texts.push(text.map_err(blame(scenes, index))?);
+            }
             texts.join("\n").into_bytes()
         }
         Picture::Svg => svg::document(&contact_sheet::drawing(scenes, budget)?)?.into_bytes(),

@@ -3,10 +3,13 @@
 use std::ops::RangeInclusive;
 
 use piecewalk_core::engine::tally::DistanceGrid;
+use piecewalk_core::error::Error;
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::goal::Goal;
 use piecewalk_core::model::route::Route;
 use piecewalk_core::rules::problem::Problem;
+
+use super::meanings::one_line;
 
 pub struct Scene {
     /// With its poses unmerged, if a die is to show its faces.
@@ -53,5 +56,14 @@ impl Scene {
             hints: true,
             moves: None,
         }
+    }
+}
+
+/// Names one of several scenes in its error.
+pub fn blame(scenes: &[Scene], index: usize) -> impl Fn(Error) -> Error {
+    move |error| match &scenes[index].title {
+        _ if scenes.len() == 1 => error,
+        Some(title) => error.at(format!("level {} ({})", index + 1, one_line(title))),
+        None => error.at(format!("level {}", index + 1)),
     }
 }

@@ -287,3 +287,39 @@ fn a_contact_sheet_has_every_level() {
     assert_eq!(sheet.matches("<g transform").count(), 3);
     assert!(sheet.contains(">three</text>"));
 }
+
+#[test]
+fn a_level_of_a_pack_that_cannot_be_drawn_is_named() {
+    let endless = Scene {
+        title: Some("Endless".into()),
+        ..on_torus(routed("wazir", "100x100", "(R)*1e18"))
+    };
+    let pack = [routed("wazir", "2x2", "R"), endless];
+    for picture in [Picture::Svg, Picture::Png, Picture::Html] {
+        let error = render(&pack, picture, &Budget::default()).unwrap_err();
+        assert!(
+            error.to_string().starts_with("level 2 (Endless): "),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn a_symbol_of_several_characters_is_drawn_whole_up_to_a_limit() {
+    let level = r#"
+map = [["S", "t1", "drawbridge", "G"]]
+[tiles]
+drawbridge = { bridge = "off" }
+t1 = { switch = "soft", on = ["drawbridge"] }
+"#;
+    let scene = Scene {
+        overlay: Overlay::None,
+        ..solved("wazir", level)
+    };
+    let svg = canvas::scene(&scene, &Budget::default()).unwrap();
+    assert!(
+        svg.contains(">t1</text>") && svg.contains(">drawbrid...</text>"),
+        "{svg}"
+    );
+    assert!(text(&scene, Picture::Text).contains("t1"));
+}

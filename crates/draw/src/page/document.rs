@@ -6,7 +6,7 @@ use piecewalk_core::error::Result;
 use super::level::{self, inert_json};
 use super::script::{MODULES, STYLE, linked};
 use crate::plot::FULL_SIZE;
-use crate::scene::Scene;
+use crate::scene::{Scene, blame};
 use crate::sheet::Sheet;
 use crate::{figure, svg};
 
@@ -23,7 +23,7 @@ pub fn html(scenes: &[Scene], budget: &Budget) -> Result<String> {
         style = [STYLE, include_str!("page.css")].concat(),
     );
     for (index, scene) in scenes.iter().enumerate() {
-        let json = match level::level_json(scene, budget)? {
+        let json = match level::level_json(scene, budget).map_err(blame(scenes, index))? {
             Some(json) => json,
             None if scenes.len() == 1 => {
                 let picture = still(scene, budget)?;
@@ -34,7 +34,7 @@ pub fn html(scenes: &[Scene], budget: &Budget) -> Result<String> {
             None => inert_json(&serde_json::json!({
                 "id": "still",
                 "title": level::title(scene),
-                "still": still(scene, budget)?,
+                "still": still(scene, budget).map_err(blame(scenes, index))?,
             }))?,
         };
         page += match index {
