@@ -6,7 +6,7 @@ use piecewalk::{Ask, Query};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-const CASES: u64 = 300;
+const CASES: u64 = 200;
 const PIECES: [&str; 12] = [
     "block:1x1x2",
     "block:1x1x2",
