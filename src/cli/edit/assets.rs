@@ -16,16 +16,21 @@ const MODULES: [&str; 10] = [
     include_str!("page/main.js"),
 ];
 
+const STYLES: [&str; 5] = [
+    page::STYLE,
+    include_str!("page/frame.css"),
+    include_str!("page/panels.css"),
+    include_str!("page/board.css"),
+    include_str!("page/phone.css"),
+];
+
 /// A file's media type and its text.
 pub fn file(name: &str) -> Option<(&'static str, String)> {
     let player = page::MODULES.into_iter().map(|(_, source)| source);
     Some(match name {
         "" => ("text/html", include_str!("page/index.html").into()),
         "editor.js" => ("text/javascript", page::linked(player.chain(MODULES))),
-        "editor.css" => (
-            "text/css",
-            [page::STYLE, include_str!("page/editor.css")].concat(),
-        ),
+        "editor.css" => ("text/css", STYLES.concat()),
         _ => return None,
     })
 }
