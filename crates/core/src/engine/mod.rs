@@ -6,6 +6,7 @@ pub mod explorer;
 pub mod field;
 pub mod flood;
 pub mod long_rides;
+pub mod mixture;
 pub mod outcome;
 mod packing;
 pub mod proof;

@@ -5,6 +5,7 @@ mod counting;
 mod field;
 mod flood;
 mod long_rides;
+mod mixture;
 mod proofs;
 mod quadtree;
 mod rectangle;
@@ -20,6 +21,7 @@ pub const FAMILIES: &[Family] = &[
     proofs::FAMILY,
     riders::FAMILY,
     long_rides::FAMILY,
+    mixture::FAMILY,
     field::FAMILY,
     rectangle::FAMILY,
     flood::FAMILY,
