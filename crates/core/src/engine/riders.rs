@@ -87,6 +87,10 @@ impl Room {
         self.up + self.down
     }
 
+    fn is_beside_corner(self) -> bool {
+        self.up.min(self.down) + self.sides[0].min(self.sides[1]) == 1
+    }
+
     /// The arguments of a closed form.
     #[inline]
     fn with_moves(self, moves: u128) -> [i128; 5] {
@@ -186,6 +190,12 @@ pub fn reach(lines: Lines, area: Rect, start: Square, span: Span) -> Option<Reac
         // With three squares to a line, any move can be made in two.
         Span::Length(_) if lines != Lines::Diagonal && area.rows().min(area.cols()) >= 3 => {
             within(2)
+        }
+        // With four to a side, every diagonal has three squares but those that cut off a corner,
+        // and a bishop can step off those and back. That takes too long only for two moves.
+        Span::Length(moves) if area.rows().min(area.cols()) >= 4 => {
+            let misses_one = moves == 2 && Room::new(area, start).is_beside_corner();
+            within(moves).map(|squares| squares - u8::from(misses_one))
         }
         Span::Length(_) => return None,
     };

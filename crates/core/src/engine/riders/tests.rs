@@ -52,7 +52,10 @@ fn reach_matches_the_reference() {
                 Some(within.filter(|&&it| it == moves).count())
             );
         }
-        for span in (0..4).map(Span::Length).filter(|_| area.area() <= 16) {
+        for span in (0..6)
+            .map(Span::Length)
+            .filter(|_| area.area() <= 16 || lines == Lines::Diagonal)
+        {
             let walked = reference::reach(&problem, span, Unit::Squares, &budget).unwrap();
             assert!(count(span).is_none_or(|count| count as u64 == walked));
         }
