@@ -43,6 +43,10 @@ fn each_method_agrees_with_the_reference_where_it_is_chosen() {
         ("window", "piece=king;goal=1,2;length=40"),
         ("window", "piece=queen;board=18x18;length=3"),
         (
+            "window",
+            "piece=block:1x1x2;goal=34,33;shortest=true;modulus=1e9+7",
+        ),
+        (
             "graph",
             "piece=betza:RD;directions=1,0 0,1 2,0 0,2;goal=9,9",
         ),

@@ -9,5 +9,6 @@ pub mod lattice;
 pub mod recurrence;
 pub mod region;
 pub mod ring;
+pub mod short_ring;
 pub mod simd;
 pub mod square;

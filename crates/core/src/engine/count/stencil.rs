@@ -59,9 +59,9 @@ impl<V: Clone + Zero> Line<V> {
         let (before, rest) = self.cells.split_at_mut((first - places.start) as usize);
         let (copied, after) = rest.split_at_mut(counts.len());
         // Longer copies go by `rep movsb`, which on some processors is many times slower.
-        const CELLS_AT_ONCE: usize = 128;
-        let parts = copied.chunks_mut(CELLS_AT_ONCE);
-        for (part, source) in parts.zip(counts.chunks(CELLS_AT_ONCE)) {
+        const BYTES_AT_ONCE: usize = 1024;
+        let at_once = BYTES_AT_ONCE / size_of::<V>();
+        for (part, source) in copied.chunks_mut(at_once).zip(counts.chunks(at_once)) {
             part.clone_from_slice(source);
         }
         [before, after]

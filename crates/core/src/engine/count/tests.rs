@@ -158,6 +158,8 @@ proptest! {
         agrees!(counts, modulus, |ring| graph.by_length(ring, &lengths, budget).unwrap());
         if let Some(spread) = WindowCount::new(&pruner, most) {
             agrees!(counts, modulus, |ring| spread.by_length(ring, &lengths, budget).unwrap());
+            let narrow = spread.narrowed(budget).unwrap();
+            agrees!(counts, modulus, |ring| narrow.by_length(ring, &lengths, budget).unwrap());
         }
         if let Some(rays) = Rays::new(&pruner, most) {
             agrees!(counts, modulus, |ring| rays.by_length(ring, &lengths, budget).unwrap());
@@ -193,6 +195,20 @@ proptest! {
         let counts = [expected(&case.problem, goal, Routes::Length(length))];
         let graph = Transfer::new(&Pruner::new(&case.problem, goal), length, budget).unwrap();
         agrees!(counts, modulus, |ring| graph.by_length(ring, &[length], budget).unwrap());
+    }
+
+    #[test]
+    fn thin_bands_agree(case in cases(&[LEAPERS], 28), spare in 0..3_u128, modulus in moduli()) {
+        let (budget, problem) = (&Budget::default(), &case.problem);
+        if let Some(solution) = engine::reference::solve(problem, case.goal, budget).unwrap() {
+            let length = solution.moves + spare;
+            let pruner = Pruner::new(problem, Some(case.goal));
+            let counts = [expected(problem, Some(case.goal), Routes::Length(length))];
+            if let Some(window) = WindowCount::new(&pruner, length) {
+                let band = window.narrowed(budget).unwrap();
+                agrees!(counts, modulus, |ring| band.by_length(ring, &[length], budget).unwrap());
+            }
+        }
     }
 
     #[test]

@@ -205,6 +205,7 @@ impl<'a> Wavefront<'a> {
             course,
             stencil: &stencil,
             recent,
+            newest: 0,
             level: 0,
         };
         for pose in self.problem.seed_poses() {
@@ -243,12 +244,17 @@ struct Sweep<'a, R: Ring> {
     stencil: &'a Stencil,
     /// The lines of the last few levels, in a ring.
     recent: Vec<Vec<Line<R::Value>>>,
+    /// The place of this level's lines in the ring.
+    newest: usize,
     level: i128,
 }
 
 impl<R: Ring> Sweep<'_, R> {
     fn slot(&self, age: usize) -> usize {
-        (self.level - age as i128).rem_euclid(self.recent.len() as i128) as usize
+        match self.newest.checked_sub(age) {
+            Some(slot) => slot,
+            None => self.newest + self.recent.len() - age,
+        }
     }
 
     fn lines(&self, age: usize) -> &[Line<R::Value>] {
@@ -293,6 +299,7 @@ impl<R: Ring> Sweep<'_, R> {
         );
         budget.spend((course.level_work as u64).saturating_mul(weight.addition()))?;
         self.level += 1;
+        self.newest = self.slot(course.depth);
         let (places, slot) = (fenced(&course.fences, self.level, WHOLE_LINE), self.slot(0));
         budget.hold(
             (places.end - places.start) as u128 * self.stencil.nodes as u128 * held * 8,

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use num_integer::Integer;
+
 use super::effort::{self, Weight};
 use super::frame::{Fence, Frame, WHOLE_LINE, fenced};
+use super::pace::{Pace, STEEPEST};
 use super::pruner::{Pruner, steps};
 use super::stencil::{Line, Link, Stencil, VECTOR_GAIN, Wiring};
 use crate::budget::Budget;
@@ -11,12 +14,16 @@ use crate::error::Result;
 use crate::math::ring::Ring;
 use crate::math::square::{Rect, Square};
 
+/// The work spent on finding the fastest cycles of poses.
+const CYCLES_EFFORT: u64 = 50_000_000;
+
 pub struct WindowCount<'a> {
     pruner: &'a Pruner<'a>,
     /// The most moves.
     most: u128,
     wiring: Wiring,
     frame: Frame,
+    paces: Vec<Pace>,
 }
 
 impl<'a> WindowCount<'a> {
@@ -33,20 +40,44 @@ impl<'a> WindowCount<'a> {
             most,
             wiring,
             frame: Frame::new(problem.start().square(), axes, &steps(problem.table())),
+            paces: Vec::from_iter(pruner.limits.iter().copied().map(Pace::of_one_move)),
         })
+    }
+
+    /// The same counts with less work, where the moves barely suffice to reach a goal. The routes
+    /// then keep to a thin band behind the fastest front, and the lines are laid along it.
+    pub fn narrowed(mut self, budget: &Budget) -> Result<Self> {
+        if self.pruner.goal.is_none() {
+            return Ok(self);
+        }
+        let problem = self.pruner.problem;
+        let of_cycles = || Pace::of_cycles(problem.table(), budget);
+        let of_cycles = budget.attempt(CYCLES_EFFORT, of_cycles)?;
+        self.paces.extend(of_cycles.unwrap_or_default());
+        let steps = steps(problem.table());
+        let directions = self.paces.iter().map(|pace| pace.direction);
+        for across in Vec::from_iter(directions.filter(|direction| direction.size() <= STEEPEST)) {
+            let bezout = across.row.extended_gcd(&across.col);
+            let along = Square::new(-bezout.y, bezout.x);
+            let work = self.move_work();
+            let frame = Frame::new(problem.start().square(), [across, along], &steps);
+            let former = std::mem::replace(&mut self.frame, frame);
+            if self.move_work() >= work {
+                self.frame = former;
+            }
+        }
+        Ok(self)
     }
 
     /// Where a route can be after `done` moves: its levels, and fences for their lines.
     fn reach(&self, done: u128) -> (Range<i128>, Vec<Fence>) {
         let (problem, frame) = (self.pruner.problem, &self.frame);
         let mut fences: Vec<Fence> = frame.fences(problem.board().area()).collect();
-        for &(direction, speed) in &self.pruner.limits {
-            fences.push(frame.fence(direction, speed * done as i128));
+        for pace in &self.paces {
+            fences.push(frame.fence(pace.direction, pace.furthest(done)));
             if let Some(way) = self.pruner.goal.map(|goal| goal - problem.start().square()) {
-                fences.push(frame.fence(
-                    -direction,
-                    speed * (self.most - done) as i128 - direction.dot(way),
-                ));
+                let behind = pace.furthest(self.most - done) - pace.direction.dot(way);
+                fences.push(frame.fence(-pace.direction, behind));
             }
         }
         let across: Vec<Fence> = fences

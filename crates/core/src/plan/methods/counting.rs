@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use crate::budget::{Budget, work};
 use crate::engine::count::binomial::Binomial;
 use crate::engine::count::effort::{MAX_DIGITS, is_feasible, rounded};
 use crate::engine::count::generating::Generating;
@@ -13,10 +14,12 @@ use crate::engine::count::transfer::{Transfer, uniform_axes};
 use crate::engine::count::wavefront::Wavefront;
 use crate::engine::count::window::WindowCount;
 use crate::engine::count::{region, slack};
+use crate::engine::proof::bounds;
 use crate::error::{Error, Result};
 use crate::in_ring;
 use crate::math::cone::Cone;
 use crate::math::ring::Ring;
+use crate::math::short_ring::ShortModular;
 use crate::math::square::{Rect, Square};
 use crate::model::goal::Goal;
 use crate::plan::planner::{Engine, Family, Method, Planner, Stage, at_once};
@@ -29,6 +32,10 @@ const FEW_STATES: u128 = 256;
 /// The work spent on finding that walls leave only a few states of a large window.
 const GRAPH_EFFORT: u64 = 100_000_000;
 const BYTES_PER_WINDOW_STATE: u128 = 32;
+/// Less work than this is not worth the search for a narrower window.
+const WORTH_NARROWING: u128 = 5_000_000;
+/// How many times the work of a window is greater without a modulus.
+const EXACT_FACTOR: u128 = 30;
 const ONE_WAY: &str = "the moves that matter are one-way, so one sweep counts every route";
 
 pub const FAMILY: Family = Family {
@@ -97,7 +104,7 @@ pub const FAMILY: Family = Family {
             supports: Features::PLAIN,
             engines: &[Engine::Auto],
             stage: Stage::Search,
-            estimate: |_, asked| Some(Window::of(&pruner(asked), asked)?.work().max(1)),
+            estimate: window_work,
             run: by_window,
         },
     ],
@@ -200,24 +207,26 @@ fn sweep_work(_: &Planner, asked: &AllRoutes) -> Option<u128> {
 }
 
 fn by_sweep(planner: &mut Planner, asked: &AllRoutes) -> Result<Option<Vec<BigUint>>> {
+    match asked.modulus.and_then(ShortModular::new) {
+        Some(ring) => sweep_in(&ring, asked, planner.budget),
+        None => in_ring!(asked.modulus, |ring| sweep_in(ring, asked, planner.budget)),
+    }
+}
+
+fn sweep_in(ring: &impl Ring, asked: &AllRoutes, budget: &Budget) -> Result<Option<Vec<BigUint>>> {
     let Some(Ahead { cone, goals, whole }) = Ahead::of(asked) else {
         return Ok(None);
     };
     let problem = &asked.problem;
-    let moves = cone
-        .forward()
-        .dot(goals[0] - problem.start().square())
-        .unsigned_abs();
-    in_ring!(asked.modulus, |ring| {
-        let Some(sweep) = Wavefront::new(ring, problem, &goals, cone, whole) else {
-            return Ok(None);
-        };
-        let counts = sweep
-            .routes(ring, planner.budget)
-            .map(|counts| Some(ring.counts(counts)));
-        let is_hopeless = !is_feasible(sweep.work(), planner.budget) && asked.modulus.is_none();
-        counts.map_err(|error| with_size(error, is_hopeless, problem, moves))
-    })
+    let Some(sweep) = Wavefront::new(ring, problem, &goals, cone, whole) else {
+        return Ok(None);
+    };
+    let way = goals[0] - problem.start().square();
+    let moves = cone.forward().dot(way).unsigned_abs();
+    let counts = sweep.routes(ring, budget);
+    let is_hopeless = !is_feasible(sweep.work(), budget) && asked.modulus.is_none();
+    let counts = counts.map_err(|error| with_size(error, is_hopeless, problem, moves))?;
+    Ok(Some(ring.counts(counts)))
 }
 
 /// Adds the size of an exact count to the refusal of hopeless work.
@@ -266,6 +275,18 @@ impl<'a> Window<'a> {
         }
         let leaps = WindowCount::new(pruner, longest).map(Self::Leaps);
         leaps.or_else(|| Rays::new(pruner, longest).map(Self::Rides))
+    }
+
+    /// The same, narrowed where that may pay.
+    fn narrow(pruner: &'a Pruner<'a>, asked: &Walks, budget: &Budget) -> Result<Option<Self>> {
+        Ok(match Self::of(pruner, asked) {
+            Some(Self::Leaps(window))
+                if window.states() > FEW_STATES && window.work() > WORTH_NARROWING =>
+            {
+                Some(Self::Leaps(window.narrowed(budget)?))
+            }
+            window => window,
+        })
     }
 
     fn states(&self) -> u128 {
@@ -327,9 +348,16 @@ fn by_small_graph(planner: &mut Planner, asked: &Walks) -> Result<Option<Vec<Big
     counts.map_err(|error| with_size(error, is_hopeless, &asked.problem, asked.longest()))
 }
 
+fn window_work(planner: &Planner, asked: &Walks) -> Option<u128> {
+    // If the time is up, the next method reports it.
+    let pruner = pruner(asked);
+    let window = Window::narrow(&pruner, asked, planner.budget).ok()??;
+    Some(window.work().max(1))
+}
+
 fn by_window(planner: &mut Planner, asked: &Walks) -> Result<Option<Vec<BigUint>>> {
     let (budget, pruner) = (planner.budget, pruner(asked));
-    let Some(window) = Window::of(&pruner, asked) else {
+    let Some(window) = Window::narrow(&pruner, asked, budget)? else {
         return Ok(None);
     };
     let counts = in_ring!(asked.modulus, |ring| {
@@ -362,15 +390,33 @@ fn shortest_by_length(planner: &mut Planner, asked: &BestRoutes) -> Result<Optio
             .and_then(|goal| slack::one_way(&problem, goal, least))
             .is_some()
     };
-    if !suits_rides && !is_tight() {
-        return Ok(None);
-    }
+    let is_planned = suits_rides || is_tight();
     let walks = Walks {
         problem,
         goal,
         lengths: vec![least],
         modulus,
     };
-    let found = planner.unforced().answer(&walks)?;
-    Ok(planner.handed_on(found).pop())
+    if is_planned {
+        let found = planner.unforced().answer(&walks)?;
+        return Ok(planner.handed_on(found).pop());
+    }
+    if !beats_search(planner, &walks) {
+        return Ok(None);
+    }
+    Ok(by_window(planner, &walks)?.and_then(|mut counts| counts.pop()))
+}
+
+/// Whether a leaper's window is so thin that it counts the shortest routes sooner than a search.
+fn beats_search(planner: &Planner, asked: &Walks) -> bool {
+    let problem = &asked.problem;
+    let Some(goal) = asked.goal.square().filter(|_| !problem.table().has_rides()) else {
+        return false;
+    };
+    let squares = bounds::window_between(problem, goal, asked.longest()).area();
+    let per_square = problem.table().moves.len() as u128 * u128::from(work::MOVE);
+    let search = squares.saturating_mul(per_square);
+    let factor = asked.modulus.map_or(EXACT_FACTOR, |_| 1);
+    search > WORTH_NARROWING
+        && window_work(planner, asked).is_some_and(|work| work < search / factor)
 }
