@@ -7,6 +7,7 @@
 
 mod grammar;
 mod leaf;
+mod outlook;
 mod terrain;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ mod visited;
 use num_bigint::BigUint;
 
 pub use self::leaf::LeafSize;
+pub use self::outlook::is_hopeless;
 use self::terrain::Terrain;
 use self::trace::Tracer;
 use self::tree::{Id, Tree};
@@ -44,6 +46,15 @@ impl Cache {
         while self.0.len() > 16 || self.0.iter().map(Tree::bytes).sum::<u128>() > bytes {
             self.0.remove(0);
         }
+    }
+
+    /// The same between the searches of one query, such as a table. The tree in use may be larger
+    /// then, since losing it would make every search a cold one.
+    pub fn trim_others(&mut self, memory: u64) {
+        let fits = |tree: &mut Tree| tree.bytes() <= u128::from(memory / 4);
+        let newest = self.0.pop_if(fits);
+        self.trim(memory);
+        self.0.extend(newest);
     }
 
     fn tree(&mut self, rules: MoveTable, leaf_size: LeafSize, accumulates: bool) -> &mut Tree {

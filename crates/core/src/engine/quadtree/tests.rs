@@ -4,7 +4,8 @@ use super::*;
 use crate::engine::flood::Flood;
 use crate::engine::tally::Tally;
 use crate::engine::{Span, reference, verify};
-use crate::testing::{Case, LEAPERS, RIDERS, case, cases, config, open};
+use crate::testing::dice::Dice;
+use crate::testing::{Case, LEAPERS, RIDERS, case, cases, catalogue, config, open};
 
 fn solved(case: &Case, horizon: u128) -> Option<u128> {
     let (mut cache, budget) = (Cache::default(), Budget::default());
@@ -120,4 +121,29 @@ fn routes_on_the_largest_board_are_short_and_legal() {
             assert!(route.to_string().len() < 300, "{name}: {route}");
         }
     }
+}
+
+#[test]
+fn only_a_search_that_would_outgrow_the_memory_is_hopeless() {
+    let dice = &mut Dice::new(1);
+    let mut symbol = |is_clear| {
+        if is_clear || !dice.one_in(7) {
+            '.'
+        } else {
+            '#'
+        }
+    };
+    let rough =
+        Vec::from_iter((0..40).map(|row| String::from_iter((0..40).map(|_| symbol(row == 0)))));
+    let rough = Vec::from_iter(rough.iter().map(String::as_str));
+    let judged = |rows: &[&str], moves| {
+        let plane = open("wazir", "plane", Square::default());
+        let map = Some(std::sync::Arc::new(catalogue::map(rows)));
+        let problem = plane.with_board(plane.board().clone().with_map(map));
+        let leaf_size = LeafSize::of(&problem).unwrap();
+        is_hopeless(&problem, leaf_size, moves, 8_000_000, &Budget::default()).unwrap()
+    };
+    assert!(judged(&rough, 1 << 40));
+    assert!(!judged(&rough, 10_000));
+    assert!(!judged(&["..", ".#"], 1 << 40));
 }

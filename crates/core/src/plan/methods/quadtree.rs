@@ -21,6 +21,9 @@ const REPEATS: &str = "the board is large, and a front that repeats itself is ad
 const RELAXED_ROUNDS: usize = 10;
 /// Leaving out no more blocked squares than this saves nothing.
 const FEW_BLOCKED: usize = 4;
+/// A search of a periodic map that takes more work than this is put on trial before it goes on.
+const WORK_BEFORE_TRIAL: u64 = 300_000_000;
+const TRIAL_EFFORT: u64 = 1_600_000_000;
 /// About 10^27 moves.
 const LAST_HORIZON: u128 = 1 << 90;
 
@@ -65,12 +68,14 @@ impl Kept for quadtree::Cache {
     }
 }
 
-/// Runs the quadtree, and adds the likely cause to a limit that it meets.
+/// Runs the quadtree, and adds the likely cause to a limit that it meets. The search is expected to
+/// need `moves` or more.
 fn with_quadtree<T>(
     planner: &mut Planner,
     problem: &Problem,
     accumulates: bool,
-    search: impl FnOnce(&mut Quadtree) -> Result<T>,
+    moves: u128,
+    search: impl Fn(&mut Quadtree) -> Result<T>,
 ) -> Result<T> {
     let Some(leaf_size) = LeafSize::of(problem) else {
         refuse!(
@@ -78,9 +83,24 @@ fn with_quadtree<T>(
             "the quadtree was given a ride that is too long; please report this query"
         )
     };
+    let budget = planner.budget;
     let trees = planner.cache.store::<quadtree::Cache>();
-    trees.trim(planner.budget.memory());
-    let mut quadtree = Quadtree::new(problem, leaf_size, accumulates, trees, planner.budget);
+    trees.trim_others(budget.memory());
+    let mut quadtree = Quadtree::new(problem, leaf_size, accumulates, trees, budget);
+    if planner.engine == Engine::Auto && problem.board().periodic_map().is_some() {
+        // The cache keeps what an interrupted search has found.
+        if let Some(found) = budget.attempt(WORK_BEFORE_TRIAL, || search(&mut quadtree))? {
+            return Ok(found);
+        }
+        if quadtree::is_hopeless(problem, leaf_size, moves, TRIAL_EFFORT, budget)? {
+            refuse!(
+                Memory,
+                "this map is so rough that the front shows no sign of repeating itself, and at \
+                 its present rate the quadtree's cache will pass `max_memory`; ask a smaller \
+                 question, or give `engine` quadtree to search on, which may take minutes"
+            );
+        }
+    }
     search(&mut quadtree).map_err(|error| match problem.board().is_open() {
         true => error,
         false => error.and("these obstacles keep the front from repeating itself"),
@@ -127,13 +147,14 @@ fn solve_exactly(
     let longest = proof::longest_route(problem, goal).unwrap_or(u128::MAX);
     // On an endless board the search ends only at the goal, so a long one is interrupted to look
     // for a proof.
+    let fewest = bounds::fewest_possible(problem, goal);
     let likely = match problem.board().area().is_finite() {
         true => longest,
-        false => longest.min(8 * bounds::fewest_possible(problem, goal) + 1000),
+        false => longest.min(8 * fewest + 1000),
     };
     for horizon in [likely, longest.min(LAST_HORIZON)] {
         let search = |quadtree: &mut Quadtree| quadtree.solve(goal, horizon, keeps_route);
-        match with_quadtree(planner, problem, true, search)? {
+        match with_quadtree(planner, problem, true, fewest, search)? {
             Verdict::Found(solution) => return Ok(Ok(solution)),
             Verdict::BeyondHorizon if horizon < longest => {}
             _ => return Ok(Err(NoRoute::Exhausted)),
@@ -174,14 +195,23 @@ fn count(planner: &mut Planner, asked: &Reach) -> Result<BigUint> {
     // Moves after which no route can end might spread for ever.
     let problem = &problem.with_table(problem.table().without_dead_ends());
     let accumulates = !matches!(span, Span::Length(_));
-    let count = with_quadtree(planner, problem, accumulates, |quadtree| match *span {
-        Span::Ever => quadtree.count_ever(LAST_HORIZON, *unit),
-        Span::Distance(moves @ 1..) => {
-            let within = quadtree.count_after(moves, *unit)?;
-            Ok(Some(within - quadtree.count_after(moves - 1, *unit)?))
-        }
-        _ => quadtree.count_after(span.horizon(), *unit).map(Some),
-    })?;
+    let window = asked.window();
+    let crossing = window.rows().max(window.cols()) / problem.table().clamped(window).radius();
+    let moves = span.horizon().min(crossing.unsigned_abs());
+    let count = with_quadtree(
+        planner,
+        problem,
+        accumulates,
+        moves,
+        |quadtree| match *span {
+            Span::Ever => quadtree.count_ever(LAST_HORIZON, *unit),
+            Span::Distance(moves @ 1..) => {
+                let within = quadtree.count_after(moves, *unit)?;
+                Ok(Some(within - quadtree.count_after(moves - 1, *unit)?))
+            }
+            _ => quadtree.count_after(span.horizon(), *unit).map(Some),
+        },
+    )?;
     match count {
         Some(count) => Ok(count),
         None => refuse!(
