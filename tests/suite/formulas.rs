@@ -156,6 +156,13 @@ fn a_rare_residue_is_not_missed() {
 }
 
 #[test]
+fn a_blocked_square_counts_only_on_a_colour_that_the_piece_touches() {
+    let words = "reach --piece steps:1,3 3,1 --blocked n,2n+1 --within n";
+    let by = |engine: &str| terms(&format!("{words} --engine {engine}"), "1..24");
+    assert_eq!(by("auto"), by("reference"));
+}
+
+#[test]
 fn walks_on_a_finite_board_are_proved() {
     let fibonacci = crate::typed::json(&query(
         Ask::Formula,

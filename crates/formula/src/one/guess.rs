@@ -40,7 +40,8 @@ pub fn recurrence(terms: &[BigInt], origin: i128, budget: &Budget) -> Result<Opt
     Ok(None)
 }
 
-fn with_constants(terms: &[BigInt], budget: &Budget) -> Result<Option<Recurrence>> {
+/// The shortest one whose coefficients are constant, if the terms are thrice as many as its order.
+pub fn with_constants(terms: &[BigInt], budget: &Budget) -> Result<Option<Recurrence>> {
     // An unlucky prime makes the order look lower than it is.
     for field in fields().take(2) {
         let order = recurrence::shortest_in(&field, terms, budget)?.len();

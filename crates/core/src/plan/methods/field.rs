@@ -243,7 +243,9 @@ fn recall_reach(planner: &mut Planner, asked: &Reach) -> Result<Option<BigUint>>
         return Ok(None);
     };
     let site = Site::new(&asked.problem, Heading::Forward, whole);
-    let growth = planner.cache.store::<Shelf>().growth(&site, asked.unit);
+    let shelf = planner.cache.store::<Shelf>();
+    shelf.earned(&site, planner.budget)?;
+    let growth = shelf.growth(&site, asked.unit);
     growth.map(|growth| count(growth, asked.span)).transpose()
 }
 

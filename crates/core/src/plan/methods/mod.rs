@@ -1,6 +1,7 @@
 //! The methods, in one family for each engine. Among equal estimates the earlier one goes first.
 
 mod cheapest_first;
+mod colours;
 mod counting;
 mod field;
 mod flood;
@@ -19,6 +20,7 @@ use super::planner::Family;
 
 pub const FAMILIES: &[Family] = &[
     proofs::FAMILY,
+    colours::FAMILY,
     riders::FAMILY,
     long_rides::FAMILY,
     mixture::FAMILY,

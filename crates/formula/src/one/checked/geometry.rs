@@ -12,6 +12,7 @@ use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::move_table::{MoveRule, MoveTable};
 
 use crate::one::family::Family;
+use crate::template::Asked;
 
 /// Keeps a plane's product with any way under 2^105.
 const MAX_NORMAL: i128 = 1 << 40;
@@ -95,12 +96,32 @@ impl Geometry {
         let mut periods = vec![repeat, self.longest_cycle, self.parallel_period()];
         periods.push(pose_period(family.problem.table(), budget)?);
         if family.moves_slope() != 0 {
-            periods.push(joint_period(self.corners.iter().map(|corner| corner[2])));
+            periods.push(self.time_period(family));
         }
         if family.goal != Goal::Anywhere || !family.is_fixed() {
             periods.push(self.lattice_period(family.moves.is_some()));
         }
         Ok(periods.into_iter().fold(1, i128::max))
+    }
+
+    /// The run that shows every way in which the fastest cycles can fall into step.
+    fn time_period(&self, family: &Family) -> i128 {
+        let of_all = joint_period(self.corners.iter().map(|corner| corner[2]));
+        let is_growth = matches!(
+            family.asked,
+            Asked::ReachWithin(..) | Asked::ReachAtDistance(..)
+        );
+        if !(is_growth && family.is_fixed() && self.is_connected) {
+            return of_all;
+        }
+        // A growth is a sum over the sides of the polygon, each with the period of its two corners.
+        // A sum of periodic terms is fixed by a run as long as the sum of the periods.
+        let of_side = |&(a, b): &(Vector, Vector)| joint_period([a[2], b[2]]);
+        let of_sides: BTreeSet<i128> = self.sides.iter().map(of_side).collect();
+        match of_sides.is_empty() {
+            true => of_all,
+            false => of_all.min(of_sides.into_iter().sum()),
+        }
     }
 
     /// Cycles along one line agree only after a common multiple of their lengths.

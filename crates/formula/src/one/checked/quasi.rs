@@ -1,13 +1,17 @@
 //! Computes terms until a quasi-polynomial fits them and passes its check, or says why none does.
 
+use num_bigint::BigInt;
+use piecewalk_core::budget::{Budget, work};
 use piecewalk_core::error::{Error, Result, over_limit};
+use piecewalk_core::math::recurrence::next_term;
 
 use super::check::{Check, Claim, Verdict};
 use super::events::{Events, NEAR};
 use crate::one::family::Family;
 use crate::one::formula::{Evidence, Formula, Law};
+use crate::one::guess;
 use crate::one::quasi::{MAX_DEGREE, QuasiPolynomial};
-use crate::one::terms::{MAX_TERMS, Term, Terms, Value};
+use crate::one::terms::{MAX_TERMS, Terms, Value};
 
 /// The fewest terms that a fit is made from.
 const MIN_TAIL: i128 = 32;
@@ -57,7 +61,7 @@ pub fn find(family: &Family, events: &Events, terms: &mut Terms) -> Result<Optio
         let from = settled + tail;
         tail *= 2;
         let values = terms.values_from(from)?;
-        let Some(quasi) = QuasiPolynomial::fit(&values, terms.n(from), terms.budget)? else {
+        let Some(quasi) = fitted(values, terms.n(from), terms.budget)? else {
             continue;
         };
         let law = Law::Quasi(quasi.clone());
@@ -87,9 +91,50 @@ pub fn find(family: &Family, events: &Events, terms: &mut Terms) -> Result<Optio
     })
 }
 
+/// A quasi-polynomial that gives the values, which begin at `origin`.
+///
+/// Cycles of 9, 10 and 11 moves make a period of 990, which takes thousands of terms to see. But
+/// the recurrence of those terms has an order of only about 30, so far fewer fix it, and it can
+/// supply the rest. They serve only this guess, which the check then holds to the engines.
+fn fitted(
+    mut values: Vec<Value>,
+    origin: i128,
+    budget: &Budget,
+) -> Result<Option<QuasiPolynomial>> {
+    if let Some(quasi) = QuasiPolynomial::fit(&values, origin, budget)? {
+        return Ok(Some(quasi));
+    }
+    let Some(mut numbers) = values.iter().cloned().collect::<Option<Vec<BigInt>>>() else {
+        return Ok(None);
+    };
+    let recurrence = guess::with_constants(&numbers, budget)?;
+    let Some(weights) = recurrence.and_then(|recurrence| recurrence.constants()) else {
+        return Ok(None);
+    };
+    while !is_exponential(&values, bits) {
+        if values.len() >= MAX_TERMS {
+            over_limit!(
+                "the terms from n = {origin} obey a linear recurrence of order {}, but its period \
+                 is too long to list",
+                weights.len()
+            );
+        }
+        for _ in values.len()..MAX_TERMS.min(2 * values.len()) {
+            budget.spend(work::GEOMETRY * weights.len() as u64)?;
+            let next = next_term(&weights, &numbers);
+            values.push(Some(next.clone()));
+            numbers.push(next);
+        }
+        if let Some(quasi) = QuasiPolynomial::fit(&values, origin, budget)? {
+            return Ok(Some(quasi));
+        }
+    }
+    Ok(None)
+}
+
 /// Doubles the terms up to `count`, unless they grow faster than any polynomial here.
 fn grow_to(terms: &mut Terms, count: usize) -> Result<bool> {
-    while !is_exponential(terms.known()) {
+    while !is_exponential(terms.known(), |term| term.as_ref().map_or(0, bits)) {
         if terms.len() >= count {
             return Ok(true);
         }
@@ -108,11 +153,39 @@ fn grow_to(terms: &mut Terms, count: usize) -> Result<bool> {
 }
 
 /// Doubling `n` adds about as many bits to a polynomial as its degree.
-fn is_exponential(terms: &[Term]) -> bool {
-    let bits = |terms: &[Term]| {
-        let values = terms.iter().flatten().flatten();
-        values.map(|value| value.bits()).max().unwrap_or(0)
-    };
-    let half_way = bits(&terms[..terms.len() / 2]);
-    half_way > 0 && bits(terms) > half_way + 2 * MAX_DEGREE as u64
+fn is_exponential<T>(terms: &[T], bits: impl Fn(&T) -> u64) -> bool {
+    let longest = |terms: &[T]| terms.iter().map(&bits).max().unwrap_or(0);
+    let half_way = longest(&terms[..terms.len() / 2]);
+    half_way > 0 && longest(terms) > half_way + 2 * MAX_DEGREE as u64
+}
+
+fn bits(value: &Value) -> u64 {
+    value.as_ref().map_or(0, BigInt::bits)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fit_of(term: impl Fn(i128) -> BigInt) -> Result<Option<QuasiPolynomial>> {
+        let values = (0..200).map(|n| Some(term(n))).collect();
+        fitted(values, 0, &Budget::default())
+    }
+
+    #[test]
+    fn finds_a_period_longer_than_the_terms() {
+        let term = |n: i128| BigInt::from(n / 5 + n / 7 + n / 9);
+        let quasi = fit_of(term).unwrap().unwrap();
+        assert_eq!(quasi.period(), 315);
+        assert!(
+            (1 << 50..)
+                .take(315)
+                .all(|n| quasi.gives(n, &Some(term(n))))
+        );
+    }
+
+    #[test]
+    fn a_recurrence_that_grows_exponentially_gives_nothing() {
+        assert_eq!(fit_of(|n| BigInt::from(1) << (n / 8)), Ok(None));
+    }
 }
