@@ -141,6 +141,48 @@ pub fn run() {
         [0.5, 64.0],
         None,
     );
+    heading(&["Work", "Time (target)"]);
+    long_leapers();
+    rough_tile();
+}
+
+fn long_leapers() {
+    let far = "777777777777777777,123456789012345678";
+    for (leap, board, goal, moves) in [
+        ("64,1", "plane", "1,0", 65),
+        ("64,1", "plane", far, 13_865_147_181_386_517),
+        ("100,99", "1e18x1e18", far, 7_777_777_777_777_779),
+        ("1000,1", "1e18x1e18", far, 900_334_232_557_569),
+    ] {
+        let keys = format!(r#""piece":"leaper:{leap}","board":"{board}","goal":"{goal}""#);
+        let (json, seconds) = solved(&keys);
+        let answer = Query::from_json(&json).unwrap().run().unwrap();
+        assert_eq!(answer.to_u128(), Some(moves));
+        let place = if goal == far { "10^18" } else { goal };
+        row(&[
+            &format!("leaper:{leap}, `solve` to {place} on {board}"),
+            &at_most(seconds * 1e3, " ms", 10.0),
+        ]);
+    }
+}
+
+fn rough_tile() {
+    let mut dice = Dice::new(8);
+    let rows = Grid::new(131, |row, col| row.max(col) < 4 || dice.below(100) >= 15).rows();
+    for (ask, keys) in [
+        ("solve", r#""goal":"131e15,131e15""#),
+        ("reach", r#""within":"1e18""#),
+    ] {
+        let json =
+            format!(r#"{{"ask":"{ask}","piece":"wazir","map":{rows:?},"periodic":true,{keys}}}"#);
+        let query = Query::from_json(&json).unwrap();
+        let (refusal, seconds) = timed(|| query.run().unwrap_err());
+        assert!(refusal.to_string().contains("no sign of repeating"));
+        row(&[
+            &format!("A rough 131 x 131 tile, `{ask}` at 10^18, refused"),
+            &at_most(seconds, " s", 5.0),
+        ]);
+    }
 }
 
 /// With clear lanes the count is quadratic in the number of tiles crossed, which three floods pin down.
