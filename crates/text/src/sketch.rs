@@ -66,7 +66,7 @@ impl<'a> Base<'a> {
             inherited: Legend::default(),
         };
         let symbol_keys = base.only(&["legend", "tiles_from", "cell_width", "no_files"]);
-        base.inherited = base.level(symbol_keys, None)?.legend;
+        base.inherited = base.level(symbol_keys, &Legend::default())?.legend;
         Ok(base)
     }
 
@@ -175,7 +175,8 @@ impl<'a> Base<'a> {
     }
 
     fn without_grid(&self) -> Result<Sketch> {
-        let level = self.level(self.only(&["title", "piece", "end_pose", "unique"]), None)?;
+        let document = self.only(&["title", "piece", "end_pose", "unique"]);
+        let level = self.level(document, &Legend::default())?;
         let text = |key| level.keys.get(&key).cloned().unwrap_or_default();
         let tiles = self.keys.get("tiles").cloned().map(Value::try_into);
         let misplaced = |_| Error::input("[tiles] holds more than tiles; put keys above it");
@@ -205,7 +206,7 @@ impl<'a> Base<'a> {
         }
         let mut document = self.only(&["cell_width", "skip_lines"]);
         document.insert("map".into(), map.clone());
-        let level = self.level(document, Some(&SharedTiles(priced)))?;
+        let level = self.level(document, &priced)?;
         let map = level.map.ok_or_else(|| Error::bug("a map was lost"))?;
         if map.rows().max(map.cols()) > LONGEST_SIDE {
             over_limit!("the editor takes maps of up to {LONGEST_SIDE} squares a side");
@@ -229,12 +230,11 @@ impl<'a> Base<'a> {
         Source::new(self.name, document.to_string())
     }
 
-    fn level(&self, document: Table, tiles: Option<&SharedTiles>) -> Result<Level> {
+    fn level(&self, document: Table, overrides: &Legend) -> Result<Level> {
         let reading = Reading {
-            tiles,
             open: Some(self.open),
             ..Reading::default()
         };
-        level_file::read(&self.source(&document), &reading)
+        level_file::read(&self.source(&document), &reading, overrides)
     }
 }

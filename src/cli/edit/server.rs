@@ -16,8 +16,9 @@ use super::assets;
 use super::calls::Editor;
 
 const MAX_BODY_BYTES: u64 = 8 << 20;
-/// A connection that is silent for so long is closed.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// A connection that is silent for so long is closed, with an error that a browser would take for
+/// the answer to its next request. Browsers drop an idle connection after five minutes at most.
+const PATIENCE: Duration = Duration::from_secs(6 * 60);
 const SECRET_BYTES: usize = 16;
 const SAFE_HEADERS: [(HeaderName, &str); 4] = [
     (
