@@ -101,7 +101,13 @@ impl Map {
         })
     }
 
-    /// The same for a square, which must lie on the map.
+    /// The kinds of a row, with or without floor; empty while all floor is plain.
+    pub fn kinds_in_row(&self, row: usize) -> &[u16] {
+        let cells = row * self.cols..(row + 1) * self.cols;
+        self.cells.get(cells).unwrap_or_default()
+    }
+
+    /// The kind of a square, which must lie on the map.
     #[inline]
     pub fn kind_at(&self, square: Square) -> Option<usize> {
         let (row, col) = self.rect().local(square);

@@ -6,6 +6,7 @@ use super::layout::Layout;
 use super::terrain::shapes;
 use crate::budget::{Budget, filled, work};
 use crate::error::Result;
+
 use crate::math::bits;
 use crate::math::square::{Offset, Square};
 use crate::model::board::Board;
@@ -164,36 +165,37 @@ impl<'a> Coder<'a> {
     /// Codes a run of squares as if the shape fitted on them all.
     fn write(&mut self, shape: &[Need], first: Square, run: &mut [Code]) {
         if let [only] = shape {
-            let kinds = kinds_from(self.board, self.map, first + only.at);
-            for (code, kind) in run.iter_mut().zip(kinds) {
-                *code = self.code_of_kind[kind];
-            }
+            let code_of_kind = &self.code_of_kind[..];
+self.along(first + only.at, run, |code, kind| *code = code_of_kind[kind]);
             return;
         }
         let mut sums = vec![None; run.len()];
         for need in shape {
-            let kinds = kinds_from(self.board, self.map, first + need.at);
-            for (sum, kind) in sums.iter_mut().zip(kinds) {
-                *sum = sum_of_prices([*sum, self.price_of_kind[kind]]);
-            }
+            self.along(first + need.at, &mut sums, |sum, kind| {
+*sum = sum_of_prices([*sum, self.price_of_kind[kind]]);
+});
         }
         for (code, sum) in run.iter_mut().zip(sums) {
             *code = self.code(sum);
         }
     }
-}
 
-/// The kinds along a row. A map spans its board or repeats, so it is read round and round; what
-/// that gives where there is no floor is never used.
-#[inline]
-fn kinds_from<'a>(board: &Board, map: &'a Map, first: Square) -> impl Iterator<Item = usize> + 'a {
-    let first = board.wrapped(first);
-    let row = first.row.rem_euclid(map.rows() as i128);
-    let col = first.col.rem_euclid(map.cols() as i128);
-    let (row, mut col) = map.rect().local(Square::new(row, col));
-    std::iter::repeat_with(move || {
-        let kind = map.kind(row, col).unwrap_or(0);
-        col = if col + 1 == map.cols() { 0 } else { col + 1 };
-        kind
-    })
+    /// Pairs some items with the kinds along a row. A map spans its board or repeats, so it is read
+    /// round and round; what that gives where there is no floor is never used.
+    #[inline]
+    fn along<T>(&self, first: Square, mut items: &mut [T], mut pair: impl FnMut(&mut T, usize)) {
+        let first = self.board.wrapped(first);
+        let row = first.row.rem_euclid(self.map.rows() as i128);
+        let col = first.col.rem_euclid(self.map.cols() as i128);
+        let (row, mut col) = self.map.rect().local(Square::new(row, col));
+        while !items.is_empty() {
+            let count = items.len().min(self.map.cols() - col);
+            let (lap, rest) = items.split_at_mut(count);
+            for (item, &kind) in lap.iter_mut().zip(self.map.kinds_in_row(row).iter().skip(col)) {
+                pair(item, kind.into());
+            }
+            items = rest;
+            col = 0;
+        }
+    }
 }
