@@ -63,12 +63,18 @@ fn least_cost(name: &str, level: &str, poses: usize, grid: &Grid, peers: [Search
     let last = SIDE - 1;
     let level = format!("start = [0, 0]\ngoal = [{last}, {last}]\n{level}");
     let parsed: Level = level.parse().unwrap();
-    let (expected, own) = timed(|| {
+    let (expected, with_route) = timed(|| {
         let mut solver = parsed.solver();
         let start = solver.start(parsed.start()).unwrap();
         let route = solver.solve(&start, parsed.goals()).unwrap();
         route.map(|route| route.cost())
     });
+    let (cost, own) = timed(|| {
+        let mut solver = parsed.solver();
+        let start = solver.start(parsed.start()).unwrap();
+        solver.least_cost(&start, parsed.goals()).unwrap()
+    });
+    assert_eq!(cost, expected, "{name}");
     let cells = |search: Search, target: f64| {
         let (cost, seconds) = timed(|| search(grid, grid.index(0, 0), grid.index(last, last)));
         assert_eq!(cost, expected, "{name}");
@@ -86,7 +92,7 @@ fn least_cost(name: &str, level: &str, poses: usize, grid: &Grid, peers: [Search
     let bytes = memory(&query.to_string(), (poses * SIDE * SIDE) as f64, "", 5.0);
     row(&[
         name,
-        &time(own),
+        &format!("{} ({} with the route)", time(own), time(with_route)),
         &by_hand,
         &hand_ratio,
         &generic,

@@ -34,12 +34,18 @@ impl Board {
         Self(inner::Board::drawn(map.0.clone()))
     }
 
-    /// Takes the floor from some squares or rectangles.
+    /// Takes the floor from some more squares or rectangles. A single square must lie on the board.
     pub fn blocked(mut self, areas: impl IntoIterator<Item: Into<Area>>) -> Result<Self, Error> {
         let is_square = |rect: &Rect| rect.min == rect.max;
         let (squares, rects): (Vec<Rect>, Vec<Rect>) =
             Area::checked(areas)?.into_iter().partition(is_square);
         let board = &mut self.0;
+        if let Some(outside) = squares.iter().find(|rect| !board.area().contains(rect.min)) {
+            bad_input!(
+                "the blocked square {} is off the board; leave it out",
+                outside.min
+            );
+        }
         board.blocked = Blocked::new(
             board
                 .blocked
@@ -50,7 +56,7 @@ impl Board {
         Ok(self)
     }
 
-    /// Leaves floor on these squares or rectangles alone.
+    /// Keeps floor only on these squares or rectangles. A second call replaces the first.
     pub fn floor(mut self, areas: impl IntoIterator<Item: Into<Area>>) -> Result<Self, Error> {
         self.0.floor = Some(Region::new(Area::checked(areas)?));
         Ok(self)

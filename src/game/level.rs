@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::str::FromStr;
 
+use piecewalk_core::budget::DEFAULT_MEMORY;
 use piecewalk_core::error::{Error, bad_input};
 use piecewalk_core::math::square::{MAX_TYPED, Rect};
 use piecewalk_core::model::goal::Goal;
@@ -16,7 +17,8 @@ use super::square::{Area, Square};
 use crate::query::{Query, Session};
 
 /// A puzzle, parsed from the text of a level file. No file is read, so the text may come from
-/// anyone. Its squares count from 0, whatever its `origin`.
+/// anyone. Its squares count from 0, whatever its `origin`. Its `played`, `timeout` and
+/// `max_memory` are ignored.
 ///
 /// ```
 /// use piecewalk::game::Level;
@@ -68,7 +70,10 @@ impl FromStr for Level {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let query = Query::new(Ask::Solve).set("no_files", true);
+        let query = Query::new(Ask::Solve)
+            .set("no_files", true)
+            .set("timeout", 0)
+            .set("max_memory", DEFAULT_MEMORY);
         let levels = query.for_levels_in(&Source::new("level", text), Path::new(""))?;
         let [query] = &levels[..] else {
             bad_input!("this text has {} levels; give one at a time", levels.len())

@@ -31,5 +31,5 @@ pub use self::level::Level;
 pub use self::piece::Piece;
 pub use self::position::{Move, Position};
 pub use self::route::Route;
-pub use self::solver::Solver;
+pub use self::solver::{Farthest, Solver};
 pub use self::square::{Area, Square};

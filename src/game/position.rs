@@ -9,7 +9,6 @@ use piecewalk_core::math::square::Offset;
 use piecewalk_core::rules::game::{Exit, Game};
 use piecewalk_core::rules::move_table::Need;
 use piecewalk_core::rules::position as inner;
-use piecewalk_core::rules::problem::Problem;
 
 use super::square::Square;
 
@@ -82,16 +81,6 @@ impl Position {
             name: words.join(" "),
             cost: exit.cost,
             to,
-        }
-    }
-
-    /// The problem that begins here.
-    pub(super) fn problem(&self) -> Problem {
-        let fresh = Problem::on((*self.game).clone(), self.inner.square());
-        if self.is_start {
-            fresh
-        } else {
-            fresh.played_to(self.inner.clone())
         }
     }
 }

@@ -35,19 +35,21 @@ impl Route {
     }
 
     /// Each move, with the position after it. They are made as they are asked for, so a route of
-    /// 10^18 moves takes no memory.
+    /// 10^18 moves takes no memory. An error, which ends them, means that playing one move
+    /// met a limit.
     pub fn moves(&self) -> impl Iterator<Item = Result<Move, Error>> {
         let mut steps = self.words.steps();
-        let mut at = self.start.clone();
+        let mut at = Some(self.start.clone());
         std::iter::from_fn(move || {
+            let from = at.take()?;
             let first = steps.next()?;
             let swapped = if first == Step::Swap {
                 Some(steps.next()?)
             } else {
                 None
             };
-            let made = play(&at, first, swapped);
-            made.iter().for_each(|made| at = made.to().clone());
+            let made = play(&from, first, swapped);
+            at = made.as_ref().ok().map(|made| made.to().clone());
             Some(made)
         })
     }

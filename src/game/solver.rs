@@ -11,7 +11,7 @@ use piecewalk_core::error::{Error, bad_input, over_limit};
 use piecewalk_core::math::region::Region;
 use piecewalk_core::math::square::MAX_TYPED;
 use piecewalk_core::model::goal::Goal;
-use piecewalk_core::plan::questions::{Farthest, Reach, Solve};
+use piecewalk_core::plan::questions::{self, Reach, Solve};
 use piecewalk_core::plan::{Cache, Engine, Planner};
 use piecewalk_core::rules::compiled::Compiled;
 
@@ -28,6 +28,16 @@ use super::route::Route;
 use super::square::{Area, Square};
 use crate::limits;
 use crate::query::Number;
+
+/// What [`Solver::farthest`] finds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Farthest {
+    /// The least cost of reaching the square.
+    pub cost: u128,
+    /// One of the squares that are so far away.
+    pub square: Square,
+}
 
 /// Answers questions about one piece on one board. What it learns makes later ones faster.
 pub struct Solver {
@@ -67,12 +77,18 @@ impl Solver {
         }
     }
 
-    /// Limits the time and the bytes of each later question.
+    /// Limits the time of each later question. Zero is no limit.
     #[must_use]
-    pub fn with_limits(self, timeout: Option<Duration>, memory: u64) -> Self {
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        let timeout = (!timeout.is_zero()).then_some(timeout);
+        Self { timeout, ..self }
+    }
+
+    /// Limits the memory of each later question.
+    #[must_use]
+    pub fn with_max_memory(self, bytes: u64) -> Self {
         Self {
-            timeout,
-            memory,
+            memory: bytes,
             ..self
         }
     }
@@ -102,6 +118,18 @@ impl Solver {
         self.best(self.problem(from)?, self.goal(goals)?, Some(from))
     }
 
+    /// The cost of such a route, which takes less time and memory to find than the route.
+    pub fn least_cost(
+        &mut self,
+        from: &Position,
+        goals: impl IntoIterator<Item: Into<Area>>,
+    ) -> Result<Option<u128>, Error> {
+        let problem = self.problem(from)?;
+        let goal = self.goal(goals)?;
+        let solved = self.planned(|planner| planner.least_cost(&problem, &goal))?;
+        Ok(solved.value.ok().map(|best| best.cost))
+    }
+
     /// A best route from whichever start the piece likes, of those on which it fits.
     pub fn solve_from_any(
         &mut self,
@@ -127,12 +155,18 @@ impl Solver {
         Ok(Number(count.value.routes))
     }
 
-    /// How many squares the piece can rest on in an end pose, within a cost or ever.
-    pub fn reach(&mut self, from: &Position, within: Option<u64>) -> Result<Number, Error> {
-        let within = within
-            .map(|cost| bounded_from(0, cost.into()))
-            .transpose()?;
-        let span = within.map_or(Span::Ever, Span::Within);
+    /// How many squares the piece can ever rest on in an end pose.
+    pub fn reach(&mut self, from: &Position) -> Result<Number, Error> {
+        self.reach_over(from, Span::Ever)
+    }
+
+    /// The same within a cost of up to 10^18.
+    pub fn reach_within(&mut self, from: &Position, cost: u128) -> Result<Number, Error> {
+        let cost = bounded_from(0, cost.try_into().unwrap_or(i128::MAX))?;
+        self.reach_over(from, Span::Within(cost))
+    }
+
+    fn reach_over(&mut self, from: &Position, span: Span) -> Result<Number, Error> {
         let asked = Reach {
             problem: self.problem(from)?,
             span,
@@ -143,19 +177,20 @@ impl Solver {
         ))
     }
 
-    /// The greatest of the least costs to the squares of a finite board, with a square that far.
-    pub fn farthest(&mut self, from: &Position) -> Result<Option<(u128, Square)>, Error> {
+    /// A square of a finite board with the greatest least cost. `None` if no square is reached.
+    pub fn farthest(&mut self, from: &Position) -> Result<Option<Farthest>, Error> {
         if !self.game.board.area().is_finite() {
             bad_input!("`farthest` needs a finite board; use `Board::sized`");
         }
-        let asked = Farthest {
+        let asked = questions::Farthest {
             problem: self.problem(from)?,
             from_each_start: false,
         };
         let extent = self.planned(|planner| planner.answer(&asked))?.value;
-        Ok(extent
-            .farthest
-            .map(|(cost, square)| (cost, Square::of(square))))
+        Ok(extent.farthest.map(|(cost, square)| Farthest {
+            cost,
+            square: Square::of(square),
+        }))
     }
 
     fn best(
@@ -194,7 +229,9 @@ impl Solver {
         }
         Ok(match from.is_start {
             true => Problem::on(self.merged.clone(), from.inner.square()),
-            false => from.problem(),
+            false => {
+                Problem::on((*self.game).clone(), from.inner.square()).played_to(from.inner.clone())
+            }
         })
     }
 

@@ -30,11 +30,24 @@ impl Square {
     }
 }
 
-impl From<(i128, i128)> for Square {
-    fn from((row, col): (i128, i128)) -> Self {
-        Self { row, col }
-    }
+/// Makes squares and areas from pairs of whole numbers, all of which fit in 128 bits.
+macro_rules! from_pairs {
+    ($($number:ty),*) => {$(
+        impl From<($number, $number)> for Square {
+            fn from((row, col): ($number, $number)) -> Self {
+                Self { row: row as i128, col: col as i128 }
+            }
+        }
+
+        impl From<($number, $number)> for Area {
+            fn from(square: ($number, $number)) -> Self {
+                Square::from(square).into()
+            }
+        }
+    )*};
 }
+
+from_pairs!(i32, i64, i128, u32, u64, usize);
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -57,8 +70,19 @@ impl Area {
         }
     }
 
+    /// Its top left square.
+    pub fn first(&self) -> Square {
+        self.first
+    }
+
+    /// Its bottom right square.
+    pub fn last(&self) -> Square {
+        self.last
+    }
+
     /// Whether a square lies in it.
-    pub fn contains(&self, square: Square) -> bool {
+    pub fn contains(&self, square: impl Into<Square>) -> bool {
+        let square = square.into();
         (self.first.row..=self.last.row).contains(&square.row)
             && (self.first.col..=self.last.col).contains(&square.col)
     }
@@ -84,12 +108,6 @@ impl From<Square> for Area {
             first: square,
             last: square,
         }
-    }
-}
-
-impl From<(i128, i128)> for Area {
-    fn from(square: (i128, i128)) -> Self {
-        Square::from(square).into()
     }
 }
 

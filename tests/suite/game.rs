@@ -41,6 +41,7 @@ fn every_example_level_is_solved_in_its_par_from_each_position_on_the_way() -> R
         for made in route.moves() {
             let made = made?;
             left -= u128::from(made.cost());
+            assert_eq!(solver.least_cost(made.to(), level.goals())?, Some(left));
             assert_eq!(
                 solver
                     .solve(made.to(), level.goals())?
@@ -86,11 +87,11 @@ fn prices_sets_and_wrapping_agree_with_a_query() -> Result<(), Error> {
     let counted = query(Ask::Count).goal(4, 4).set("shortest", true).run()?;
     assert_eq!(Some(&solver.count_best(&start, [(4, 4)])?), counted.value());
     assert_eq!(
-        Some(&solver.reach(&start, Some(9))?),
+        Some(&solver.reach_within(&start, 9)?),
         query(Ask::Reach).set("within", 9).run()?.value()
     );
     assert_eq!(
-        solver.farthest(&start)?.map(|(cost, _)| cost),
+        solver.farthest(&start)?.map(|farthest| farthest.cost),
         query(Ask::Farthest).run()?.to_u128()
     );
     Ok(())
@@ -111,12 +112,30 @@ fn a_huge_route_is_played_lazily() -> Result<(), Error> {
 }
 
 #[test]
+fn a_level_shows_its_goals_and_cannot_set_limits() -> Result<(), Error> {
+    let text = "piece = 'wazir'\nboard = '9x9'\ngoal = '2..3,4..6'\nmax_memory = 1\ntimeout = 1e-9";
+    let level: Level = text.parse()?;
+    let corners: Vec<_> = level
+        .goals()
+        .iter()
+        .map(|area| [area.first(), area.last()])
+        .collect();
+    assert_eq!(corners, [[(2, 4).into(), (3, 6).into()]]);
+    let mut solver = level.solver().with_timeout(std::time::Duration::ZERO);
+    let start = solver.start(level.start())?;
+    assert_eq!(solver.reach(&start)?.to_string(), "81");
+    assert!(solver.with_max_memory(1).farthest(&start).is_err());
+    Ok(())
+}
+
+#[test]
 fn misuse_is_refused() -> Result<(), Error> {
     let rook: Piece = "rook".parse()?;
     let mut solver = Solver::new(&rook, &Board::sized(2, 2)?)?;
     let foreign = Solver::new(&rook, &Board::plane())?.start((0, 0))?;
     assert!(solver.solve(&foreign, [(1, 1)]).is_err());
     assert!(solver.start((2, 0)).is_err() && solver.start((i128::MIN, 0)).is_err());
+    assert!(Board::sized(2, 2)?.blocked([(2_usize, 0)]).is_err());
     assert!(Piece::block(0, 1, 1).is_err() && Piece::leaper(i32::MIN, 1).is_err());
     assert!(Board::sized(0, 1).is_err() && Board::plane().wrapping_rows().is_err());
     assert!(

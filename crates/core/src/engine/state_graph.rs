@@ -79,7 +79,7 @@ impl<'a> StateGraph<'a> {
     }
 
     /// The seed from which the goal is nearest, if it can be reached.
-    pub fn best_seed(&self) -> Option<usize> {
+    fn best_seed(&self) -> Option<usize> {
         let bests = self
             .search
             .seeds()

@@ -169,10 +169,6 @@ impl Map {
         }
     }
 
-    pub fn holes(&self) -> u64 {
-        (self.rows * self.cols) as u64 - self.floor.count()
-    }
-
     /// Whether each bridge starts on, by number.
     pub fn bridges(&self) -> impl Iterator<Item = (usize, bool)> {
         self.kinds.iter().filter_map(|kind| kind.tile.bridge())

@@ -166,14 +166,16 @@ impl<'a> Coder<'a> {
     fn write(&mut self, shape: &[Need], first: Square, run: &mut [Code]) {
         if let [only] = shape {
             let code_of_kind = &self.code_of_kind[..];
-self.along(first + only.at, run, |code, kind| *code = code_of_kind[kind]);
+            self.along(first + only.at, run, |code, kind| {
+                *code = code_of_kind[kind]
+            });
             return;
         }
         let mut sums = vec![None; run.len()];
         for need in shape {
             self.along(first + need.at, &mut sums, |sum, kind| {
-*sum = sum_of_prices([*sum, self.price_of_kind[kind]]);
-});
+                *sum = sum_of_prices([*sum, self.price_of_kind[kind]]);
+            });
         }
         for (code, sum) in run.iter_mut().zip(sums) {
             *code = self.code(sum);
@@ -191,7 +193,10 @@ self.along(first + only.at, run, |code, kind| *code = code_of_kind[kind]);
         while !items.is_empty() {
             let count = items.len().min(self.map.cols() - col);
             let (lap, rest) = items.split_at_mut(count);
-            for (item, &kind) in lap.iter_mut().zip(self.map.kinds_in_row(row).iter().skip(col)) {
+            for (item, &kind) in lap
+                .iter_mut()
+                .zip(self.map.kinds_in_row(row).iter().skip(col))
+            {
                 pair(item, kind.into());
             }
             items = rest;

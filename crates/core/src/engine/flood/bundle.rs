@@ -7,6 +7,7 @@
 use super::plane::{Plane, Span, joined, trimmed};
 use crate::math::bits::BitGrid;
 use crate::math::square::Offset;
+use crate::model::piece::SHORT_LEAP;
 
 /// Up to three rides that cross rows at the same pace: to the left, straight on and to the right.
 pub struct Bundle {
@@ -50,7 +51,9 @@ impl Bundle {
         step.row == self.row_step && (slant == 0 || self.slant == 0 || slant == self.slant)
     }
 
+    /// A ride's step is never 0,0, and at most `SHORT_LEAP` long, which is the width of a word.
     pub fn add(&mut self, step: Offset) {
+        debug_assert!((1..=SHORT_LEAP).contains(&step.size()));
         self.slant = self.slant.max(step.col.unsigned_abs());
         match step.col {
             ..0 => self.members.left = u64::MAX,
@@ -116,15 +119,15 @@ impl Bundle {
             let before = rays[index];
             let ray = &mut rays[index].straight;
             let straight = *ray & pass[index];
-            *ray = straight | fresh[index] & self.members.straight;
+            *ray = straight | (fresh[index] & self.members.straight);
             let mut arrived = straight;
             if slant > 0 {
-                let left = down(before.left, slant) | rays[index + 1].left << (64 - slant);
+                let left = down(before.left, slant) | (rays[index + 1].left << (64 - slant));
                 let left = left & pass[index];
                 let right = (up(before.right, slant) | carry) & pass[index];
                 carry = before.right >> (64 - slant);
-                rays[index].left = left | fresh[index] & self.members.left;
-                rays[index].right = right | fresh[index] & self.members.right;
+                rays[index].left = left | (fresh[index] & self.members.left);
+                rays[index].right = right | (fresh[index] & self.members.right);
                 arrived |= left | right;
             }
             landed[index] |= arrived & land[index];
@@ -141,7 +144,7 @@ impl Bundle {
             let (pass, land) = (ways.pass.row(row), ways.land.row(row));
             into.add(row, |landed| {
                 let (mut end, mut carry) = (span.start, 0);
-                while end < span.end || carry != 0 && end < ways.width {
+                while end < span.end || (carry != 0 && end < ways.width) {
                     let begun = fresh[end] & self.members.right;
                     let ray = filled_up(up(begun, slant) | carry, pass[end], slant);
                     carry = (ray | begun) >> (64 - slant);
@@ -149,7 +152,7 @@ impl Bundle {
                     end += 1;
                 }
                 let (mut start, mut carry) = (span.end, 0);
-                while start > span.start || carry != 0 && start > 0 {
+                while start > span.start || (carry != 0 && start > 0) {
                     start -= 1;
                     let begun = fresh[start] & self.members.left;
                     let ray = filled_down(down(begun, slant) | carry, pass[start], slant);

@@ -15,7 +15,7 @@ use crate::budget::{reserve, work};
 use crate::error::Result;
 
 use crate::math::square::Offset;
-use crate::rules::move_table::{MoveRule, MoveTable, Need};
+use crate::rules::move_table::{MoveRule, Need};
 use crate::rules::position::State;
 
 /// A state's byte has a bit for each leap that is legal from it, and one if it is a goal.
@@ -30,14 +30,17 @@ const MOVES: usize = 128;
 /// The queue has at least this much room after each time that it is tidied.
 const LEAST_ROOM: usize = 1024;
 
-pub fn suits(rules: &MoveTable) -> bool {
+pub fn suits(flood: &Flood) -> bool {
+    let rules = &*flood.rules;
     // A legal move then ends inside the region, so the bytes need no margin.
     let covers_its_square = |pose: usize| {
         let rest = &rules.poses[pose].rest;
         rest.iter().any(|need| need.at == Offset::ZERO)
     };
     let fits = |pose| rules.moves_from(pose).len() <= LEAPS && covers_its_square(pose);
-    rules.moves.len() + rules.seeds.len() <= MOVES && (0..rules.poses.len()).all(fits)
+    bytes(flood) <= (isize::MAX as usize / MOVES) as u128
+        && rules.moves.len() + rules.seeds.len() <= MOVES
+        && (0..rules.poses.len()).all(fits)
 }
 
 /// The bytes from one row to the next. Long rows take an odd number of cache lines, so that a

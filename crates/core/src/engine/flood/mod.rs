@@ -203,6 +203,7 @@ impl<'a> Flood<'a> {
         sweep::walk(self, &self.floor(tally.bytes())?, length, tally)
     }
 
+    /// Each search builds its own, and drops it before its memory peaks.
     fn floor(&self, other_bytes: u128) -> Result<Floor> {
         self.budget.hold(
             self.bytes().saturating_add(other_bytes),
@@ -230,7 +231,7 @@ impl<'a> Flood<'a> {
             way = Way::Corridors;
         }
         let fits = || self.budget.fits(corridors::bytes(self) + tally_bytes);
-        if way == Way::Corridors && corridors::suits(&self.rules) && fits() {
+        if way == Way::Corridors && corridors::suits(self) && fits() {
             return corridors::search(self, floor, task);
         }
         queue::search(self, floor, task)

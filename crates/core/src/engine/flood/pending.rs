@@ -101,6 +101,12 @@ impl Next<'_> {
         *listed |= bit;
     }
 
+    /// Whether a tile that is not closed waits for the next level.
+    #[inline(always)]
+    pub fn is_woken(&self, tile: usize) -> bool {
+        self.listed[tile] == self.bit
+    }
+
     /// Wakes the tiles that a move can reach from the touched rows of `tile`.
     #[inline(always)]
     pub fn wake_round(

@@ -176,16 +176,12 @@ impl Tiles {
         let layers = usize::from(rules.has_conditions()) * rules.layers.len();
         let words = (layers + 2 * poses.len()) * plane + tiling.height() + 2 * ROWS;
         let mut planes = Aligned::new(words)?;
+        // A condition may lie outside the lane.
+        let whole = Tiling::new(flood.region, &Lane::default());
         for layer in 0..layers {
             let at = Offset::ZERO;
             let words = &mut planes.words_mut()[layer * plane..];
-            // A condition may lie outside the lane.
-            Tiling::new(flood.region, &Lane::default()).lay(
-                &floor,
-                &[Need { layer, at }],
-                words,
-                ROWS,
-            );
+            whole.lay(&floor, &[Need { layer, at }], words, ROWS);
         }
         Ok(Self {
             frontiers: [layers * plane, (layers + poses.len()) * plane],
@@ -264,7 +260,9 @@ impl Tiles {
         let mut sample = (MODE != SATURATE && level.is_multiple_of(SAMPLED)).then_some(0);
         let (zero, mut found) = (u32x16::splat(simd, 0), 0);
         let (current, mut next) = pending.turn();
-        for tile in current.iter().map(|&tile| tile as usize) {
+        let mut listed = current.iter().map(|&tile| tile as usize);
+        let mut below = None;
+        while let Some(tile) = below.take().or_else(|| listed.next()) {
             let record = &mut records[tile * self.record_len..][..self.record_len];
             let mut new = New {
                 any: zero,
@@ -302,12 +300,13 @@ impl Tiles {
                     }
                 }
             }
-            next.wake_round(
-                tile,
-                self.border.touched(simd, new.any),
-                &self.border,
-                MODE != SATURATE,
-            );
+            let touched = self.border.touched(simd, new.any);
+            next.wake_round(tile, touched, &self.border, MODE != SATURATE);
+            // Without levels any order will do. A tile fills soonest from its long side, and the
+            // next one down is also the next in memory.
+            if MODE == SATURATE && next.is_woken(tile + 1) {
+                below = Some(tile + 1);
+            }
         }
         let woken = next.count;
         pending.finish_turn(woken);

@@ -186,6 +186,7 @@ impl<'a> Round<'a> {
         let board = problem.board();
         // Other layers name kinds of tile, which a bare board does not have.
         let has_one_layer = problem.table().layers.len() == 1;
+        // The question below comes back here with an open board, which is where that ends.
         if board.is_open() || !has_one_layer || planner.engine == Engine::Flood {
             return Ok(0);
         }

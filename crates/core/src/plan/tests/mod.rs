@@ -2,5 +2,6 @@
 
 mod every_pair;
 mod extremes;
+mod lanes;
 mod questions;
 mod score;

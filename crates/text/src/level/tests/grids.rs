@@ -186,6 +186,7 @@ fn a_file_that_is_not_understood_is_named_for_what_it_resembles() {
 fn a_map_is_limited_by_its_squares_and_not_its_side() {
     let text = format!("S{}G", ".".repeat(999_998));
     let map = Given::NOTHING.level(&text).map.unwrap();
-    assert_eq!((map.rows(), map.cols(), map.holes()), (1, 1_000_000, 0));
+    assert_eq!((map.rows(), map.cols()), (1, 1_000_000));
+    assert!((0..map.cols()).all(|col| map.kind(0, col).is_some()));
     assert_eq!(map.goals[0].col, 999_999);
 }
