@@ -55,14 +55,14 @@ fn every_level_survives_a_stroke_and_its_undoing() {
             let before = solved().unwrap().to_json();
 
             let mut stroked = opened.clone();
-            let square = &mut stroked["sketch"]["grid"][0][1];
+            let square = &mut stroked["painting"]["grid"][0][1];
             *square = if square == "#" { "." } else { "#" }.into();
             shelf.save("a.toml", &stroked);
             let mut reopened = shelf.open("a.toml");
-            assert_eq!(reopened["sketch"], stroked["sketch"], "{path:?}");
+            assert_eq!(reopened["painting"], stroked["painting"], "{path:?}");
             assert_eq!(fixed_lines(&shelf.read("a.toml")), fixed_lines(&text));
 
-            reopened["sketch"] = opened["sketch"].clone();
+            reopened["painting"] = opened["painting"].clone();
             shelf.save("a.toml", &reopened);
             assert_eq!(solved().unwrap().to_json(), before, "{path:?}");
             edited += 1;
@@ -78,7 +78,7 @@ fn saving_rewrites_the_stale_claims_and_nothing_else() {
     let shelf = Shelf::new(&[("a.toml", text)]);
     let mut level = shelf.open("a.toml");
     assert_eq!(shelf.save("a.toml", &level)["written"], text);
-    level["sketch"]["grid"][0][1] = "#".into();
+    level["painting"]["grid"][0][1] = "#".into();
     assert_eq!(shelf.check(&level)["remarks"], json!([]));
     assert_eq!(shelf.save("a.toml", &level)["passes"], true);
     let expected = text
@@ -95,8 +95,8 @@ fn long_and_shared_symbols_keep_their_keys() {
         "piece = 'wazir'\ntiles_from = 'tiles.toml'\ncell_width = 2\nmap = \"IIXXGG\\nXXXXXX\"\n";
     let shelf = Shelf::new(&[("a.toml", text), ("tiles.toml", tiles)]);
     let mut level = shelf.open("a.toml");
-    assert_eq!(level["sketch"]["grid"][0], json!(["II", "XX", "GG"]));
-    level["sketch"]["grid"][0][1] = "#".into();
+    assert_eq!(level["painting"]["grid"][0], json!(["II", "XX", "GG"]));
+    level["painting"]["grid"][0][1] = "#".into();
     assert_eq!(shelf.save("a.toml", &level)["passes"], true);
     assert_eq!(fixed_lines(&shelf.read("a.toml")), fixed_lines(text));
     assert_eq!(shelf.check(&shelf.open("a.toml"))["par"], "4");
@@ -106,8 +106,8 @@ fn long_and_shared_symbols_keep_their_keys() {
 fn an_unfinished_level_is_explained_saved_and_opened_again() {
     let shelf = Shelf::new(&[]);
     let mut level = shelf.open("new.toml");
-    level["sketch"]["grid"] = json!([["A", "T", "B", "X", "u", "u"]]);
-    level["sketch"]["tiles"] = json!({
+    level["painting"]["grid"] = json!([["A", "T", "B", "X", "u", "u"]]);
+    level["painting"]["tiles"] = json!({
         "A": { "switch": "soft" },
         "B": { "switch": "heavy", "on": ["b"] },
         "b": { "bridge": "off" },
@@ -125,7 +125,7 @@ fn an_unfinished_level_is_explained_saved_and_opened_again() {
     ]);
     assert_eq!(shelf.check(&level)["missing"], missing);
     assert_eq!(shelf.save("new.toml", &level)["passes"], false);
-    assert_eq!(shelf.open("new.toml")["sketch"], level["sketch"]);
+    assert_eq!(shelf.open("new.toml")["painting"], level["painting"]);
 }
 
 #[test]

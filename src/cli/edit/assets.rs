@@ -6,7 +6,7 @@ use piecewalk_draw::page;
 const MODULES: [&str; 10] = [
     include_str!("page/elements.js"),
     include_str!("page/server.js"),
-    include_str!("page/sketch.js"),
+    include_str!("page/pad.js"),
     include_str!("page/draft.js"),
     include_str!("page/board.js"),
     include_str!("page/brush.js"),

@@ -111,7 +111,7 @@ impl Editor {
             Ok(json!({
                 "disk": disk,
                 "base": text,
-                "sketch": base.sketch()?,
+                "painting": base.painting()?,
                 "inherited": symbols::sorts(&base.inherited),
                 "kept": kept,
             }))
@@ -119,15 +119,17 @@ impl Editor {
     }
 
     fn icons(&self, draft: &Draft) -> Result<Json> {
-        let legend = with_base(&self.shelf, &draft.base, |base| base.legend(&draft.sketch))?;
+        let legend = with_base(&self.shelf, &draft.base, |base| {
+            base.legend(&draft.painting)
+        })?;
         Ok(json!({ "icons": symbols::icons(&legend)? }))
     }
 
-    /// A sketch that is no level yet is answered with what it lacks.
+    /// A painting that is no level yet is answered with what it lacks.
     fn check(&self, Check { draft, view }: &Check) -> Result<Json> {
         self.report(draft, *view).or_else(|error| {
             let lacks = with_base(&self.shelf, &draft.base, |base| {
-                missing(base, &draft.sketch)
+                missing(base, &draft.painting)
             })?;
             match error.caused_by() {
                 Cause::Invalid if !lacks.is_empty() => Ok(json!({ "missing": lacks })),

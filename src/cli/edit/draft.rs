@@ -7,8 +7,8 @@ use piecewalk_text::ask::Ask;
 use piecewalk_text::key::Key;
 use piecewalk_text::level::{self, Reading, SharedTiles};
 use piecewalk_text::level_editor::LevelEditor;
+use piecewalk_text::painting::{Base, Painting};
 use piecewalk_text::piece;
-use piecewalk_text::sketch::{Base, Sketch};
 use piecewalk_text::source::Source;
 use serde::Deserialize;
 
@@ -26,17 +26,17 @@ const SECONDS: &str = "600";
 
 #[derive(Deserialize)]
 pub struct Draft {
-    /// The text that the sketch was read from.
+    /// The text that the painting was read from.
     pub base: String,
-    pub sketch: Sketch,
+    pub painting: Painting,
 }
 
 impl Draft {
     pub fn rewritten(&self, shelf: &Shelf) -> Result<LevelEditor> {
-        with_base(shelf, &self.base, |base| base.rewritten(&self.sketch))
+        with_base(shelf, &self.base, |base| base.rewritten(&self.painting))
     }
 
-    /// A question about the sketch, which reads no file from outside the shelf.
+    /// A question about the painting, which reads no file from outside the shelf.
     pub fn query(&self, shelf: &Shelf, ask: Ask) -> Result<Query> {
         query(shelf, &self.rewritten(shelf)?.text(), ask)
     }

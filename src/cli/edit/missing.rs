@@ -1,19 +1,19 @@
-//! What a sketch lacks before it is a level, in a designer's words.
+//! What a painting lacks before it is a level, in a designer's words.
 
 use std::collections::BTreeMap;
 
 use piecewalk_core::error::Result;
 use piecewalk_text::map::Meaning;
-use piecewalk_text::sketch::{Base, Sketch};
+use piecewalk_text::painting::{Base, Painting};
 use piecewalk_text::words::quoted;
 
 /// How many squares each symbol is drawn on.
 type Counts<'a> = BTreeMap<&'a str, usize>;
 
-pub fn missing(base: &Base, sketch: &Sketch) -> Result<Vec<String>> {
-    let legend = base.legend(sketch)?;
+pub fn missing(base: &Base, painting: &Painting) -> Result<Vec<String>> {
+    let legend = base.legend(painting)?;
     let mut counts = Counts::new();
-    for symbol in sketch.grid.iter().flatten() {
+    for symbol in painting.grid.iter().flatten() {
         *counts.entry(symbol).or_default() += 1;
     }
     let drawn = || {
@@ -25,7 +25,7 @@ pub fn missing(base: &Base, sketch: &Sketch) -> Result<Vec<String>> {
     let has_key = |name: &str| base.other_keys().any(|(key, _)| key == name);
 
     let mut missing = Vec::new();
-    if sketch.piece.is_empty() {
+    if painting.piece.is_empty() {
         missing.push("choose a piece".into());
     }
     if !draws(|meaning| meaning.is_start) && !has_key("start") {

@@ -1,6 +1,6 @@
 //! The `edit` command: a level editor in the browser.
 //!
-//! The page in `page/` holds the sketch that is being painted, and knows no rules. `server` guards
+//! The page in `page/` holds the level that is being painted, and knows no rules. `server` guards
 //! its requests, `calls` answers them, and `shelf` decides which files may be touched.
 
 mod assets;

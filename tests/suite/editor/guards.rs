@@ -161,8 +161,8 @@ fn a_level_reads_only_files_inside_the_folder_and_keeps_the_keys_that_name_other
             let text = format!("{}\nmap = 'S.G'\n", lines.replace("PATH", path));
             let mut level = shelf.open("new.toml");
             level["base"] = text.as_str().into();
-            level["sketch"]["grid"] = json!([["S", ".", "G"]]);
-            level["sketch"]["piece"] = text.split('\'').nth(1).into();
+            level["painting"]["grid"] = json!([["S", ".", "G"]]);
+            level["painting"]["piece"] = text.split('\'').nth(1).into();
             let is_inside = path == "other.toml";
             for call in ["tweak", "play"] {
                 let reply = shelf.editor.call(call, &level);
@@ -234,13 +234,13 @@ fn mutated_requests_are_answered_and_write_nothing_outside() {
     let mut dice = ChaCha8Rng::seed_from_u64(1);
     let mut answered = 0;
     for call in ["open", "icons", "check", "tweak", "play", "save"].repeat(50) {
-        let mut draft = json!({ "base": text, "sketch": opened["sketch"] });
+        let mut draft = json!({ "base": text, "painting": opened["painting"] });
         let mut name = json!("a.toml");
         let part = match dice.next_u32() % 6 {
             0 => &mut name,
             1 => &mut draft["base"],
-            2 | 3 => &mut draft["sketch"]["tiles"],
-            _ => &mut draft["sketch"],
+            2 | 3 => &mut draft["painting"]["tiles"],
+            _ => &mut draft["painting"],
         };
         mutate(part, &splinters, &mut dice);
         let body = match call {
@@ -253,7 +253,10 @@ fn mutated_requests_are_answered_and_write_nothing_outside() {
         let response = shelf.editor.post(call, body.to_string().as_bytes());
         assert!(["200", "400"].contains(&status(&response)), "{call} {body}");
         answered += usize::from(status(&response) == "200" && !response.contains("refusal"));
-        assert!(shelf.open("a.toml")["sketch"].is_object(), "{call} {body}");
+        assert!(
+            shelf.open("a.toml")["painting"].is_object(),
+            "{call} {body}"
+        );
     }
     assert!(answered > 50);
     assert_eq!(fs::read_dir(shelf.outside.path()).unwrap().count(), 2);

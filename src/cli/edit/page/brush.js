@@ -3,10 +3,10 @@
 import { html } from "../../../../crates/draw/src/page/player/dom.js";
 import { tilePicture } from "./board.js";
 import { byId } from "./elements.js";
-import { destinations, NO_TARGET, wordsOf } from "./sketch.js";
+import { destinations, NO_TARGET, wordsOf } from "./pad.js";
 
 /** @import { Stroke } from "./board.js" */
-/** @import { Sketchpad } from "./sketch.js" */
+/** @import { Pad } from "./pad.js" */
 /** @import { Icons, Rules, Square } from "./types.js" */
 
 /**
@@ -107,7 +107,7 @@ export class Brush {
   }
 
   /**
-   * @param {Sketchpad} pad
+   * @param {Pad} pad
    * @param {Icons} icons
    */
   show(pad, icons) {
@@ -121,7 +121,7 @@ export class Brush {
     const shelf = byId("own-tiles");
     const hadFocus = shelf.contains(document.activeElement);
     const isListed = (/** @type {string} */ symbol) =>
-      Object.hasOwn(pad.sketch.tiles, symbol) || ["other", "bridge"].includes(pad.inherited[symbol]);
+      Object.hasOwn(pad.painting.tiles, symbol) || ["other", "bridge"].includes(pad.inherited[symbol]);
     shelf.replaceChildren();
     for (const symbol of pad.symbols.filter(isListed)) {
       const name = `${symbol}: ${tileName(pad.rules(symbol))}`;
@@ -143,7 +143,7 @@ export class Brush {
   }
 
   /**
-   * @param {Sketchpad} pad
+   * @param {Pad} pad
    * @param {Square[]} squares
    * @param {Stroke} stroke
    */
@@ -161,7 +161,7 @@ export class Brush {
     } else if (this.symbol !== null) {
       lay(pad, squares, this.symbol);
     } else if (this.tool === PICKER) {
-      this.symbol = pad.sketch.grid[squares[0].row][squares[0].col];
+      this.symbol = pad.painting.grid[squares[0].row][squares[0].col];
       this.isSpent = true;
     } else if (this.tool.isFresh) {
       this.symbol = pad.define(this.tool.rules, this.tool.apt);
@@ -184,10 +184,10 @@ export class Brush {
 }
 
 /**
- * @param {Sketchpad} pad
+ * @param {Pad} pad
  * @param {Square[]} squares
  * @param {string} symbol
  */
 function lay(pad, squares, symbol) {
-  for (const { row, col } of squares) pad.sketch.grid[row][col] = symbol;
+  for (const { row, col } of squares) pad.painting.grid[row][col] = symbol;
 }

@@ -1,8 +1,8 @@
-// A level that is open: its sketch, its history, and its copy in the browser's storage.
+// A level that is open: its painting, its history, and its copy in the browser's storage.
 
-import { Sketchpad } from "./sketch.js";
+import { Pad } from "./pad.js";
 
-/** @import { Opened, Sketch } from "./types.js" */
+/** @import { Opened, Painting } from "./types.js" */
 
 const MOST_UNDOS = 500;
 
@@ -19,9 +19,9 @@ export function storedDrafts(folder) {
   const drafts = new Map();
   try {
     for (const key of Object.keys(localStorage).filter((key) => key.startsWith(prefix))) {
-      const { file, sketch } = JSON.parse(localStorage[key]);
+      const { file, painting } = JSON.parse(localStorage[key]);
       const name = key.slice(prefix.length);
-      drafts.set(name, new Draft(folder, name, file, sketch));
+      drafts.set(name, new Draft(folder, name, file, painting));
     }
   } catch {
     // Storage is forbidden. Each draft says so when it cannot be kept.
@@ -30,9 +30,9 @@ export function storedDrafts(folder) {
 }
 
 export class Draft {
-  /** @type {Sketch[]} */
+  /** @type {Painting[]} */
   past = [];
-  /** @type {Sketch[]} */
+  /** @type {Painting[]} */
   future = [];
   /** @type {unknown} */
   gesture;
@@ -42,42 +42,42 @@ export class Draft {
    * @param {string} folder
    * @param {string} name
    * @param {Opened} file As it was opened or last saved.
-   * @param {Sketch} sketch It is never changed in place.
+   * @param {Painting} painting It is never changed in place.
    */
-  constructor(folder, name, file, sketch = file.sketch) {
+  constructor(folder, name, file, painting = file.painting) {
     this.key = storagePrefix(folder) + name;
     this.name = name;
     this.file = file;
-    this.sketch = sketch;
+    this.painting = painting;
   }
 
   get pad() {
-    return new Sketchpad(this.sketch, this.file.inherited);
+    return new Pad(this.painting, this.file.inherited);
   }
 
   /** What the server needs to know of it. */
   get sent() {
-    return { base: this.file.base, sketch: this.sketch };
+    return { base: this.file.base, painting: this.painting };
   }
 
   get isSaved() {
-    return this.file.disk !== null && JSON.stringify(this.sketch) === JSON.stringify(this.file.sketch);
+    return this.file.disk !== null && JSON.stringify(this.painting) === JSON.stringify(this.file.painting);
   }
 
   /**
    * Tells whether the edit changed anything.
-   * @param {(pad: Sketchpad) => void} edit
+   * @param {(pad: Pad) => void} edit
    * @param {unknown} [gesture] Edits in a row with the same gesture are undone together.
    */
   change(edit, gesture) {
-    const pad = new Sketchpad(structuredClone(this.sketch), this.file.inherited);
+    const pad = new Pad(structuredClone(this.painting), this.file.inherited);
     edit(pad);
     pad.tidy(this.pad);
-    if (JSON.stringify(pad.sketch) === JSON.stringify(this.sketch)) return false;
-    if (gesture === undefined || gesture !== this.gesture) this.past = [...this.past.slice(-MOST_UNDOS), this.sketch];
+    if (JSON.stringify(pad.painting) === JSON.stringify(this.painting)) return false;
+    if (gesture === undefined || gesture !== this.gesture) this.past = [...this.past.slice(-MOST_UNDOS), this.painting];
     this.future = [];
     this.gesture = gesture;
-    this.sketch = pad.sketch;
+    this.painting = pad.painting;
     this.store();
     return true;
   }
@@ -91,22 +91,22 @@ export class Draft {
   }
 
   /**
-   * @param {Sketch[]} from
-   * @param {Sketch[]} to
+   * @param {Painting[]} from
+   * @param {Painting[]} to
    */
   travel(from, to) {
-    const sketch = from.pop();
-    if (sketch === undefined) return;
-    to.push(this.sketch);
+    const painting = from.pop();
+    if (painting === undefined) return;
+    to.push(this.painting);
     this.gesture = undefined;
-    this.sketch = sketch;
+    this.painting = painting;
     this.store();
   }
 
   store() {
     try {
       if (this.isSaved) localStorage.removeItem(this.key);
-      else localStorage.setItem(this.key, JSON.stringify({ file: this.file, sketch: this.sketch }));
+      else localStorage.setItem(this.key, JSON.stringify({ file: this.file, painting: this.painting }));
       this.isStored = true;
     } catch {
       this.isStored = false;

@@ -3,9 +3,9 @@
 import { html } from "../../../../crates/draw/src/page/player/dom.js";
 import { tileName } from "./brush.js";
 import { byId } from "./elements.js";
-import { destinations, EFFECTS, wire, wordsOf } from "./sketch.js";
+import { destinations, EFFECTS, wire, wordsOf } from "./pad.js";
 
-/** @import { Sketchpad } from "./sketch.js" */
+/** @import { Pad } from "./pad.js" */
 /** @import { Rules } from "./types.js" */
 
 /** @typedef {(edit: (rules: Rules) => void, field: HTMLElement) => void} EditRules */
@@ -36,13 +36,13 @@ export class Inspector {
   }
 
   /**
-   * @param {Sketchpad} pad
+   * @param {Pad} pad
    * @param {string | null} symbol
    */
   show(pad, symbol) {
     const form = byId("inspector");
     form.replaceChildren();
-    if (symbol === null || !Object.hasOwn(pad.sketch.tiles, symbol)) return;
+    if (symbol === null || !Object.hasOwn(pad.painting.tiles, symbol)) return;
     const rules = pad.rules(symbol);
     form.append(html("h2", {}, `${symbol}: ${tileName(rules)}`), ...this.links(pad, rules));
     if (wordsOf(rules.is).some((sort) => sort === "none" || sort === "pit")) return;
@@ -55,7 +55,7 @@ export class Inspector {
   }
 
   /**
-   * @param {Sketchpad} pad
+   * @param {Pad} pad
    * @param {Rules} rules
    */
   links(pad, rules) {

@@ -65,7 +65,7 @@ export class Levels {
     const known = this.drafts.get(name);
     const isCurrent = known && (!known.isSaved || ("disk" in file && file.disk === known.file.disk));
     if (!isCurrent) this.drafts.delete(name);
-    if (!isCurrent && "sketch" in file) this.drafts.set(name, new Draft(this.listing.folder, name, file));
+    if (!isCurrent && "painting" in file) this.drafts.set(name, new Draft(this.listing.folder, name, file));
     this.draft = this.drafts.get(name) ?? null;
     byId("editor").hidden = this.draft === null;
     byId("unopened").hidden = this.draft !== null;
@@ -119,7 +119,7 @@ export class Levels {
       return;
     }
     const file = original ? { ...original.file, disk: null } : blank;
-    const draft = new Draft(this.listing.folder, name, file, original?.sketch);
+    const draft = new Draft(this.listing.folder, name, file, original?.painting);
     draft.store();
     this.drafts.set(name, draft);
     dialog("naming").close();
@@ -137,7 +137,7 @@ export class Levels {
     this.isSaving = false;
     if ("refusal" in reply) return this.show(`not saved: ${reply.refusal}`);
     if ("found" in reply) return this.askAboutConflict(draft, reply.found);
-    draft.file = { ...draft.file, disk: reply.written, base: reply.written, sketch: sent.sketch };
+    draft.file = { ...draft.file, disk: reply.written, base: reply.written, painting: sent.painting };
     draft.store();
     this.show(reply.passes ? "" : `saved ${draft.name}, which has not passed the check`);
   }

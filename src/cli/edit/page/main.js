@@ -7,11 +7,11 @@ import { Brush, TOOLS, tileName } from "./brush.js";
 import { byId, control, dialog } from "./elements.js";
 import { Inspector } from "./inspector.js";
 import { Levels } from "./levels.js";
+import { linksOf } from "./pad.js";
 import { Report } from "./report.js";
 import { call, connection } from "./server.js";
-import { linksOf } from "./sketch.js";
 
-/** @import { Sketchpad } from "./sketch.js" */
+/** @import { Pad } from "./pad.js" */
 /** @import { Listing } from "./types.js" */
 
 /** How often an idle page makes sure that the server is there. */
@@ -58,8 +58,8 @@ class Editor {
     await this.levels.resume();
     byId("board").focus({ preventScroll: true });
     const tiles = Object.fromEntries(TOOLS.map(({ apt, rules }) => [apt[0], rules]));
-    const sketch = { grid: [], tiles, title: "", piece: "", endPose: "", unique: false };
-    const samples = await call("icons", { base: "", sketch });
+    const painting = { grid: [], tiles, title: "", piece: "", endPose: "", unique: false };
+    const samples = await call("icons", { base: "", painting });
     if ("icons" in samples) this.brush.showIcons(samples.icons);
   }
 
@@ -67,19 +67,19 @@ class Editor {
     /**
      * @param {string} id
      * @param {string} type
-     * @param {(pad: Sketchpad, field: HTMLInputElement) => void} edit
+     * @param {(pad: Pad, field: HTMLInputElement) => void} edit
      */
     const on = (id, type, edit) => {
       const field = control(id);
       field.addEventListener(type, () => field.validity.valid && this.change((pad) => edit(pad, field), field));
     };
     for (const [id, key] of TEXT_FIELDS) {
-      on(id, "input", (pad, field) => Object.assign(pad.sketch, { [key]: field.value }));
+      on(id, "input", (pad, field) => Object.assign(pad.painting, { [key]: field.value }));
     }
-    on("pieces", "change", (pad, field) => Object.assign(pad.sketch, { piece: field.value }));
-    on("unique", "change", (pad, field) => Object.assign(pad.sketch, { unique: field.checked }));
-    on("rows", "change", (pad, field) => pad.resize(field.valueAsNumber, pad.sketch.grid[0].length));
-    on("cols", "change", (pad, field) => pad.resize(pad.sketch.grid.length, field.valueAsNumber));
+    on("pieces", "change", (pad, field) => Object.assign(pad.painting, { piece: field.value }));
+    on("unique", "change", (pad, field) => Object.assign(pad.painting, { unique: field.checked }));
+    on("rows", "change", (pad, field) => pad.resize(field.valueAsNumber, pad.painting.grid[0].length));
+    on("cols", "change", (pad, field) => pad.resize(pad.painting.grid.length, field.valueAsNumber));
     for (const id of ["views", "tweaks"]) byId(id).addEventListener("change", () => this.solve());
   }
 
@@ -92,7 +92,7 @@ class Editor {
   }
 
   /**
-   * @param {(pad: Sketchpad) => void} edit
+   * @param {(pad: Pad) => void} edit
    * @param {object} source The stroke or the field that makes it.
    */
   change(edit, source) {
@@ -136,34 +136,34 @@ class Editor {
     this.fetchIcons();
   }
 
-  /** @param {Sketchpad} pad */
+  /** @param {Pad} pad */
   showTiles(pad) {
     this.brush.show(pad, this.board.icons);
     const { symbol } = this.brush;
-    const isOwn = symbol !== null && Object.hasOwn(pad.sketch.tiles, symbol);
+    const isOwn = symbol !== null && Object.hasOwn(pad.painting.tiles, symbol);
     this.board.targets = pad.targets;
-    this.board.show(pad.sketch.grid, isOwn ? [symbol, ...linksOf(pad.rules(symbol))] : []);
+    this.board.show(pad.painting.grid, isOwn ? [symbol, ...linksOf(pad.rules(symbol))] : []);
   }
 
   /**
-   * @param {Sketchpad} pad
+   * @param {Pad} pad
    * @param {object} [source]
    */
-  showSettings({ sketch }, source) {
+  showSettings({ painting }, source) {
     for (const [id, key] of TEXT_FIELDS) {
-      if (control(id) !== source) control(id).value = sketch[key];
+      if (control(id) !== source) control(id).value = painting[key];
     }
-    const isListed = this.levels.listing.pieces.includes(sketch.piece) && source !== control("piece");
-    control("pieces").value = isListed ? sketch.piece : "";
+    const isListed = this.levels.listing.pieces.includes(painting.piece) && source !== control("piece");
+    control("pieces").value = isListed ? painting.piece : "";
     byId("other-piece").hidden = isListed;
-    control("rows").valueAsNumber = sketch.grid.length;
-    control("cols").valueAsNumber = sketch.grid[0].length;
-    control("unique").checked = sketch.unique;
+    control("rows").valueAsNumber = painting.grid.length;
+    control("cols").valueAsNumber = painting.grid[0].length;
+    control("unique").checked = painting.unique;
   }
 
   async fetchIcons() {
     const { draft } = this.levels;
-    const key = JSON.stringify([draft?.name, draft?.sketch.tiles]);
+    const key = JSON.stringify([draft?.name, draft?.painting.tiles]);
     if (draft === null || key === this.iconsKey) return;
     this.iconsKey = key;
     const reply = await call("icons", draft.sent);
@@ -179,7 +179,8 @@ class Editor {
     const { row, col } = this.board.cursor;
     const par = this.report.pars[row]?.[col];
     const after = par === undefined ? "" : `; if switched, ${par === null ? "unsolvable" : `par ${par}`}`;
-    byId("cursor").textContent = `Row ${row}, column ${col}: ${tileName(pad.rules(pad.sketch.grid[row][col]))}${after}`;
+    byId("cursor").textContent =
+      `Row ${row}, column ${col}: ${tileName(pad.rules(pad.painting.grid[row][col]))}${after}`;
   }
 
   async play() {

@@ -44,7 +44,7 @@ export class Report {
     if (turn !== this.turn || this.wasCancelled(checked, draft)) return;
     if (!("par" in checked)) return this.showNoPar(checked);
     this.showPar(checked);
-    this.board.showPicture(checked.picture, sent.sketch.grid);
+    this.board.showPicture(checked.picture, sent.painting.grid);
     if (control("tweaks").checked) {
       this.showStage("tweak");
       const tweaked = await call("tweak", sent);

@@ -5,7 +5,7 @@
 /** @typedef {Record<string, string[]>} Icons The layers of each symbol's picture, as SVG. */
 
 /**
- * @typedef {object} Sketch
+ * @typedef {object} Painting
  * @property {string[][]} grid
  * @property {Record<string, Rules>} tiles
  * @property {string} title
@@ -17,10 +17,10 @@
 /**
  * @typedef {object} Opened
  * @property {string | null} disk What the file holds, if it exists.
- * @property {string} base The text over which the sketch is written.
- * @property {Sketch} sketch
+ * @property {string} base The text over which the painting is written.
+ * @property {Painting} painting
  * @property {Record<string, string>} inherited The sort of each symbol that needs no line in `tiles`.
- * @property {Record<string, string>} kept The keys that the sketch does not hold.
+ * @property {Record<string, string>} kept The keys that the painting does not hold.
  */
 
 /** @typedef {{folder: string, isFolder: boolean, names: string[], pieces: string[]}} Listing */

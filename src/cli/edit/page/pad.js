@@ -1,6 +1,6 @@
-// Edits of a sketch: its symbols, and the names by which they point at each other.
+// Edits of a painting: its symbols, and the names by which they point at each other.
 
-/** @import { Rules, Sketch, Square } from "./types.js" */
+/** @import { Rules, Painting, Square } from "./types.js" */
 
 /** The lists of a switch. */
 export const EFFECTS = ["toggle", "on", "off"];
@@ -62,19 +62,19 @@ export function wire(rules, bridge, chosen) {
   }
 }
 
-/** A sketch, with the symbols that its file gives it. */
-export class Sketchpad {
+/** A painting, with the symbols that its file gives it. */
+export class Pad {
   /**
-   * @param {Sketch} sketch
+   * @param {Painting} painting
    * @param {Record<string, string>} inherited
    */
-  constructor(sketch, inherited) {
-    this.sketch = sketch;
+  constructor(painting, inherited) {
+    this.painting = painting;
     this.inherited = inherited;
   }
 
   get symbols() {
-    return Object.keys({ ...this.inherited, ...this.sketch.tiles });
+    return Object.keys({ ...this.inherited, ...this.painting.tiles });
   }
 
   get bridges() {
@@ -82,7 +82,7 @@ export class Sketchpad {
   }
 
   get targets() {
-    return Object.values(this.sketch.tiles).flatMap(destinations).map(String);
+    return Object.values(this.painting.tiles).flatMap(destinations).map(String);
   }
 
   /**
@@ -91,12 +91,12 @@ export class Sketchpad {
    * @returns {Rules}
    */
   rules(symbol) {
-    return Object.hasOwn(this.sketch.tiles, symbol) ? this.sketch.tiles[symbol] : { is: this.inherited[symbol] };
+    return Object.hasOwn(this.painting.tiles, symbol) ? this.painting.tiles[symbol] : { is: this.inherited[symbol] };
   }
 
   /** @param {string} symbol */
   count(symbol) {
-    return this.sketch.grid.flat().filter((drawn) => drawn === symbol).length;
+    return this.painting.grid.flat().filter((drawn) => drawn === symbol).length;
   }
 
   /**
@@ -109,7 +109,7 @@ export class Sketchpad {
     for (let code = FIRST_SPARE_LETTER; symbol === "" || taken.has(symbol); code++) {
       symbol = String.fromCodePoint(code);
     }
-    this.sketch.tiles[symbol] = structuredClone(rules);
+    this.painting.tiles[symbol] = structuredClone(rules);
     return symbol;
   }
 
@@ -132,7 +132,7 @@ export class Sketchpad {
    * @param {string} symbol
    */
   replace(old, symbol) {
-    this.sketch.grid = this.sketch.grid.map((row) => row.map((drawn) => (drawn === old ? symbol : drawn)));
+    this.painting.grid = this.painting.grid.map((row) => row.map((drawn) => (drawn === old ? symbol : drawn)));
   }
 
   /**
@@ -141,7 +141,7 @@ export class Sketchpad {
    */
   linkLoners(symbol) {
     const rules = this.rules(symbol);
-    const switches = Object.values(this.sketch.tiles).filter((tile) => "switch" in tile);
+    const switches = Object.values(this.painting.tiles).filter((tile) => "switch" in tile);
     if ("switch" in rules) {
       const linked = switches.flatMap(linksOf);
       const loners = this.bridges.filter((bridge) => !linked.includes(bridge) && this.count(bridge) > 0);
@@ -158,15 +158,15 @@ export class Sketchpad {
    * @param {Square} square
    */
   aim(sender, index, { row, col }) {
-    let target = this.sketch.grid[row][col];
-    const isOwn = Object.hasOwn(this.sketch.tiles, target);
+    let target = this.painting.grid[row][col];
+    const isOwn = Object.hasOwn(this.painting.tiles, target);
     const { is } = this.rules(target);
     const isShared = is === "other" || is === "bridge";
     const isGround = is === "floor" && !this.targets.includes(target);
     if (this.count(target) > 1 || isGround || !(isOwn || isShared)) {
       const isCopied = !isShared && is !== "none" && is !== "pit";
       target = this.define(isCopied ? this.rules(target) : { is: "floor" }, "UVW");
-      this.sketch.grid[row][col] = target;
+      this.painting.grid[row][col] = target;
     }
     setDestination(this.rules(sender), index, target);
   }
@@ -178,19 +178,19 @@ export class Sketchpad {
    */
   resize(rows, cols) {
     const hole = this.symbolFor({ is: "none" });
-    const { grid } = this.sketch;
+    const { grid } = this.painting;
     const rowOf = (/** @type {number} */ row) => Array.from({ length: cols }, (_, col) => grid[row]?.[col] ?? hole);
-    this.sketch.grid = Array.from({ length: rows }, (_, row) => rowOf(row));
+    this.painting.grid = Array.from({ length: rows }, (_, row) => rowOf(row));
   }
 
   /**
    * Drops the tiles that an edit has painted over, and the targets that it has left without a purpose.
-   * @param {Sketchpad} before
+   * @param {Pad} before
    */
   tidy(before) {
-    const wasDrawn = new Set(before.sketch.grid.flat());
-    const isDrawn = new Set(this.sketch.grid.flat());
-    const own = () => Object.keys(this.sketch.tiles).filter((symbol) => !Object.hasOwn(this.inherited, symbol));
+    const wasDrawn = new Set(before.painting.grid.flat());
+    const isDrawn = new Set(this.painting.grid.flat());
+    const own = () => Object.keys(this.painting.tiles).filter((symbol) => !Object.hasOwn(this.inherited, symbol));
     for (const symbol of own()) {
       if (wasDrawn.has(symbol) && !isDrawn.has(symbol)) this.forget(symbol);
     }
@@ -206,8 +206,8 @@ export class Sketchpad {
 
   /** @param {string} symbol */
   forget(symbol) {
-    delete this.sketch.tiles[symbol];
-    for (const rules of Object.values(this.sketch.tiles)) {
+    delete this.painting.tiles[symbol];
+    for (const rules of Object.values(this.painting.tiles)) {
       wire(rules, symbol, "");
       const index = destinations(rules).map(String).indexOf(symbol);
       if (index >= 0) setDestination(rules, index, NO_TARGET);

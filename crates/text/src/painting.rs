@@ -1,7 +1,7 @@
 //! A level as the editor holds it: symbols and rules that need not make a valid level yet.
 //!
-//! A sketch keeps the symbols of its file, and is always written over that file's text. So the keys
-//! that explain the symbols stay true, and all that the sketch does not hold stays as it was typed.
+//! A painting keeps the symbols of its file, and is always written over that file's text. So the
+//! keys that explain the symbols stay true, and all else in the file stays as it was typed.
 
 use std::collections::BTreeMap;
 
@@ -16,12 +16,12 @@ use crate::level_file::{self, EFFECTS};
 use crate::map::{Definer, Legend, Meaning};
 use crate::source::Source;
 
-/// The most rows and columns of a sketch.
+/// The most rows and columns of a painting.
 const LONGEST_SIDE: usize = 256;
 const NEW_ROWS: usize = 8;
 const NEW_COLS: usize = 12;
 const NEW_PIECE: &str = "block:1x1x2";
-/// The keys that a sketch holds.
+/// The keys that a painting holds.
 const OWN_KEYS: [&str; 6] = ["map", "tiles", "title", "piece", "end_pose", "unique"];
 /// The rules that are written first, since they say what a tile is.
 const LEADING_RULES: [&str; 3] = ["is", "bridge", "switch"];
@@ -29,7 +29,7 @@ const LEADING_RULES: [&str; 3] = ["is", "bridge", "switch"];
 /// An empty text stands for a key that is absent.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Sketch {
+pub struct Painting {
     /// The symbol of each square.
     pub grid: Vec<Vec<String>>,
     /// The level's own `[tiles]`.
@@ -40,7 +40,7 @@ pub struct Sketch {
     pub unique: bool,
 }
 
-/// The text that a sketch is read from and written over. It is empty for a new level.
+/// The text that a painting is read from and written over. It is empty for a new level.
 pub struct Base<'a> {
     name: &'a str,
     text: &'a str,
@@ -70,33 +70,33 @@ impl<'a> Base<'a> {
         Ok(base)
     }
 
-    pub fn sketch(&self) -> Result<Sketch> {
-        let mut sketch = self.without_grid()?;
+    pub fn painting(&self) -> Result<Painting> {
+        let mut painting = self.without_grid()?;
         match self.keys.get("map") {
-            Some(map) => sketch.grid = self.grid(map, &self.legend(&sketch)?)?,
+            Some(map) => painting.grid = self.grid(map, &self.legend(&painting)?)?,
             None if self.keys.is_empty() => {
-                sketch.grid = vec![vec!["#".into(); NEW_COLS]; NEW_ROWS];
-                sketch.piece = NEW_PIECE.into();
+                painting.grid = vec![vec!["#".into(); NEW_COLS]; NEW_ROWS];
+                painting.piece = NEW_PIECE.into();
             }
             None => bad_input!("this file has no `map`, so there is nothing to paint"),
         }
-        Ok(sketch)
+        Ok(painting)
     }
 
-    /// The keys that a sketch does not hold, with their values.
+    /// The keys that a painting does not hold, with their values.
     pub fn other_keys(&self) -> impl Iterator<Item = (&str, &Value)> {
         let keys = self.keys.iter().map(|(key, value)| (key.as_str(), value));
         keys.filter(|(key, _)| !OWN_KEYS.contains(key))
     }
 
-    /// Every symbol that a sketch may draw. Its links are not checked.
-    pub fn legend(&self, sketch: &Sketch) -> Result<Legend> {
+    /// Every symbol that a painting may draw. Its links are not checked.
+    pub fn legend(&self, painting: &Painting) -> Result<Legend> {
         let is_unwired = |rules: &Table| {
             rules.contains_key("switch")
                 && !EFFECTS.iter().any(|(list, _)| rules.contains_key(*list))
         };
         let mut tiles = Table::new();
-        for (symbol, rules) in &sketch.tiles {
+        for (symbol, rules) in &painting.tiles {
             let mut rules = rules.clone();
             // The reader wants a switch to name something. That is taken away again below.
             if is_unwired(&rules) {
@@ -113,7 +113,7 @@ impl<'a> Base<'a> {
             if let Definer::SharedTiles(line) = meaning.definer {
                 meaning.definer = Definer::OwnTiles(line);
             }
-            if sketch.tiles.get(symbol).is_some_and(is_unwired) {
+            if painting.tiles.get(symbol).is_some_and(is_unwired) {
                 meaning
                     .switch
                     .iter_mut()
@@ -124,25 +124,25 @@ impl<'a> Base<'a> {
         Ok(legend)
     }
 
-    /// The file, with just those parts rewritten in which the sketch differs from it.
-    pub fn rewritten(&self, sketch: &Sketch) -> Result<LevelEditor> {
+    /// The file, with just those parts rewritten in which the painting differs from it.
+    pub fn rewritten(&self, painting: &Painting) -> Result<LevelEditor> {
         let old = self.without_grid()?;
         let mut editor = LevelEditor::new(self.name, self.text, 1)?;
         for (key, old, new) in [
-            ("title", &old.title, &sketch.title),
-            ("piece", &old.piece, &sketch.piece),
-            ("end_pose", &old.end_pose, &sketch.end_pose),
+            ("title", &old.title, &painting.title),
+            ("piece", &old.piece, &painting.piece),
+            ("end_pose", &old.end_pose, &painting.end_pose),
         ] {
             if new != old {
                 editor.set_text(key, Some(new.as_str()).filter(|new| !new.is_empty()));
             }
         }
-        if sketch.unique != old.unique {
-            editor.set_flag("unique", sketch.unique.then_some(true));
+        if painting.unique != old.unique {
+            editor.set_flag("unique", painting.unique.then_some(true));
         }
-        self.rewrite_map(sketch, &mut editor)?;
-        editor.retain_tiles(|symbol| sketch.tiles.contains_key(symbol));
-        for (symbol, rules) in &sketch.tiles {
+        self.rewrite_map(painting, &mut editor)?;
+        editor.retain_tiles(|symbol| painting.tiles.contains_key(symbol));
+        for (symbol, rules) in &painting.tiles {
             if old.tiles.get(symbol) != Some(rules) {
                 let rules = rules.iter().map(|(name, value)| (&**name, value.clone()));
                 let mut rules: Vec<(&str, Value)> = rules.collect();
@@ -153,34 +153,34 @@ impl<'a> Base<'a> {
         Ok(editor)
     }
 
-    /// Takes the plainest spelling of the map that reads back as the sketch's grid.
-    fn rewrite_map(&self, sketch: &Sketch, editor: &mut LevelEditor) -> Result<()> {
-        let legend = self.legend(sketch)?;
+    /// Takes the plainest spelling of the map that reads back as the painting's grid.
+    fn rewrite_map(&self, painting: &Painting, editor: &mut LevelEditor) -> Result<()> {
+        let legend = self.legend(painting)?;
         let is_true = |map: &Value| {
             self.grid(map, &legend)
-                .is_ok_and(|grid| grid == sketch.grid)
+                .is_ok_and(|grid| grid == painting.grid)
         };
         if self.keys.get("map").is_some_and(is_true) {
             return Ok(());
         }
-        let rows: Vec<String> = sketch.grid.iter().map(|row| row.concat()).collect();
+        let rows: Vec<String> = painting.grid.iter().map(|row| row.concat()).collect();
         if is_true(&rows.join("\n").into()) {
             editor.set_map(&rows);
-        } else if self.grid(&sketch.grid.clone().into(), &legend)? == sketch.grid {
-            editor.set_grid(&sketch.grid);
+        } else if self.grid(&painting.grid.clone().into(), &legend)? == painting.grid {
+            editor.set_grid(&painting.grid);
         } else {
             bad_input!("the map is no rectangle of its own symbols; load the level again");
         }
         Ok(())
     }
 
-    fn without_grid(&self) -> Result<Sketch> {
+    fn without_grid(&self) -> Result<Painting> {
         let document = self.only(&["title", "piece", "end_pose", "unique"]);
         let level = self.level(document, &Legend::default())?;
         let text = |key| level.keys.get(&key).cloned().unwrap_or_default();
         let tiles = self.keys.get("tiles").cloned().map(Value::try_into);
         let misplaced = |_| Error::input("[tiles] holds more than tiles; put keys above it");
-        Ok(Sketch {
+        Ok(Painting {
             grid: Vec::new(),
             tiles: tiles.transpose().map_err(misplaced)?.unwrap_or_default(),
             piece: text(Key::Piece),
