@@ -93,7 +93,8 @@ class Verdict(Answer):
     @property
     def moves(self) -> int | None:
         """The number of moves. It differs from the value only where moves have prices."""
-        return _whole(self.json["moves"]) if "moves" in self.json else self.value
+        moves = self.json.get("moves")
+        return self.value if moves is None else _whole(moves)
 
     @property
     def to(self) -> tuple[int, int] | None:

@@ -139,6 +139,8 @@ piecewalk.reach(piece="king", within=np.int32(2), start=np.array([1, 2]), cost={
 def test_prices_sets_and_listed_entries():
     best = piecewalk.solve(piece="wazir", board="1x9", start=[(0, 0), (0, 8)], goal=(0, 5), cost={"L": 2})
     assert (best.value, best.moves, best.start, best.to) == (5, 5, (0, 0), (0, 5))
+    report = piecewalk.check(piece="wazir", map=["S..", "..G"], cost="R:3")
+    assert (report.value, report.moves) == (7, 3)
     extent = piecewalk.farthest(piece="knight", board="3x3", diameter=True)
     assert (extent.value, extent.unreached) == (4, 1)
     assert piecewalk.table("solve", piece="knight", goal="x,y", at=[(1, 2), (2, 2)]).value == [1, 4]

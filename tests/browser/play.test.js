@@ -298,7 +298,7 @@ inBrowsers("the page", {
     }
     await page.focus(button("R"));
     await type(page, "Enter");
-    assert.ok(await page.$('::-p-aria([name="The board. The piece is on row 1, column 2."])'));
+    assert.ok(await page.$('::-p-aria([name="The board. The piece is on row 0, column 1."])'));
     await page.focus(button("undo"));
     await type(page, "Space");
     await expectMoves(page, 0);

@@ -359,7 +359,7 @@ fn generate_refuses_what_it_cannot_make() {
     for (wish, code, cause) in [
         ("1x7 --par 9", 3, "The best has par 4"),
         ("8x8 --par 9..3", 2, "lower par first"),
-        ("8x8 --features ice", 2, "fragile, switches"),
+        ("8x8 --features lava", 2, "fragile, switches"),
         ("plane", 2, "finite"),
         ("8x8 --count 0", 2, "--count"),
         ("8x8 --effort 1e6 --timeout 0.05", 3, "out of time"),

@@ -74,7 +74,9 @@ pub fn emblem(drawing: &mut Drawing, spot: Spot, rule: &Rule, symbol: &str) {
             }
             ink = DARK;
         }
-        _ => return gem(drawing, spot),
+        Rule::Collect => return gem(drawing, spot),
+        Rule::Fragile | Rule::Bridge { .. } | Rule::Ice => return,
+        Rule::Pit | Rule::Crumbles | Rule::Price(_) => return,
     }
     spot.part([0.0; 2], 0.8)
         .label(drawing, symbol, LETTER / 0.8, ink);

@@ -9,7 +9,7 @@ use super::drawing::{Anchor, Point, Style};
 const REGULAR: &[u8] = include_bytes!("../fonts/NotoSans-Regular.ttf");
 const BOLD: &[u8] = include_bytes!("../fonts/NotoSans-Bold.ttf");
 /// From the middle of a digit down to the baseline, in ems.
-const HALF_DIGIT: f32 = 0.36;
+pub const HALF_DIGIT: f32 = 0.36;
 
 pub struct Font {
     regular: Face<'static>,

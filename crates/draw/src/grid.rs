@@ -1,6 +1,7 @@
 //! Marks in rows and columns, written as lines of text with their axes.
 
 use piecewalk_core::math::square::Square;
+use unicode_width::UnicodeWidthStr;
 
 use super::colour::Colour;
 use super::view::{View, ticks};
@@ -34,7 +35,8 @@ impl Mark {
     }
 
     fn written(&self, width: usize, in_colour: bool) -> String {
-        let text = format!("{:>1$} ", self.text, width - 1);
+        let padding = " ".repeat(width - 1 - self.text.width());
+        let text = format!("{padding}{} ", self.text);
         match self.ground {
             _ if !in_colour => text,
             None => format!("\x1b[2m{text}\x1b[0m"),
@@ -62,7 +64,7 @@ impl Grid {
 
     pub fn lines(&self, origin: i128, in_colour: bool) -> Vec<String> {
         let View { rect, grain } = self.view;
-        let widths = self.marks.iter().map(|mark| mark.text.chars().count());
+        let widths = self.marks.iter().map(|mark| mark.text.width());
         let least = if self.view.cols() <= NARROW { 2 } else { 1 };
         let width = widths.fold(least, usize::max) + 1;
         let first = rect.min + Square::new(origin, origin);

@@ -1,7 +1,7 @@
 //! The tiles of a picture that need explaining.
 
 use piecewalk_core::math::square::Rect;
-use piecewalk_core::model::tile::{Rule, Tile};
+use piecewalk_core::model::tile::{PLAIN_FLOOR, Rule, Tile};
 use piecewalk_core::rules::game::Game;
 
 use super::floor::kind_drawn;
@@ -48,13 +48,19 @@ pub fn entries(game: &Game, rect: Rect, origin: i128) -> Vec<Entry<'_>> {
     kinds.retain(|&kind| !board.tile_of_kind(kind).is_plain());
     let rule_count = |kind: usize| board.tile_of_kind(kind).rules.len();
     kinds.sort_by_cached_key(|&kind| (rule_count(kind), meanings::symbol(board, kind)));
+    let is_cut = kinds.len() > MOST_KINDS_EXPLAINED;
     kinds.truncate(MOST_KINDS_EXPLAINED);
     let entry = |kind: usize| Entry {
         tile: board.tile_of_kind(kind),
         symbol: meanings::symbol(board, kind),
         meaning: meanings::tile(game, kind, origin),
     };
-    kinds.into_iter().map(entry).collect()
+    let rest = is_cut.then(|| Entry {
+        tile: &PLAIN_FLOOR,
+        symbol: "...".into(),
+        meaning: "there are more kinds of tile".into(),
+    });
+    kinds.into_iter().map(entry).chain(rest).collect()
 }
 
 /// The same for an image, whose tiles show their own prices, so that one entry explains them all.

@@ -108,7 +108,12 @@ fn element(shape: &Shape) -> Result<String> {
             } else {
                 ""
             };
-            let [x, y, size] = [x, y + 0.36 * style.size, style.size].map(short);
+            let [x, y, size] = [
+                x,
+                y + f64::from(crate::font::HALF_DIGIT) * style.size,
+                style.size,
+            ]
+            .map(short);
             let (fill, text) = (paint("fill", ink), escaped(text));
             format!(
                 "<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\"{anchor}{weight} {fill}>{text}</text>"

@@ -323,3 +323,17 @@ t1 = { switch = "soft", on = ["drawbridge"] }
     );
     assert!(text(&scene, Picture::Text).contains("t1"));
 }
+
+#[test]
+fn a_wide_symbol_keeps_the_columns_of_the_terminal() {
+    let level = "map = ['S木G', '...']\n[tiles]\n'木' = { is = 'fragile' }";
+    let scene = Scene {
+        overlay: Overlay::None,
+        ..solved("wazir", level)
+    };
+    let text = text(&scene, Picture::Text);
+    assert!(
+        text.contains(" S 木  G\n") && text.contains(" .  .  .\n"),
+        "{text}"
+    );
+}

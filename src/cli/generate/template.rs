@@ -157,14 +157,9 @@ impl Template {
         editor.set_par(level.par);
         editor.set_text("solution", level.solution.as_deref());
         editor.set_drawing(&level::redrawn(self.level(), &made.map));
-        if !unique || self.level().unique == Some(true) {
-            return Ok(editor.text());
+        if unique {
+            editor.set_flag("unique", Some(true));
         }
-        // The editor writes only strings, so the quotes come off afterwards.
-        editor.set_text("unique", None);
-        editor.set_text("unique", Some("true"));
-        Ok(editor
-            .text()
-            .replacen("unique = \"true\"", "unique = true", 1))
+        Ok(editor.text())
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use piecewalk_core::math::square::Square;
-use piecewalk_core::model::route::Route;
+use piecewalk_core::model::route::{Route, Step};
 use piecewalk_design::report::{Report, Walk};
 use piecewalk_text::words::{counted, printable, quoted};
 use serde_json::json;
@@ -92,11 +92,19 @@ impl Reply for Checked {
     fn members(&self) -> Members {
         let report = &self.report;
         let written = |walk: &Option<Walk>| walk.as_ref().map(|walk| walk.route.to_string()).into();
+        let moves = |walk: &Walk| {
+            walk.route
+                .steps()
+                .filter(|&step| step != Step::Swap)
+                .count()
+                .to_string()
+        };
         let pair = |&square: &Square| json!([self.shown(square).row, self.shown(square).col]);
         let spare = |(symbol, par): &(String, u128)| json!({ "switch": symbol, "par": u64::try_from(*par).ok() });
         let mut members = vec![
             ("routes", report.routes.to_string().into()),
             ("route", written(&report.route)),
+            ("moves", report.route.as_ref().map(moves).into()),
             ("second_route", written(&report.second_route)),
             ("file", self.file.clone().into()),
             ("title", self.title.clone().into()),

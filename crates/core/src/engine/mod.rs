@@ -8,6 +8,7 @@ pub mod flood;
 pub mod long_rides;
 pub mod mixture;
 pub mod outcome;
+mod pace;
 mod packing;
 pub mod proof;
 pub mod quadtree;

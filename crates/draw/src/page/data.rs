@@ -12,9 +12,11 @@ use crate::motion::Motion;
 /// Squares are counted from the corner of the part shown.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Game {
+pub struct Graph {
     pub rows: i128,
     pub cols: i128,
+    /// The row and the column of that corner, as the user counts them.
+    pub corner: [String; 2],
     pub wraps: [bool; 2],
     pub is_priced: bool,
     pub is_fenced: bool,

@@ -31,11 +31,14 @@ pub fn html(scenes: &[Scene], budget: &Budget) -> Result<String> {
                     "{page}<main class=\"pw-still\">\n{picture}</main>\n</body>\n</html>\n"
                 ));
             }
-            None => inert_json(&serde_json::json!({
-                "id": "still",
-                "title": level::title(scene),
-                "still": still(scene, budget).map_err(blame(scenes, index))?,
-            }))?,
+            None => {
+                let picture = still(scene, budget).map_err(blame(scenes, index))?;
+                inert_json(&serde_json::json!({
+                    "id": level::fingerprint(&picture),
+                    "title": level::title(scene),
+                    "still": picture,
+                }))?
+            }
         };
         page += match index {
             0 => {

@@ -14,7 +14,7 @@ use piecewalk_core::rules::position::{Body, Memory, Position};
 use rustc_hash::FxBuildHasher;
 
 use super::attempts::{Attempt, each_attempt};
-use super::data::{Game, Move, Node, Solid, Squares};
+use super::data::{Graph, Move, Node, Solid, Squares};
 use super::hints::{Arrow, Hints, Run};
 use super::reasons;
 use super::scenery::Scenery;
@@ -47,7 +47,7 @@ impl<T: Eq + Hash> Numbering<T> {
 }
 
 /// Lists every state that can be reached from the starts, without leaving the part shown.
-pub fn game(sheet: &Sheet, goal: &Goal, scenery: &Scenery, budget: &Budget) -> Result<Game> {
+pub fn game(sheet: &Sheet, goal: &Goal, scenery: &Scenery, budget: &Budget) -> Result<Graph> {
     let mut builder = Builder {
         sheet,
         goal,
@@ -244,7 +244,7 @@ impl Builder<'_> {
         self.states[at].is_won().then_some(Run { start, moves })
     }
 
-    fn finish(mut self, starts: Vec<u32>) -> Result<Game> {
+    fn finish(mut self, starts: Vec<u32>) -> Result<Graph> {
         let Self { sheet, budget, .. } = self;
         let dearest = self
             .arrows
@@ -264,7 +264,9 @@ impl Builder<'_> {
         }
         let poses = sheet.game.table().poses.iter();
         let piece = &sheet.game.piece.setup.piece;
-        Ok(Game {
+        Ok(Graph {
+            corner: [sheet.rect.min.row, sheet.rect.min.col]
+                .map(|at| (at + sheet.scene.origin).to_string()),
             rows: sheet.rect.rows(),
             cols: sheet.rect.cols(),
             wraps: self.wraps(),

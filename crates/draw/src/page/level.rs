@@ -10,7 +10,7 @@ use piecewalk_core::rules::features::Features;
 use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
-use super::data::Game;
+use super::data::Graph;
 use super::graph;
 use super::scenery::Scenery;
 use crate::plot::Plot;
@@ -29,7 +29,7 @@ struct Level {
     task: String,
     board: String,
     key: Vec<KeyEntry>,
-    game: Game,
+    game: Graph,
 }
 
 #[derive(Serialize)]
@@ -81,7 +81,7 @@ pub fn title(scene: &Scene) -> String {
 }
 
 /// Saved games are kept under this, so that none is resumed on a level that has changed.
-fn fingerprint(level: impl Hash) -> String {
+pub fn fingerprint(level: impl Hash) -> String {
     format!("{:016x}", FxBuildHasher.hash_one(level))
 }
 

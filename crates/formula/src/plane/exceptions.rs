@@ -34,7 +34,7 @@ impl HalfLine {
         (steps >= 0 && self.step * steps == way).then_some(steps)
     }
 
-    pub fn cost_after(self, steps: i128) -> Option<i128> {
+    fn cost_after(self, steps: i128) -> Option<i128> {
         self.cost.map(|(value, gain)| value + gain * steps)
     }
 }

@@ -78,10 +78,6 @@ impl Binomial {
         })
     }
 
-    pub fn stops(&self) -> usize {
-        self.stops.len()
-    }
-
     pub fn work(&self) -> u128 {
         self.chooser.work
     }

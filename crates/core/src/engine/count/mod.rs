@@ -7,7 +7,7 @@ mod frame;
 pub mod generating;
 pub mod list;
 pub mod operator;
-mod pace;
+
 pub mod pruner;
 pub mod rays;
 pub mod reference;

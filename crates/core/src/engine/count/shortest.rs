@@ -11,9 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::effort::Weight;
 use super::pruner::{ANY_LENGTH, Pruner};
 use super::transfer::{Moves, Transfer};
-use crate::budget::{Budget, filled, out_of_memory, reserve, work};
-use crate::engine::explorer::{self, CheapestFirst, Explorer, Finish, Guide, Link, Visit, narrow};
-use crate::engine::state_graph::StateGraph;
+use crate::budget::{Budget, filled, reserve, work};
+use crate::engine::explorer::{self, CheapestFirst, Explorer, Finish, Guide, Link, Visit};
+
 use crate::error::{Cause, Error, Result};
 use crate::math::ring::{Exact, Ring};
 use crate::math::square::Square;
@@ -50,44 +50,6 @@ pub fn on_graph(problem: &Problem, goal: Square, budget: &Budget) -> Result<BigU
         least,
         budget,
     )?))
-}
-
-/// The exact number of cheapest routes of a level whose graph is known. Only the positions on
-/// those routes are visited.
-pub fn in_graph(graph: &StateGraph, goal: &Goal, budget: &Budget) -> Result<BigUint> {
-    let Some(least) = graph.least_cost() else {
-        return Ok(BigUint::ZERO);
-    };
-    let seeds = graph.search.seeds();
-    let mut found: Vec<usize> = seeds
-        .filter(|&seed| graph.cost_left(seed) == Some(least))
-        .collect();
-    let mut numbers: FxHashMap<usize, u32> = found.iter().copied().zip(0..).collect();
-    let mut moves = Moves::default();
-    moves.seeds = found.len();
-    let mut from = 0;
-    while let Some(&number) = found.get(from) {
-        if graph.search.arrives(number, goal) {
-            moves.add_end(from, budget)?;
-        }
-        for edge in graph.best_exits(&graph.search.position(number), budget)? {
-            reserve(&mut found, 1, STATES, budget)?;
-            numbers.try_reserve(1).map_err(|_| out_of_memory())?;
-            let to = *numbers.entry(edge.number).or_insert_with(|| {
-                found.push(edge.number);
-                narrow(found.len() - 1)
-            });
-            let link = Link {
-                from: narrow(from),
-                to,
-                cost: edge.exit.cost,
-            };
-            moves.add(link, budget)?;
-        }
-        moves.extend_to(found.len(), 0, budget)?;
-        from += 1;
-    }
-    Ok(Exact.count(along(&Exact, moves, budget)?))
 }
 
 /// The number of shortest routes, if they have at most `most` moves. Nothing may have a price.

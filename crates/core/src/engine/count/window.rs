@@ -6,10 +6,11 @@ use num_integer::Integer;
 
 use super::effort::{self, Weight};
 use super::frame::{Fence, Frame, WHOLE_LINE, fenced};
-use super::pace::{Pace, STEEPEST};
+
 use super::pruner::{Pruner, steps};
 use super::stencil::{Line, Link, Stencil, VECTOR_GAIN, Wiring};
 use crate::budget::Budget;
+use crate::engine::pace::{Pace, STEEPEST};
 use crate::error::Result;
 use crate::math::ring::Ring;
 use crate::math::square::{Rect, Square};

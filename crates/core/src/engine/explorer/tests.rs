@@ -68,7 +68,7 @@ proptest! {
 
         let expected = cause(counting::routes_to(&reference, &goal, Routes::Shortest, budget));
         let graph = StateGraph::new(&problem, &goal, budget).unwrap();
-        prop_assert_eq!(&cause(shortest::in_graph(&graph, &goal, budget)), &expected);
+
         if let Some(least) = graph.least_cost().map(u128::from) {
             let found = shortest::cheapest(&Exact, &pruner, least, budget);
             prop_assert_eq!(&cause(found).map(|routes| Exact.count(routes)), &expected);

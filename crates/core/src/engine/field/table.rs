@@ -61,7 +61,7 @@ impl Table {
     }
 
     #[inline]
-    pub fn cost_at(&self, place: &Place, pose: usize) -> Option<u128> {
+    fn cost_at(&self, place: &Place, pose: usize) -> Option<u128> {
         Some(self.entry(place.cell, pose)?.after(place.counts))
     }
 

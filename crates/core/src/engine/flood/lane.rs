@@ -1,8 +1,7 @@
 //! A convex part of a region, to which a search for one goal keeps.
 //!
-//! A walk is some cycles of poses and a path that repeats no pose. So in any direction `d` it
-//! advances at most `speed * moves + lead`, where `speed` is that of the fastest cycle and `lead`
-//! covers the path. A square `x` on a route of `n` moves, after `k` of them, therefore has
+//! In any direction `d`, a walk advances at most `speed * moves + lead`, as `pace` shows. A square
+//! `x` on a route of `n` moves, after `k` of them, therefore has
 //!
 //! ```text
 //! d · (x - start) <= speed * k + lead        d' · (goal - x) <= speed' * (n - k) + lead'
@@ -15,29 +14,22 @@ use std::ops::Range;
 use num_integer::Integer;
 
 use crate::budget::Budget;
-use crate::engine::speeds;
+use crate::engine::pace::Pace;
 use crate::error::Result;
-use crate::math::cone::{cross, dot, hull};
+
 use crate::math::square::{Rect, Square};
 use crate::rules::move_table::MoveTable;
 
 /// How far a straight lane spreads to either side: enough to pass scattered obstacles.
 pub const HALF_WIDTH: i128 = 40;
-/// With leaps no longer than a tile and at most 2^10 poses, a direction is under 2^26 and a speed
-/// under 2^32. This many moves then keep every product under 2^110.
+/// With leaps no longer than a tile and at most 2^10 poses, a pace's numbers are under 2^36. So
+/// many moves then keep every product under 2^115.
 const MOST_MOVES: u64 = 1 << 40;
 
 /// Holds the squares whose product with `normal`, counted from the start, is at most `limit`.
 struct Wall {
     normal: Square,
     limit: i128,
-}
-
-/// No walk of `k` moves has a product with `direction` above `speed * k + lead`.
-struct Pace {
-    direction: Square,
-    speed: i128,
-    lead: i128,
 }
 
 #[derive(Default)]
@@ -72,16 +64,18 @@ impl Lane {
         if moves > MOST_MOVES {
             return Ok(Self::default());
         }
-        let paces = paces(rules, budget)?;
+        let paces = Pace::of_cycles(rules, budget)?;
         let mut walls = Vec::new();
         for out in &paces {
             for back in &paces {
-                let to_come = back.lead - back.direction.dot(goal - start);
+                let outward = out.direction * out.moves;
+                let onward = back.direction * back.moves;
+                let to_come = back.lead - onward.dot(goal - start);
                 walls.push(Wall {
-                    normal: out.direction * back.speed - back.direction * out.speed,
-                    limit: out.speed * back.speed * i128::from(moves)
-                        + back.speed * out.lead
-                        + out.speed * to_come,
+                    normal: outward * back.gain - onward * out.gain,
+                    limit: out.gain * back.gain * i128::from(moves)
+                        + back.gain * out.lead
+                        + out.gain * to_come,
                 });
             }
         }
@@ -108,23 +102,4 @@ impl Lane {
         let column = |col: i128| rect.local(Square::new(rect.min.row, col)).1;
         column(first)..column(last) + 1
     }
-}
-
-/// One pace for each side of the hull of the piece's velocities and of standing still.
-fn paces(rules: &MoveTable, budget: &Budget) -> Result<Vec<Pace>> {
-    let moves = rules.moves.iter();
-    let edges = moves.map(|m| (m.from, m.to, [m.step.row.into(), m.step.col.into(), 1]));
-    let mut cycles = speeds::polygons_of(edges.clone(), budget)?.concat();
-    cycles.push([0, 0, 1]);
-    let corners = hull(cycles);
-    let walls = speeds::sides(&corners).map(|(a, b)| cross(b, a));
-    let pace = |wall: [i128; 3]| {
-        let best_move = edges.clone().map(|(_, _, way)| dot(wall, way));
-        Pace {
-            direction: Square::new(wall[0], wall[1]),
-            speed: -wall[2],
-            lead: best_move.fold(0, i128::max) * (rules.poses.len() as i128 - 1),
-        }
-    };
-    Ok(walls.map(pace).collect())
 }

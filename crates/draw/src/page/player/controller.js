@@ -1,6 +1,17 @@
 // What each action does to the game, and what is then shown.
 
-import { covered, exitsAlong, isAimed, isMove, isSameSpot, landing, stateOf, targetsOf, WAYS } from "./graph.js";
+import {
+  covered,
+  exitsAlong,
+  isAimed,
+  isMove,
+  isSameSpot,
+  landing,
+  placeName,
+  stateOf,
+  targetsOf,
+  WAYS,
+} from "./graph.js";
 import { gameNotice, hintNotice, replayNotice } from "./notices.js";
 import { Panel } from "./panel.js";
 import { Play } from "./play.js";
@@ -103,8 +114,7 @@ export class Controller {
       advised: this.#advice ? covered(game, landing(game, state, this.#advice)) : [],
       cursor: this.#cursor,
     };
-    const { x, y } = state.parts[0];
-    this.stage.element.ariaLabel = `The board. The piece is on row ${y + 1}, column ${x + 1}.`;
+    this.stage.element.ariaLabel = `The board. The piece is on ${placeName(game, state.parts[0])}.`;
     this.stage.show(state, marks, move && isMove(move.exit) ? move : undefined);
     panel.score(shown);
     panel.tell(notice ?? (this.#replay ? replayNotice(shown) : gameNotice(this.#level, play)));
@@ -197,7 +207,7 @@ export class Controller {
   /** @param {Spot} square */
   #pointAt(square) {
     this.#cursor = square;
-    this.show({ text: `Aiming at row ${square.y + 1}, column ${square.x + 1}. Enter moves there.` });
+    this.show({ text: `Aiming at ${placeName(this.game, square)}. Enter moves there.` });
   }
 
   #confirm() {

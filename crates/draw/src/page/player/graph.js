@@ -118,8 +118,8 @@ export function isSameSpot(one, other) {
 }
 
 /**
- * The square to tap for each move of an aimed piece: if it can be, one that the piece does not
- * cover yet, and that no other move has.
+ * The square to tap for each move of an aimed piece: one that no cheaper move has, and if it can
+ * be, that the piece does not cover yet.
  * @param {Game} game
  * @param {State} state
  */
@@ -127,13 +127,21 @@ export function targetsOf(game, state) {
   const under = covered(game, state.parts[0]);
   /** @type {(Spot & {exit: Exit})[]} */
   const targets = [];
-  const legal = state.exits.filter((exit) => !exit.refusal);
+  const legal = state.exits.filter((exit) => !exit.refusal).sort((first, second) => first.cost - second.cost);
   const refused = state.exits.filter((exit) => exit.refusal);
   for (const exit of [...legal, ...refused].filter(isMove)) {
     const squares = covered(game, landing(game, state, exit));
     const free = squares.filter((square) => !targets.some((taken) => isSameSpot(square, taken)));
     const fresh = free.find((square) => !under.some((old) => isSameSpot(square, old)));
-    targets.push({ ...(fresh ?? free[0] ?? squares[0]), exit });
+    if (free.length > 0) targets.push({ ...(fresh ?? free[0]), exit });
   }
   return targets;
+}
+
+/**
+ * @param {Game} game
+ * @param {Spot} square
+ */
+export function placeName({ corner }, { x, y }) {
+  return `row ${BigInt(corner[0]) + BigInt(y)}, column ${BigInt(corner[1]) + BigInt(x)}`;
 }

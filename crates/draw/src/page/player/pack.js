@@ -17,6 +17,7 @@ function isSolved(level) {
  */
 export function mountPack(element, levels) {
   const packName = `pack-${levels[0].id}-${levels.length}`;
+  const playable = levels.filter((level) => !level.still);
   const room = html("div", { class: "pw-room" });
   const previous = html("button", { type: "button", "aria-label": "Previous level" }, "‹");
   const next = html("button", { type: "button", "aria-label": "Following level" }, "›");
@@ -30,7 +31,7 @@ export function mountPack(element, levels) {
     levels.forEach((level, index) => {
       choices[index].text = `${index + 1}. ${level.title}${isSolved(level) ? " ✓" : ""}`;
     });
-    tally.textContent = `${levels.filter(isSolved).length} of ${levels.length} solved`;
+    tally.textContent = `${levels.filter(isSolved).length} of ${playable.length} solved`;
   }
 
   /** @param {number} index */

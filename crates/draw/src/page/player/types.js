@@ -16,6 +16,7 @@
 
 /**
  * @typedef {object} Game
+ * @property {[row: string, col: string]} corner Of the part shown, as the user counts squares.
  * @property {number} rows
  * @property {number} cols
  * @property {[rows: boolean, cols: boolean]} wraps

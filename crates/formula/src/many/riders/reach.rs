@@ -67,12 +67,10 @@ pub fn formula(template: &Template, lines: Lines, span: Span) -> Option<Piecewis
     let program = recorder.into_program().finish(&template.variables, body);
     Some(Piecewise {
         text: program.outline(),
-        evidence: if lines == Lines::Diagonal {
-            ZIGZAGS
-        } else {
-            TWO_MOVES
-        }
-        .into(),
+        evidence: match lines {
+            Lines::Diagonal => ZIGZAGS.into(),
+            _ => TWO_MOVES.into(),
+        },
         program,
         arguments,
         cases: cases(),

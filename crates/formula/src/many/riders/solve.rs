@@ -45,12 +45,10 @@ pub fn formula(template: &Template, lines: Lines) -> Option<Piecewise> {
     arguments.extend(template.sides.iter().map(length));
     Some(Piecewise {
         text: program.outline(),
-        evidence: if lines == Lines::Diagonal {
-            ZIGZAGS
-        } else {
-            TWO_MOVES
-        }
-        .into(),
+        evidence: match lines {
+            Lines::Diagonal => ZIGZAGS.into(),
+            _ => TWO_MOVES.into(),
+        },
         program,
         arguments,
         cases: cases(),

@@ -19,9 +19,9 @@ pub const STEEPEST: i128 = 256;
 pub struct Pace {
     pub direction: Square,
     /// It is not negative.
-    gain: i128,
-    moves: i128,
-    lead: i128,
+    pub gain: i128,
+    pub moves: i128,
+    pub lead: i128,
 }
 
 impl Pace {
