@@ -3,7 +3,7 @@
 #[path = "../../tests/suite/editor/client.rs"]
 mod client;
 
-use piecewalk::{Ask, Query};
+use piecewalk::game::Level;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde_json::json;
@@ -57,26 +57,42 @@ fn stroke(level: &str) -> Option<Seconds> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("level.toml");
     std::fs::write(&path, level).unwrap();
-    let plainly = |ask| {
-        let query = Query::new(ask).set("level", path.display());
-        query.set("engine", "reference").run().unwrap()
-    };
-    let expected = plainly(Ask::Solve).to_u128()?;
+    let expected = least_cost(level)?;
     let editor = Editor::on(&path);
     let draft = editor.call("open", &json!({ "name": "level.toml" }));
     let question = json!({ "draft": draft, "view": "route" });
     let (checked, par) = timed(|| editor.call("check", &question));
     let (tweaked, edits) = timed(|| editor.call("tweak", &draft));
     assert_eq!(checked["par"], expected.to_string());
-    let pars = json!(plainly(Ask::Tweak).distances());
-    assert_eq!(
-        tweaked["pars"].to_string().replace('"', ""),
-        pars.to_string()
-    );
+    let rows = draft["painting"]["grid"].clone();
+    let rows: Vec<Vec<String>> = serde_json::from_value(rows).unwrap();
+    let map =
+        |rows: &[Vec<String>]| format!("{:?}", Vec::from_iter(rows.iter().map(|row| row.concat())));
+    for (row, col) in (0..SIDE * SIDE).map(|square| (square / SIDE, square % SIDE)) {
+        let mut edited = rows.clone();
+        match rows[row][col].as_str() {
+            "." => edited[row][col] = "#".into(),
+            "#" => edited[row][col] = ".".into(),
+            _ => {}
+        }
+        let par = least_cost(&level.replace(&map(&rows), &map(&edited)));
+        assert_eq!(
+            tweaked["pars"][row][col],
+            json!(par.map(|par| par.to_string()))
+        );
+    }
     Some(Seconds {
         par,
         all: par + edits,
     })
+}
+
+/// By a search of this one level, which shares nothing with that of its edits.
+fn least_cost(level: &str) -> Option<u128> {
+    let level: Level = level.parse().unwrap();
+    let mut solver = level.solver();
+    let start = solver.start(level.start()).unwrap();
+    solver.least_cost(&start, level.goals()).unwrap()
 }
 
 /// A fifth of the squares are holes. The start and the goal are in opposite corners.
