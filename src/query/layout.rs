@@ -100,6 +100,18 @@ impl Layout {
         self.board_variables().into_iter().chain(ends).collect()
     }
 
+    /// Remarks on how its files were read.
+    pub fn notes(&self) -> Vec<String> {
+        let mut lists = vec![&self.blocked];
+        lists.extend(&self.floor);
+        for selection in [&self.start, &self.goal] {
+            if let Some(Selection::Listed(places)) = selection {
+                lists.push(places);
+            }
+        }
+        lists.iter().filter_map(|list| list.note.clone()).collect()
+    }
+
     /// The map's marks that no key replaces.
     pub fn marks(&self, has_goal: bool) -> Marks<'_> {
         let Some(map) = &self.map else {
@@ -155,7 +167,7 @@ impl Layout {
             .as_ref()
             .map(|floor| listed(Key::Floor, floor))
             .transpose()?;
-        board.floor = floor.as_ref().map(Listed::region);
+        board.floor = floor.as_ref().map(Listed::region).transpose()?;
         board.blocked = blocked.squares;
         board.blocked_rects = blocked.rects;
         Ok(board)
@@ -237,7 +249,7 @@ impl Layout {
         if let Some(start) = starts.only_square() {
             return Ok(Problem::on(game, start));
         }
-        let region = near_floor(&starts, &game);
+        let region = near_floor(&starts, &game)?;
         if !region.bounds().is_finite() {
             bad_input!("`any` needs a finite board; give one, or a rectangle such as 0..9,0..9");
         }
@@ -291,7 +303,7 @@ impl Layout {
         } else if let Some(goal) = goals.only_square() {
             return Ok(Some(Goal::Square(goal)));
         }
-        let region = near_floor(&goals, game);
+        let region = near_floor(&goals, game)?;
         let fits_somewhere = || {
             for square in region.squares() {
                 budget.spend(work::MOVE)?;
@@ -368,8 +380,9 @@ fn places(keys: &Keys, key: Key, budget: &Budget) -> Result<Option<Places>> {
 }
 
 /// The listed squares, without the parts that are far from any floor.
-fn near_floor(listed: &Listed, game: &Game) -> Region {
-    let (board, region) = (&game.board, listed.region());
+fn near_floor(listed: &Listed, game: &Game) -> Result<Region> {
+    let board = &game.board;
+    let region = listed.region()?;
     let reads = game.table().reads();
     let beside = |floor: Rect| {
         floor.swept(Rect {
@@ -381,7 +394,7 @@ fn near_floor(listed: &Listed, game: &Game) -> Region {
         .floor
         .as_ref()
         .filter(|_| !board.wraps() && region.rects().len() == 1);
-    match floor {
+    Ok(match floor {
         Some(floor) => {
             let window = region.bounds().intersection(board.area());
             Region::new(
@@ -391,7 +404,7 @@ fn near_floor(listed: &Listed, game: &Game) -> Region {
             )
         }
         None => Region::new(region.inside(board.area())),
-    }
+    })
 }
 
 fn ends_fit_on(game: &Game, square: Square) -> bool {

@@ -140,6 +140,27 @@ fn too_little_memory_is_a_refusal() {
     assert_eq!(shell(&format!("{inputs}; {route}; {walls}")), "3\n3");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_would_swell_past_the_memory_is_refused_before_it_is_parsed() {
+    let lines = |line: &str, count: u32| format!("yes '{line}' | head -n {count}");
+    let list = |head: &str, tail: &str| {
+        format!("echo '{head}'; {}; echo '{tail}'", lines("[1,1],", 500_000))
+    };
+    for file in [
+        lines(".", 4_000_000),
+        list("blocked = [", "]"),
+        list(r#"{"format": "piecewalk-level", "blocked": ["#, "[1,1]]}"),
+    ] {
+        let solve = "ulimit -v 120000; piecewalk solve big --piece king --goal 0,0";
+        let printed = shell(&format!("({file}) > big; {solve}"));
+        assert!(
+            printed.starts_with("limit: big: the system has no more"),
+            "{printed}"
+        );
+    }
+}
+
 #[test]
 fn a_folder_is_checked_in_natural_order() {
     let script = "mkdir pack; for n in 10 9; do cp level.toml pack/$n.toml; done; \

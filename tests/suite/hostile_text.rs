@@ -1,10 +1,28 @@
 //! Seeded mutations of everything that is parsed. Each must give an answer or a refusal with a message, never a panic.
 //!
-//! `PROPTEST_CASES=20000 cargo test --test hostile_text` runs a longer campaign.
+//! `PROPTEST_CASES=20000 cargo test --test suite hostile_text` runs a longer campaign.
+
+mod limits;
+mod misreads;
 
 use piecewalk::{Ask, Query, Session};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// Writes the folder's one file, and gives its path.
+    fn file(&self, text: &str) -> String {
+        let path = self.0.path().join("input");
+        std::fs::write(&path, text).unwrap();
+        path.display().to_string()
+    }
+}
 
 const SPLINTERS: &[&str] = &[
     "0",
@@ -62,6 +80,15 @@ const SEEDS: &[(Ask, &str, &str)] = &[
     (Ask::Reach, "directions", "U,R 1,0"),
     (Ask::Reach, "avoid", "top=2,south=1 east=4"),
     (Ask::Solve, "goal", "{3, 1e0}"),
+    (Ask::Solve, "goal", "3..4,0..1e9 a1"),
+    (Ask::Solve, "start", "0..1,2 (3, 4)"),
+    (Ask::Solve, "floor", "0..4,0..1e18 7,7"),
+    (Ask::Solve, "cost", "U:2 0,1:1e9, top=1:0"),
+    (
+        Ask::Solve,
+        "map",
+        r#"[["S", ".", null], [".", "!", "."], [".", ".", "."], [".", ".", "."]]"#,
+    ),
     (Ask::Solve, "played", "(R D)*2 L"),
     (Ask::Verify, "route", "R2 ((R L)*1e18 D U)*10^9 0,1"),
     (Ask::Solve, "level", "Title\nS,.,#\n.,!,G\n"),
@@ -105,7 +132,7 @@ proptest! {
         }
         query = match (ask, key) {
             (Ask::Check, _) => query,
-            (_, "level") => query.piece("die").goal(1, 0),
+            (_, "level" | "map") => query.piece("die").goal(1, 0),
             (Ask::Verify, _) => query.piece("die").board("9x9"),
             _ => query.piece("die").board("9x9").goal(4, 4),
         };

@@ -3,9 +3,12 @@
 use num_bigint::BigInt;
 use piecewalk_core::error::{Error, Result};
 
-use super::number;
 use super::source::Source;
+use super::{number, room};
 use crate::words::{counted, quoted};
+
+/// What a field takes, until the file's entries are indexed.
+const FIELD_BYTES: usize = 256;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -19,7 +22,12 @@ pub struct Entry {
 
 /// The entries of a file for a table in `variables` variables, with `size` entries in rows of `width`.
 pub fn entries(source: &Source, variables: usize, size: u128, width: u128) -> Result<Vec<Entry>> {
-    let numbered = source.text.lines().map(fields).zip(1..);
+    room::check(source.text.lines().flat_map(fields).count(), FIELD_BYTES)?;
+    let numbered = source
+        .text
+        .lines()
+        .map(|line| Vec::from_iter(fields(line)))
+        .zip(1..);
     let mut lines: Vec<(Vec<&str>, usize)> =
         numbered.filter(|(fields, _)| !fields.is_empty()).collect();
     let is_row = |fields: &[&str]| fields.len() == variables + 1;
@@ -99,11 +107,10 @@ pub fn spreadsheet_error(source: &Source) -> Option<(usize, &'static str)> {
     })
 }
 
-fn fields(line: &str) -> Vec<&str> {
+fn fields(line: &str) -> impl Iterator<Item = &str> {
     let data = line.split('#').next().unwrap_or("");
     data.split(|c: char| c.is_whitespace() || ",;[]\"'".contains(c))
         .filter(|field| !field.is_empty())
-        .collect()
 }
 
 fn value(field: &str) -> Result<Option<BigInt>> {

@@ -24,6 +24,7 @@ pub mod places;
 pub mod pose;
 pub mod price;
 pub mod ranges;
+mod room;
 pub mod route;
 pub mod source;
 pub mod square;

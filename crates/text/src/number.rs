@@ -92,6 +92,14 @@ pub fn looks_rounded(text: &str) -> bool {
     mantissa.contains('.') && is_large()
 }
 
+/// Whether a cell that is no whole number was meant as one, so that its line is no heading.
+pub fn is_damaged(cell: &str) -> bool {
+    const MISSING: [&str; 7] = ["nan", "na", "n/a", "null", "none", "inf", "-inf"];
+    let is_numeral = |c: char| c.is_ascii_digit() || "+-−.eE^_".contains(c);
+    let is_numeric = cell.contains(|c: char| c.is_ascii_digit()) && cell.chars().all(is_numeral);
+    is_numeric || MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
+}
+
 /// Seconds, which may have a fraction. 0 is no limit.
 pub fn seconds(text: &str) -> Result<Option<Duration>> {
     let Some(nanos) = scaled(text.trim().trim_end_matches('s'), 1_000_000_000) else {

@@ -12,6 +12,7 @@ use toml::Spanned;
 
 use super::source::Source;
 use super::{betza, price};
+use crate::room;
 use crate::words::{quoted, suggestion};
 
 type Pair = [i64; 2];
@@ -55,6 +56,7 @@ struct MoveEntry {
 }
 
 pub fn piece(source: &Source) -> Result<Piece> {
+    room::check_toml(&source.text).map_err(|error| error.at(&source.name))?;
     let file: File = toml::from_str(&source.text).map_err(|error| source.toml_error(&error))?;
     if file.pose.is_empty() && file.moves.is_empty() {
         bad_input!("{}: this holds no piece; add a [[move]]", source.name);

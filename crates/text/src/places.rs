@@ -7,6 +7,7 @@ use piecewalk_core::math::region::Region;
 use piecewalk_core::math::square::{Rect, Square};
 use piecewalk_core::model::blocked::{Blocked, MAX_BLOCKED};
 
+use super::room;
 use super::square::{Frame, Place, words};
 
 /// What a square takes while a list is built and sorted, and what a rectangle does.
@@ -20,6 +21,8 @@ pub struct Places {
     fixed: Listed,
     /// Those that depend on a variable, or on the size of the board.
     varying: Vec<Place>,
+    /// What a user should know about how its file was read.
+    pub note: Option<String>,
 }
 
 /// Single squares are kept apart from rectangles, since more methods can follow them.
@@ -39,11 +42,15 @@ impl Listed {
     }
 
     /// Both, as one region.
-    pub fn region(&self) -> Region {
+    pub fn region(&self) -> Result<Region> {
         if self.squares.is_empty() {
-            return self.rects.clone();
+            return Ok(self.rects.clone());
         }
-        Region::new(self.squares.iter().map(Rect::at).chain(self.rects.rects()))
+        // A set of starts or goals is built once more, cut to the board.
+        room::check(self.squares.len(), 2 * RECT_BYTES)?;
+        Ok(Region::new(
+            self.squares.iter().map(Rect::at).chain(self.rects.rects()),
+        ))
     }
 }
 
@@ -93,6 +100,7 @@ impl Places {
             origin,
             fixed,
             varying,
+            note: None,
         })
     }
 

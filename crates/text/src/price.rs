@@ -13,6 +13,8 @@ use crate::words::quoted;
 
 /// Prices of overlapping sets of poses add up, but only this far.
 const MAX_SUM: u64 = 16 * MAX_PRICE;
+/// Each price is compared with every move, and with every earlier price.
+const MAX_PRICES: usize = 10_000;
 
 /// Each price with the text that names its move or its poses.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +33,11 @@ impl Prices {
         let mut prices = Vec::new();
         let mut rest = text.trim();
         while !rest.is_empty() {
+            if prices.len() == MAX_PRICES {
+                over_limit!(
+                    "there are more than 10,000 prices; give each move its `cost` in a piece file"
+                );
+            }
             let Some((name, after)) = rest.split_once(':') else {
                 bad_input!(
                     "{} has no price; write it like U:2 or top=1:3",

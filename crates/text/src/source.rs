@@ -7,7 +7,11 @@ use piecewalk_core::error::{Error, Result, bad_input};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
+use crate::room;
 use crate::words::{counted, printable, quoted};
+
+/// The room that it takes to change a text's encoding or line ends, in lengths of that text.
+const CONVERSION_COPIES: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -23,10 +27,9 @@ impl Source {
             text = text.trim_start_matches('\u{feff}').into();
         }
         if text.contains('\r') {
-            text = text
-                .replace("\r\r\n", "\n")
-                .replace("\r\n", "\n")
-                .replace('\r', "\n");
+            for end in ["\r\r\n", "\r\n", "\r"] {
+                text = text.replace(end, "\n");
+            }
         }
         // DOS marks the end of a file.
         text.truncate(text.trim_end_matches('\u{1a}').len());
@@ -43,6 +46,9 @@ impl Source {
             [0xfe, 0xff, ..] | [0, 1..=255, ..] => Some(u16::from_be_bytes),
             _ => None,
         };
+        if unit.is_some() || bytes.contains(&b'\r') || bytes.starts_with("\u{feff}".as_bytes()) {
+            room::check(bytes.len(), CONVERSION_COPIES).map_err(|error| error.at(name))?;
+        }
         let text = match unit {
             Some(unit) => {
                 let (pairs, odd) = bytes.as_chunks();
@@ -93,6 +99,7 @@ impl Source {
                 counted(count, "line")
             );
         }
+        room::check(count + rest.len(), 1)?;
         Ok(Cow::Owned(Self::new(&self.name, "\n".repeat(count) + rest)))
     }
 

@@ -1,18 +1,26 @@
 //! Files of squares, as people and spreadsheets save them.
 
+use std::iter::once;
+
 use piecewalk_core::budget::Budget;
-use piecewalk_core::error::{Error, Result};
+use piecewalk_core::error::Result;
 
 use super::number;
 use super::places::Places;
 use super::source::Source;
 use super::square::{Place, words};
+use crate::words::quoted;
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 /// A list with brackets, or one whose squares never cross a line: under a heading, with comments,
 /// or as CSV. `variables` are the letters that may stand in a square.
-pub fn places(file: &Source, origin: i128, variables: &[char], budget: &Budget) -> Result<Places> {
+pub fn places<'a>(
+    file: &'a Source,
+    origin: i128,
+    variables: &[char],
+    budget: &Budget,
+) -> Result<Places> {
     let place = |word: &str, at: &str| Place::parse(word).map_err(|error| file.point_at(at, error));
     if file.text.contains('[') {
         return Places::collect(
@@ -27,24 +35,28 @@ pub fn places(file: &Source, origin: i128, variables: &[char], budget: &Budget) 
         .peekable();
     lines.next_if(|line| line.trim_start_matches('"').starts_with("sep="));
     let heading = lines.next_if(|line| is_heading(line, variables));
-    if let Some(heading) = heading.filter(|line| names_columns_first(line)) {
-        let message = "a square is ROW,COL, and this heading has the column first; swap the two";
-        return Err(file.point_at(heading, Error::input(message)));
-    }
+    let note = match lines.peek() {
+        Some(_) => heading.and_then(|heading| order_note(heading, file)),
+        None => Some(format!("{} lists no square", file.name)),
+    };
     // Pandas writes its index first, under no name.
     let has_index = heading.is_some_and(|line| {
         line.trim_start_matches('"').starts_with(SEPARATORS) && cells(line).count() == 2
     });
-    let on_line = |line: &str| -> Vec<Result<Place>> {
+    let on_line = |line: &'a str| -> Box<dyn Iterator<Item = Result<Place>>> {
         let pair: Vec<&str> = cells(line).skip(has_index.into()).take(3).collect();
         let is_number = |cell: &&str| cell.contains("..") || number::expression(cell).is_ok();
         match pair[..] {
-            [row, col] if pair.iter().all(is_number) => vec![place(&format!("{row},{col}"), line)],
-            _ if has_index => vec![place(line, line)],
-            _ => words(line).map(|word| place(word, word)).collect(),
+            [row, col] if pair.iter().all(is_number) => {
+                Box::new(once(place(&format!("{row},{col}"), line)))
+            }
+            _ if has_index => Box::new(once(place(line, line))),
+            _ => Box::new(words(line).map(|word| place(word, word))),
         }
     };
-    Places::collect(lines.flat_map(on_line), origin, budget)
+    let mut places = Places::collect(lines.flat_map(on_line), origin, budget)?;
+    places.note = note;
+    Ok(places)
 }
 
 /// A comment's `#` has a space after it, unlike a spreadsheet's `#N/A`.
@@ -63,7 +75,7 @@ fn is_heading(line: &str, variables: &[char]) -> bool {
         let is_bound = |name| variables.contains(&name);
         let is_number =
             number::expression(cell).is_ok_and(|number| number.variables().all(is_bound));
-        is_number || Place::parse(cell).is_ok() || cell.contains("..")
+        is_number || number::is_damaged(cell) || Place::parse(cell).is_ok() || cell.contains("..")
     };
     let is_named = |cell: &str| cell.contains(char::is_alphabetic) && !cell.starts_with('#');
     cells(line).any(is_named) && !cells(line).any(is_data)
@@ -73,10 +85,21 @@ fn is_heading(line: &str, variables: &[char]) -> bool {
             .starts_with("row")
 }
 
-fn names_columns_first(heading: &str) -> bool {
-    let heading = heading.to_lowercase();
-    let names: Vec<&str> = cells(&heading).collect();
-    matches!(names[..], [first, second] if first.starts_with("col") && second.starts_with("row"))
+/// A heading never changes the order. People take either of x and y for the row, so both get a note.
+fn order_note(heading: &str, file: &Source) -> Option<String> {
+    let [first, _] = cells(heading).take(3).collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let name = first.to_lowercase();
+    let is_column = |word: &str| word.starts_with("col") || ["c", "x", "y"].contains(&word);
+    let may_be_column = name.split(|c: char| !c.is_alphabetic()).any(is_column);
+    may_be_column.then(|| {
+        format!(
+            "{}: squares are read as ROW,COL, so {} is taken as the row; swap the two if it is the column",
+            file.name,
+            quoted(first)
+        )
+    })
 }
 
 #[cfg(test)]
@@ -119,7 +142,8 @@ mod tests {
             "#N/A,#N/A\n1,2",
             "NaN,4\n1,2",
             "0,1,2\n1,3,4",
-            "Column,Row\n1,2",
+            "NaN,NaN\n1,2",
+            "1.5,2.5\n1,2",
         ] {
             assert!(read(text).is_err(), "{text}");
         }

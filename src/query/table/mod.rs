@@ -4,6 +4,7 @@ mod direct;
 mod entries;
 mod expectation;
 mod filling;
+mod lines;
 mod output;
 
 use piecewalk_core::error::{Result, bad_input};

@@ -1,7 +1,10 @@
 //! The lines of sizes and coordinates that programs write above a grid.
 
+use piecewalk_core::model::map::Map;
+
 use super::title::words;
 use crate::map::{Layout, Legend, SEPARATORS, is_row_of_numbers};
+use crate::source::Source;
 
 /// The most such lines that are looked for.
 const MOST_LINES: usize = 8;
@@ -52,6 +55,30 @@ pub fn length(rows: &[&str], legend: &Legend) -> Option<usize> {
         && body.len() >= 2
         && body.iter().all(|row| shape(row) == row_shape);
     is_header_above_grid.then_some(length)
+}
+
+/// A header that is as long as the rows is read as one of them. It shows only by what it says.
+pub fn note(first_row: &str, layout: Layout, map: &Map, source: &Source) -> Option<String> {
+    const FEWEST_NUMBERED_COLUMNS: usize = 3;
+    let number = |cell: &str| cell.trim().trim_matches('"').parse::<usize>().ok();
+    let counts_from = |first: usize| {
+        let numbers = (first..first + map.cols()).map(Some);
+        layout.cells(first_row).map(number).eq(numbers)
+    };
+    let rows = map.rows() - 1;
+    let cols = map.cols();
+    let sizes: Vec<usize> = words(first_row).take(2).map_while(number).collect();
+    let sign = if sizes == [rows, cols] || sizes == [cols, rows] {
+        "gives the size of the rest"
+    } else if cols >= FEWEST_NUMBERED_COLUMNS && (counts_from(0) || counts_from(1)) {
+        "numbers the columns"
+    } else {
+        return None;
+    };
+    let line = source.line_of(first_row);
+    Some(format!(
+        "line {line} is read as a row, though it {sign}; if it is a header, give `skip_lines` {line}"
+    ))
 }
 
 /// `lines` counts from the top of the file.

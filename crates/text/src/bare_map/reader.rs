@@ -4,7 +4,7 @@ use piecewalk_core::error::{Error, Result};
 use piecewalk_core::model::map::Map;
 
 use super::header;
-use super::title::without_title;
+use super::title::{is_doubtful, without_title};
 use crate::level::Level;
 use crate::map::{self, Layout, Legend, SEPARATORS, is_row_of_numbers, json};
 use crate::source::Source;
@@ -21,15 +21,15 @@ pub fn read(source: &Source, legend: &Legend) -> Result<Level> {
     }
     let lines = legend.rows(&source.text);
     let has_separator_line = lines.first().is_some_and(|line| names_separator(line));
-    let (title, rows) = without_title(&lines[usize::from(has_separator_line)..], legend);
+    let lines = &lines[usize::from(has_separator_line)..];
+    let (title, rows) = without_title(lines, legend);
     let (map, layout) = headless_grid(rows, legend, source)?;
     let mut notes = Vec::new();
+    if title.is_some() && is_doubtful(lines[0], rows[0], legend) {
+        notes.push("the first line is taken as a title, and not as a row".into());
+    }
     if legend.is_custom() {
-        notes.extend(
-            title
-                .as_ref()
-                .map(|_| "the first line is taken as a title, and not as a row".into()),
-        );
+        notes.extend(header::note(rows[0], layout, &map, source));
         notes.extend(short_row_note(rows, layout, &map, source));
     }
     Ok(Level {

@@ -72,12 +72,19 @@ fn has_cells_of_row(first: &str, next: &str, legend: &Legend) -> bool {
     {
         return true;
     }
-    let cells: Vec<&str> = words(first).collect();
-    match cells[..] {
-        [run] => run.chars().filter(|&c| legend.of_char(c).is_some()).count() > 1,
-        _ => {
-            let is_symbol = |word: &&&str| legend.get(word.trim_matches('"')).is_some();
-            cells.iter().filter(is_symbol).count() > 1 || cells.len() == words(next).count()
-        }
+    let cells = words(first).count();
+    if cells == 1 {
+        let marks = words(first).flat_map(str::chars);
+        return marks.filter(|&c| legend.of_char(c).is_some()).count() > 1;
     }
+    let is_symbol = |word: &&str| legend.get(word.trim_matches('"')).is_some();
+    words(first).filter(is_symbol).count() > 1 || cells == words(next).count()
+}
+
+/// Whether a line that was taken as a title has enough of a row about it to deserve a note.
+pub fn is_doubtful(line: &str, next: &str, legend: &Legend) -> bool {
+    legend.is_custom()
+        || drawn(line.trim_start_matches("# "), legend) > 0
+        || line.chars().count() == next.chars().count()
+        || words(line).count() == words(next).count()
 }

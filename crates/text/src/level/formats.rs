@@ -8,7 +8,7 @@ use super::{recognise, stream};
 use crate::ask::choice;
 use crate::map::Legend;
 use crate::source::Source;
-use crate::{bare_map, foreign, level_file};
+use crate::{bare_map, foreign, level_file, room};
 
 const FORMATS: [&str; 7] = [
     "level", "map", "poj3322", "uva810", "coursera", "codewars", "movingai",
@@ -27,7 +27,7 @@ pub fn levels(source: &Source, format: Option<&str>) -> Result<Vec<Level>> {
 
 /// Every level of a file: at least one.
 pub fn read(source: &Source, reading: &Reading) -> Result<Vec<Level>> {
-    check_not_empty(source)?;
+    check_size(source)?;
     let named = reading
         .format
         .map(|name| choice(name, &FORMATS.map(|name| (name, name))));
@@ -52,17 +52,17 @@ pub fn read(source: &Source, reading: &Reading) -> Result<Vec<Level>> {
 
 /// A file that is known to be a bare map in these symbols.
 pub fn bare(source: &Source, legend: Legend, skip_lines: usize) -> Result<Level> {
-    check_not_empty(source)?;
+    check_size(source)?;
     let level = bare_map::read(&*source.without_first_lines(skip_lines)?, &legend);
     let level = level.map_err(|error| foreign::unreadable(source).unwrap_or(error))?;
     Ok(Level { legend, ..level })
 }
 
-fn check_not_empty(source: &Source) -> Result<()> {
+fn check_size(source: &Source) -> Result<()> {
     if source.text.trim().is_empty() {
         bad_input!("{}: the file is empty; draw a map in it", source.name);
     }
-    Ok(())
+    room::check_lines(&source.text).map_err(|error| error.at(&source.name))
 }
 
 fn recognised(source: &Source, reading: &Reading) -> Result<Vec<Level>> {

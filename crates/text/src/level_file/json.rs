@@ -5,6 +5,7 @@ use serde_json::value::RawValue;
 
 use super::node::{Entry, Node, Value};
 use crate::map::plain_spelling;
+use crate::room;
 use crate::source::Source;
 
 /// The value of the member `format`, which tells a level from other people's JSON.
@@ -26,7 +27,10 @@ pub fn document(source: &Source) -> Result<Vec<Entry<'_>>> {
             "format" | "solution_from" => continue,
             "map" if typed.starts_with('[') => Value::JsonGrid,
             "meta" if typed.starts_with('{') => Value::Table(Vec::new()),
-            _ => node(typed, source, 1)?.value,
+            _ => {
+                room::check_json(typed).map_err(|error| error.at(&source.name))?;
+                node(typed, source, 1)?.value
+            }
         };
         entries.push(entry(name, Node { typed, value }, source));
     }

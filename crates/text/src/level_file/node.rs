@@ -7,6 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::key::Datum;
+use crate::room;
 use crate::source::Source;
 
 pub struct Node<'a> {
@@ -74,6 +75,7 @@ pub fn find<'e, 'a>(entries: &'e [Entry<'a>], name: &str) -> Option<&'e Entry<'a
 }
 
 pub fn from_toml(source: &Source) -> Result<Vec<Entry<'_>>> {
+    room::check_toml(&source.text).map_err(|error| error.at(&source.name))?;
     let table = DeTable::parse(&source.text).map_err(|error| source.toml_error(&error))?;
     Ok(toml_entries(table.into_inner(), &source.text))
 }

@@ -1,5 +1,6 @@
 //! The `[tiles]` table: a symbol's rules to its meaning.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use piecewalk_core::error::{Error, Result, bad_input};
@@ -7,10 +8,10 @@ use piecewalk_core::error::{Error, Result, bad_input};
 use super::node::{Entry, Node, Value, find};
 use crate::ask::choice;
 use crate::map::{Definer, Legend, Line, Meaning, Place, Wiring};
-use crate::number;
 use crate::source::Source;
 use crate::square::{self, Frame};
 use crate::words::quoted;
+use crate::{number, price};
 
 const RULES: [&str; 11] = [
     "is",
@@ -30,7 +31,6 @@ const SORTS: [&str; 6] = ["floor", "none", "fragile", "start", "goal", "pit"];
 /// The lists of a switch, with what each sets its bridges to.
 pub const EFFECTS: [(&str, Option<bool>); 3] =
     [("on", Some(true)), ("off", Some(false)), ("toggle", None)];
-const MAX_COST: u64 = 1_000_000_000;
 
 /// The symbols that the `[tiles]` of a document define.
 pub fn read(document: &[Entry], source: &Source, definer: fn(Line) -> Definer) -> Result<Legend> {
@@ -189,9 +189,9 @@ fn cost(rule: &Entry) -> Result<u64> {
         .node
         .text()
         .and_then(|text| number::unbounded(text, &[]).ok());
-    match number.and_then(|number| u64::try_from(number).ok()) {
-        Some(cost) if cost <= MAX_COST => Ok(cost),
-        _ => bad_input!("`cost` is a whole number from 0 to 10^9"),
+    match number {
+        Some(number) => price::checked(number),
+        None => bad_input!("`cost` is a whole number from 0 to 10^9"),
     }
 }
 
@@ -222,6 +222,7 @@ fn split(rule: &Entry, frame: Frame) -> Result<[Place; 2]> {
 fn wiring(switch: &Entry, rules: &[Entry]) -> Result<Wiring> {
     let heavy = choice(&text(switch)?, &[("soft", false), ("heavy", true)])?;
     let mut effects: Vec<(String, Option<bool>)> = Vec::new();
+    let mut named = BTreeSet::new();
     for (list, effect) in EFFECTS {
         let Some(list) = find(rules, list) else {
             continue;
@@ -229,7 +230,7 @@ fn wiring(switch: &Entry, rules: &[Entry]) -> Result<Wiring> {
         let symbols =
             text(list).map_err(|_| Error::input(format!("`{}` lists symbols", list.name)))?;
         for symbol in symbols.split_whitespace() {
-            if effects.iter().any(|(known, _)| known == symbol) {
+            if !named.insert(symbol.to_string()) {
                 bad_input!(
                     "this switch names the bridge {} twice; keep one",
                     quoted(symbol)

@@ -7,6 +7,7 @@ use super::cells::paint;
 use super::guess::level_layout;
 use super::json;
 use super::legend::Legend;
+use crate::room;
 use crate::source::Source;
 
 /// Reads rows on separate lines or between slashes, or a JSON list of rows.
@@ -27,6 +28,7 @@ pub fn inline(text: &str, legend: &Legend, skip_lines: usize) -> Result<Map> {
         Source::new("map", text.replace('/', "\n"))
     };
     let source = source.without_first_lines(skip_lines)?;
+    room::check_lines(&source.text)?;
     let rows = legend.rows(&source.text);
     paint(
         &rows,

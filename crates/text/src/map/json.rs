@@ -11,6 +11,7 @@ use super::cells::paint;
 use super::guess::level_layout;
 use super::legend::Legend;
 use super::painter::Painter;
+use crate::room::{self, SLICE_BYTES};
 use crate::source::Source;
 use crate::words::quoted;
 
@@ -71,6 +72,7 @@ fn is_list_of(value: &str, opener: char) -> bool {
 
 /// `text` is a slice of the source: a list of rows, which are all strings or all lists of symbols.
 pub fn grid(text: &str, legend: &Legend, source: &Source) -> Result<Map> {
+    room::check(length(text, source)?, SLICE_BYTES)?;
     let rows: Vec<&RawValue> = source.json(text)?;
     let opener = if is_list_of(text, '"') { '"' } else { '[' };
     if let Some(row) = rows.iter().find(|row| !row.get().starts_with(opener)) {
@@ -78,6 +80,7 @@ pub fn grid(text: &str, legend: &Legend, source: &Source) -> Result<Map> {
         return Err(source.point_at(row.get(), Error::input(message)));
     }
     if opener == '"' {
+        room::check(rows.len(), 2 * SLICE_BYTES)?;
         let rows: Vec<Cow<str>> = rows
             .iter()
             .map(|row| symbol(row, source))
@@ -87,8 +90,9 @@ pub fn grid(text: &str, legend: &Legend, source: &Source) -> Result<Map> {
     }
     let mut cols = 0;
     for row in &rows {
-        cols = cols.max(source.json::<Vec<IgnoredAny>>(row.get())?.len());
+        cols = cols.max(length(row.get(), source)?);
     }
+    room::check(cols, SLICE_BYTES)?;
     let mut painter = Painter::new(rows.len(), cols, legend, source)?;
     for (row, text) in rows.iter().enumerate() {
         let cells: Vec<&RawValue> = source.json(text.get())?;
@@ -97,6 +101,11 @@ pub fn grid(text: &str, legend: &Legend, source: &Source) -> Result<Map> {
         }
     }
     painter.finish()
+}
+
+/// Counts a list's items, and holds none.
+fn length(list: &str, source: &Source) -> Result<usize> {
+    Ok(source.json::<Vec<IgnoredAny>>(list)?.len())
 }
 
 /// `null` is a blank cell, and a number, `true` or `false` is the symbol that it spells.

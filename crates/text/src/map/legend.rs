@@ -118,7 +118,7 @@ impl Legend {
     }
 
     /// In the order of the symbols.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &Meaning)> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &Meaning)> {
         let entries = self.meanings.iter();
         entries.map(|(symbol, meaning)| (symbol.as_str(), meaning))
     }

@@ -1,6 +1,6 @@
 //! The `legend` key: `0=floor 1=none S=start,ice`.
 
-use piecewalk_core::error::{Result, bad_input};
+use piecewalk_core::error::{Result, bad_input, over_limit};
 
 use super::legend::Legend;
 use super::meaning::{Definer, Meaning};
@@ -9,11 +9,16 @@ use crate::words::quoted;
 
 const FORM: &str =
     "write SYMBOL=WORD, as in \"0=floor 1=none S=start,ice\", and `space` for a space";
+/// Telling a map's layout may look for each symbol in each row.
+const MAX_SYMBOLS: usize = 10_000;
 
 pub fn legend_of(text: &str) -> Result<Legend> {
     let mut legend = Legend::default();
     let mut rest = text.trim();
     while !rest.is_empty() {
+        if legend.iter().len() == MAX_SYMBOLS {
+            over_limit!("there are more than 10,000 symbols; list only those that the map draws");
+        }
         let symbol = take_symbol(&mut rest)?;
         if legend.get(symbol).is_some() {
             bad_input!(

@@ -190,3 +190,30 @@ fn a_map_is_limited_by_its_squares_and_not_its_side() {
     assert!((0..map.cols()).all(|col| map.kind(0, col).is_some()));
     assert_eq!(map.goals[0].col, 999_999);
 }
+
+#[test]
+fn a_header_as_long_as_the_rows_gets_a_note() {
+    for (text, sign) in [
+        ("2 3 0\n2 1 1\n1 1 3", "gives the size"),
+        ("3,2,1\n2,1,1\n1,1,3", "gives the size"),
+        ("0,1,2\n2,1,1\n1,1,3", "numbers the columns"),
+        ("123\n211\n113", "numbers the columns"),
+    ] {
+        let notes = DIGITS.level(text).notes.concat();
+        assert!(notes.contains(sign), "{text}");
+        assert!(notes.contains("`skip_lines` 1"), "{text}");
+    }
+    assert!(DIGITS.level("2 1 1\n1 1 3").notes.is_empty());
+}
+
+#[test]
+fn a_title_that_is_like_a_row_gets_a_note() {
+    for (title, notes) in [
+        ("NaN,NaN,NaN", 1),
+        ("about.", 1),
+        ("The first maze of all", 0),
+    ] {
+        let level = Given::NOTHING.level(&format!("{title}\nS,.,.\n.,.,G"));
+        assert_eq!(level.notes.len(), notes, "{title}");
+    }
+}
