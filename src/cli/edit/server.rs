@@ -56,9 +56,24 @@ pub fn start(editor: Editor, port: u16) -> Result<(String, ListeningServer)> {
     };
     let socket = (Ipv4Addr::LOCALHOST, site.port);
     let address = format!("http://127.0.0.1:{}/{}/", site.port, site.secret);
+    drop_unreadable_requests();
     let server = Server::new(move |request| site.respond(request));
     let server = server.bind(socket).with_global_timeout(PATIENCE);
     Ok((address, server.spawn().map_err(refusal)?))
+}
+
+/// `oxhttp` panics on a request whose target has no path. That only closes its connection, which is
+/// the right end for it, so the user is spared the report. Every other panic is still reported.
+fn drop_unreadable_requests() {
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let is_unreadable = panic.location().is_some_and(|place| {
+            place.file().contains("oxhttp") && place.file().ends_with("decoder.rs")
+        });
+        if !is_unreadable {
+            report(panic);
+        }
+    }));
 }
 
 /// The server does not tell which port it was given, so one is found for it.

@@ -63,6 +63,7 @@ fn a_request_needs_the_secret_and_our_own_host_and_origin() {
         status(&asked(&format!("GET /{secret}/../a.toml"), &ours)),
         "404"
     );
+    assert_ne!(status(&asked("GET x", &ours)), "200");
     let padded = format!("{ours}\r\nPadding: {}", "x".repeat(9000));
     assert_eq!(status(&asked(&format!("GET /{secret}/"), &padded)), "400");
     let large = vec![b' '; (8 << 20) + 1];
