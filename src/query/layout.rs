@@ -57,6 +57,7 @@ pub struct Layout {
     pub sides: [Side; 2],
     wraps: [bool; 2],
     pub map: Option<Arc<Map>>,
+    map_notes: Vec<String>,
     pub blocked: Places,
     pub floor: Option<Places>,
     pub start: Option<Selection>,
@@ -65,7 +66,8 @@ pub struct Layout {
 
 impl Layout {
     pub fn read(keys: &Keys, budget: &Budget) -> Result<Self> {
-        let map = levels::map(keys)?;
+        let mut map_notes = Vec::new();
+        let map = levels::map(keys, &mut map_notes)?;
         let selection = |key| match keys.text(key) {
             Some(text) if text.trim().eq_ignore_ascii_case("any") => Ok(Some(Selection::Any)),
             _ => Ok::<_, Error>(places(keys, key, budget)?.map(Selection::Listed)),
@@ -79,6 +81,7 @@ impl Layout {
             start: selection(Key::Start)?,
             goal: selection(Key::Goal)?,
             map,
+            map_notes,
         })
     }
 
@@ -109,7 +112,9 @@ impl Layout {
                 lists.push(places);
             }
         }
-        lists.iter().filter_map(|list| list.note.clone()).collect()
+        let mut notes = self.map_notes.clone();
+        notes.extend(lists.iter().filter_map(|list| list.note.clone()));
+        notes
     }
 
     /// The map's marks that no key replaces.

@@ -106,11 +106,11 @@ impl Query {
     }
 }
 
-/// The query's own map, or else its level's.
-pub fn map(keys: &Keys) -> Result<Option<Arc<Map>>> {
+/// The query's own map, or else its level's. Remarks on how it was read join `notes`.
+pub fn map(keys: &Keys, notes: &mut Vec<String>) -> Result<Option<Arc<Map>>> {
     let query = keys.query;
     if let Some(text) = keys.text(Key::Map).filter(|_| query.map.is_none()) {
-        return read_map(text, keys).map(Some);
+        return read_map(text, keys, notes).map(Some);
     }
     let unused = SYMBOL_KEYS.into_iter().find(|&key| keys.is_given(key));
     if let Some(key) = unused.filter(|_| keys.level().is_none()) {
@@ -127,7 +127,7 @@ pub fn map(keys: &Keys) -> Result<Option<Arc<Map>>> {
     Ok(level.and_then(|level| level.map.clone()))
 }
 
-fn read_map(text: &str, keys: &Keys) -> Result<Arc<Map>> {
+fn read_map(text: &str, keys: &Keys, notes: &mut Vec<String>) -> Result<Arc<Map>> {
     let query = keys.query;
     let skip_lines = query.count(Key::SkipLines, 0)?.unwrap_or(0);
     let legend = match keys.level() {
@@ -148,7 +148,9 @@ fn read_map(text: &str, keys: &Keys) -> Result<Arc<Map>> {
         Legend::bare()
     };
     let read = |source: &Source| level::bare(source, legend, skip_lines);
-    match keys.access(Key::Map).parse(path, read)?.map {
+    let level = keys.access(Key::Map).parse(path, read)?;
+    notes.extend(level.notes);
+    match level.map {
         Some(map) => Ok(map),
         None => bad_input!("{}: the file holds no map", query.label(Key::Map)),
     }

@@ -65,7 +65,7 @@ impl Session {
                 Ask::Tweak => tweak::answer(job, planner),
                 other => bad_input!("`{}` is not a question of this version", other.name()),
             }?;
-            answer.notes.extend(query.notes.iter().cloned());
+            answer.notes.extend(job.keys.query.notes.iter().cloned());
             answer.notes.extend(job.notes());
             answer.notes.extend(choose_vector_path().cloned());
             Ok(answer)

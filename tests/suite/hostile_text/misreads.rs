@@ -58,3 +58,13 @@ fn no_entry_is_dropped_as_a_heading_or_read_in_another_order() {
         assert!(refusal.contains(cause), "{entries}: {refusal}");
     }
 }
+
+#[test]
+fn notes_on_a_map_reach_the_answer_however_its_file_is_named() {
+    let folder = Folder::new();
+    let map = folder.file("NaN,NaN\nS,G\n");
+    for (key, value) in [("map", format!("@{map}")), ("level", map)] {
+        let answer = outcome(&Query::new(Ask::Solve).piece("wazir").set(key, value));
+        assert!(answer["notes"].to_string().contains("title"), "{key}");
+    }
+}
