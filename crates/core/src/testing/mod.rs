@@ -4,7 +4,7 @@ pub mod catalogue;
 pub mod dice;
 mod random_board;
 mod random_piece;
-pub mod scene;
+pub mod scenario;
 pub mod traits;
 
 use std::sync::Arc;

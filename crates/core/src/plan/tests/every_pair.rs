@@ -7,7 +7,7 @@ use crate::engine::count::Routes;
 use crate::engine::{Span, Unit};
 use crate::plan::{Cache, Engine};
 use crate::testing::dice::{Dice, scaled};
-use crate::testing::scene::Scene;
+use crate::testing::scenario::Scenario;
 use crate::testing::traits::Traits;
 
 const EVERY_ENGINE: &[Engine] = &[
@@ -17,21 +17,21 @@ const EVERY_ENGINE: &[Engine] = &[
     Engine::Quadtree,
 ];
 
-fn examine(scenes: impl Iterator<Item = Scene>) -> Score {
+fn examine(scenarios: impl Iterator<Item = Scenario>) -> Score {
     let mut score = Score::default();
     // One cache serves them all, as in a batch, so that a stale entry would show.
     let mut cache = Cache::default();
-    for scene in scenes {
+    for scenario in scenarios {
         let budget = Budget::default();
-        let fresh = scene.fresh(false).unwrap();
-        let dice = &mut Dice::new(scene.seed);
-        let is_translated = scene.traits.contains(Traits::PLAYED) || dice.one_in(4);
+        let fresh = scenario.fresh(false).unwrap();
+        let dice = &mut Dice::new(scenario.seed);
+        let is_translated = scenario.traits.contains(Traits::PLAYED) || dice.one_in(4);
         let mut engines = EVERY_ENGINE.to_vec();
         engines.retain(|&engine| engine != Engine::Reference || is_translated);
         let mut examiner = Examiner {
-            scene: &scene,
-            reference: scene.reference(&fresh, &budget),
-            problem: scene.problem(Unit::Squares),
+            scenario: &scenario,
+            reference: scenario.reference(&fresh, &budget),
+            problem: scenario.problem(Unit::Squares),
             engines: &engines,
             cache: &mut cache,
             score: &mut score,
@@ -43,7 +43,7 @@ fn examine(scenes: impl Iterator<Item = Scene>) -> Score {
 }
 
 fn ask_everything(examiner: &mut Examiner, dice: &mut Dice) {
-    let traits = examiner.scene.traits;
+    let traits = examiner.scenario.traits;
     let cost = examiner.solve().unwrap_or(2);
     let length = dice.between(0, 6);
     examiner.exact_route(dice.pick(&[length, length + 6, length + 100]));
@@ -74,13 +74,13 @@ fn ask_everything(examiner: &mut Examiner, dice: &mut Dice) {
 #[test]
 fn every_pair_of_features_agrees_with_the_reference() {
     let pairs = Traits::pairs();
-    let scene = |(seed, &pair): (u64, &Traits)| {
+    let scenario = |(seed, &pair): (u64, &Traits)| {
         let third = Dice::new(seed).pick(&pairs);
         let is_richer = seed % 3 != 0 && (pair | third).go_together();
-        Scene::new(if is_richer { pair | third } else { pair }, 6, seed)
+        Scenario::new(if is_richer { pair | third } else { pair }, 6, seed)
     };
     let seeds = 0..scaled(pairs.len() as u64);
-    let score = examine(seeds.zip(pairs.iter().cycle()).map(scene));
+    let score = examine(seeds.zip(pairs.iter().cycle()).map(scenario));
     score.assert_used("cheapest-first", 100);
     score.assert_used("states", 100);
     score.assert_used("reference", 100);
@@ -98,11 +98,11 @@ fn forced_engines_agree_with_the_reference() {
         | Traits::ONE_WAY;
     let mut pairs = Traits::pairs();
     pairs.retain(|&pair| theirs.contains(pair));
-    let scene = |(seed, &pair)| Scene::new(pair, 9, seed);
+    let scenario = |(seed, &pair)| Scenario::new(pair, 9, seed);
     let score = examine(
         (0..scaled(pairs.len() as u64))
             .zip(pairs.iter().cycle())
-            .map(scene),
+            .map(scenario),
     );
     for engine in [Engine::Flood, Engine::Quadtree] {
         score.assert_answered(engine, "solve", 54);

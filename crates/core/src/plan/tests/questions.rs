@@ -1,4 +1,4 @@
-//! Puts each question about one scene to the planner, and judges the answers by the reference.
+//! Puts each question about one scenario to the planner, and judges the answers by the reference.
 
 use std::fmt::Debug;
 
@@ -18,12 +18,12 @@ use crate::plan::questions::{ExactRoute, Extent, Farthest, Reach, Solve};
 use crate::plan::{Cache, Engine, Found, Planner};
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
-use crate::testing::scene::Scene;
+use crate::testing::scenario::Scenario;
 
 const LISTED: usize = 4;
 
 pub struct Examiner<'a> {
-    pub scene: &'a Scene,
+    pub scenario: &'a Scenario,
     pub reference: Reference<'a>,
     /// With merged poses.
     pub problem: Problem,
@@ -43,9 +43,9 @@ impl Examiner<'_> {
         for &engine in self.engines {
             let budget = Budget::default();
             let outcome = answer(&mut Planner::new(self.cache, &budget, engine));
-            let scene = self.scene;
+            let scenario = self.scenario;
             let asked = Asked {
-                scene,
+                scenario,
                 engine,
                 question,
                 detail,
@@ -56,16 +56,19 @@ impl Examiner<'_> {
 
     /// Gives the least cost.
     pub fn solve(&mut self) -> Option<u128> {
-        let (scene, reference) = (self.scene, self.reference.clone());
-        let least = reference.solve(&scene.goal).unwrap().map(|best| best.cost);
+        let (scenario, reference) = (self.scenario, self.reference.clone());
+        let least = reference
+            .solve(&scenario.goal)
+            .unwrap()
+            .map(|best| best.cost);
         for keeps_route in [true, false] {
             let asked = Solve {
                 problem: self.problem.clone(),
-                goal: scene.goal.clone(),
+                goal: scenario.goal.clone(),
                 keeps_route,
             };
             let fault = |solved: Solved| match solved {
-                Ok(best) if keeps_route && !scene.bears_out(&reference, &best, true) => {
+                Ok(best) if keeps_route && !scenario.bears_out(&reference, &best, true) => {
                     Some(format!("{best:?} is not borne out"))
                 }
                 solved => differs(solved.ok().map(|best| best.cost), least),
@@ -81,19 +84,19 @@ impl Examiner<'_> {
     }
 
     pub fn exact_route(&mut self, length: u128) {
-        let (scene, reference) = (self.scene, self.reference.clone());
+        let (scenario, reference) = (self.scenario, self.reference.clone());
         let ends = reference.walk_ends(length).unwrap();
         let exists = ends
             .iter()
-            .any(|end| reference.referee.arrives(end, &scene.goal));
+            .any(|end| reference.referee.arrives(end, &scenario.goal));
         let asked = ExactRoute {
             problem: self.problem.clone(),
-            goal: scene.goal.clone(),
+            goal: scenario.goal.clone(),
             length,
             keeps_route: true,
         };
         let fault = |solved: Solved| match solved {
-            Ok(found) if !scene.bears_out(&reference, &found, false) => {
+            Ok(found) if !scenario.bears_out(&reference, &found, false) => {
                 Some(format!("{found:?} is not borne out"))
             }
             solved => differs(
@@ -111,7 +114,7 @@ impl Examiner<'_> {
 
     pub fn reach(&mut self, span: Span, unit: Unit) {
         let expected = BigUint::from(self.reference.reach(span, unit).unwrap());
-        let problem = self.scene.problem(unit);
+        let problem = self.scenario.problem(unit);
         let asked = Reach {
             problem,
             span,
@@ -127,7 +130,7 @@ impl Examiner<'_> {
     }
 
     pub fn distances(&mut self, span: Span) {
-        let (problem, area) = (self.problem.clone(), self.scene.board.area());
+        let (problem, area) = (self.problem.clone(), self.scenario.board.area());
         let expected = self.reference.distances(span, area).unwrap();
         let answer = |planner: &mut Planner| planner.distances(&problem, span);
         self.ask("distances", &span, answer, |grid| {
@@ -138,7 +141,7 @@ impl Examiner<'_> {
     }
 
     pub fn farthest(&mut self, from_each_start: bool) {
-        let (reference, area) = (self.reference.clone(), self.scene.board.area());
+        let (reference, area) = (self.reference.clone(), self.scenario.board.area());
         let from = |start: Option<Square>| {
             let mut chosen = reference.clone();
             chosen
@@ -186,7 +189,7 @@ impl Examiner<'_> {
     }
 
     pub fn count(&mut self, routes: Routes, modulus: Option<u64>) {
-        let (problem, goal) = (self.problem.clone(), &self.scene.goal);
+        let (problem, goal) = (self.problem.clone(), &self.scenario.goal);
         let expected = match routes_to(&self.reference, goal, routes, &Budget::default()) {
             Err(error) if error.caused_by() == Cause::Infinite => None,
             count => Some(count.unwrap()),
@@ -207,7 +210,7 @@ impl Examiner<'_> {
     }
 
     fn list(&mut self, routes: Routes, count: &BigUint) {
-        let (problem, goal) = (self.problem.clone(), &self.scene.goal);
+        let (problem, goal) = (self.problem.clone(), &self.scenario.goal);
         let reference = self.reference.clone();
         let least = reference.solve(goal).unwrap().map(|best| best.cost);
         let answer = |planner: &mut Planner| {

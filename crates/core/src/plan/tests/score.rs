@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use crate::error::{Cause, Result};
 use crate::plan::{Engine, Found};
-use crate::testing::scene::Scene;
+use crate::testing::scenario::Scenario;
 
 #[derive(Default)]
 pub struct Score {
@@ -19,7 +19,7 @@ pub struct Score {
 /// One question, put to one engine.
 #[derive(Clone, Copy)]
 pub struct Asked<'a> {
-    pub scene: &'a Scene,
+    pub scenario: &'a Scenario,
     pub engine: Engine,
     pub question: &'static str,
     pub detail: &'a dyn Debug,
@@ -53,7 +53,7 @@ impl Score {
 
     pub fn fail(&mut self, asked: Asked, method: &str, fault: String) {
         let sort = format!("{} on {:?}, by {method}", asked.question, asked.engine);
-        let case = format!("{:?}: {fault}\n{}", asked.detail, asked.scene);
+        let case = format!("{:?}: {fault}\n{}", asked.detail, asked.scenario);
         let (count, smallest) = self.failures.entry(sort).or_insert((0, case.clone()));
         *count += 1;
         if case.len() < smallest.len() {

@@ -23,24 +23,24 @@ use crate::plan::{Cache, Engine, Planner};
 use crate::rules::compiled::Compiled;
 use crate::rules::problem::Problem;
 use crate::testing::dice::{Dice, scaled};
-use crate::testing::scene::Scene;
+use crate::testing::scenario::Scenario;
 use crate::testing::setup;
 use crate::testing::traits::Traits;
 
 /// Scenes that have `always`, and each a random part of `sometimes`.
-fn scenes(
+fn scenarios(
     count: u64,
     always: Traits,
     sometimes: Traits,
     side: i128,
-) -> impl Iterator<Item = Scene> {
+) -> impl Iterator<Item = Scenario> {
     (0..scaled(count)).map(move |seed| {
         let dice = &mut Dice::new(seed);
         let mut traits = always;
         for one in sometimes.iter().filter(|_| dice.one_in(4)) {
             traits.set(one, (traits | one).go_together());
         }
-        Scene::new(traits, side, seed)
+        Scenario::new(traits, side, seed)
     })
 }
 
@@ -49,24 +49,24 @@ fn planned<T>(question: impl FnOnce(&mut Planner) -> T) -> T {
     question(&mut Planner::new(&mut cache, &budget, Engine::Auto))
 }
 
-/// A small scene is set at the corner of a huge board, which wraps there if the scene does.
+/// A small scenario is set at the corner of a huge board, which wraps there if the scenario does.
 #[test]
 fn windows_grow_until_they_hold_the_answer() {
     let sometimes = Traits::MANY_STARTS | Traits::MANY_GOALS | Traits::WRAP | Traits::MOVE_PRICES;
     let mut tallied = 0;
-    for mut scene in scenes(10, Traits::empty(), sometimes | Traits::AVOIDING, 4) {
+    for mut scenario in scenarios(10, Traits::empty(), sometimes | Traits::AVOIDING, 4) {
         let stretched = |axis: Axis| match axis {
             Axis::Wrapped { .. } => Axis::Wrapped { length: MAX_TYPED },
             _ => Axis::Line,
         };
-        let [rows, cols] = scene.board.axes();
-        scene.board = scene.board.with_axes([rows, stretched(cols)]);
-        for m in &mut scene.setup.piece.moves {
+        let [rows, cols] = scenario.board.axes();
+        scenario.board = scenario.board.with_axes([rows, stretched(cols)]);
+        for m in &mut scenario.setup.piece.moves {
             m.price = m.price.map(|price| 1 + price % 3);
         }
-        scene.setup.pose_prices.fill(None);
-        scene.goal = scene.board.wrapped(Square::new(1, -70)).into();
-        let (budget, problem) = (&Budget::default(), &scene.problem(Unit::Squares));
+        scenario.setup.pose_prices.fill(None);
+        scenario.goal = scenario.board.wrapped(Square::new(1, -70)).into();
+        let (budget, problem) = (&Budget::default(), &scenario.problem(Unit::Squares));
         let reference = Reference::new(problem, budget).unwrap();
         let whole = problem.window(u128::MAX);
         let windows = Windows::new(problem, problem.start_bounds(), whole, true, budget);
@@ -75,12 +75,12 @@ fn windows_grow_until_they_hold_the_answer() {
             .least_costs(Span::Within(150), Unit::Squares)
             .unwrap();
         let mut tally = Tally::new(Unit::Squares);
-        assert!(windows.tally(150, &mut tally).unwrap(), "{scene}");
-        assert_eq!(tally.count(Span::Ever), costs.len() as u64, "{scene}");
-        if let Some(&least) = costs.get(&(scene.goal.square().unwrap(), 0)) {
-            let best = windows.solve(&scene.goal).unwrap().unwrap().unwrap();
-            assert_eq!(best.cost, least, "{scene}");
-            assert!(scene.bears_out(&reference, &best, true), "{scene}");
+        assert!(windows.tally(150, &mut tally).unwrap(), "{scenario}");
+        assert_eq!(tally.count(Span::Ever), costs.len() as u64, "{scenario}");
+        if let Some(&least) = costs.get(&(scenario.goal.square().unwrap(), 0)) {
+            let best = windows.solve(&scenario.goal).unwrap().unwrap().unwrap();
+            assert_eq!(best.cost, least, "{scenario}");
+            assert!(scenario.bears_out(&reference, &best, true), "{scenario}");
             tallied += 1;
         }
     }
@@ -129,10 +129,10 @@ fn more_tile_prices_than_codes_are_read_from_the_board() {
 #[test]
 fn diameters_match_a_search_from_every_start() {
     let sometimes = Traits::WRAP | Traits::MOVE_PRICES | Traits::AVOIDING | Traits::POSE_TILES;
-    let wrapped = scenes(4, Traits::WRAP, Traits::AVOIDING, 24);
-    for mut scene in scenes(12, Traits::empty(), sometimes, 12).chain(wrapped) {
-        scene.starts = Region::new([scene.board.area()]);
-        let problem = scene.problem(Unit::Squares);
+    let wrapped = scenarios(4, Traits::WRAP, Traits::AVOIDING, 24);
+    for mut scenario in scenarios(12, Traits::empty(), sometimes, 12).chain(wrapped) {
+        scenario.starts = Region::new([scenario.board.area()]);
+        let problem = scenario.problem(Unit::Squares);
         let extent = |problem, from_each_start| {
             let asked = Farthest {
                 problem,
@@ -153,28 +153,28 @@ fn diameters_match_a_search_from_every_start() {
             .filter_map(|start| range(start.square()))
             .max();
         let found = extent(problem.clone(), true);
-        assert_eq!(found.farthest.map(|(cost, _)| cost), expected, "{scene}");
-        assert_eq!(found.from.and_then(range), expected, "{scene}");
+        assert_eq!(found.farthest.map(|(cost, _)| cost), expected, "{scenario}");
+        assert_eq!(found.from.and_then(range), expected, "{scenario}");
     }
 }
 
 #[test]
 fn the_longest_exact_routes_are_found_on_the_graph_and_by_loops() {
     let sometimes = Traits::all() - Traits::TILES - Traits::MOVE_PRICES;
-    let with_tiles = scenes(40, Traits::empty(), Traits::all(), 5);
+    let with_tiles = scenarios(40, Traits::empty(), Traits::all(), 5);
     let mut found = [0, 0];
-    for scene in scenes(100, Traits::empty(), sometimes, 7).chain(with_tiles) {
-        let (budget, problem) = (&Budget::default(), &scene.problem(Unit::Squares));
-        let dice = &mut Dice::new(scene.seed);
+    for scenario in scenarios(100, Traits::empty(), sometimes, 7).chain(with_tiles) {
+        let (budget, problem) = (&Budget::default(), &scenario.problem(Unit::Squares));
+        let dice = &mut Dice::new(scenario.seed);
         let length = dice.pick(&[0, 6, MAX_TYPED.unsigned_abs() - 6]) + dice.between::<u128>(0, 6);
         let reference = Reference::new(problem, budget).unwrap();
         let ends = reference.walk_ends(length).unwrap();
         let exists = ends
             .iter()
-            .any(|end| reference.referee.arrives(end, &scene.goal));
+            .any(|end| reference.referee.arrives(end, &scenario.goal));
         let asked = ExactRoute {
             problem: problem.clone(),
-            goal: scene.goal.clone(),
+            goal: scenario.goal.clone(),
             length,
             keeps_route: true,
         };
@@ -191,7 +191,7 @@ fn the_longest_exact_routes_are_found_on_the_graph_and_by_loops() {
             assert_eq!(
                 solved.is_ok(),
                 exists,
-                "{} for {length} moves in {scene}",
+                "{} for {length} moves in {scenario}",
                 method.name
             );
             let Ok(solution) = solved else { continue };
@@ -202,10 +202,10 @@ fn the_longest_exact_routes_are_found_on_the_graph_and_by_loops() {
             let played = verify::play(problem, &solution.route.unwrap(), budget)
                 .unwrap()
                 .unwrap();
-            assert_eq!(played.moves, length.into(), "{scene}");
+            assert_eq!(played.moves, length.into(), "{scenario}");
             assert!(
-                length == 0 || problem.game.arrives(&played.end, &scene.goal),
-                "{scene}"
+                length == 0 || problem.game.arrives(&played.end, &scenario.goal),
+                "{scenario}"
             );
             found[number] += 1;
         }
@@ -218,17 +218,17 @@ fn the_longest_exact_routes_are_found_on_the_graph_and_by_loops() {
 fn unwrapping_agrees_with_the_search_of_the_whole_board() {
     let sometimes = Traits::MOVE_PRICES | Traits::RIDES | Traits::PLAYED | Traits::RECTANGLES;
     let mut settled = 0;
-    for mut scene in scenes(
+    for mut scenario in scenarios(
         30,
         Traits::WRAP,
         sometimes | Traits::PASS | Traits::AVOIDING,
         18,
     ) {
-        if !scene.traits.contains(Traits::PLAYED) && scene.seed % 2 == 0 {
-            scene.board.blocked = Blocked::default();
+        if !scenario.traits.contains(Traits::PLAYED) && scenario.seed % 2 == 0 {
+            scenario.board.blocked = Blocked::default();
         }
-        let (budget, problem) = (&Budget::default(), &scene.problem(Unit::Squares));
-        let (goal, keeps_route) = (scene.goal.square().unwrap(), scene.seed % 3 != 0);
+        let (budget, problem) = (&Budget::default(), &scenario.problem(Unit::Squares));
+        let (goal, keeps_route) = (scenario.goal.square().unwrap(), scenario.seed % 3 != 0);
         let solved = planned(|planner| {
             let budget = planner.budget;
             let solve = || wrapped::solve(planner, &afresh(problem), goal, keeps_route);
@@ -238,12 +238,19 @@ fn unwrapping_agrees_with_the_search_of_the_whole_board() {
             continue;
         };
         let reference = Reference::new(problem, budget).unwrap();
-        let least = reference.solve(&scene.goal).unwrap().map(|best| best.cost);
-        assert_eq!(solved.as_ref().ok().map(|best| best.cost), least, "{scene}");
+        let least = reference
+            .solve(&scenario.goal)
+            .unwrap()
+            .map(|best| best.cost);
+        assert_eq!(
+            solved.as_ref().ok().map(|best| best.cost),
+            least,
+            "{scenario}"
+        );
         if let Some(best) = solved.ok().filter(|_| keeps_route) {
             assert!(
-                scene.bears_out(&reference, &best, true),
-                "{best:?} in {scene}"
+                scenario.bears_out(&reference, &best, true),
+                "{best:?} in {scenario}"
             );
         }
         settled += 1;

@@ -21,7 +21,7 @@ use crate::rules::game::Game;
 use crate::rules::problem::Problem;
 
 #[derive(Clone)]
-pub struct Scene {
+pub struct Scenario {
     pub seed: u64,
     pub traits: Traits,
     pub setup: Setup,
@@ -31,7 +31,7 @@ pub struct Scene {
     pub goal: Goal,
 }
 
-impl Scene {
+impl Scenario {
     /// On a board with sides from 3 to `longest_side`.
     pub fn new(traits: Traits, longest_side: i128, seed: u64) -> Self {
         let dice = &mut Dice::new(seed);
@@ -53,7 +53,7 @@ impl Scene {
                 false => Goal::Square(goals.bounds().min),
             };
             let played = Route::default();
-            let mut scene = Self {
+            let mut scenario = Self {
                 seed,
                 traits,
                 setup,
@@ -62,11 +62,11 @@ impl Scene {
                 played,
                 goal,
             };
-            if scene.fresh(false).is_some()
-                && (!traits.contains(Traits::PLAYED) || scene.play(dice))
+            if scenario.fresh(false).is_some()
+                && (!traits.contains(Traits::PLAYED) || scenario.play(dice))
             {
-                scene.prefer_a_goal_in_reach(dice);
-                return scene;
+                scenario.prefer_a_goal_in_reach(dice);
+                return scenario;
             }
         }
     }
@@ -168,7 +168,7 @@ impl Scene {
 }
 
 /// All that is needed to work a failure out by hand.
-impl fmt::Display for Scene {
+impl fmt::Display for Scenario {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (setup, board) = (&self.setup, &self.board);
         let rects = |region: &Region| {
