@@ -20,7 +20,7 @@ use piecewalk_text::number;
 
 use super::keys::Keys;
 use super::layout::Layout;
-use super::pieces::{JobPiece, Options, Pieces, pose_drawn_as};
+use super::pieces::{JobPiece, Options, Pieces};
 
 pub struct Job<'a> {
     pub keys: Keys<'a>,
@@ -236,8 +236,10 @@ impl<'a> Job<'a> {
         let (piece, keys) = (&compiled.setup.piece, &self.keys);
         let marks = self.layout.marks(has_goal(keys.question));
         let mut notes = Vec::new();
-        for (marks, symbol, verb) in [(marks.starts, 'S', "starts"), (marks.goals, 'G', "ends")] {
-            notes.extend(pose_drawn_as(piece, marks).map(|pose| {
+        let start = (marks.start_pose(&compiled.setup), 'S', "starts");
+        let end = (marks.end_pose(&compiled.setup), 'G', "ends");
+        for (pose, symbol, verb) in [start, end] {
+            notes.extend(pose.map(|pose| {
                 let name = &piece.poses[pose].name;
                 format!(
                     "the {symbol} squares form one footprint, so the piece {verb} on them as {name}"

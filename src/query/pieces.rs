@@ -64,8 +64,21 @@ pub struct Marks<'a> {
     pub goals: &'a [Square],
 }
 
+impl Marks<'_> {
+    /// The start pose, if the starts are its footprint. Otherwise each is a start of its own.
+    pub fn start_pose(&self, setup: &Setup) -> Option<usize> {
+        is_drawn_as(&setup.piece, setup.start, self.starts).then_some(setup.start)
+    }
+
+    /// The same for the goals and an end pose.
+    pub fn end_pose(&self, setup: &Setup) -> Option<usize> {
+        let mut ends = (0..setup.ends.len()).filter(|&pose| setup.ends[pose]);
+        ends.find(|&pose| is_drawn_as(&setup.piece, pose, self.goals))
+    }
+}
+
 /// The first pose that covers exactly these squares, if there are several.
-pub fn pose_drawn_as(piece: &Piece, marks: &[Square]) -> Option<usize> {
+fn pose_drawn_as(piece: &Piece, marks: &[Square]) -> Option<usize> {
     (0..piece.poses.len()).find(|&pose| is_drawn_as(piece, pose, marks))
 }
 
@@ -162,13 +175,13 @@ fn choose_poses(setup: &mut Setup, keys: &Keys, marks: Marks) -> Result<()> {
     setup.start = start.or(pose_drawn_as(piece, marks.starts)).unwrap_or(0);
     if let Some(ends) = keys.read(Key::EndPose, |text| pose::poses(piece, text))? {
         setup.ends = ends;
-    } else if keys.flag(Key::States) {
+    } else if keys.flag(Key::States) || pose_drawn_as(piece, marks.goals).is_some() {
         setup.ends.fill(true);
-    } else if pose_drawn_as(piece, marks.goals).is_some() {
-        let poses = 0..piece.poses.len();
-        setup.ends = poses
-            .map(|pose| is_drawn_as(piece, pose, marks.goals))
-            .collect();
+    }
+    if marks.end_pose(setup).is_some() && !keys.flag(Key::States) {
+        for (pose, ends) in setup.ends.iter_mut().enumerate() {
+            *ends &= is_drawn_as(piece, pose, marks.goals);
+        }
     }
     for (key, set) in [
         (Key::Avoid, &mut setup.avoid),

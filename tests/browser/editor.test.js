@@ -177,6 +177,23 @@ inBrowsers("the editor", {
     await editing(page, folderWith({ "a.toml": CORRIDOR }), test, PHONE);
   },
 
+  "painting over the start leaves no par, and another tab does not take unsaved work": async (page) => {
+    await editing(page, folderWith({ "a.toml": CORRIDOR }), async ({ address }) => {
+      await paint(page, "Ice", [0, 0]);
+      await untilText(page, "#remarks", /Paint a start/);
+      const other = await page.browserContext().newPage();
+      await other.goto(address);
+      await other.waitForSelector("#tools svg");
+      await paint(other, "Start", [1, 0]);
+      await save(other);
+      await other.close();
+      await page.bringToFront();
+      await page.reload();
+      await untilText(page, "#remarks", /Paint a start/);
+      assert.equal(await text(page, "#saved"), "Not saved");
+    });
+  },
+
   "levels are added, copied and switched, and unsaved work survives a reload": async (page) => {
     const folder = folderWith({ "01.toml": CORRIDOR, "tiles.toml": "[tiles]" });
     await editing(page, folder, async () => {
@@ -192,6 +209,7 @@ inBrowsers("the editor", {
       await untilText(page, "#par", /Not finished/);
       await page.select("#levels", "tiles.toml");
       await untilText(page, "#unopened", /nothing to paint/);
+      assert.equal(await page.$eval("#editor", (editor) => editor.checkVisibility()), false);
       await page.select("#levels", "copy.toml");
       await untilText(page, "#par", /Par 6/);
       await page.reload();

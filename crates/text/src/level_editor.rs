@@ -7,6 +7,7 @@ use crate::level::parts;
 use crate::level_file::{SYMBOL_KEYS, is_json};
 use crate::level_writer::{Drawing, TileRules};
 use crate::source::Source;
+use crate::words::printable;
 
 /// Every whole number of this many digits fits in TOML's 64 bits.
 const SAFE_DIGITS: usize = 18;
@@ -47,8 +48,13 @@ impl LevelEditor {
             // The reader takes larger numbers than TOML allows.
             let is_huge = digits.bytes().take_while(u8::is_ascii_digit).count() > SAFE_DIGITS;
             let message = match is_huge {
-                true => "this number is too large for TOML to be rewritten; put it in quotes",
-                false => "this is not a TOML level file; make one with `piecewalk convert`",
+                true => {
+                    "this number is too large for TOML to be rewritten; put it in quotes".into()
+                }
+                false => format!(
+                    "this is not TOML ({}); mend it, or if it is another format, use `piecewalk convert`",
+                    printable(error.message().trim().chars())
+                ),
             };
             source.locate(offset, Error::input(message))
         };
@@ -94,17 +100,21 @@ impl LevelEditor {
     }
 
     pub fn set_map(&mut self, rows: &[String]) {
-        let text = rows.join("\n") + "\n";
-        let is_same = match self.document.get("map").and_then(Item::as_value) {
-            Some(Value::String(old)) => old.value().lines().eq(rows),
-            Some(Value::Array(old)) => old
-                .iter()
-                .map(Value::as_str)
-                .eq(rows.iter().map(|row| Some(&**row))),
-            _ => false,
-        };
-        if !is_same {
-            self.set("map", Some(text.into()));
+        // A list keeps its form, and so the comments beside its rows.
+        if let Some(old) = self.document.get_mut("map").and_then(Item::as_array_mut)
+            && old.len() == rows.len()
+            && old.iter().all(Value::is_str)
+        {
+            for (index, row) in rows.iter().enumerate() {
+                if old.get(index).and_then(Value::as_str) != Some(row) {
+                    old.replace(index, row);
+                }
+            }
+            return;
+        }
+        let old = self.document.get("map").and_then(Item::as_str);
+        if !old.is_some_and(|old| old.lines().eq(rows)) {
+            self.set("map", Some((rows.join("\n") + "\n").into()));
         }
     }
 
@@ -161,7 +171,7 @@ impl LevelEditor {
             return self.keep_at_end(&comments);
         };
         let is_new = !table.contains_key(key);
-        replace(table, key, value);
+        let comments = replace(table, key, value);
         // A new key reads best above the map, unless the file's opening comment hangs on that.
         let mut order: Vec<String> = table.iter().map(|(name, _)| name.into()).collect();
         let map = order.iter().position(|name| name == "map");
@@ -170,6 +180,7 @@ impl LevelEditor {
             let place = |key: &toml_edit::Key| order.iter().position(|name| name == key.get());
             table.sort_values_by(|first, _, second, _| place(first).cmp(&place(second)));
         }
+        self.keep_at_end(&comments);
     }
 
     fn keep_at_end(&mut self, comments: &str) {
@@ -195,11 +206,11 @@ fn set_rules(item: &mut Item, rules: &[(&str, toml::Value)]) -> String {
         return String::new();
     };
     let length = table.len();
-    let comments = retain(table, |name| rules.iter().any(|(rule, _)| *rule == name));
+    let mut comments = retain(table, |name| rules.iter().any(|(rule, _)| *rule == name));
     let has_same_rules = table.len() == length && length == rules.len();
     for (name, value) in rules {
         if let Ok(value) = value.to_string().parse() {
-            replace(table, name, value);
+            comments += &replace(table, name, value);
         }
     }
     if let Some(table) = item.as_inline_table_mut().filter(|_| !has_same_rules) {
@@ -208,16 +219,42 @@ fn set_rules(item: &mut Item, rules: &[(&str, toml::Value)]) -> String {
     comments
 }
 
-/// Sets a value, and keeps the spaces and the comment round the old one.
-fn replace(table: &mut dyn TableLike, key: &str, mut value: Value) {
+/// Sets a value, and keeps the spaces and the comment round the old one. Returns the comments that
+/// were inside it.
+fn replace(table: &mut dyn TableLike, key: &str, mut value: Value) -> String {
     match table.get_mut(key).and_then(Item::as_value_mut) {
         Some(old) if is_same(old, &value) => {}
         Some(old) => {
             *value.decor_mut() = old.decor().clone();
-            *old = value;
+            return comments_inside(&std::mem::replace(old, value));
         }
         None => drop(table.insert(key, Item::Value(value))),
     }
+    String::new()
+}
+
+/// The comments between the items of a list or a table, a line each.
+fn comments_inside(value: &Value) -> String {
+    let (items, end): (Vec<&Value>, _) = match value {
+        Value::Array(list) => (list.iter().collect(), list.trailing().as_str()),
+        Value::InlineTable(table) => (table.iter().map(|(_, item)| item).collect(), None),
+        _ => return String::new(),
+    };
+    let mut comments = String::new();
+    for item in items {
+        comments += &comment_lines(item.decor().prefix().and_then(|text| text.as_str()));
+        comments += &comments_inside(item);
+        comments += &comment_lines(item.decor().suffix().and_then(|text| text.as_str()));
+    }
+    comments + &comment_lines(end)
+}
+
+fn comment_lines(spacing: Option<&str>) -> String {
+    let lines = spacing.unwrap_or("").lines().map(str::trim);
+    lines
+        .filter(|line| !line.is_empty())
+        .map(|line| format!("{line}\n"))
+        .collect()
 }
 
 fn is_same(first: &Value, second: &Value) -> bool {
@@ -254,12 +291,9 @@ fn retain(table: &mut dyn TableLike, is_wanted: impl Fn(&str) -> bool) -> String
             let beside = item
                 .as_value()
                 .and_then(|value| value.decor().suffix()?.as_str());
-            let lines = above.lines().chain(beside).map(str::trim);
-            comments.extend(
-                lines
-                    .filter(|line| !line.is_empty())
-                    .map(|line| format!("{line}\n")),
-            );
+            comments += &comment_lines(Some(above));
+            comments.extend(item.as_value().map(comments_inside));
+            comments += &comment_lines(beside);
             table.remove(&name);
         } else if item.is_value() && !comments.is_empty() {
             let above = std::mem::take(&mut comments) + above;

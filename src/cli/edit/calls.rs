@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::{Value as Json, from_slice, json};
 
 use super::draft::{self, Draft, message, with_base};
-use super::missing::missing;
+use super::missing::{NO_START, missing};
 use super::searches::Searches;
 use super::shelf::{Saved, Shelf};
 use super::symbols;
@@ -103,6 +103,8 @@ impl Editor {
     fn open(&self, Open { name }: &Open) -> Result<Json> {
         let disk = self.shelf.read(name)?;
         let text = disk.as_deref().unwrap_or_default();
+        // Broken TOML must be mended by hand, so its message keeps the file and the line.
+        LevelEditor::new(name, text, 1)?;
         with_base(&self.shelf, text, |base| {
             let mut kept = BTreeMap::new();
             for (key, value) in base.other_keys() {
@@ -127,14 +129,20 @@ impl Editor {
 
     /// A painting that is no level yet is answered with what it lacks.
     fn check(&self, Check { draft, view }: &Check) -> Result<Json> {
-        self.report(draft, *view).or_else(|error| {
-            let lacks = with_base(&self.shelf, &draft.base, |base| {
-                missing(base, &draft.painting)
-            })?;
-            match error.caused_by() {
+        let lacks = self.lacks(draft)?;
+        if lacks.iter().any(|lack| lack == NO_START) {
+            return Ok(json!({ "missing": lacks }));
+        }
+        self.report(draft, *view)
+            .or_else(|error| match error.caused_by() {
                 Cause::Invalid if !lacks.is_empty() => Ok(json!({ "missing": lacks })),
                 _ => Err(error),
-            }
+            })
+    }
+
+    fn lacks(&self, draft: &Draft) -> Result<Vec<String>> {
+        with_base(&self.shelf, &draft.base, |base| {
+            missing(base, &draft.painting)
         })
     }
 
@@ -188,9 +196,11 @@ impl Editor {
     /// An unfinished level is saved too, with its claims as they were.
     fn save(&self, Save { name, draft, disk }: &Save) -> Result<Json> {
         let mut editor = draft.rewritten(&self.shelf)?;
-        let passes = self
-            .update_claims(&mut editor)
-            .is_ok_and(|answer| answer.holds());
+        let has_start = !self.lacks(draft)?.iter().any(|lack| lack == NO_START);
+        let passes = has_start
+            && self
+                .update_claims(&mut editor)
+                .is_ok_and(|answer| answer.holds());
         let text = editor.text();
         Ok(match self.shelf.write(name, disk.as_deref(), &text)? {
             Saved::Written => json!({ "written": text, "passes": passes }),

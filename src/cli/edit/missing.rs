@@ -7,6 +7,9 @@ use piecewalk_text::map::Meaning;
 use piecewalk_text::painting::{Base, Painting};
 use piecewalk_text::words::quoted;
 
+/// A level with no start would begin on 0,0, which no designer means by painting over theirs.
+pub const NO_START: &str = "paint a start";
+
 /// How many squares each symbol is drawn on.
 type Counts<'a> = BTreeMap<&'a str, usize>;
 
@@ -29,7 +32,7 @@ pub fn missing(base: &Base, painting: &Painting) -> Result<Vec<String>> {
         missing.push("choose a piece".into());
     }
     if !draws(|meaning| meaning.is_start) && !has_key("start") {
-        missing.push("paint a start".into());
+        missing.push(NO_START.into());
     }
     let has_end = has_key("goal") || has_key("round_trip");
     if !draws(|meaning| meaning.is_goal || meaning.is_collected) && !has_end {

@@ -14,7 +14,7 @@ use piecewalk_core::rules::problem::Problem;
 use piecewalk_text::places::Listed;
 
 use super::{Layout, Selection};
-use crate::query::pieces::{corner_of, pose_drawn_as};
+use crate::query::pieces::corner_of;
 
 /// The work spent on looking for a square of a set on which the piece fits.
 const FITTING_EFFORT: u64 = 200_000_000;
@@ -25,6 +25,7 @@ impl Layout {
         &self,
         selection: Option<&Selection>,
         marks: &[Square],
+        drawn_pose: Option<usize>,
         game: &Game,
         scope: Scope,
     ) -> Result<Listed> {
@@ -43,7 +44,7 @@ impl Layout {
                     ..Listed::default()
                 });
             }
-            None if pose_drawn_as(&game.piece.setup.piece, marks).is_some() => {
+            None if drawn_pose.is_some() => {
                 vec![corner_of(marks)]
             }
             None => marks.to_vec(),
@@ -63,7 +64,9 @@ impl Layout {
         budget: &Budget,
     ) -> Result<Problem> {
         let selection = self.start.as_ref().or(from_all.then_some(&Selection::Any));
-        let mut starts = self.chosen(selection, self.marks(false).starts, &game, scope)?;
+        let marks = self.marks(false);
+        let drawn_pose = marks.start_pose(&game.piece.setup);
+        let mut starts = self.chosen(selection, marks.starts, drawn_pose, &game, scope)?;
         if starts == Listed::default() {
             starts.squares = Blocked::new([Square::default()]);
         }
@@ -115,7 +118,9 @@ impl Layout {
     }
 
     pub fn goal(&self, game: &Game, scope: Scope, budget: &Budget) -> Result<Option<Goal>> {
-        let goals = self.chosen(self.goal.as_ref(), self.marks(true).goals, game, scope)?;
+        let marks = self.marks(true);
+        let drawn_pose = marks.end_pose(&game.piece.setup);
+        let goals = self.chosen(self.goal.as_ref(), marks.goals, drawn_pose, game, scope)?;
         if goals == Listed::default() {
             return Ok(game.has_any(Features::COLLECTING).then_some(Goal::Anywhere));
         }

@@ -147,8 +147,10 @@ impl Linker<'_> {
             Place::Symbol(symbol) => self.only_square(symbol, "split")?,
         };
         if !self.map.rect().contains(square) || self.map.kind_at(square).is_none() {
-            let message =
-                "this split sends a cube to a square with no tile; squares are [ROW, COL]";
+            let message = format!(
+                "a split sends a cube to row {}, column {}, counted from 0, which has no floor; put floor there, or choose another square",
+                square.row, square.col
+            );
             return Err(self.meaning.fault(message));
         }
         Ok(square)

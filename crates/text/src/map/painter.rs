@@ -199,7 +199,12 @@ impl<'a> Painter<'a> {
             printable(known.join(" ").chars())
         ));
         let error = self.source.point_at(self.first_unknown, error);
-        error.below(self.legend_to_fill_in())
+        match self.unknown == ["?"] {
+            true => {
+                error.below("if this is a sketch, `piecewalk generate` fills in its `?` squares")
+            }
+            false => error.below(self.legend_to_fill_in()),
+        }
     }
 
     fn legend_to_fill_in(&self) -> String {

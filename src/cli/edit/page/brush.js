@@ -139,6 +139,7 @@ export class Brush {
     if (this.symbol !== null) return `Painting more of ${this.symbol}. Choose a tool for another tile.`;
     if (this.tool === PICKER) return "Choose a square, to change its tile or paint more of it.";
     if (this.tool.moves) return "This moves the old one. Drag for a footprint, or hold Shift to add another.";
+    if (matchMedia("(pointer: coarse)").matches) return "Tap or drag to paint.";
     return "Drag to paint, and right-click to erase. Or use the arrows, Space and Delete.";
   }
 

@@ -18,10 +18,12 @@ export function storedDrafts(folder) {
   /** @type {Map<string, Draft>} */
   const drafts = new Map();
   try {
-    for (const key of Object.keys(localStorage).filter((key) => key.startsWith(prefix))) {
-      const { file, painting } = JSON.parse(localStorage[key]);
+    // This tab's own copy goes before one that another tab may have left.
+    const stored = { ...localStorage, ...sessionStorage };
+    for (const key of Object.keys(stored).filter((key) => key.startsWith(prefix))) {
+      const { file, painting } = JSON.parse(stored[key]);
       const name = key.slice(prefix.length);
-      drafts.set(name, new Draft(folder, name, file, painting));
+      drafts.set(name, Object.assign(new Draft(folder, name, file, painting), { stored: stored[key] }));
     }
   } catch {
     // Storage is forbidden. Each draft says so when it cannot be kept.
@@ -37,6 +39,8 @@ export class Draft {
   /** @type {unknown} */
   gesture;
   isStored = true;
+  /** What it has last put in the storage. */
+  stored = "";
 
   /**
    * @param {string} folder
@@ -103,10 +107,15 @@ export class Draft {
     this.store();
   }
 
+  /** One copy is the tab's own. The other outlives the tab, and is shared with any others. */
   store() {
     try {
-      if (this.isSaved) localStorage.removeItem(this.key);
-      else localStorage.setItem(this.key, JSON.stringify({ file: this.file, painting: this.painting }));
+      this.discard();
+      if (!this.isSaved) {
+        this.stored = JSON.stringify({ file: this.file, painting: this.painting });
+        sessionStorage.setItem(this.key, this.stored);
+        localStorage.setItem(this.key, this.stored);
+      }
       this.isStored = true;
     } catch {
       this.isStored = false;
@@ -114,6 +123,8 @@ export class Draft {
   }
 
   discard() {
-    if (this.isStored) localStorage.removeItem(this.key);
+    if (this.stored === "") return;
+    sessionStorage.removeItem(this.key);
+    if (localStorage.getItem(this.key) === this.stored) localStorage.removeItem(this.key);
   }
 }

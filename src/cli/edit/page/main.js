@@ -71,7 +71,7 @@ class Editor {
      */
     const on = (id, type, edit) => {
       const field = control(id);
-      field.addEventListener(type, () => field.validity.valid && this.change((pad) => edit(pad, field), field));
+      field.addEventListener(type, () => field.reportValidity() && this.change((pad) => edit(pad, field), field));
     };
     for (const [id, key] of TEXT_FIELDS) {
       on(id, "input", (pad, field) => Object.assign(pad.painting, { [key]: field.value }));
@@ -85,8 +85,7 @@ class Editor {
 
   onOpen() {
     this.iconsKey = "";
-    this.board.showPicture("", []);
-    this.board.showPars(null, []);
+    this.report.clear();
     this.brush.choose(this.brush.tool, null);
     this.solve();
   }
@@ -203,6 +202,8 @@ class Editor {
     const isCommand = event.ctrlKey || event.metaKey;
     const isTyping = document.activeElement?.matches("select, input:not([type=checkbox], [type=radio])");
     const tool = TOOLS.find((tool) => tool.key === key);
+    // A size counts only once its field is left.
+    if (isCommand && key === "s" && isTyping) document.activeElement?.dispatchEvent(new Event("change"));
     if (isCommand && key === "s") this.levels.save();
     else if (isCommand && key === "z") this.travel(event.shiftKey ? "redo" : "undo");
     else if (isCommand && key === "y") this.travel("redo");

@@ -125,4 +125,11 @@ export class Report {
     byId("routes").textContent = routes;
     byId("remarks").replaceChildren(...remarks.map((remark) => html("li", {}, sentence(remark))));
   }
+
+  /** Forgets the answer, and any that is still to come, as for another level. */
+  clear() {
+    this.turn++;
+    this.showNoPar({ missing: [] });
+    this.showVerdict("unfinished", "", "", []);
+  }
 }

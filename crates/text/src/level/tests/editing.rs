@@ -84,3 +84,15 @@ fn edits_one_level_of_a_stream() {
     assert_eq!(editor.text(), stream.replace("par = 2", "par = 7"));
     assert!(LevelEditor::new("levels", stream, 4).is_err());
 }
+
+#[test]
+fn comments_inside_a_list_are_kept() {
+    let level = "map = [\n  'S.', # top\n  '.G', # low\n]\n";
+    let painted = edited(level, |editor| editor.set_map(&["S#".into(), ".G".into()]));
+    assert_eq!(painted, level.replace("'S.'", "\"S#\""));
+    let resized = edited(level, |editor| editor.set_map(&["SG".into()]));
+    assert!(resized.ends_with("# top\n# low\n"), "{resized}");
+    let level = "[tiles]\nA = { switch = 'soft', on = ['a', # first\n 'b'] }\n";
+    let erased = edited(level, |editor| editor.retain_tiles(|_| false));
+    assert!(erased.contains("# first"), "{erased}");
+}
