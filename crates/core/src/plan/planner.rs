@@ -249,5 +249,12 @@ fn hard_parts(question: &impl Question) -> Vec<&'static str> {
         (true, true) => Some("rides of over 64 squares"),
         (true, false) => Some("rides of over 64 squares among obstacles"),
     };
-    named.map(|(_, name)| *name).chain(rides).collect()
+    let has_free_move = problem.table().moves.iter().any(|m| m.cost() == 0);
+    let name = |&(feature, name): &(Features, &'static str)| match feature == Features::PRICES
+        && has_free_move
+    {
+        true => "a price of 0",
+        false => name,
+    };
+    named.map(name).chain(rides).collect()
 }

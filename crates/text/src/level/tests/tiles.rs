@@ -78,7 +78,7 @@ fn a_faulty_tile_is_refused_at_its_line() {
         ("ST#G", "teleport = '#'", "no floor"),
         ("STG", "teleport = [0, 2]", "names the symbol"),
         ("STUG", "split = ['U', 'G']", "side by side"),
-        ("STG", "split = [[0, 0], [0, 9]]", "no tile"),
+        ("STG", "split = [[0, 0], [0, 9]]", "row 0, column 9"),
         ("STG", "split = ['S']", "two squares"),
         ("SPTG", "ice = true", "a level that splits"),
         ("SPTG", "is = 'pit'", "a level that splits"),
