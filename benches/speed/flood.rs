@@ -5,7 +5,7 @@ use piecewalk::{Ask, Map, Query};
 use crate::boards::Grid;
 use crate::generic;
 use crate::handwritten::{self, Search};
-use crate::measure::{at_least, figure, heading, memory, row, time, timed};
+use crate::measure::{at_least, at_most, figure, heading, peak_bytes, row, time, timed};
 
 /// The peers of one piece: the hand-written ones, and the `pathfinding` one if it is measured.
 #[derive(Clone, Copy)]
@@ -96,20 +96,22 @@ pub fn run() {
         ("knight", 1, 1 << 20, 64),
         ("knight", 1, 16, 1 << 22),
     ] {
-        let goal = format!("[{},{}]", rows - 1, cols - 1);
-        let json = format!(
-            r#"{{"ask":"solve","piece":"{piece}","board":"{rows}x{cols}","goal":{goal},"engine":"flood"}}"#
-        );
+        // What a small board takes is the program's own, and no cost of a state.
+        let peaks = peak_of_route(piece, rows, cols).zip(peak_of_route(piece, 8, 8));
+        let states = f64::from(poses) * f64::from(rows) * f64::from(cols);
+        let each = peaks.map(|(large, small)| at_most((large - small) / states, "", 1.0));
         row(&[
             &format!("{piece}, {rows} x {cols}"),
-            &memory(
-                &json,
-                f64::from(poses) * f64::from(rows) * f64::from(cols),
-                "",
-                1.0,
-            ),
+            &each.unwrap_or("not measured".into()),
         ]);
     }
+}
+
+fn peak_of_route(piece: &str, rows: u32, cols: u32) -> Option<f64> {
+    let goal = format!("[{},{}]", rows - 1, cols - 1);
+    peak_bytes(&format!(
+        r#"{{"ask":"solve","piece":"{piece}","board":"{rows}x{cols}","goal":{goal},"engine":"flood"}}"#
+    ))
 }
 
 /// The time, and the same for each square.

@@ -4,7 +4,9 @@
 //! before, shifted. Most of the time goes on finding a row's words, so rides that visit the rows in
 //! the same order share a pass.
 
-use super::plane::{Plane, Span, joined, trimmed};
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x4};
+
+use super::plane::{Plane, Span, joined};
 use crate::math::bits::BitGrid;
 use crate::math::square::Offset;
 use crate::model::piece::SHORT_LEAP;
@@ -15,15 +17,18 @@ pub struct Bundle {
     /// The columns of one step to either side; 0 if no ride goes sideways.
     slant: u32,
     /// All bits are set for each ride that is in the bundle.
-    members: Rays,
+    members: Rays<u64>,
 }
 
-/// One word of a row, for each direction.
+/// The words of a vector. A row must be a whole number of vectors.
+pub const CHUNK: usize = 4;
+
+/// Something for each direction.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Rays {
-    left: u64,
-    straight: u64,
-    right: u64,
+struct Rays<T> {
+    left: T,
+    straight: T,
+    right: T,
 }
 
 /// The squares that a ride may cross, and those on which it may end.
@@ -62,39 +67,50 @@ impl Bundle {
         }
     }
 
-    pub fn ride(&self, from: &Plane, ways: Ways, into: &mut Plane) {
+    pub fn ride(&self, level: Level, from: &Plane, ways: Ways, into: &mut Plane) {
         // The commonest slants get loops of their own, with constant shifts.
         match (self.row_step, self.slant) {
             (0, 1) => self.along_rows(1, from, ways, into),
             (0, slant) => self.along_rows(slant, from, ways, into),
-            (_, 0) => self.across_rows(0, from, ways, into),
-            (_, 1) => self.across_rows(1, from, ways, into),
-            (_, slant) => self.across_rows(slant, from, ways, into),
+            (_, 0) => dispatch!(level, simd => self.across_rows(simd, 0, from, ways, into)),
+            (_, slant) => dispatch!(level, simd => self.across_rows(simd, slant, from, ways, into)),
         }
     }
 
     #[inline(always)]
-    fn across_rows(&self, slant: u32, from: &Plane, ways: Ways, into: &mut Plane) {
-        // The spare word at the end stays empty.
-        let mut rays = vec![Rays::default(); ways.width + 1];
+    fn across_rows<S: Simd>(
+        &self,
+        simd: S,
+        slant: u32,
+        from: &Plane,
+        ways: Ways,
+        into: &mut Plane,
+    ) {
+        let chunks = ways.width / CHUNK;
+        // The spare chunk at the end stays empty.
+        let mut rays = vec![Rays::default(); chunks + 1];
         let gap = self.row_step.unsigned_abs() as usize;
         for skipped in 0..gap.min(from.rows.len()) {
             let mut row = match self.row_step {
                 1.. => from.rows.start + skipped,
                 _ => from.rows.end - 1 - skipped,
             };
+            // The chunks that the rays may enter next.
             let mut span: Span = 0..0;
             while row < ways.rows && (from.rows.contains(&row) || !span.is_empty()) {
-                if slant > 0 && !span.is_empty() {
-                    span = span.start.saturating_sub(1)..ways.width.min(span.end + 1);
-                }
-                span = joined(span, from.row(row).1);
-                into.add(row, |landed| {
-                    let words = [from.row(row).0, ways.pass.row(row), ways.land.row(row)];
-                    self.enter_row(slant, &mut rays, words, landed, span.clone());
-                    span.clone()
-                });
-                span = trimmed(&rays, span);
+                let (fresh, begun) = from.row(row);
+                span = joined(span, begun.start / CHUNK..begun.end.div_ceil(CHUNK));
+                let words = [fresh, ways.pass.row(row), ways.land.row(row)];
+                let written = span.start * CHUNK..span.end * CHUNK;
+                self.enter_row(
+                    simd,
+                    slant,
+                    &mut rays,
+                    words,
+                    into.words_in(row, written),
+                    span.clone(),
+                );
+                span = spread(simd, &rays, span, slant);
                 row = row.wrapping_add_signed(self.row_step as isize);
             }
             rays[span].fill(Rays::default());
@@ -103,34 +119,38 @@ impl Bundle {
 
     /// Takes the rays one step, into a row, where they may land and where new ones begin.
     #[inline(always)]
-    fn enter_row(
+    fn enter_row<S: Simd>(
         &self,
+        simd: S,
         slant: u32,
-        rays: &mut [Rays],
-        words: [&[u64]; 3],
+        rays: &mut [Rays<[u64; CHUNK]>],
+        [fresh, pass, land]: [&[u64]; 3],
         landed: &mut [u64],
         span: Span,
     ) {
-        let [fresh, pass, land] = words.map(|words| &words[span.clone()]);
-        let rays = &mut rays[span.start..][..span.len() + 1];
-        let landed = &mut landed[span];
-        let mut carry = 0;
-        for index in 0..landed.len() {
-            let before = rays[index];
-            let ray = &mut rays[index].straight;
-            let straight = *ray & pass[index];
-            *ray = straight | (fresh[index] & self.members.straight);
-            let mut arrived = straight;
+        let mut earlier_right = u64x4::splat(simd, 0);
+        for (index, landed) in span.zip(landed.as_chunks_mut::<CHUNK>().0) {
+            let fresh = u64x4::from_slice(simd, &fresh[index * CHUNK..][..CHUNK]);
+            let pass = u64x4::from_slice(simd, &pass[index * CHUNK..][..CHUNK]);
+            let land = u64x4::from_slice(simd, &land[index * CHUNK..][..CHUNK]);
+            let later_left = u64x4::from_slice(simd, &rays[index + 1].left);
+            let rays = &mut rays[index];
+            let mut arrived = u64x4::from_slice(simd, &rays.straight) & pass;
+            (arrived | (fresh & self.members.straight)).store_slice(&mut rays.straight);
             if slant > 0 {
-                let left = down(before.left, slant) | (rays[index + 1].left << (64 - slant));
-                let left = left & pass[index];
-                let right = (up(before.right, slant) | carry) & pass[index];
-                carry = before.right >> (64 - slant);
-                rays[index].left = left | (fresh[index] & self.members.left);
-                rays[index].right = right | (fresh[index] & self.members.right);
+                let left = u64x4::from_slice(simd, &rays.left);
+                let carried = simd.slide_u64x4::<1>(left, later_left) << (64 - slant);
+                let left = ((left >> (slant - 1) >> 1) | carried) & pass;
+                (left | (fresh & self.members.left)).store_slice(&mut rays.left);
+
+                let right = u64x4::from_slice(simd, &rays.right);
+                let carried = simd.slide_u64x4::<3>(earlier_right, right) >> (64 - slant);
+                earlier_right = right;
+                let right = ((right << (slant - 1) << 1) | carried) & pass;
+                (right | (fresh & self.members.right)).store_slice(&mut rays.right);
                 arrived |= left | right;
             }
-            landed[index] |= arrived & land[index];
+            (u64x4::from_slice(simd, landed) | (arrived & land)).store_slice(landed);
         }
     }
 
@@ -163,6 +183,32 @@ impl Bundle {
             });
         }
     }
+}
+
+/// The chunks that hold rays, or that some enter with their next step.
+#[inline(always)]
+fn spread<S: Simd>(simd: S, rays: &[Rays<[u64; CHUNK]>], mut span: Span, slant: u32) -> Span {
+    while !span.is_empty() && is_empty(simd, &rays[span.start]) {
+        span.start += 1;
+    }
+    while !span.is_empty() && is_empty(simd, &rays[span.end - 1]) {
+        span.end -= 1;
+    }
+    if span.is_empty() || slant == 0 {
+        return span;
+    }
+    let leaves_left = rays[span.start].left[0] << (64 - slant) != 0;
+    let leaves_right = rays[span.end - 1].right[CHUNK - 1] >> (64 - slant) != 0;
+    let end = span.end + usize::from(leaves_right);
+    span.start.saturating_sub(leaves_left.into())..end.min(rays.len() - 1)
+}
+
+#[inline(always)]
+fn is_empty<S: Simd>(simd: S, rays: &Rays<[u64; CHUNK]>) -> bool {
+    let any = u64x4::from_slice(simd, &rays.left)
+        | u64x4::from_slice(simd, &rays.straight)
+        | u64x4::from_slice(simd, &rays.right);
+    !any.simd_ne(u64x4::splat(simd, 0)).any_true()
 }
 
 /// A shift by 1 to 64 bits.

@@ -86,9 +86,11 @@ impl Floor {
         8 * forks < states
     }
 
-    pub fn grid(&self, needs: &[Need]) -> Result<BitGrid> {
-        let mut grid = BitGrid::new(self.rows, self.cols)?;
-        (0..self.rows).for_each(|row| self.meeting(needs, row, 0, grid.row_mut(row)));
+    /// Its rows have `width` words, which is at least as many as it needs.
+    pub fn grid(&self, needs: &[Need], width: usize) -> Result<BitGrid> {
+        let mut grid = BitGrid::new(self.rows, 64 * width)?;
+        (0..self.rows)
+            .for_each(|row| self.meeting(needs, row, 0, &mut grid.row_mut(row)[..self.words]));
         Ok(grid)
     }
 }

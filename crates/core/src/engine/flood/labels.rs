@@ -2,10 +2,10 @@
 
 use super::Flood;
 use super::plane::Plane;
-use crate::engine::repeats;
+
 use crate::error::{Error, Result};
 use crate::math::bits::{self, BitGrid};
-use crate::model::route::Route;
+use crate::model::route::Step;
 use crate::rules::move_table::MoveRule;
 use crate::rules::position::State;
 
@@ -49,7 +49,7 @@ impl Labels {
         Ok(())
     }
 
-    pub fn route_to(&self, flood: &Flood, mut state: State, levels: u64) -> Result<Route> {
+    pub fn words_to(&self, flood: &Flood, mut state: State, levels: u64) -> Result<Vec<Step>> {
         let (problem, arrivals, mut steps) = (flood.problem, flood.rules.arrivals(), Vec::new());
         let read = |state: State| {
             let (row, col) = flood.region.local(state.square);
@@ -98,6 +98,6 @@ impl Labels {
             state = before;
         }
         steps.reverse();
-        Ok(repeats::folded(&steps))
+        Ok(steps)
     }
 }

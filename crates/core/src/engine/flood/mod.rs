@@ -4,6 +4,7 @@
 //! at a time. Rides, and walks of an exact length, are sweeps over whole rows.
 
 mod bitmap;
+mod both_ends;
 mod bundle;
 mod corridors;
 mod counter;
@@ -217,7 +218,10 @@ impl<'a> Flood<'a> {
         let tally_bytes = task.tally.as_ref().map_or(0, |tally| tally.bytes());
         let mut floor = self.floor(tally_bytes)?;
         if self.rules.has_rides() {
-            return sweep::search(self, &floor, task);
+            return match task.goal.filter(|&goal| both_ends::suits(self, goal)) {
+                Some(goal) => both_ends::search(self, &floor, goal, &task),
+                None => sweep::search(self, &floor, task),
+            };
         }
         let mut way = self
             .way
@@ -264,10 +268,20 @@ impl<'a> Flood<'a> {
         most.unwrap_or(0).next_power_of_two().ilog2() as usize
     }
 
+    /// The words in a row of a sweep.
+    fn sweep_width(&self) -> usize {
+        let words = (self.region.cols() as usize).div_ceil(64);
+        words.next_multiple_of(if self.rules.has_rides() {
+            bundle::CHUNK
+        } else {
+            1
+        })
+    }
+
     /// Fails unless so many planes of whole rows fit in memory.
     fn hold_planes(&self, planes: usize) -> Result<()> {
         let rows = self.region.rows() as u128;
-        let words = (self.region.cols() as u128).div_ceil(64);
+        let words = self.sweep_width() as u128;
         let bytes = if words < u32::MAX.into() {
             planes as u128 * rows * (words + 1) * 8
         } else {

@@ -18,11 +18,11 @@ pub fn joined(a: Span, b: Span) -> Span {
 }
 
 #[inline(always)]
-pub fn trimmed<T: Default + Eq>(words: &[T], mut span: Span) -> Span {
-    while span.start < span.end && words[span.start] == T::default() {
+fn trimmed(words: &[u64], mut span: Span) -> Span {
+    while span.start < span.end && words[span.start] == 0 {
         span.start += 1;
     }
-    while span.start < span.end && words[span.end - 1] == T::default() {
+    while span.start < span.end && words[span.end - 1] == 0 {
         span.end -= 1;
     }
     if span.is_empty() { 0..0 } else { span }
@@ -94,17 +94,24 @@ impl Plane {
 
     /// Lets `change` set bits in a row. It gives the span that it wrote.
     #[inline(always)]
+    pub fn add(&mut self, row: usize, change: impl FnOnce(&mut [u64]) -> Span) {
+        let written = change(&mut self.words[row * self.width..][..self.width]);
+        self.words_in(row, written);
+    }
+
+    /// Some words of a row, in which bits may be set.
+    #[inline(always)]
     #[expect(
         clippy::cast_possible_truncation,
         reason = "a sweep has fewer than 2^32 words"
     )]
-    pub fn add(&mut self, row: usize, change: impl FnOnce(&mut [u64]) -> Span) {
-        let written = change(&mut self.words[row * self.width..][..self.width]);
+    pub fn words_in(&mut self, row: usize, written: Span) -> &mut [u64] {
         if !written.is_empty() {
-            let span = joined(self.row(row).1, written);
+            let span = joined(self.row(row).1, written.clone());
             self.spans[row] = [span.start as u32, span.end as u32];
             self.rows = joined(self.rows.clone(), row..row + 1);
         }
+        &mut self.words[row * self.width..][written]
     }
 
     /// Lets `change` clear bits in each row's span, and then tightens the spans.
@@ -137,6 +144,21 @@ impl Plane {
                 visit(row, index, words[index]);
             }
         }
+    }
+
+    /// The row and column of the first square that lies in both.
+    pub fn first_shared(&self, other: &Self) -> Option<(usize, usize)> {
+        let mut rows = self.rows.start.max(other.rows.start)..self.rows.end.min(other.rows.end);
+        rows.find_map(|row| {
+            let (own, own_span) = self.row(row);
+            let (others, other_span) = other.row(row);
+            let mut span = own_span.start.max(other_span.start)..own_span.end.min(other_span.end);
+            let word = span.find(|&word| own[word] & others[word] != 0)?;
+            Some((
+                row,
+                64 * word + (own[word] & others[word]).trailing_zeros() as usize,
+            ))
+        })
     }
 
     pub fn clear(&mut self) {

@@ -9,11 +9,12 @@ use super::plane::Plane;
 use super::ride::Ride;
 use super::{Flood, Outcome, Task};
 use crate::budget::work;
-use crate::engine::Unit;
 use crate::engine::tally::Tally;
+use crate::engine::{Unit, repeats};
 use crate::error::Result;
 use crate::math::bits::{self, BitGrid};
 use crate::math::cycle;
+use crate::model::route::Step;
 
 use crate::rules::move_table::{MoveRule, Need, steps_across};
 use crate::rules::position::State;
@@ -89,9 +90,10 @@ impl<'a> Sweep<'a> {
             }
         }
         let has_limited = steps.iter().any(|(_, m)| m.range.is_ride());
+        let width = flood.sweep_width();
         let planes = |count: usize| {
             (0..count)
-                .map(|_| Plane::new(floor.rows, floor.words))
+                .map(|_| Plane::new(floor.rows, width))
                 .collect::<Result<Vec<_>>>()
         };
         flood.hold_planes(all.len() + 3 * rules.poses.len() + 3)?;
@@ -99,7 +101,7 @@ impl<'a> Sweep<'a> {
             flood,
             grids: all
                 .iter()
-                .map(|needs| floor.grid(needs))
+                .map(|needs| floor.grid(needs, width))
                 .collect::<Result<_>>()?,
             steps,
             bundles,
@@ -107,12 +109,13 @@ impl<'a> Sweep<'a> {
             next: planes(rules.poses.len())?,
             spare: planes(if has_limited { 2 } else { 0 })?,
             rows: floor.rows,
-            width: floor.words,
+            width,
         })
     }
 
-    fn seeds(&mut self) -> Vec<Plane> {
-        let mut planes = self.next.clone();
+    fn seeds(&mut self) -> Result<Vec<Plane>> {
+        let planes = self.next.iter().map(|_| Plane::new(self.rows, self.width));
+        let mut planes: Vec<Plane> = planes.collect::<Result<_>>()?;
         let (row, col) = self.flood.region.local(self.flood.problem.start().square());
         for pose in self.flood.problem.seed_poses() {
             planes[pose].add(row, |words| {
@@ -123,7 +126,7 @@ impl<'a> Sweep<'a> {
                 self.grids[pose].set(row, col, false);
             }
         }
-        planes
+        Ok(planes)
     }
 
     /// Replaces the frontier by the open states one move on.
@@ -139,7 +142,12 @@ impl<'a> Sweep<'a> {
                 rows: self.rows,
                 width: self.width,
             };
-            bundle.ride(&frontier[gates.from], ways, &mut self.next[gates.to]);
+            bundle.ride(
+                self.flood.simd,
+                &frontier[gates.from],
+                ways,
+                &mut self.next[gates.to],
+            );
         }
         for &(gates, m) in &self.steps {
             let (from, into) = (&frontier[gates.from], &mut self.next[gates.to]);
@@ -210,7 +218,7 @@ impl<'a> Sweep<'a> {
 pub fn walk(flood: &Flood, floor: &Floor, length: u128, tally: &mut Tally) -> Result<()> {
     let mut sweep = Sweep::new(flood, floor, false)?;
     let mut done = 0;
-    let ends = cycle::iterate(sweep.seeds(), length, |frontier| {
+    let ends = cycle::iterate(sweep.seeds()?, length, |frontier| {
         done += 1;
         flood.budget.report("walking", done, Some(length));
         flood
@@ -229,38 +237,76 @@ pub fn walk(flood: &Flood, floor: &Floor, length: u128, tally: &mut Tally) -> Re
     Ok(())
 }
 
+/// A breadth-first search by sweeps, which is taken one level at a time.
+pub struct Search<'a> {
+    sweep: Sweep<'a>,
+    pub frontier: Vec<Plane>,
+    pub level: u64,
+    /// `None` if no route is kept.
+    labels: Option<Labels>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(flood: &'a Flood, floor: &Floor, keeps_route: bool) -> Result<Self> {
+        let mut sweep = Sweep::new(flood, floor, true)?;
+        Ok(Self {
+            frontier: sweep.seeds()?,
+            sweep,
+            level: 0,
+            labels: keeps_route.then(|| Labels::new(flood)),
+        })
+    }
+
+    pub fn has_run_dry(&self) -> bool {
+        self.frontier.iter().all(|plane| plane.rows.is_empty())
+    }
+
+    pub fn advance(&mut self) -> Result<()> {
+        let flood = self.sweep.flood;
+        if let Some(labels) = &mut self.labels {
+            let own_planes = self.sweep.grids.len() + 2 * self.frontier.len() + 3;
+            labels.write(flood, &self.frontier, self.level, own_planes)?;
+        }
+        flood
+            .budget
+            .report("searching moves", self.level.into(), None);
+        self.level += 1;
+        self.sweep.advance(&mut self.frontier)
+    }
+
+    /// The words of the way to a state of the frontier, if routes are kept.
+    pub fn words_to(&self, state: State) -> Result<Option<Vec<Step>>> {
+        let labels = self.labels.as_ref();
+        labels
+            .map(|labels| labels.words_to(self.sweep.flood, state, self.level))
+            .transpose()
+    }
+}
+
 pub fn search(flood: &Flood, floor: &Floor, mut task: Task) -> Result<Outcome> {
-    let mut sweep = Sweep::new(flood, floor, true)?;
-    let mut frontier = sweep.seeds();
+    let mut search = Search::new(flood, floor, task.keeps_route)?;
     let mut counted = flood
         .shares_squares(task.tally.as_deref())
         .then(|| flood.empty_grid())
         .transpose()?;
-    let mut labels = Labels::new(flood);
-    for level in 0.. {
+    loop {
         if let Some(tally) = &mut task.tally {
-            sweep.count(&frontier, level, &mut counted, tally);
+            search
+                .sweep
+                .count(&search.frontier, search.level, &mut counted, tally);
         }
-        if let Some(goal) = task.goal {
-            let (row, col) = flood.region.local(goal);
-            if let Some(pose) = flood
-                .end_poses()
-                .find(|&pose| bits::get(frontier[pose].row(row).0, col))
-            {
-                let end = State { square: goal, pose };
-                let route = task.keeps_route.then(|| labels.route_to(flood, end, level));
-                return Ok(Outcome::Arrived(level, route.transpose()?));
+        if let Some(square) = task.goal {
+            let (row, col) = flood.region.local(square);
+            let is_there = |&pose: &usize| bits::get(search.frontier[pose].row(row).0, col);
+            if let Some(pose) = flood.end_poses().find(is_there) {
+                let words = search.words_to(State { square, pose })?;
+                let route = words.map(|words| repeats::folded(&words));
+                return Ok(Outcome::Arrived(search.level, route));
             }
         }
-        if level == task.horizon || frontier.iter().all(|plane| plane.rows.is_empty()) {
-            break;
+        if search.level == task.horizon || search.has_run_dry() {
+            return Ok(Outcome::Exhausted);
         }
-        if task.keeps_route {
-            let own_planes = sweep.grids.len() + 2 * frontier.len() + 3;
-            labels.write(flood, &frontier, level, own_planes)?;
-        }
-        flood.budget.report("searching moves", level.into(), None);
-        sweep.advance(&mut frontier)?;
+        search.advance()?;
     }
-    Ok(Outcome::Exhausted)
 }

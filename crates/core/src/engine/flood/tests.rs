@@ -5,7 +5,7 @@ use crate::engine::tally::DistanceGrid;
 use crate::engine::{Span, reference};
 use crate::model::board::Board;
 use crate::testing::dice::Dice;
-use crate::testing::{Case, LEAPERS, RIDERS, cases, config, map, open};
+use crate::testing::{Case, LEAPERS, RIDERS, case, cases, config, map, open};
 
 /// Leaps on both sides of a tile's size, and arrivals on both sides of what its route planes can number.
 const AT_THRESHOLDS: &[&str] = &[
@@ -160,6 +160,22 @@ fn a_lane_holds_every_square_of_a_walk() {
         narrow += usize::from(lane.cols(Rect::at(behind)).is_empty());
     }
     assert!(narrow > 300, "{narrow}");
+}
+
+/// Rays pass from one vector of a row to the next only on boards this wide.
+#[test]
+fn rides_match_the_reference_on_wide_boards() {
+    let pieces = [
+        "queen",
+        "nightrider",
+        "betza:frRDD",
+        "betza:(0,64)0F",
+        "betza:nNN",
+    ];
+    for (seed, name) in (0..).zip(pieces.into_iter().cycle().take(10)) {
+        let area = Rect::sized(Square::default(), 7, [256, 257, 530][seed as usize % 3]);
+        agrees(&case(name, area, area, seed), 3);
+    }
 }
 
 #[test]

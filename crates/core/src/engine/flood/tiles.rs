@@ -76,6 +76,8 @@ pub fn search(flood: &Flood, floor: Floor, lane: &Lane, task: &mut Task) -> Resu
     let mut level = 0;
     loop {
         if let Some(end) = task.goal.and_then(|goal| tiles.arrival(flood, goal, level)) {
+            // The route takes the memory of the frontiers.
+            tiles.planes = Aligned::new(0)?;
             let arrivals = flood.rules.arrivals();
             let last_move = |state: State| arrivals[state.pose][tiles.way_in(state)];
             return flood.arrived(end, level, task.keeps_route, last_move);
