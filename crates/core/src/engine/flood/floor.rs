@@ -44,6 +44,30 @@ impl Floor {
         }
     }
 
+    /// The same for one word of each of some rows.
+    #[inline]
+    pub fn column<const ROWS: usize>(
+        &self,
+        needs: &[Need],
+        top: usize,
+        word: usize,
+    ) -> [u64; ROWS] {
+        let mut column = [bits::low_bits(self.cols - 64 * word); ROWS];
+        for need in needs {
+            let layer = &self.layers[need.layer];
+            let start = need.at.col as isize + 64 * word as isize;
+            for (row, found) in (top..).zip(&mut column) {
+                let row = row.wrapping_add_signed(need.at.row as isize);
+                *found &= if row < self.rows {
+                    bits::read(layer.row(row), start)
+                } else {
+                    0
+                };
+            }
+        }
+        column
+    }
+
     /// Whether in a large region, judged by a few rows, obstacles leave few states with more than a
     /// way in and a way out.
     pub fn is_corridors(&self, rules: &MoveTable) -> bool {

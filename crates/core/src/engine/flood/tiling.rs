@@ -99,14 +99,25 @@ impl Tiling {
     pub fn lay(&self, floor: &Floor, needs: &[Need], words: &mut [u32], gap: usize) {
         // So many strips at a time stay in the cache.
         const BATCH: usize = 128;
+        // Rows of so few words are quicker to read downward.
+        const FEW_WORDS: usize = 4;
         let mut rows = [[0; BATCH / 2]; ROWS];
         for (band, strips) in self.open.iter().enumerate() {
             let height = ROWS.min(floor.rows - band * ROWS);
             for first in (strips.start / 2 * 2..strips.end).step_by(BATCH) {
                 let end = strips.end.min(first + BATCH);
-                for (row, bits) in (band * ROWS..).zip(&mut rows[..height]) {
-                    let bits = &mut bits[..(end - first).div_ceil(2)];
-                    floor.meeting(needs, row, first / 2, bits);
+                let count = (end - first).div_ceil(2);
+                if count <= FEW_WORDS {
+                    for word in 0..count {
+                        let column = floor.column::<ROWS>(needs, band * ROWS, first / 2 + word);
+                        rows.iter_mut()
+                            .zip(column)
+                            .for_each(|(bits, found)| bits[word] = found);
+                    }
+                } else {
+                    for (row, bits) in (band * ROWS..).zip(&mut rows[..height]) {
+                        floor.meeting(needs, row, first / 2, &mut bits[..count]);
+                    }
                 }
                 for strip in first.max(strips.start)..end {
                     let word = (strip - first) / 2 % (BATCH / 2);
