@@ -41,6 +41,7 @@ keys! {
     Invalid "invalid" Word [Table] "VALUE" "The value of an invalid entry, in place of stopping; -1 is no route"
     Expect "expect" Word [Table] "FILE" "A table or list of values to compare with; the first mismatch is reported"
     Emit "emit" Word [Formula] "LANGUAGE" "Give a function f in python, cpp, rust or pari; or tests; or proof"
+    Guess "guess" Flag [Formula] "" "Where nothing is proved, give a conjecture"
     Route "route" List [Verify] "ROUTE" "The route to check, such as \"R (U R)*3\", or @FILE"
     Played "played" List [Solve] "ROUTE" "Moves already made; the answer goes on from their end"
     Squares "squares" Flag [Solve Verify] "" "A route is the squares that the piece rests on, the start first"
