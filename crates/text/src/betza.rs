@@ -1,4 +1,8 @@
 //! Betza's notation for chess-like pieces, in Fairy-Stockfish's dialect. Forward is up.
+//!
+//! `(a,b)`, ranges of several digits and riders of any atom are extensions. Any other string moves
+//! as it does there. Where that program ignores a part of a string, or finds no move in it, the
+//! string is refused, since its writer meant something else.
 
 use piecewalk_core::error::{Result, bad_input, over_limit};
 use piecewalk_core::math::affine::{Affine, Point, Scope};
@@ -40,8 +44,25 @@ const UNSUPPORTED: [(char, &str); 8] = [
     ('a', "a move of several legs"),
 ];
 
+/// The leaps that Fairy-Stockfish can make lame, long side first.
+const LAME_LEAPS: [(i32, i32); 4] = [(2, 0), (2, 1), (2, 2), (3, 2)];
+
+/// An atom with its range, as it was typed.
+struct Term<'a> {
+    /// Long side first.
+    leaps: Vec<Offset>,
+    range: StepLimit,
+    /// Whether it is written as a rider, if only of one step.
+    is_rider: bool,
+    /// Whether it is `(a,b)`, which has no meaning to keep to.
+    is_pair: bool,
+    rest: &'a str,
+}
+
 pub fn moves(text: &str) -> Result<Vec<Move>> {
     let mut moves = Vec::new();
+    // The moves of lettered atoms, each with whether it is written as a rider.
+    let mut lettered: Vec<(Move, bool)> = Vec::new();
     let mut rest = text.trim();
     if rest.is_empty() {
         bad_input!("the Betza string is empty; write one such as `betza:fhNW2`");
@@ -51,34 +72,94 @@ pub fn moves(text: &str) -> Result<Vec<Move>> {
             rest.find(|c: char| !c.is_ascii_lowercase())
                 .unwrap_or(rest.len()),
         );
-        // Nothing is captured here, in passing or otherwise.
-        let captures_only = modifiers.contains(['c', 'e']) && !modifiers.contains('m');
+        // Nothing is captured here.
+        let captures_only = modifiers.contains('c') && !modifiers.contains('m');
         check_modifiers(modifiers, captures_only)?;
-        let (leaps, range, after) = atom(after, text)?;
-        for &leap in leaps.iter().filter(|_| !captures_only) {
-            let is_straight = leaps.len() == 1 && leap.col == 0;
-            for step in aimed(leap, &direction_groups(modifiers, is_straight))? {
-                let is_lame = modifiers.contains('n');
-                if is_lame || range.is_ride() {
-                    check_short(step)?;
-                }
-                let clear = if is_lame { step.legs() } else { Vec::new() };
-                moves.push(Move {
-                    range,
-                    clear,
-                    ..Move::leap(step)
-                });
+        let term = term(after, text)?;
+        if !captures_only {
+            let own = term.moves(modifiers)?;
+            if !term.is_pair {
+                check_overlap(&lettered, &own, term.is_rider)?;
+                // Only the last of each kind matters, which keeps a long string quick.
+                let is_replaced = |old: &Move| own.iter().any(|new| new.step == old.step);
+                lettered
+                    .retain(|(old, was_rider)| *was_rider != term.is_rider || !is_replaced(old));
+                lettered.extend(own.iter().map(|own| (own.clone(), term.is_rider)));
             }
+            moves.extend(own);
         }
         if moves.len() > MAX_MOVES {
             over_limit!("a piece has at most {MAX_MOVES} moves");
         }
-        rest = after.trim_start();
+        rest = term.rest.trim_start();
     }
     Ok(moves)
 }
 
+impl Term<'_> {
+    fn moves(&self, modifiers: &str) -> Result<Vec<Move>> {
+        let is_lame = modifiers.contains('n');
+        let mut moves = Vec::new();
+        for &leap in &self.leaps {
+            if is_lame && !self.is_pair {
+                self.check_lame(leap)?;
+            }
+            let is_straight = self.leaps.len() == 1 && leap.col == 0;
+            for step in aimed(leap, &direction_groups(modifiers, is_straight))? {
+                if is_lame || self.range.is_ride() {
+                    check_short(step)?;
+                }
+                moves.push(Move {
+                    range: self.range,
+                    clear: if is_lame { step.legs() } else { Vec::new() },
+                    ..Move::leap(step)
+                });
+            }
+        }
+        Ok(moves)
+    }
+
+    fn check_lame(&self, leap: Offset) -> Result<()> {
+        let Offset { row, col } = leap;
+        if self.is_rider && leap.size() > 1 {
+            bad_input!(
+                "Fairy-Stockfish has no lame rider; leave out the `n`, or write one as n({row},{col})0"
+            );
+        } else if !self.is_rider && !LAME_LEAPS.contains(&(row, col)) {
+            bad_input!(
+                "in Fairy-Stockfish only D, N, A and Z can be lame; write this one as n({row},{col})"
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Here a piece has all the moves of all its atoms. In Fairy-Stockfish a later atom replaces a move
+/// that an earlier one gave, and a knight's ride frees the lame knight's moves.
+fn check_overlap(earlier: &[(Move, bool)], later: &[Move], is_rider: bool) -> Result<()> {
+    let is_knight = |own: &Move| own.step.row.abs() * own.step.col.abs() == 2;
+    for (old, was_rider) in earlier {
+        for new in later {
+            let is_less =
+                new.range.steps() < old.range.steps() || new.clear.len() > old.clear.len();
+            let replaces = new.step == old.step && is_rider == *was_rider && is_less;
+            let is_lame = !old.clear.is_empty() || !new.clear.is_empty();
+            let frees = is_knight(old) && is_knight(new) && is_lame && is_rider != *was_rider;
+            if replaces || frees {
+                bad_input!(
+                    "two atoms give moves such as {} under different rules; keep one, or write one as (a,b)",
+                    new.step
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
 fn check_modifiers(modifiers: &str, captures_only: bool) -> Result<()> {
+    if modifiers.contains('e') && !modifiers.contains(['c', 'm']) {
+        bad_input!("Fairy-Stockfish ignores an `e` that stands alone; write `ce` for en passant");
+    }
     for letter in modifiers
         .chars()
         .filter(|&letter| !"fblrvshmcen".contains(letter))
@@ -100,8 +181,7 @@ fn check_modifiers(modifiers: &str, captures_only: bool) -> Result<()> {
     Ok(())
 }
 
-/// An atom's leaps (long side first), its range, and the text after it.
-fn atom<'a>(text: &'a str, whole: &str) -> Result<(Vec<Offset>, StepLimit, &'a str)> {
+fn term<'a>(text: &'a str, whole: &str) -> Result<Term<'a>> {
     let (leaps, rides, name) =
         if let Some((pair, _)) = text.strip_prefix('(').and_then(|text| text.split_once(')')) {
             let leap = leap(pair)?;
@@ -143,7 +223,19 @@ fn atom<'a>(text: &'a str, whole: &str) -> Result<(Vec<Offset>, StepLimit, &'a s
         "" => StepLimit::LEAP,
         digits => step_limit(number::whole(digits, &[])? as u64),
     };
-    Ok((leaps, range, rest))
+    let is_pair = name.starts_with('(');
+    if doubled && range != StepLimit::Endless && !is_pair {
+        bad_input!(
+            "Fairy-Stockfish ignores the range in `{name}{name}{digits}`; write {name}{digits} or {name}{name}"
+        );
+    }
+    Ok(Term {
+        leaps,
+        range,
+        is_rider: rides || doubled || !digits.is_empty(),
+        is_pair,
+        rest,
+    })
 }
 
 /// A range as it is typed, where 0 is no limit.
@@ -179,21 +271,20 @@ pub fn check_short(step: Offset) -> Result<()> {
     }
 }
 
-/// Direction letters in pairs. One that stands alone counts as doubled.
+/// Direction letters in pairs, if they stand side by side. One that stands alone counts as doubled.
 fn direction_groups(modifiers: &str, is_straight: bool) -> Vec<[char; 2]> {
-    let mut letters = modifiers
-        .chars()
-        .filter(|&letter| "fblrvsh".contains(letter))
-        .peekable();
+    let mut letters = modifiers.chars().peekable();
     let crosses = |a: char, b: char| "fbvh".contains(a) && "lrsh".contains(b);
     let mut groups = Vec::new();
-    while let Some(first) = letters.next() {
+    while let Some(first) = letters.find(|&letter| "fblrvsh".contains(letter)) {
         let second =
             letters.next_if(|&next| next == first || crosses(first, next) || crosses(next, first));
         match second.unwrap_or(first) {
-            // A straight move cannot go two ways at once, so `fsW` means forward and sideways.
-            second if is_straight && second != 'h' && first != 'h' => {
-                groups.extend([[first; 2], [second; 2]])
+            // A straight move cannot go two ways at once, so `fsW` means forward and sideways. It
+            // has no halves either, so `fhW` is `fW`.
+            second if is_straight && second != first => {
+                let ways = [first, second].into_iter().filter(|&way| way != 'h');
+                groups.extend(ways.map(|way| [way; 2]));
             }
             second => groups.push([first, second]),
         }
@@ -224,6 +315,9 @@ fn aimed(leap: Offset, groups: &[[char; 2]]) -> Result<Vec<Offset>> {
                 [a, b] if a == 'h' || b == 'h' => {
                     bad_input!("`{a}{b}` names no direction; halves are fh bh lh rh hl hr")
                 }
+                [a @ ('v' | 's'), b] if a != b => {
+                    bad_input!("`{a}{b}` names no direction; write `{b}{a}`, or leave one out")
+                }
                 // The last letter tells the long side.
                 [a, b] => leans(a) && leans(b) && narrow == "fbv".contains(b),
             };
@@ -243,4 +337,53 @@ fn aimed(leap: Offset, groups: &[[char; 2]]) -> Result<Vec<Offset>> {
     steps.sort_unstable();
     steps.dedup();
     Ok(steps)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn steps(text: &str) -> Vec<Offset> {
+        let mut steps: Vec<Offset> = moves(text).unwrap().iter().map(|m| m.step).collect();
+        steps.sort_unstable();
+        steps
+    }
+
+    /// Each string has the moves that Fairy-Stockfish 0.0.90 gives it.
+    #[test]
+    fn letters_pair_up_as_in_fairy_stockfish() {
+        for (text, same) in [
+            ("fmsN", "fNsN"),
+            ("mfsN", "fsN"),
+            ("fnrN", "fNrN"),
+            ("fhW", "fW"),
+            ("hrW", "rW"),
+            ("fsW", "fWsW"),
+            ("WW0", "R"),
+            ("fmWfceF", "fW"),
+        ] {
+            assert_eq!(steps(text), steps(same), "{text}");
+        }
+        assert_eq!(steps("fmsN").len(), 6);
+    }
+
+    #[test]
+    fn what_fairy_stockfish_would_ignore_is_refused() {
+        for text in [
+            "WW2", "nNN", "nN2", "nL", "nW", "sfN", "hW", "eF", "W3W2", "RW2", "NnN", "fnNbNN",
+        ] {
+            assert!(!moves(text).unwrap_err().is_limit(), "{text}");
+        }
+    }
+
+    #[test]
+    fn extensions_stay() {
+        assert_eq!(moves("W12").unwrap()[0].range, StepLimit::AtMost(12));
+        assert_eq!(moves("LL").unwrap()[0].range, StepLimit::Endless);
+        let lame_rider = &moves("n(2,1)0").unwrap()[0];
+        assert_eq!(
+            (lame_rider.range, lame_rider.clear.len()),
+            (StepLimit::Endless, 1)
+        );
+    }
 }
