@@ -8,11 +8,12 @@ There is one function for each question. Its keywords are the keys of the comman
 
 from __future__ import annotations
 
+import warnings
 from typing import TYPE_CHECKING, Any
 
-from . import _keys, _native
+from . import _keys, _native, _values
 from ._answers import Answer, Count, Distances, Farthest, Formula, Reach, Report, Solution, Table, Verdict
-from ._errors import Error, InputError, LimitError
+from ._errors import Error, InputError, LimitError, Note
 from ._replies import Reply
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ __all__ = [
     "Formula",
     "InputError",
     "LimitError",
+    "Note",
     "Reach",
     "Report",
     "Solution",
@@ -47,7 +49,10 @@ __all__ = [
 
 
 def _ask(ask: str, /, **keys: Any) -> Reply:
-    return Reply(_keys.to_json({**keys, "ask": ask}))
+    reply = Reply(_values.to_json({**keys, "ask": ask}))
+    for note in reply.fresh_notes():
+        warnings.warn(note, Note, stacklevel=3)
+    return reply
 
 
 def solve(**keys: Unpack[_keys.SolveKeys]) -> Solution:
@@ -75,7 +80,7 @@ def farthest(**keys: Unpack[_keys.FarthestKeys]) -> Farthest:
     return Farthest(_ask("farthest", **keys))
 
 
-def verify(route: _keys.Words | _keys.Squares, **keys: Unpack[_keys.VerifyKeys]) -> Verdict:
+def verify(route: _keys.Words | _keys.Squares | None = None, **keys: Unpack[_keys.VerifyKeys]) -> Verdict:
     """The number of moves of `route` if it is legal, else None with a reason."""
     return Verdict(_ask("verify", route=route, **keys))
 

@@ -22,7 +22,10 @@ def _wholes(value: Any) -> Any:
 
 
 class Answer:
-    """What every answer has. `str` gives the command line's text."""
+    """What every answer has. It is false if a claim failed or there is no route.
+
+    `str` gives the command line's text.
+    """
 
     def __init__(self, reply: Reply) -> None:
         self._reply = reply
@@ -49,7 +52,7 @@ class Answer:
 
     @property
     def notes(self) -> list[str]:
-        """Remarks for a person, such as on how a value was read."""
+        """Remarks for a person, which were also given as warnings."""
         return list(self.json.get("notes", []))
 
     def _square(self, name: str) -> tuple[int, int] | None:
@@ -70,6 +73,9 @@ class Answer:
         except Error:
             return None
 
+    def __bool__(self) -> bool:
+        return self.holds
+
     def __reduce__(self) -> tuple[type["Answer"], tuple[Reply]]:
         return type(self), (self._reply,)
 
@@ -84,6 +90,9 @@ class Answer:
 
 class Verdict(Answer):
     """The answer to `verify`."""
+
+    def __bool__(self) -> bool:
+        return self.holds and self.value is not None
 
     @property
     def value(self) -> int | None:
@@ -133,6 +142,9 @@ class Report(Solution):
 class Farthest(Answer):
     """The answer to `farthest`."""
 
+    def __bool__(self) -> bool:
+        return self.value is not None
+
     @property
     def value(self) -> int | None:
         """The greatest distance, or None if no square is reached."""
@@ -165,6 +177,10 @@ class Reach(Answer):
 
 class Count(Reach):
     """The answer to `count`."""
+
+    def __bool__(self) -> bool:
+        # A remainder of 0 does not show that there is no route.
+        return self.value > 0 or ("modulus" in self.json and self.reason is None)
 
     @property
     def listed(self) -> list[str]:
@@ -216,7 +232,7 @@ class Formula(Answer):
 
     @property
     def status(self) -> str:
-        """`proved` or `checked`."""
+        """`proved`, or `checked` for a conjecture."""
         return str(self.json["status"])
 
     @property

@@ -1,4 +1,4 @@
-"""The two ways in which a query is refused."""
+"""The two ways in which a query is refused, and the warning that carries a note."""
 
 
 class Error(Exception):
@@ -20,5 +20,11 @@ class InputError(Error, ValueError):
 
 class LimitError(Error):
     """The query is valid but too large: past a limit, out of time or memory, or without an exact method."""
+
+    __module__ = "piecewalk"
+
+
+class Note(UserWarning):
+    """A remark on an answer, such as on a default that is easy to miss."""
 
     __module__ = "piecewalk"

@@ -1,12 +1,8 @@
-"""The keywords of each question, and their way into JSON."""
+"""The keywords of each question."""
 
-import json
-import operator
 import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, Protocol, SupportsIndex, TypedDict
-
-from ._errors import InputError
 
 
 class _Scalar(Protocol):
@@ -23,9 +19,6 @@ Path = os.PathLike[str] | str
 Squares = Iterable[Square] | Square | Path
 Words = Iterable[str] | str
 Nested = Literal["solve", "reach", "count", "farthest"]
-
-# These keys take text too, so a path in them is marked with "@".
-_MARKED_PATHS = {"blocked", "floor", "goal", "map", "played", "route", "start"}
 
 
 class CommonKeys(TypedDict, total=False):
@@ -55,6 +48,7 @@ class CommonKeys(TypedDict, total=False):
     engine: Literal["auto", "reference", "flood", "quadtree"]
     timeout: float
     max_memory: Number
+    root: Path
     no_files: Flag
 
 
@@ -88,6 +82,7 @@ class FarthestKeys(CommonKeys, total=False):
 
 
 class VerifyKeys(CommonKeys, total=False):
+    route_file: Path
     shortest: Flag
     squares: Flag
 
@@ -100,11 +95,13 @@ class InnerKeys(SolveKeys, ReachKeys, FarthestKeys, total=False):
 class TableKeys(InnerKeys, total=False):
     expect: Path
     at: Iterable[Iterable[Number] | Number] | Path
+    count_line: Flag
     invalid: Number
 
 
 class FormulaKeys(InnerKeys, total=False):
     emit: Literal["python", "cpp", "rust", "pari", "tests", "proof"]
+    guess: Flag
 
 
 class CheckKeys(CommonKeys, total=False):
@@ -116,32 +113,3 @@ class CheckKeys(CommonKeys, total=False):
 class TweakKeys(CommonKeys, total=False):
     unique: Flag
     par: Number
-
-
-def to_json(keys: Mapping[str, Any]) -> str:
-    return json.dumps({key: _plain(key, value) for key, value in keys.items()})
-
-
-def _plain(key: str, value: Any) -> Any:
-    if getattr(value, "shape", None) == ():
-        value = value.item()
-    if isinstance(value, float) and not abs(value) < 2**53:
-        raise InputError(f"{key}: the float {value} may have been rounded; give an int, such as 10**18", "invalid")
-    if value is None or isinstance(value, bool | float | str):
-        return value
-    if isinstance(value, os.PathLike):
-        return ("@" if key in _MARKED_PATHS else "") + os.fsdecode(value)
-    if isinstance(value, Mapping):
-        return {_name(name): _plain(key, item) for name, item in value.items()}
-    if isinstance(value, Iterable) and not isinstance(value, bytes):
-        return [_plain(key, item) for item in value]
-    try:
-        return operator.index(value)
-    except TypeError:
-        message = f"{key}: a {type(value).__name__} is no value for it; give a number, text or a list"
-        raise InputError(message, "invalid") from None
-
-
-def _name(name: Any) -> str:
-    """A move may be named by a pair, as in {(1, 2): 3}."""
-    return ",".join(map(str, name)) if isinstance(name, tuple) else str(name)

@@ -34,6 +34,10 @@ class Reply:
         self._query = query
         self._source: _native.Reply | _Saved = saved or _native.Reply(query)
 
+    def fresh_notes(self) -> list[str]:
+        """The notes of a query that has just been asked."""
+        return [] if isinstance(self._source, _Saved) else self._source.notes()
+
     def json(self) -> str:
         return self._source.json()
 

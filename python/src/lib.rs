@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ffi::OsString;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use piecewalk::{Answer, Error, ErrorKind, Number, Picture, Query, Session};
@@ -28,9 +29,12 @@ fn interruptible<T: Send>(
 ) -> PyResult<T> {
     let state = Arc::new(Mutex::new((Instant::now(), None::<PyErr>)));
     let shared = state.clone();
+    let caller = thread::current().id();
     let query = query.clone().watch(move |_| {
         let (looked, raised) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
-        if raised.is_none() && looked.elapsed() >= SIGNAL_INTERVAL {
+        // A query's other threads cannot see a signal, so their looks must not count.
+        let is_caller = thread::current().id() == caller;
+        if is_caller && raised.is_none() && looked.elapsed() >= SIGNAL_INTERVAL {
             *raised = Python::attach(|py| py.check_signals()).err();
             *looked = Instant::now();
         }
@@ -90,6 +94,10 @@ impl Reply {
 
     fn holds(&self) -> bool {
         self.answer.holds()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.answer.notes().to_vec()
     }
 
     fn value(&self) -> Option<Vec<u8>> {

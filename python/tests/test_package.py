@@ -6,12 +6,14 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 import typing
 from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import piecewalk
@@ -83,13 +85,27 @@ def test_pictures_show_in_notebooks():
     assert piecewalk.formula("reach", piece="king", within="n")._repr_svg_() is None
 
 
-def test_other_threads_run_and_ctrl_c_stops_a_query():
+LONG_QUERIES = {
+    "reach": lambda: piecewalk.reach(timeout=60, **ENDLESS),
+    "table": lambda: piecewalk.table("reach", at=[60] * 40 + [10**6] * 8, timeout=60, **{**ENDLESS, "within": "n"}),
+    "table-on-another-thread": lambda: piecewalk.table(
+        "reach", at=[60] * 16 + [1] * 3 + [10**6], timeout=60, **{**ENDLESS, "within": "n"}
+    ),
+    "tweak": lambda: piecewalk.tweak(piece="queen", map=["." * 400] * 400, goal=(399, 398), timeout=60),
+}
+
+
+@pytest.mark.parametrize("name", LONG_QUERIES)
+def test_other_threads_run_and_ctrl_c_stops_a_query(name):
     # A process that is started in the background ignores the signal.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer can only fire if the query has released the GIL.
-    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+    threading.Timer(1, signal.raise_signal, [signal.SIGINT]).start()
+    began = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
-        piecewalk.reach(timeout=60, **ENDLESS)
+        LONG_QUERIES[name]()
+    # A query that ran to its timeout would raise the same.
+    assert time.monotonic() - began < 60
 
 
 def test_the_command_is_installed():
@@ -114,7 +130,7 @@ def test_answers_and_errors_can_be_pickled_and_copied():
 
 
 def test_numpy_values_and_paths_are_taken(tmp_path):
-    (tmp_path / "walls.csv").write_text("x,y\n1,2\n2,1\n")
+    (tmp_path / "walls.csv").write_text("row,col\n1,2\n2,1\n")
     (tmp_path / "maze.txt").write_text("S.\n#G\n")
     keys = {"piece": "knight", "board": "8x8", "goal": np.array([7, 7]), "no_route": np.True_}
     assert piecewalk.solve(**keys).json == {"value": "6", "engine": piecewalk.solve(**keys).engine}
@@ -144,3 +160,58 @@ def test_prices_sets_and_listed_entries():
     extent = piecewalk.farthest(piece="knight", board="3x3", diameter=True)
     assert (extent.value, extent.unreached) == (4, 1)
     assert piecewalk.table("solve", piece="knight", goal="x,y", at=[(1, 2), (2, 2)]).value == [1, 4]
+
+
+def test_an_answer_is_false_if_a_claim_failed_or_there_is_no_route():
+    line = {"piece": "wazir", "board": "1x2"}
+    assert piecewalk.verify("R", **line) and piecewalk.verify("", **line)
+    assert not piecewalk.verify("R R", **line)
+    assert piecewalk.solve(goal=(0, 0), **line)
+    assert not piecewalk.solve(piece="bishop", goal=(0, 1))
+    assert not piecewalk.check(piece="wazir", map=["S.", ".G"], unique=True)
+    assert not piecewalk.count(goal=(0, 1), length=2, **line)
+    assert piecewalk.count(piece="wazir", length=1, modulus=4)
+    assert piecewalk.reach(distance=5, **line)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [{"start": {3, 0}}, {"start": {3}}, {"goal": {"n", "1"}}, {"blocked": [{1, 2}]}, {"played": {"R", "D"}}],
+)
+def test_a_set_is_refused_where_order_matters(keys):
+    with pytest.raises(piecewalk.InputError, match="a set has no order"):
+        piecewalk.solve(**{"piece": "wazir", "goal": (5, 5), **keys})
+
+
+def test_a_set_of_squares_is_taken():
+    assert piecewalk.solve(piece="wazir", board="8x8", start={"a1", "0,1"}, goal={(0, 3), (7, 7)}).value == 2
+
+
+def test_a_data_frame_is_read_by_its_labels():
+    line = {"piece": "wazir", "board": "3x5", "goal": (0, 4)}
+    holes = pd.DataFrame({"note": ["a pit"], "Col": [2], "Row": [0]})
+    for blocked in [holes, holes.iloc[0], pd.DataFrame([[0, 2]])]:
+        assert piecewalk.solve(blocked=blocked, **line).value == 6
+    with pytest.raises(piecewalk.InputError, match="which is the row"):
+        piecewalk.solve(blocked=pd.DataFrame({"x": [2], "y": [0]}), **line)
+    cases = pd.DataFrame({"y": [4, 1], "x": [1, 4], "note": ["the first", None]})
+    assert piecewalk.table("solve", piece="steps:1,0 0,2", goal="x,y", at=cases).value == [3, None]
+    assert piecewalk.solve(piece="wazir", map=pd.DataFrame([["S", "."], ["#", "G"]])).route == "R D"
+
+
+def test_notes_are_warnings():
+    with pytest.warns(piecewalk.Note, match="form one footprint") as warned:
+        answer = piecewalk.solve(piece="block:1x1x2", map="SS.G")
+    assert [(str(warning.message), warning.filename) for warning in warned] == [(answer.notes[0], __file__)]
+
+
+def test_a_route_names_a_file_only_as_a_path(tmp_path):
+    route = tmp_path / "route.txt"
+    route.write_text("R R\n", encoding="utf-16")
+    assert piecewalk.verify(route, piece="wazir").value == 2
+    assert piecewalk.verify(route_file=str(route), piece="wazir").value == 2
+    assert piecewalk.solve(played=route, piece="wazir", goal=(0, 5)).value == 3
+    with pytest.raises(piecewalk.InputError, match="route_file"):
+        piecewalk.verify(f"@{route}", piece="wazir")
+    with pytest.raises(piecewalk.InputError, match="no_files"):
+        piecewalk.solve(played=route, piece="wazir", goal=(0, 5), no_files=True)
