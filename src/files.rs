@@ -1,12 +1,12 @@
 //! The one place where the library reads files.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use piecewalk_core::budget::out_of_memory;
 use piecewalk_core::error::{Cause, Error, Result, over_limit, refuse};
-use piecewalk_text::source::Source;
+use piecewalk_text::source::{Source, unreadable};
 use piecewalk_text::words::{printable, quoted};
 
 /// Room for the largest map with a separator after every cell.
@@ -17,8 +17,8 @@ const MAX_FILE_BYTES: u64 = 600 << 20;
 pub enum Access {
     /// The user, whose paths count from the working folder.
     User,
-    /// A level in this folder. It may come from anyone.
-    Level(PathBuf),
+    /// A level, which may come from anyone. Its paths count from its folder.
+    Level { folder: PathBuf, root: PathBuf },
     /// `no_files` is set.
     Denied,
 }
@@ -28,7 +28,7 @@ impl Access {
     pub fn locate(&self, path: &str) -> Result<PathBuf> {
         match self {
             Self::User => Ok(path.into()),
-            Self::Level(folder) => Ok(folder.join(path)),
+            Self::Level { folder, .. } => Ok(folder.join(path)),
             Self::Denied => refuse!(
                 File,
                 "{} names a file, and `no_files` is set; give the text itself",
@@ -37,28 +37,65 @@ impl Access {
         }
     }
 
-    /// Reads a file and parses it. What a level names outside its own folder is never quoted.
+    /// Reads a file that almost any text could pass for, such as a list of numbers. Answers would
+    /// give away what it holds, so a level may name one only under the root.
     pub fn parse<T>(&self, path: &str, parse: impl FnOnce(&Source) -> Result<T>) -> Result<T> {
         let located = self.locate(path)?;
-        parse(&read(&located)?).map_err(|error| match self {
-            Self::Level(folder) if !error.is_limit() && !is_inside(&located, folder) => {
-                let message = format!(
-                    "{} cannot be understood, and lies outside the level's folder, so it is not \
-                     shown; move it there, or name it in the query",
-                    quoted(path)
-                );
-                Error::new(Cause::File, message)
-            }
-            _ => error,
+        if self.is_outside(&located) {
+            refuse!(
+                File,
+                "{} lies outside the level's folder; move it there, or give `root` a folder that holds it",
+                quoted(path)
+            );
+        }
+        parse(&self.read(&located)?)
+    }
+
+    /// Reads a file that must parse as what it is, such as a piece. It may lie anywhere, but one
+    /// from outside the root is never quoted.
+    pub fn parse_anywhere<T>(
+        &self,
+        path: &str,
+        parse: impl FnOnce(&Source) -> Result<T>,
+    ) -> Result<T> {
+        let located = self.locate(path)?;
+        if !self.is_outside(&located) {
+            return parse(&self.read(&located)?);
+        }
+        let parsed = self.read(&located).and_then(|mut source| {
+            source.may_be_shown = false;
+            parse(&source)
+        });
+        parsed.map_err(|_| {
+            let message = format!(
+                "{} cannot be used, and lies outside the level's folder, so the cause is not \
+                 shown; move it there, or give `root` a folder that holds it",
+                quoted(path)
+            );
+            Error::new(Cause::File, message)
         })
     }
-}
 
-fn is_inside(path: &Path, folder: &Path) -> bool {
-    let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
-    real(path)
-        .zip(real(folder))
-        .is_some_and(|(path, folder)| path.starts_with(folder))
+    /// A path that leads nowhere is judged by its nearest folder that exists, so that no message
+    /// tells which files there are outside.
+    fn is_outside(&self, path: &Path) -> bool {
+        let Self::Level { root, .. } = self else {
+            return false;
+        };
+        let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+        let both = path.ancestors().find_map(real).zip(real(root));
+        !both.is_some_and(|(path, root)| path.starts_with(root))
+    }
+
+    fn read(&self, path: &Path) -> Result<Source> {
+        // A pipe or a device may never end.
+        if matches!(self, Self::Level { .. }) && path.exists() && !path.is_file() {
+            refuse!(File, "{} is no plain file; name one", shown(path));
+        }
+        let file = open(path)?;
+        let size = file.metadata().map_or(0, |about| about.len());
+        read_from(&shown(path), file, size)
+    }
 }
 
 pub fn shown(path: &Path) -> String {
@@ -69,13 +106,12 @@ pub fn open(path: &Path) -> Result<File> {
     File::open(path).map_err(|error| unreadable(&shown(path), &error))
 }
 
-fn read(path: &Path) -> Result<Source> {
-    let file = open(path)?;
-    let size = file.metadata().map_or(0, |about| about.len());
-    read_from(&shown(path), file, size)
+#[cfg(feature = "cli")]
+pub fn read_standard_input() -> Result<Source> {
+    read_from("standard input", std::io::stdin().lock(), 0)
 }
 
-pub fn read_from(name: &str, reader: impl Read, expected_bytes: u64) -> Result<Source> {
+fn read_from(name: &str, reader: impl Read, expected_bytes: u64) -> Result<Source> {
     let mut bytes = Vec::new();
     if expected_bytes <= MAX_FILE_BYTES {
         bytes
@@ -88,15 +124,4 @@ pub fn read_from(name: &str, reader: impl Read, expected_bytes: u64) -> Result<S
         over_limit!("{name} is larger than 600 MiB, the limit for a file");
     }
     Source::decode(name, bytes)
-}
-
-pub fn unreadable(name: &str, error: &io::Error) -> Error {
-    match error.kind() {
-        io::ErrorKind::OutOfMemory => out_of_memory(),
-        io::ErrorKind::InvalidData => Error::input(format!("{name}: {error}")),
-        _ => Error::new(
-            Cause::File,
-            format!("cannot read {name}: {error}; check the path"),
-        ),
-    }
 }

@@ -21,7 +21,6 @@
 
 pub mod classic;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
 pub mod cli;
 mod decode;
 mod files;

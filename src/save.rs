@@ -1,19 +1,81 @@
 //! The one place where the library writes files.
 
 use std::fs::{File, Metadata};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use piecewalk_core::error::{Cause, Error, Result};
+use atomic_write_file::AtomicWriteFile;
+use piecewalk_core::error::{Cause, Error, Result, refuse};
 
 use crate::files::shown;
 
 /// The most symbolic links that are followed.
 const MAX_LINKS: usize = 40;
 
+/// How much of a file is read to tell its kind.
+const HEAD_BYTES: u64 = 4096;
+
+/// What an output holds.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code))]
+pub enum OutputKind {
+    Hints,
+    Svg,
+    Png,
+    Html,
+}
+
+impl OutputKind {
+    /// Refuses to replace a file that holds anything else, as a slip in a command easily would.
+    pub fn check_replaceable(self, path: &Path) -> Result<()> {
+        if final_path(path).is_none() || !path.is_file() {
+            return Ok(());
+        }
+        let mut head = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
+        if read.is_ok() && (head.is_empty() || self.begins(&head)) {
+            return Ok(());
+        }
+        let kind = match self {
+            Self::Hints => "file of hints",
+            Self::Svg => "SVG picture",
+            Self::Png => "PNG picture",
+            Self::Html => "web page",
+        };
+        refuse!(
+            File,
+            "{} is no {kind}, and would be lost; name another file, or remove it first",
+            shown(path)
+        )
+    }
+
+    fn begins(self, head: &[u8]) -> bool {
+        // An editor may have added a mark and spaces.
+        let visible = head.iter().filter(|byte| byte.is_ascii_graphic());
+        let text: String = visible
+            .map(|byte| char::from(byte.to_ascii_lowercase()))
+            .collect();
+        match self {
+            Self::Hints => text.starts_with(r#"{"par":"#) && text.contains(r#","states":["#),
+            Self::Svg => {
+                text.starts_with("<svg") || text.starts_with("<?xml") && text.contains("<svg")
+            }
+            Self::Png => head.starts_with(b"\x89PNG"),
+            Self::Html => text.starts_with("<!doctypehtml") || text.starts_with("<html"),
+        }
+    }
+}
+
 /// Replaces a file in one step, so that a failure leaves what was there. A pipe, a device or an
 /// open descriptor is appended to instead.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    if is_read_only(path) {
+        refuse!(
+            File,
+            "{} is read-only; make it writable, or name another file",
+            shown(path)
+        );
+    }
     let written = match final_path(path) {
         None if is_standard_output(path) => {
             let mut out = io::stdout().lock();
@@ -82,55 +144,26 @@ fn folder_of(path: &Path) -> &Path {
     folder.unwrap_or(Path::new("."))
 }
 
+/// Replacing a file needs only the right to write its folder, so its own must be asked for.
+fn is_read_only(path: &Path) -> bool {
+    let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+    let about = path.metadata().ok().filter(Metadata::is_file);
+    about.is_some_and(|about| {
+        about.permissions().readonly()
+            || File::options().write(true).open(path).is_err_and(is_denied)
+    })
+}
+
+/// The draft takes the old file's mode, and its owner where that is allowed. It is synced to the
+/// disk before it takes the name.
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old = path.metadata().ok();
-    let drafts = tempfile::Builder::new();
-    let draft = match nameless_draft(folder_of(path), bytes, old.as_ref()) {
-        Ok(draft) => draft,
-        Err(_) => {
-            let mut draft = drafts.make_in(folder_of(path), |name| File::create_new(name))?;
-            fill(draft.as_file_mut(), bytes, old.as_ref())?;
-            draft.into_temp_path()
-        }
-    };
-    draft.persist(path).map_err(|failure| failure.error)
-}
-
-fn fill(draft: &mut File, bytes: &[u8], old: Option<&Metadata>) -> io::Result<()> {
+    let mut draft = AtomicWriteFile::open(path)?;
+    #[cfg(unix)]
+    if let Ok(old) = path.metadata() {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Someone who may not keep the owner may still belong to the group.
+        let _ = fchown(draft.as_file(), None, Some(old.gid()));
+    }
     draft.write_all(bytes)?;
-    old.map_or(Ok(()), |old| draft.set_permissions(old.permissions()))
-}
-
-/// The draft gets a name only once it is whole, so a program that is killed leaves none behind.
-#[cfg(target_os = "linux")]
-fn nameless_draft(
-    folder: &Path,
-    bytes: &[u8],
-    old: Option<&Metadata>,
-) -> io::Result<tempfile::TempPath> {
-    use std::os::fd::AsRawFd;
-
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
-
-    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-    let mut draft = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666))?);
-    fill(&mut draft, bytes, old)?;
-    let descriptor = format!("/proc/self/fd/{}", draft.as_raw_fd());
-    let link = |name: &Path| {
-        Ok(rustix::fs::linkat(
-            CWD,
-            &descriptor,
-            CWD,
-            name,
-            AtFlags::SYMLINK_FOLLOW,
-        )?)
-    };
-    Ok(tempfile::Builder::new()
-        .make_in(folder, link)?
-        .into_temp_path())
-}
-
-#[cfg(not(target_os = "linux"))]
-fn nameless_draft(_: &Path, _: &[u8], _: Option<&Metadata>) -> io::Result<tempfile::TempPath> {
-    Err(io::ErrorKind::Unsupported.into())
+    draft.commit()
 }

@@ -10,11 +10,11 @@ use clap::ArgMatches;
 use piecewalk_core::budget::{Progress, out_of_memory};
 use piecewalk_core::error::{Error, Result, over_limit};
 use piecewalk_text::key::Key;
+use piecewalk_text::source::unreadable;
 
 use super::console::{Console, Stop, error_json, exit_code, memory_cap};
 use super::flags::is_set;
 use crate::decode::decoded;
-use crate::files::unreadable;
 use crate::limits::{Watcher, cancelled};
 use crate::query::{Query, Session};
 

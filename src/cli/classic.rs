@@ -7,11 +7,11 @@ use clap::ArgMatches;
 use piecewalk_core::error::{Error, Result, bad_input};
 use piecewalk_core::math::square::MAX_TYPED;
 use piecewalk_text::number;
+use piecewalk_text::source::unreadable;
 
 use super::console::Stop;
 use crate::classic::{bishop_reach, min_moves, the_count};
 use crate::decode::decoded;
-use crate::files::unreadable;
 
 const LONGEST_WORD: usize = 100;
 /// Any number of so many digits fits in 64 bits.

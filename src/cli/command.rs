@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::{Arg, ArgAction, Command, value_parser};
 use clap_complete::Shell;
 use clap_mangen::Man;
-use piecewalk_text::ask::Ask;
+use piecewalk_text::ask::{self, Ask};
 use piecewalk_text::key::Key;
 
 use super::arguments::{described, flag_for, option, switch};
@@ -122,12 +122,17 @@ pub fn command() -> Command {
 fn question((ask, about, example): (Ask, &'static str, &str)) -> Command {
     let is_nested = Key::Of.suits(ask);
     let takes =
-        |key: &Key| key.suits(ask) || is_nested && Ask::NESTED.iter().any(|&of| key.suits(of));
-    let flags = Key::ALL.iter().copied().filter(takes).map(|key| match key {
-        Key::Of | Key::Level => flag_for(key).hide(true),
-        _ if key.about().asks.is_empty() => flag_for(key).help_heading("Piece, board and limits"),
-        _ => flag_for(key).help_heading("The question"),
-    });
+        |key: &Key| key.suits(ask) || is_nested && ask::NESTED.iter().any(|&of| key.suits(of));
+    let is_flag = |key: &Key| !matches!(key, Key::Of | Key::Level);
+    let flags = Key::ALL
+        .iter()
+        .copied()
+        .filter(takes)
+        .filter(is_flag)
+        .map(|key| match key.about().asks {
+            [] => flag_for(key).help_heading("Piece, board and limits"),
+            _ => flag_for(key).help_heading("The question"),
+        });
     let positional = |id: &'static str, key: Key| {
         Arg::new(id)
             .value_name(key.about().placeholder)
@@ -143,7 +148,7 @@ fn question((ask, about, example): (Ask, &'static str, &str)) -> Command {
     } else {
         draw::arguments()
     };
-    described(ask.name(), about, example)
+    described(ask::name(ask), about, example)
         .args(is_nested.then(|| positional("question", Key::Of)))
         .arg(
             positional("files", Key::Level)

@@ -28,8 +28,9 @@ const ADDED_KEYS: [Key; 5] = [
 ];
 /// The keys that give a level file other symbols than its own.
 const SYMBOL_KEYS: [Key; 3] = [Key::Legend, Key::TilesFrom, Key::CellWidth];
-const OTHER_KEYS: [Key; 7] = [
+const OTHER_KEYS: [Key; 8] = [
     Key::SkipLines,
+    Key::Root,
     Key::InputFormat,
     Key::Pick,
     Key::Origin,
@@ -42,7 +43,7 @@ pub fn command() -> Command {
     let to = Arg::new("to")
         .long("to")
         .value_name("FORM")
-        .value_parser(["toml", "level", "json"])
+        .value_parser(["toml", "json"])
         .hide_possible_values(true)
         .help("toml for a level file (the default), or json for a game engine, with the par and a solution");
     described(
@@ -64,10 +65,10 @@ pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, S
         let Some(loaded) = &query.loaded else {
             continue;
         };
-        let mut notes = query.notes.clone();
+        let mut notes = loaded.level.notes.clone();
         if wants_json {
             let level = solved(query, loaded, &mut notes)?;
-            console.write(level_writer::json(&level))?;
+            console.write(level_writer::json(&level)?)?;
         } else {
             let heading = loaded
                 .number
@@ -91,7 +92,7 @@ pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, S
 fn toml(query: &Query, loaded: &Loaded) -> Result<String> {
     let level = with_added_keys(query, loaded)?;
     let Some(typed) = &level.toml else {
-        return Ok(level_writer::text(&level));
+        return level_writer::text(&level);
     };
     if let Some(key) = ADDED_KEYS
         .into_iter()
@@ -105,7 +106,7 @@ fn toml(query: &Query, loaded: &Loaded) -> Result<String> {
     }
     let has_other_symbols = SYMBOL_KEYS.iter().any(|key| query.values.contains_key(key));
     let Some(map) = level.map.as_ref().filter(|_| has_other_symbols) else {
-        return Ok(level_writer::text(&level));
+        return level_writer::text(&level);
     };
     let mut editor = LevelEditor::new(&loaded.file, typed, 1)?;
     editor.set_drawing(&Drawing::new(map, &level.legend, level.origin()));

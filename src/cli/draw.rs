@@ -13,10 +13,10 @@ use piecewalk_text::words::quoted;
 
 use super::arguments::{option, switch};
 use super::console::{Console, Stop};
-use super::flags::{is_set, level_name, text};
+use super::flags::{is_set, level_name, public_name, text};
 use crate::query::keys::Keys;
 use crate::query::{Answer, Picture, Query, Session, picture};
-use crate::save;
+use crate::save::{self, OutputKind};
 
 pub fn arguments() -> Vec<Arg> {
     let draw = "Add a picture: .svg, .png, .html, or - for the terminal";
@@ -78,8 +78,13 @@ impl<'a> Drawer<'a> {
             let text = self.rendered(&[scene], &keys.budget()?)?;
             return Ok(console.print(String::from_utf8_lossy(&text).trim_end())?);
         }
-        scene.title = scene.title.or(name);
-        let path = keys.output_path(self.path).map_err(blame)?;
+        scene.title = scene.title.or(public_name(query).filter(|_| has_several));
+        let kind = match self.picture {
+            Picture::Png => OutputKind::Png,
+            Picture::Html => OutputKind::Html,
+            _ => OutputKind::Svg,
+        };
+        let path = keys.output_path(self.path, kind).map_err(blame)?;
         if has_several {
             self.scenes.push(scene);
             self.last = Some((path, query.clone()));

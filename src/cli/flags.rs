@@ -56,7 +56,7 @@ fn is_path(value: &str, looks_at_files: bool) -> bool {
 pub fn for_each_level(query: &Query) -> Result<Vec<Query>> {
     match query.values.get(&Key::Level) {
         Some(path) if path == "-" => {
-            let source = files::read_from("standard input", io::stdin().lock(), 0)?;
+            let source = files::read_standard_input()?;
             query.for_levels_in(&source, Path::new(""))
         }
         Some(name) if !Path::new(name).exists() && piece::piece(name).is_ok() => bad_input!(
@@ -78,5 +78,15 @@ pub fn level_name(query: &Query) -> Option<String> {
     Some(match loaded.number {
         Some(number) => title.unwrap_or_else(|| format!("level {number}")),
         None => loaded.file.clone(),
+    })
+}
+
+/// What a picture calls a level with no title. A picture is passed on, so it holds no path.
+pub fn public_name(query: &Query) -> Option<String> {
+    let loaded = query.loaded.as_ref()?;
+    let stem = Path::new(&loaded.file).file_stem()?.to_string_lossy();
+    Some(match loaded.number {
+        Some(number) => format!("level {number}"),
+        None => stem.into(),
     })
 }

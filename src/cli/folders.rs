@@ -1,42 +1,87 @@
-//! Folders of levels, and the one table that `check` prints for them.
+//! The levels below a folder.
 
 use std::path::Path;
 
 use piecewalk_core::error::{Result, bad_input};
-use piecewalk_text::words::printable;
-use serde_json::Value as Json;
+use piecewalk_text::key::Key;
+use piecewalk_text::level::{Role, role_of_json, role_of_toml};
+use piecewalk_text::source::unreadable;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::files::{shown, unreadable};
-use crate::query::Answer;
+use super::console::Console;
+use crate::files::{Access, shown};
+use crate::query::Query;
 
-const COLUMNS: [&str; 5] = ["par", "routes", "choices", "states", "traps"];
+/// The most files that a note names.
+const NAMED_FILES: usize = 20;
 
-/// The level files of a folder, with `2.toml` before `10.toml`.
-pub fn levels_in(folder: &Path) -> Result<Vec<String>> {
-    let failed = |error| unreadable(&shown(folder), &error);
-    let mut files = Vec::new();
-    for entry in folder.read_dir().map_err(failed)? {
-        let path = entry.map_err(failed)?.path();
-        if path.is_file()
-            && path
-                .extension()
-                .is_some_and(|extension| extension == "toml")
-        {
-            files.push(path.to_string_lossy().into_owned());
+/// The query for each level, with `2.toml` before `10.toml`. A note lists the files that are no
+/// part of any level.
+pub fn queries(query: &Query, folder: &str, console: &Console) -> Result<Vec<Query>> {
+    let mut query = query.clone();
+    query.values.entry(Key::Root).or_insert(folder.into());
+    query.is_level_found = true;
+    let mut queries = Vec::new();
+    let mut others = Vec::new();
+    let in_order = |entry: &DirEntry| natural_key(&entry.file_name().to_string_lossy());
+    let mut walk = WalkDir::new(folder)
+        .min_depth(1)
+        .sort_by_key(in_order)
+        .into_iter();
+    while let Some(entry) = walk.next() {
+        let entry = entry.map_err(|error| unreadable(&shown(folder.as_ref()), &error.into()))?;
+        let path = entry.path();
+        if !entry.file_type().is_dir() {
+            match role_of(path) {
+                Role::Level => queries.push(query.clone().with(Key::Level, path.to_string_lossy())),
+                Role::Part => {}
+                Role::Foreign => others.push(shown(path)),
+            }
+        } else if entry.file_name().as_encoded_bytes().starts_with(b".") {
+            // Such folders, as `.git`, belong to other programs.
+            others.push(shown(path));
+            walk.skip_current_dir();
         }
     }
-    if files.is_empty() {
+    if !others.is_empty() {
+        console.remark("note", passed_over(&others));
+    }
+    if queries.is_empty() {
         bad_input!(
-            "{} has no .toml file; name the levels themselves",
-            shown(folder)
+            "{} has no level file in TOML or JSON; name the levels themselves",
+            shown(folder.as_ref())
         );
     }
-    files.sort_by_cached_key(|file| natural_key(file));
-    Ok(files)
+    Ok(queries)
+}
+
+/// A file that cannot be read counts as a level, so that its fault is reported.
+fn role_of(path: &Path) -> Role {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    let role_of_text = match extension.to_str() {
+        // macOS keeps each file's attributes in such a twin.
+        _ if name.starts_with(b"._") => return Role::Foreign,
+        _ if path.exists() && !path.is_file() => return Role::Foreign,
+        Some("toml") => role_of_toml,
+        Some("json") => role_of_json,
+        _ => return Role::Foreign,
+    };
+    let role = Access::User.parse(&path.to_string_lossy(), |source| Ok(role_of_text(source)));
+    role.unwrap_or(Role::Level)
+}
+
+fn passed_over(files: &[String]) -> String {
+    let (named, others) = files.split_at(files.len().min(NAMED_FILES));
+    let more = match others.len() {
+        0 => String::new(),
+        count => format!(", and {count} more"),
+    };
+    format!("passed over as no level files: {}{more}", named.join(", "))
 }
 
 /// A run of digits sorts by its length first, and so by its value.
-fn natural_key(name: &str) -> (Vec<(usize, Vec<u8>)>, String) {
+pub fn natural_key(name: &str) -> (Vec<(usize, Vec<u8>)>, String) {
     let runs = name
         .as_bytes()
         .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
@@ -52,74 +97,4 @@ fn natural_key(name: &str) -> (Vec<(usize, Vec<u8>)>, String) {
         false => (usize::MAX, run.to_ascii_lowercase()),
     };
     (runs.map(key).collect(), name.into())
-}
-
-#[derive(Default)]
-pub struct Summary {
-    rows: Vec<Vec<String>>,
-    remarks: Vec<String>,
-}
-
-impl Summary {
-    pub fn add(&mut self, name: &str, answer: &Answer) {
-        let cell = |member: &str| match answer.member(member) {
-            None | Some(Json::Null) => "-".into(),
-            Some(Json::String(text)) => text.clone(),
-            Some(other) => other.to_string(),
-        };
-        let verdict = if answer.holds() { "ok" } else { "fault" };
-        self.rows.push(
-            [name.into(), verdict.into()]
-                .into_iter()
-                .chain(COLUMNS.map(cell))
-                .collect(),
-        );
-        for (label, member) in [("fault", "faults"), ("note", "notes")] {
-            let sentences = answer
-                .member(member)
-                .and_then(Json::as_array)
-                .into_iter()
-                .flatten();
-            let remark =
-                |sentence: &str| format!("{name}: {label}: {}", printable(sentence.chars()));
-            self.remarks
-                .extend(sentences.filter_map(Json::as_str).map(remark));
-        }
-    }
-
-    pub fn text(&self) -> String {
-        let heading: Vec<String> = ["level", "verdict"]
-            .into_iter()
-            .chain(COLUMNS)
-            .map(String::from)
-            .collect();
-        let rows = || std::iter::once(&heading).chain(&self.rows);
-        let width = |column: usize| {
-            rows()
-                .map(|row| row[column].chars().count())
-                .max()
-                .unwrap_or(0)
-        };
-        let widths: Vec<usize> = (0..heading.len()).map(width).collect();
-        let padded = |(column, cell): (usize, &String)| {
-            let padding = " ".repeat(widths[column] - cell.chars().count());
-            if column < 2 {
-                format!("{cell}{padding}")
-            } else {
-                format!("{padding}{cell}")
-            }
-        };
-        let line = |row: &Vec<String>| {
-            row.iter()
-                .enumerate()
-                .map(padded)
-                .collect::<Vec<_>>()
-                .join("  ")
-        };
-        rows()
-            .map(line)
-            .chain(self.remarks.iter().cloned())
-            .collect::<Vec<_>>()
-            .join("\n")
-    }
 }

@@ -1,4 +1,4 @@
-//! The command line: the only place that prints. It is public for the program and the Python package alone.
+//! The command line, for a program that embeds it. It is the only part of the library that prints.
 
 mod arguments;
 mod batch;
@@ -14,6 +14,7 @@ mod generate;
 mod pieces;
 mod question;
 mod render;
+mod summary;
 
 use std::ffi::OsString;
 
@@ -23,7 +24,7 @@ use piecewalk_text::ask::Ask;
 
 use self::console::{Console, Stop};
 
-/// Runs the program and gives its exit code.
+/// Runs the program and gives its exit code. The first argument is the program's name.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let matches = match command::command().try_get_matches_from(arguments) {
         Ok(matches) => matches,

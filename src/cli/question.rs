@@ -6,15 +6,16 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use clap::ArgMatches;
-use piecewalk_core::error::Error;
-use piecewalk_text::ask::Ask;
+use piecewalk_core::error::{Error, bad_input};
+use piecewalk_text::ask::{self, Ask};
 use piecewalk_text::key::Key;
 
 use super::console::{Console, Stop, error_json};
 use super::draw::Drawer;
 use super::flags::{self, for_each_level, is_set, level_name, text};
-use super::folders::{Summary, levels_in};
-use super::render;
+use super::summary::Summary;
+use super::{folders, render};
+use crate::files;
 use crate::query::{Answer, Query, Session};
 
 pub fn run(ask: Ask, matches: &ArgMatches, console: &Console) -> Result<u8, Stop> {
@@ -59,33 +60,41 @@ pub fn run(ask: Ask, matches: &ArgMatches, console: &Console) -> Result<u8, Stop
     Ok(code)
 }
 
-/// One query for each file that is named or lies in a named folder, or just one. Also tells whether
-/// there was a folder.
+/// One query for each file that is named or lies below a named folder, or just one. Also tells
+/// whether there was a folder.
 fn queries(ask: Ask, matches: &ArgMatches, console: &Console) -> Result<(Vec<Query>, bool), Error> {
     let mut query = flags::query(ask, matches, console);
-    let files = matches.get_many("files").into_iter().flatten();
-    let mut files: Vec<&String> = text(matches, "question").into_iter().chain(files).collect();
-    if Key::Of.suits(ask) && !query.values.contains_key(&Key::Of) && !files.is_empty() {
-        query = query.with(Key::Of, files.remove(0));
+    let looks_at_files = !is_set(matches, Key::NoFiles.name());
+    let mut paths: Vec<&String> = matches.get_many("files").into_iter().flatten().collect();
+    // A level may name the question itself, and then it stands first.
+    let is_level = |word: &str| {
+        word.parse::<Ask>().is_err() && (word == "-" || looks_at_files && Path::new(word).exists())
+    };
+    match text(matches, "question") {
+        Some(path) if is_level(path) => paths.insert(0, path),
+        Some(question) => query = query.with(Key::Of, question),
+        None => {}
     }
+    if text(matches, Key::RouteFile.name()).is_some_and(|path| path == "-") {
+        if paths.iter().any(|&path| path == "-") {
+            bad_input!(
+                "standard input cannot hold both the level and the route; name a file for one"
+            );
+        }
+        query.caller.piped_route = Some(Arc::new(files::read_standard_input()?));
+    }
+    if paths.is_empty() {
+        return Ok((vec![query], false));
+    }
+    let is_folder = |path: &str| looks_at_files && Path::new(path).is_dir();
     let mut queries = Vec::new();
-    if files.is_empty() || query.values.contains_key(&Key::Level) {
-        queries.push(query.clone());
+    for &path in &paths {
+        match is_folder(path) {
+            true => queries.extend(folders::queries(&query, path, console)?),
+            false => queries.push(query.clone().with(Key::Level, path)),
+        }
     }
-    let is_folder = |file: &str| !is_set(matches, Key::NoFiles.name()) && Path::new(file).is_dir();
-    for &file in &files {
-        let levels = if is_folder(file) {
-            levels_in(Path::new(file))?
-        } else {
-            vec![file.clone()]
-        };
-        queries.extend(
-            levels
-                .into_iter()
-                .map(|level| query.clone().with(Key::Level, level)),
-        );
-    }
-    Ok((queries, files.iter().any(|file| is_folder(file))))
+    Ok((queries, paths.iter().any(|path| is_folder(path))))
 }
 
 struct Asker<'a> {
@@ -164,7 +173,7 @@ impl Asker<'_> {
             || answer.entries().is_some_and(<[_]>::is_empty) && answer.to_string().is_empty();
         if let Some(output) = &answer.output {
             console.write(output)?;
-            console.remark(query.ask.name(), answer);
+            console.remark(ask::name(query.ask), answer);
         } else if is_set(self.matches, "json") {
             console.print(answer.json(None))?;
         } else if was_streamed() {
@@ -175,10 +184,9 @@ impl Asker<'_> {
         } else {
             console.print(format_args!("{heading}{answer}"))?;
         }
-        answer
-            .notes
-            .iter()
-            .for_each(|note| console.remark("note", note));
+        for note in &answer.notes[answer.reply().notes().len()..] {
+            console.remark("note", note);
+        }
         if is_set(self.matches, "verbose") {
             console.remark("engine", render::choice_of_engine(answer));
         }

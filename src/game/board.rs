@@ -31,7 +31,7 @@ impl Board {
 
     /// The board that a map draws.
     pub fn drawn(map: &Map) -> Self {
-        Self(inner::Board::drawn(map.0.clone()))
+        Self(inner::Board::drawn(map.squares.clone()))
     }
 
     /// Takes the floor from some more squares or rectangles. A single square must lie on the board.

@@ -28,6 +28,11 @@ pub(crate) trait Reply: Display + Send + Sync + UnwindSafe + RefUnwindSafe {
         true
     }
 
+    /// The remarks that its own text shows.
+    fn notes(&self) -> &[String] {
+        &[]
+    }
+
     /// The route to draw.
     fn route(&self) -> Option<&Route> {
         None
@@ -52,7 +57,7 @@ pub(crate) enum Value<'a> {
 #[derive(Clone)]
 pub struct Answer {
     pub(crate) found: Found<Arc<dyn Reply>>,
-    /// Remarks for a person, which are no part of the answer.
+    /// The reply's own come first.
     pub(crate) notes: Vec<String>,
     /// What the query asked to have on standard output, in place of the answer's text.
     pub(crate) output: Option<String>,
@@ -62,8 +67,8 @@ pub struct Answer {
 impl Answer {
     pub(crate) fn new(found: Found<impl Reply + 'static>) -> Self {
         Self {
+            notes: found.value.notes().to_vec(),
             found: found.map(|reply| Arc::new(reply) as Arc<dyn Reply>),
-            notes: Vec::new(),
             output: None,
             members: OnceLock::new(),
         }
@@ -119,6 +124,12 @@ impl Answer {
         self.reply().holds()
     }
 
+    /// Remarks for a person, such as on a default that is easy to miss. They are no part of the
+    /// answer.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
     /// The name of the engine that answered. It is for information, and may change between
     /// versions.
     pub fn engine(&self) -> &str {
@@ -134,11 +145,8 @@ impl Answer {
         self.members.get_or_init(|| {
             let mut members = self.reply().members();
             if !self.notes.is_empty() {
-                let notes = self.notes.iter().cloned().map(Json::from);
-                match members.iter_mut().find(|(name, _)| *name == "notes") {
-                    Some((_, Json::Array(own))) => own.extend(notes),
-                    _ => members.push(("notes", notes.collect())),
-                }
+                members.retain(|(name, _)| *name != "notes");
+                members.push(("notes", self.notes.clone().into()));
             }
             members
         })

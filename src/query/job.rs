@@ -226,10 +226,6 @@ impl<'a> Job<'a> {
 
     /// Remarks on defaults and readings that are easy to miss.
     pub fn notes(&self) -> Vec<String> {
-        [self.layout.notes(), self.pose_notes()].concat()
-    }
-
-    fn pose_notes(&self) -> Vec<String> {
         let JobPiece::Fixed(compiled) = &self.piece else {
             return Vec::new();
         };

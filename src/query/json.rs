@@ -64,14 +64,13 @@ fn query(members: &[(String, &RawValue)]) -> Result<Query> {
         if name != "ask" && name != "id" {
             let key = Key::named(name, &["ask", "id"])?;
             if value.get() != "null" {
+                check_floats(value, 2).map_err(|error| error.at(name))?;
                 // Among the user's own symbols no `#` can stand for a blank row, so it stays JSON.
                 let text = match key {
                     Key::Map if has_own_symbols && has_blank_row(value) => value.get().into(),
                     _ => key.text_of(datum(value, 2))?,
                 };
                 query = query.with(key, text);
-
-                query.notes.extend(rounded_float(value, 2).map(|float| format!("{name}: {} may be a float that was rounded, and is taken as exact; write large numbers as strings", quoted(float))));
             }
         }
     }
@@ -113,18 +112,16 @@ fn datum(value: &RawValue, depth: usize) -> Datum {
     }
 }
 
-/// The first number without quotes that is too large for a float to have held exactly.
-fn rounded_float(value: &RawValue, depth: usize) -> Option<&str> {
+/// Refuses a number without quotes that is too large for a float to have held exactly.
+fn check_floats(value: &RawValue, depth: usize) -> Result<()> {
     let text = value.get();
-    match text.as_bytes().first() {
-        _ if !text.contains('.') => None,
-        Some(b'-' | b'0'..=b'9') => number::looks_rounded(text).then_some(text),
-        Some(b'[') if depth > 0 => {
-            let items: Vec<&RawValue> = serde_json::from_str(text).ok()?;
-            items
-                .into_iter()
-                .find_map(|item| rounded_float(item, depth - 1))
-        }
-        _ => None,
-    }
+    let items: Vec<&RawValue> = match text.as_bytes().first() {
+        _ if !text.contains('.') => return Ok(()),
+        Some(b'-' | b'0'..=b'9') => return number::check_json(text),
+        Some(b'[') if depth > 0 => serde_json::from_str(text).unwrap_or_default(),
+        _ => return Ok(()),
+    };
+    items
+        .into_iter()
+        .try_for_each(|item| check_floats(item, depth - 1))
 }

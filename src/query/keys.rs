@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use piecewalk_core::budget::{Budget, DEFAULT_MEMORY};
 use piecewalk_core::error::{Error, Result, bad_input, refuse};
-use piecewalk_text::ask::{Ask, choice};
+use piecewalk_text::ask::{self, Ask, choice};
 use piecewalk_text::key::{Key, ValueKind};
 use piecewalk_text::level::Level;
 use piecewalk_text::ranges::{self, Ranges};
@@ -12,7 +12,8 @@ use piecewalk_text::{number, piece};
 
 use super::request::{Loaded, Query};
 use crate::files::{Access, shown};
-use crate::{limits, save};
+use crate::limits;
+use crate::save::{self, OutputKind};
 
 #[derive(Clone, Copy)]
 pub struct Keys<'a> {
@@ -37,15 +38,16 @@ impl<'a> Keys<'a> {
                     query.label(Key::Of)
                 )
             };
-            keys.question = nested_question(text).map_err(|error| error.at(query.ask.name()))?;
+            keys.question =
+                nested_question(text).map_err(|error| error.at(ask::name(query.ask)))?;
         }
         for &key in query.values.keys().filter(|&&key| keys.is_given(key)) {
             if !keys.suits(key) {
-                let asks: Vec<&str> = key.about().asks.iter().map(|ask| ask.name()).collect();
+                let asks: Vec<&str> = key.about().asks.iter().copied().map(ask::name).collect();
                 bad_input!(
                     "{}: `{}` does not take it; it is for {}",
                     query.label(key),
-                    keys.question.name(),
+                    ask::name(keys.question),
                     asks.join(" and ")
                 );
             }
@@ -53,7 +55,7 @@ impl<'a> Keys<'a> {
                 bad_input!("{}: it needs a level file to read", query.label(key));
             }
         }
-        for group in [Key::Within.rivals(), Key::Board.rivals()] {
+        for group in [Key::Within, Key::Board, Key::Route].map(Key::rivals) {
             let mut given = group.iter().filter(|&&key| {
                 keys.is_given(key) || keys.text(key).is_some_and(|text| text != "false")
             });
@@ -119,13 +121,14 @@ impl<'a> Keys<'a> {
     pub fn access(&self, key: Key) -> Access {
         match (self.query.access(), self.giver(key)) {
             _ if self.flag(Key::NoFiles) => Access::Denied,
-            (Access::User, Some(loaded)) => Access::Level(loaded.folder.clone()),
+            (Access::User, Some(loaded)) => self.query.access_from(&loaded.folder),
             (access, _) => access,
         }
     }
 
-    /// Where an output may be written. It must not be a file that the query reads.
-    pub fn output_path(&self, path: &str) -> Result<PathBuf> {
+    /// Where an output may be written. It replaces only a file of its own kind, and none that the
+    /// query reads.
+    pub fn output_path(&self, path: &str, kind: OutputKind) -> Result<PathBuf> {
         let output = self.access(Key::Export).locate(path)?;
         let is_output = |input: &Path| save::is_same_file(input, &output);
         if self.input_paths().any(|input| is_output(&input)) {
@@ -135,6 +138,7 @@ impl<'a> Keys<'a> {
                 shown(&output)
             );
         }
+        kind.check_replaceable(&output)?;
         Ok(output)
     }
 
@@ -142,7 +146,8 @@ impl<'a> Keys<'a> {
         Key::ALL.iter().filter_map(|&key| {
             let text = self.text(key)?;
             let path = match key {
-                Key::Level | Key::TilesFrom | Key::Expect | Key::At => text,
+                Key::Level | Key::At | Key::RouteFile if text == "-" => "/dev/stdin",
+                Key::Level | Key::TilesFrom | Key::Expect | Key::At | Key::RouteFile => text,
                 Key::Piece if piece::is_file(text) => text.trim(),
                 _ => text.strip_prefix('@')?,
             };
@@ -223,6 +228,6 @@ fn nested_question(text: &str) -> Result<Ask> {
         Ok(Ask::Distances) => bad_input!(
             "`distances` is a table already; for chosen squares, ask `solve` with a goal such as x,y"
         ),
-        _ => choice(text, &Ask::NESTED.map(|ask| (ask.name(), ask))),
+        _ => choice(text, &ask::NESTED.map(|of| (ask::name(of), of))),
     }
 }

@@ -16,7 +16,7 @@ use piecewalk_core::rules::features::Features;
 use piecewalk_text::key::Key;
 use piecewalk_text::places::{Listed, Places};
 use piecewalk_text::square::{Frame, Place};
-use piecewalk_text::{board, square_file};
+use piecewalk_text::{board, table_file};
 
 use super::keys::Keys;
 use super::levels;
@@ -51,7 +51,6 @@ pub struct Layout {
     pub sides: [Side; 2],
     wraps: [bool; 2],
     pub map: Option<Arc<Map>>,
-    map_notes: Vec<String>,
     pub blocked: Places,
     pub floor: Option<Places>,
     pub start: Option<Selection>,
@@ -60,8 +59,15 @@ pub struct Layout {
 
 impl Layout {
     pub fn read(keys: &Keys, budget: &Budget) -> Result<Self> {
-        let mut map_notes = Vec::new();
-        let map = levels::map(keys, &mut map_notes)?;
+        let map = levels::map(keys)?;
+        if keys.flag(Key::Periodic) && map.as_ref().is_some_and(|map| map.has_blank_margin) {
+            bad_input!(
+                "{}: the blanks at this map's edge may or may not be part of what repeats; \
+                 remove them, or draw them as `#`",
+                keys.label(Key::Periodic)
+            );
+        }
+        let map = map.map(|map| map.squares);
         let selection = |key| match keys.text(key) {
             Some(text) if text.trim().eq_ignore_ascii_case("any") => Ok(Some(Selection::Any)),
             _ => Ok::<_, Error>(places(keys, key, budget)?.map(Selection::Listed)),
@@ -75,7 +81,6 @@ impl Layout {
             start: selection(Key::Start)?,
             goal: selection(Key::Goal)?,
             map,
-            map_notes,
         })
     }
 
@@ -95,20 +100,6 @@ impl Layout {
     pub fn variables(&self) -> Vec<char> {
         let ends = [&self.start, &self.goal].into_iter().flat_map(variables_of);
         self.board_variables().into_iter().chain(ends).collect()
-    }
-
-    /// Remarks on how its files were read.
-    pub fn notes(&self) -> Vec<String> {
-        let mut lists = vec![&self.blocked];
-        lists.extend(&self.floor);
-        for selection in [&self.start, &self.goal] {
-            if let Some(Selection::Listed(places)) = selection {
-                lists.push(places);
-            }
-        }
-        let mut notes = self.map_notes.clone();
-        notes.extend(lists.iter().filter_map(|list| list.note.clone()));
-        notes
     }
 
     /// The map's marks that no key replaces.
@@ -241,7 +232,7 @@ fn places(keys: &Keys, key: Key, budget: &Budget) -> Result<Option<Places>> {
     let origin = keys.origin_of(key)?;
     keys.read(key, |text| match text.strip_prefix('@') {
         Some(path) => keys.access(key).parse(path, |file| {
-            square_file::places(file, origin, &keys.declared_variables(), budget)
+            table_file::squares::read(file, origin, &keys.declared_variables(), budget)
         }),
         None => Places::parse(text, origin, budget),
     })

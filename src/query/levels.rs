@@ -3,17 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use piecewalk_core::error::{Result, bad_input};
-use piecewalk_core::model::map::Map;
+use piecewalk_core::error::{Result, bad_input, refuse};
 use piecewalk_text::key::Key;
 use piecewalk_text::level::{self, Level, Reading, SharedTiles};
 use piecewalk_text::map::{self, Legend};
 use piecewalk_text::number;
 use piecewalk_text::source::Source;
+use piecewalk_text::words::quoted;
 
 use super::keys::Keys;
+use super::map::Map;
 use super::request::{Loaded, Query};
-use crate::files::Access;
 
 /// The keys that say how a map is written.
 const SYMBOL_KEYS: [Key; 4] = [Key::Legend, Key::TilesFrom, Key::CellWidth, Key::SkipLines];
@@ -29,8 +29,11 @@ impl Query {
             return Ok(vec![self.clone()]);
         };
         let folder = Path::new(path).parent().unwrap_or(Path::new(""));
-        self.access()
-            .parse(path, |source| self.for_levels_in(source, folder))
+        let access = match self.is_level_found {
+            true => self.access_from(Path::new("")),
+            false => self.access(),
+        };
+        access.parse_anywhere(path, |source| self.for_levels_in(source, folder))
     }
 
     pub(crate) fn for_levels_in(&self, source: &Source, folder: &Path) -> Result<Vec<Self>> {
@@ -50,7 +53,9 @@ impl Query {
                 continue;
             }
             let mut query = self.clone();
-            query.notes.extend(level.notes.iter().cloned());
+            let is_replaced = |key| self.values.contains_key(&key);
+            let marks = level.check_marks(is_replaced);
+            marks.map_err(|error| error.at(&source.name))?;
             query.loaded = Some(Loaded {
                 level: Arc::new(level),
                 file: source.name.clone(),
@@ -63,11 +68,18 @@ impl Query {
     }
 
     fn read_levels(&self, source: &Source, folder: &Path) -> Result<Vec<Level>> {
-        let access = match self.access() {
-            Access::User => Access::Level(folder.into()),
-            access => access,
-        };
-        let open = |path: &str| access.parse(path, SharedTiles::read);
+        if let Some(root) = self.values.get(&Key::Root)
+            && !self.access().locate(root)?.is_dir()
+        {
+            let label = self.label(Key::Root);
+            refuse!(
+                File,
+                "{label}: {} is no folder; check the path",
+                quoted(root)
+            );
+        }
+        let access = self.access_from(folder);
+        let open = |path: &str| access.parse_anywhere(path, SharedTiles::read);
         let tiles = self.shared_tiles()?;
         let reading = Reading {
             open: Some(&open),
@@ -90,7 +102,7 @@ impl Query {
             legend: self.values.get(&Key::Legend).map(String::as_str),
             tiles,
             cell_width: self.count(Key::CellWidth, 1)?,
-            skip_lines: self.count(Key::SkipLines, 0)?.unwrap_or(0),
+            skip_lines: self.count(Key::SkipLines, 0)?,
             open: None,
         })
     }
@@ -106,11 +118,14 @@ impl Query {
     }
 }
 
-/// The query's own map, or else its level's. Remarks on how it was read join `notes`.
-pub fn map(keys: &Keys, notes: &mut Vec<String>) -> Result<Option<Arc<Map>>> {
+/// The query's own map, or else its level's.
+pub fn map(keys: &Keys) -> Result<Option<Map>> {
     let query = keys.query;
     if let Some(text) = keys.text(Key::Map).filter(|_| query.map.is_none()) {
-        return read_map(text, keys, notes).map(Some);
+        let level = read_map(text, keys)?;
+        let marks = level.check_marks(|key| keys.text(key).is_some());
+        marks.map_err(keys.blame(Key::Map))?;
+        return Ok(Map::of(&level));
     }
     let unused = SYMBOL_KEYS.into_iter().find(|&key| keys.is_given(key));
     if let Some(key) = unused.filter(|_| keys.level().is_none()) {
@@ -121,15 +136,15 @@ pub fn map(keys: &Keys, notes: &mut Vec<String>) -> Result<Option<Arc<Map>>> {
         );
     }
     if let Some(map) = &query.map {
-        return Ok(Some(map.0.clone()));
+        return Ok(Some(map.clone()));
     }
     let level = keys.level().filter(|_| !keys.is_given(Key::Board));
-    Ok(level.and_then(|level| level.map.clone()))
+    Ok(level.and_then(Map::of))
 }
 
-fn read_map(text: &str, keys: &Keys, notes: &mut Vec<String>) -> Result<Arc<Map>> {
+fn read_map(text: &str, keys: &Keys) -> Result<Level> {
     let query = keys.query;
-    let skip_lines = query.count(Key::SkipLines, 0)?.unwrap_or(0);
+    let skip_lines = query.count(Key::SkipLines, 0)?;
     let legend = match keys.level() {
         // A level was read with the query's symbols, and has them all.
         Some(level) => level.legend.clone(),
@@ -139,7 +154,7 @@ fn read_map(text: &str, keys: &Keys, notes: &mut Vec<String>) -> Result<Arc<Map>
         )?,
     };
     let Some(path) = text.strip_prefix('@').filter(|path| !path.contains('\n')) else {
-        return map::inline(text, &legend, skip_lines).map(Arc::new);
+        return map::inline(text, &legend, skip_lines.unwrap_or(0));
     };
     // A level's `[tiles]` alone do not reach into another file.
     let legend = if legend.describes_other_maps() {
@@ -148,10 +163,5 @@ fn read_map(text: &str, keys: &Keys, notes: &mut Vec<String>) -> Result<Arc<Map>
         Legend::bare()
     };
     let read = |source: &Source| level::bare(source, legend, skip_lines);
-    let level = keys.access(Key::Map).parse(path, read)?;
-    notes.extend(level.notes);
-    match level.map {
-        Some(map) => Ok(map),
-        None => bad_input!("{}: the file holds no map", query.label(Key::Map)),
-    }
+    keys.access(Key::Map).parse(path, read)
 }

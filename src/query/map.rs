@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use piecewalk_core::error::Error;
+use piecewalk_text::level::Level;
 use piecewalk_text::map::{Legend, inline};
 
 /// A drawn board, read once so that many queries can share it.
@@ -15,13 +16,28 @@ use piecewalk_text::map::{Legend, inline};
 /// # Ok::<(), piecewalk::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Map(pub(crate) Arc<piecewalk_core::model::map::Map>);
+pub struct Map {
+    pub(crate) squares: Arc<piecewalk_core::model::map::Map>,
+    /// Whether its text has blank squares at an edge, which are left out.
+    pub(crate) has_blank_margin: bool,
+}
+
+impl Map {
+    pub(crate) fn of(level: &Level) -> Option<Self> {
+        Some(Self {
+            squares: level.map.clone()?,
+            has_blank_margin: level.has_blank_margin,
+        })
+    }
+}
 
 /// Reads rows of `.` floor, `#` none, `!` fragile, `S` and `G`, on separate lines or between slashes.
 impl std::str::FromStr for Map {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        Ok(Self(Arc::new(inline(text, &Legend::bare(), 0)?)))
+        let level = inline(text, &Legend::bare(), 0)?;
+        level.check_marks(|_| false)?;
+        Self::of(&level).ok_or_else(|| Error::input("this text holds no map; draw one"))
     }
 }

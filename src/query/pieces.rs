@@ -37,7 +37,7 @@ const MAX_KEPT_TEXT: usize = 1000;
 pub fn template(text: &str, access: &Access) -> Result<PieceTemplate> {
     match piece::is_file(text) {
         true => access
-            .parse(text.trim(), piece_file::piece)
+            .parse_anywhere(text.trim(), piece_file::piece)
             .map(PieceTemplate::Fixed),
         false => PieceTemplate::parse(text),
     }

@@ -10,6 +10,7 @@ use piecewalk_core::math::square::Rect;
 use piecewalk_core::plan::Planner;
 use piecewalk_core::plan::questions::Reach;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_text::ask;
 use piecewalk_text::key::Key;
 use piecewalk_text::words::counted;
 
@@ -84,7 +85,7 @@ pub fn distances(job: &Job, planner: &mut Planner) -> Result<Answer> {
 
 pub fn finite_board(job: &Job, problem: &Problem) -> Result<Rect> {
     if !problem.board().area().is_finite() {
-        let (label, question) = (job.keys.label(Key::Board), job.keys.question.name());
+        let (label, question) = (job.keys.label(Key::Board), ask::name(job.keys.question));
         bad_input!("{label}: `{question}` needs a finite board; give one such as 8x8");
     }
     Ok(problem.board().area())

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use piecewalk_core::budget::Progress;
 use piecewalk_core::error::Error;
-use piecewalk_text::ask::Ask;
+use piecewalk_text::ask::{self, Ask};
 use piecewalk_text::key::{Key, ValueKind};
 use piecewalk_text::level::Level;
+use piecewalk_text::source::Source;
 
 use super::map::Map;
 use crate::files::Access;
@@ -61,6 +62,8 @@ pub(crate) struct Caller {
     pub uses_flags: bool,
     /// Whether `-` may stand for standard input and output.
     pub owns_console: bool,
+    /// Standard input, if it is the `route_file`. It can be read only once.
+    pub piped_route: Option<Arc<Source>>,
     /// Whether a streamed table leaves out its variables.
     pub wants_bare_values: bool,
     /// `no_files`, which no key can undo.
@@ -90,10 +93,10 @@ pub struct Query {
     pub(crate) values: BTreeMap<Key, String>,
     pub(crate) map: Option<Map>,
     pub(crate) loaded: Option<Loaded>,
+    /// Whether `level` was found below a folder. It may then be a stranger's link to any file.
+    pub(crate) is_level_found: bool,
     /// The first key or value that was refused as it was set.
     pub(crate) fault: Option<Error>,
-    /// Remarks on how a value was read.
-    pub(crate) notes: Vec<String>,
     pub(crate) caller: Caller,
 }
 
@@ -105,8 +108,8 @@ impl Query {
             values: BTreeMap::new(),
             map: None,
             loaded: None,
+            is_level_found: false,
             fault: None,
-            notes: Vec::new(),
             caller: Caller::default(),
         }
     }
@@ -193,6 +196,18 @@ impl Query {
         }
     }
 
+    /// How the paths of a level in this folder may be used.
+    pub(crate) fn access_from(&self, folder: &Path) -> Access {
+        let root = self.values.get(&Key::Root).map_or(folder, Path::new);
+        match self.access() {
+            Access::User => Access::Level {
+                folder: folder.into(),
+                root: root.into(),
+            },
+            access => access,
+        }
+    }
+
     /// A key as its user typed it.
     pub(crate) fn label(&self, key: Key) -> String {
         if self.caller.uses_flags {
@@ -210,7 +225,7 @@ impl fmt::Debug for Query {
             .iter()
             .map(|(key, value)| (key.name(), value.as_str()));
         f.debug_map()
-            .entry(&"ask", &self.ask.name())
+            .entry(&"ask", &ask::name(self.ask))
             .entries(keys)
             .finish()
     }

@@ -22,15 +22,32 @@ use super::job::{Instance, Job};
 /// The inner error is the reason for refusing a route, in words.
 pub type Judged<T> = Result<std::result::Result<T, String>>;
 
-/// The route that a key gives, if it gives one. Squares that no moves join are refused here.
+/// The route of `route` or `played`, if there is one. Squares that no moves join are refused here.
 pub fn read(job: &Job, key: Key, instance: &Instance, budget: &Budget) -> Judged<Option<Route>> {
-    let parse = |text: &str| match job.keys.flag(Key::Squares) {
+    let keys = &job.keys;
+    let has_file = key == Key::Route && keys.text(Key::RouteFile).is_some();
+    let key = if has_file { Key::RouteFile } else { key };
+    let parse = |text: &str| match keys.flag(Key::Squares) {
         true => through_squares(job, key, text, instance, budget),
         false => route_within(text, budget).map(Ok),
     };
-    let route = job.keys.read(key, |text| match text.strip_prefix('@') {
-        Some(path) => job.keys.access(key).parse(path, |file| parse(&file.text)),
-        None => parse(text),
+    let route = keys.read(key, |text| match (key, &keys.query.caller.piped_route) {
+        (Key::RouteFile, Some(piped)) => parse(&piped.text),
+        (Key::RouteFile, None) if text == "-" => {
+            bad_input!(
+                "`-` is standard input, which only a command's own flag can use; name a file"
+            )
+        }
+        (Key::RouteFile, None) => keys.access(key).parse(text, |file| parse(&file.text)),
+        // A route may come from a contestant, who must not be able to name the jury's file.
+        (Key::Route, _) if text.starts_with('@') => bad_input!(
+            "a route is text, and names no file; give the file as {}",
+            keys.label(Key::RouteFile)
+        ),
+        _ if text.starts_with('@') => bad_input!(
+            "a route is text, and names no file; give its moves, as in --played \"$(cat FILE)\""
+        ),
+        _ => parse(text),
     })?;
     Ok(route.transpose())
 }
@@ -63,7 +80,7 @@ fn through_squares(
     let goal = instance
         .goal
         .clone()
-        .filter(|_| key == Key::Route)
+        .filter(|_| key != Key::Played)
         .unwrap_or(Goal::Anywhere);
     Ok(
         match squares::route_through(problem, stops, &goal, budget)? {

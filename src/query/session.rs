@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use piecewalk_core::error::{Error, bad_input};
 use piecewalk_core::math::simd;
 use piecewalk_core::plan::{Cache, Engine, Planner};
-use piecewalk_text::ask::{Ask, choice};
+use piecewalk_text::ask::{self, Ask, choice};
 use piecewalk_text::key::Key;
 
 use super::answer::Answer;
@@ -63,9 +63,10 @@ impl Session {
                 Ask::Formula => formula::answer(job, planner),
                 Ask::Check => check::answer(job, planner),
                 Ask::Tweak => tweak::answer(job, planner),
-                other => bad_input!("`{}` is not a question of this version", other.name()),
+                other => bad_input!("`{}` is not a question of this version", ask::name(other)),
             }?;
-            answer.notes.extend(job.keys.query.notes.iter().cloned());
+            let format_notes = job.keys.level().into_iter().flat_map(|level| &level.notes);
+            answer.notes.extend(format_notes.cloned());
             answer.notes.extend(job.notes());
             answer.notes.extend(choose_vector_path().cloned());
             Ok(answer)

@@ -122,21 +122,3 @@ fn listed_routes_far_out_are_legal() {
         );
     }
 }
-
-#[test]
-fn a_rounded_float_gets_a_note() {
-    let notes = |within: &str| {
-        let query =
-            format!(r#"{{"ask": "reach", "piece": "rook", "board": "2x2", "within": {within}}}"#);
-        Query::from_json(&query)
-            .unwrap()
-            .run()
-            .unwrap()
-            .to_json()
-            .contains("rounded")
-    };
-    assert_eq!(
-        ["1.23456789e+17", "1e18", "1.5e3", "\"1.5e17\""].map(notes),
-        [true, false, false, false]
-    );
-}

@@ -46,18 +46,71 @@ fn a_verdict_outlives_its_reader() {
 }
 
 #[test]
-fn an_output_never_replaces_an_input() {
-    for output in [
-        "--export level.toml",
-        "--export link.svg",
-        "--draw link.svg",
+fn an_output_replaces_no_input_and_no_file_of_another_kind() {
+    let files = "echo '[tiles]' > tiles.toml; (echo 'tiles_from = \"tiles.toml\"'; cat level.toml) > tiled.toml; \
+                 sed 's/par = 32/par = 1/' level.toml > stale.toml; ln -s level.toml link.svg; \
+                 echo '{\"par\": 3}' > own.json; echo text | tee own.png > own.html; : > holes";
+    for arguments in [
+        "level.toml --export level.toml",
+        "level.toml --export link.svg",
+        "level.toml --draw link.svg",
+        "--export level.toml tiled.toml",
+        "tiled.toml --export tiles.toml",
+        "- --export level.toml < level.toml",
+        "- --export /dev/stdin < level.toml",
+        "level.toml --blocked @holes --export holes",
+        "stale.toml --update --export own.json",
+        "level.toml --draw own.png",
+        "level.toml --draw own.html",
     ] {
         let script = format!(
-            "cp level.toml copy; ln -s level.toml link.svg; \
-             piecewalk check level.toml {output} 2>&1 | grep -c 'would be lost'; cmp level.toml copy"
+            "{files}; before=$(cat *); piecewalk check {arguments} 2>&1 | grep -c 'would be lost'; \
+             [ \"$before\" = \"$(cat *)\" ] || echo changed"
         );
-        assert_eq!(shell(&script), "1", "{output}");
+        assert_eq!(shell(&script), "1", "{arguments}");
     }
+}
+
+#[test]
+fn an_output_replaces_its_own_kind_or_an_empty_file() {
+    for output in [
+        "--export a",
+        "--draw a.svg",
+        "--draw a.png",
+        "--draw a.html",
+    ] {
+        let check = format!("piecewalk check level.toml {output} >/dev/null; echo $?");
+        let name = output.split_once(' ').unwrap().1;
+        assert_eq!(
+            shell(&format!(": > {name}; {check}; {check}")),
+            "0\n0",
+            "{output}"
+        );
+    }
+}
+
+#[test]
+fn a_flag_is_not_taken_for_a_path() {
+    let script = "piecewalk check level.toml --export --unique 2>/dev/null; echo $?; ls -A";
+    assert_eq!(shell(script), "2\nlevel.toml");
+}
+
+#[test]
+fn saving_keeps_the_mode_and_the_owner_and_spares_a_read_only_file() {
+    let stale = "sed -i 's/par = 32/par = 1/' level.toml";
+    let update =
+        "piecewalk check level.toml --update 2>&1 | grep -c read-only; grep ^par level.toml";
+    assert_eq!(
+        shell(&format!("{stale}; chmod 444 level.toml; {update}")),
+        "1\npar = 1"
+    );
+    // Only root may give a file away.
+    let script = format!(
+        "{stale}; chown 12:34 level.toml 2>/dev/null; chmod 640 level.toml; \
+         about() {{ ls -n level.toml | cut -d' ' -f1-4; }}; before=$(about); {update}; \
+         [ \"$before\" = \"$(about)\" ] || echo changed"
+    );
+    assert_eq!(shell(&script), "0\npar = 32");
 }
 
 #[test]
@@ -79,27 +132,89 @@ fn standard_output_is_appended_to() {
 #[test]
 fn a_killed_write_leaves_nothing() {
     let killed = "(ulimit -f 1; exec piecewalk check level.toml --export old) >/dev/null";
-    let script = format!("echo kept > old; {{ {killed}; }} 2>/dev/null; cat old; ls -A");
-    assert_eq!(shell(&script), "kept\nlevel.toml\nold");
+    let hints = r#"{"par":0,"states":[]}"#;
+    let script =
+        format!("echo '{hints}' > old; {{ {killed}; }} 2>/dev/null; echo $?; cat old; ls -A");
+    assert_eq!(shell(&script), format!("153\n{hints}\nlevel.toml\nold"));
+}
+
+/// A folder `pack`, with files of numbers inside and beside it.
+const PACK: &str = "mkdir -p pack/inner; echo '4711,4712' | tee secret.txt > pack/own.txt; \
+                    ln -s ../secret.txt pack/link.txt; ln -s .. pack/up";
+
+#[test]
+fn a_level_names_lists_only_under_the_root() {
+    let solved = |path: &str, arguments: &str| {
+        let level = format!("piece = 'king'\nboard = '9999x9999'\ngoal = '@{path}'");
+        shell(&format!(
+            "{PACK}; echo \"{level}\" > pack/inner/level.toml; piecewalk solve {arguments} --value"
+        ))
+    };
+    let level = "pack/inner/level.toml";
+    for path in [
+        "../../secret.txt",
+        "../link.txt",
+        "../up/secret.txt",
+        "$PWD/secret.txt",
+        "../../absent",
+    ] {
+        for arguments in [level, "pack"] {
+            let printed = solved(path, arguments);
+            assert!(
+                printed.contains("outside the level's folder"),
+                "{path}: {printed}"
+            );
+        }
+    }
+    assert!(solved("../own.txt", level).contains("`root`"));
+    assert!(solved("../own.txt", "pack").ends_with("4712"));
+    assert_eq!(solved("../link.txt", &format!("{level} --root .")), "4712");
+    assert!(solved("absent", level).contains("cannot read"));
+    let own_root = shell("echo 'root = \"/\"' > own.toml; piecewalk solve own.toml");
+    assert!(own_root.contains("cannot stand in a level"), "{own_root}");
 }
 
 #[test]
-fn a_level_cannot_have_a_file_outside_its_folder_quoted() {
-    let script = |path: &str| {
-        format!(
-            "mkdir pack; echo 'secret 1' | tee note.txt > pack/own.txt; ln -s ../note.txt pack/link.txt; \
-             printf 'piece = \"king\"\\nblocked = \"@{path}\"' > pack/level.toml; \
-             piecewalk reach pack/level.toml --within 1"
-        )
-    };
-    for path in ["../note.txt", "link.txt"] {
-        let printed = shell(&script(path));
+fn a_file_from_outside_the_root_is_never_quoted() {
+    for (line, path) in [
+        ("piece = '../secret.toml'", "pack/level.toml"),
+        ("tiles_from = '../secret.txt'", "pack/level.toml"),
+        ("map = 'S.G'", "pack"),
+    ] {
+        let printed = shell(&format!(
+            "{PACK}; cp secret.txt secret.toml; ln -s ../secret.txt pack/link.toml; \
+             echo \"{line}\" > pack/level.toml; piecewalk reach {path} --within 1"
+        ));
         assert!(
-            printed.contains("outside the level's folder") && !printed.contains("secret"),
+            printed.contains("is not shown") && !printed.contains("4711"),
             "{printed}"
         );
     }
-    assert!(shell(&script("own.txt")).contains("secret"));
+}
+
+#[test]
+fn a_route_names_a_file_only_in_its_own_key() {
+    let verified = |arguments: &str| {
+        shell(&format!(
+            "echo R R > jury; piecewalk verify --piece wazir --value {arguments}"
+        ))
+    };
+    assert_eq!(verified("--route-file jury"), "2");
+    assert_eq!(verified("--route-file - --draw a.svg < jury"), "2");
+    assert!(verified("--route=@jury").contains("--route-file"));
+    assert!(verified("--route R --route-file jury").contains("exclude each other"));
+}
+
+#[test]
+fn a_picture_of_several_levels_holds_no_path() {
+    for picture in ["a.html", "a.svg"] {
+        let script = format!(
+            "mkdir private; grep -v ^title level.toml | tee private/one.toml > private/two.toml; \
+             piecewalk check \"$PWD\"/private --draw {picture} >/dev/null; \
+             grep -c private {picture}; grep -c -m1 two {picture}"
+        );
+        assert_eq!(shell(&script), "0\n1", "{picture}");
+    }
 }
 
 #[test]
@@ -135,7 +250,7 @@ fn too_little_memory_is_a_refusal() {
     let inputs = "head -c 10000000 /dev/zero | tr '\\0' R > route; seq -f '1,%.0f' 1000000 > walls";
     let limited =
         |command: &str| format!("(ulimit -v 120000; piecewalk {command} >/dev/null 2>&1; echo $?)");
-    let route = limited("verify --piece wazir --route @route");
+    let route = limited("verify --piece wazir --route-file route");
     let walls = limited("reach --piece king --within 1 --blocked @walls --max-memory 20MiB");
     assert_eq!(shell(&format!("{inputs}; {route}; {walls}")), "3\n3");
 }
@@ -168,5 +283,40 @@ fn a_folder_is_checked_in_natural_order() {
     assert_eq!(
         shell(script),
         "level         verdict  par\npack/9.toml   ok        32\npack/10.toml  ok        32"
+    );
+}
+
+#[test]
+fn every_level_below_a_folder_is_checked() {
+    let files = "mkdir -p pack/world/deep pack/.git; cp level.toml pack/.git/old.toml; \
+                 piecewalk convert level.toml --to json > pack/world/1.JSON; \
+                 sed 's/par = 32/par = 1/' level.toml > pack/world/deep/2.toml; \
+                 echo '[tiles]' > pack/tiles.toml; echo '[[move]]' > pack/piece.toml; \
+                 echo '[package]' > pack/Cargo.toml; echo '{}' > pack/data.json; echo SG > pack/map.txt";
+    let printed = shell(&format!(
+        "{files}; piecewalk check pack | cut -c 1-29 | head -3"
+    ));
+    assert_eq!(
+        printed,
+        "note: passed over as no level files: pack/.git, pack/Cargo.toml, pack/data.json, pack/map.txt\n\
+         level                   verdi\n\
+         pack/world/1.JSON       ok   \n\
+         pack/world/deep/2.toml  fault"
+    );
+    let broken = "mkdir pack; cp level.toml pack; echo 'map = ' > pack/broken.toml";
+    assert_eq!(
+        shell(&format!(
+            "{broken}; piecewalk check pack >/dev/null 2>&1; echo $?"
+        )),
+        "2"
+    );
+}
+
+#[test]
+fn a_level_may_name_the_question_of_a_table() {
+    let level = "printf 'piece = \"king\"\\nof = \"reach\"\\nwithin = \"n\"' > own.toml";
+    assert_eq!(
+        shell(&format!("{level}; piecewalk table own.toml --over n=1")),
+        "1 9"
     );
 }

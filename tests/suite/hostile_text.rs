@@ -73,7 +73,7 @@ const SEEDS: &[(Ask, &str, &str)] = &[
     (Ask::Reach, "modulus", "1e9+7"),
     (Ask::Reach, "max_memory", "1.5MiB"),
     (Ask::Reach, "board", "9x1e1"),
-    (Ask::Reach, "piece", "betza:fhNW2mnLL(4,1)cpR"),
+    (Ask::Reach, "piece", "betza:fhNW2mnZLL(4,1)cpR"),
     (Ask::Reach, "piece", "steps:1,0 0,-1 (2, 3)"),
     (Ask::Reach, "piece", "block:1x2x3"),
     (Ask::Reach, "blocked", "1,2 (3, 4);c2"),

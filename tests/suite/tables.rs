@@ -42,29 +42,40 @@ fn variables_may_stand_in_pieces_prices_and_later_ranges() {
 }
 
 #[test]
-fn entries_are_read_as_they_are_saved() {
-    for text in [
-        "1 2\n2 2\n",
-        "2\n1 2\n2 2",
-        "\u{feff}x,y\r\n1,2\r\n\r\n\"2\";2e0 # last\r\n",
+fn columns_come_by_their_heading_or_in_an_order_that_the_query_gives() {
+    let one_way = "solve --piece steps:1,0;0,2 --board nxm --goal n-1,m-1";
+    let value = |words: &str, text| with_file(words, "at", text).map(|json| json["value"].clone());
+    assert_eq!(value(one_way, "m,n\n5,2"), Ok(json!(["3"])));
+    assert_eq!(
+        value(&format!("{one_way} --variables n,m"), "2 5"),
+        Ok(json!(["3"]))
+    );
+    assert_eq!(
+        value("solve --piece block:1xaxb --goal 0,c", "1 2 3"),
+        Ok(json!(["2"]))
+    );
+    for (words, order) in [
+        (one_way, "n,m"),
+        ("solve --piece wazir --goal -y,x", "y,x"),
+        ("solve --piece wazir --board 9x2y+x --goal 0,0", "y,x"),
+        ("solve --piece leaper:q,1 --goal 0,p", "q,p"),
+        ("reach --piece king --board nxn --within k", "n,k"),
     ] {
-        assert_eq!(
-            with_file(KNIGHT, "at", text).unwrap()["value"],
-            json!(["1", "4"]),
-            "{text}"
-        );
+        for (key, text) in [("at", "2 5"), ("expect", "2 5 3")] {
+            let error = with_file(words, key, text).unwrap_err();
+            assert!(
+                error.contains(&format!("`variables` as {order}")),
+                "{error}"
+            );
+        }
     }
-    for (text, cause) in [
-        ("3\n1 2\n2 2", "ends after 2 of 3"),
-        ("1\n1 2\n2 2", "more than 1 case"),
-        ("1 2\n2\n", ":2: this entry has 1 number"),
-        ("y,x\n1,2", "another order"),
-        ("#N/A,#N/A\n1,2", "no entry"),
-        ("1 2\n1.5 2", "has a fraction"),
-        ("x;y\n1.000;2", "between thousands"),
+    for (ranges, text) in [
+        ("--over n=2,m=5", "2 5 3"),
+        ("--over n=2,m=5 --variables m,n", "5 2 3"),
+        ("--over n=2,m=5", "moves m n\n3 5 2"),
     ] {
-        let error = with_file(KNIGHT, "at", text).unwrap_err();
-        assert!(error.contains(cause), "{text}: {error}");
+        let compared = with_file(&format!("{one_way} {ranges}"), "expect", text);
+        assert_eq!(compared.unwrap()["matches"], true, "{ranges}");
     }
 }
 
@@ -135,6 +146,6 @@ fn an_expected_file_can_give_the_entries() {
         with_file(KNIGHT, "expect", "1 2 1\n2 2 2\n").unwrap()["matches"],
         false
     );
-    let damaged = with_file(KNIGHT, "expect", "1 2 1\n#DIV/0! 2 4\n").unwrap();
-    assert!(damaged["notes"][0].as_str().unwrap().contains("#DIV/0!"));
+    let damaged = with_file(KNIGHT, "expect", "1 2 1\n#DIV/0! 2 4\n").unwrap_err();
+    assert!(damaged.contains(":2: `#DIV/0!`"), "{damaged}");
 }

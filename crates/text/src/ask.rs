@@ -30,44 +30,33 @@ pub enum Ask {
     Tweak,
 }
 
-#[doc(hidden)]
-impl Ask {
-    /// The questions that a table or a formula can be made of.
-    pub const NESTED: [Self; 4] = [Self::Solve, Self::Reach, Self::Count, Self::Farthest];
-    pub const ALL: [Self; 10] = [
-        Self::Solve,
-        Self::Reach,
-        Self::Count,
-        Self::Distances,
-        Self::Verify,
-        Self::Table,
-        Self::Formula,
-        Self::Check,
-        Self::Farthest,
-        Self::Tweak,
-    ];
+const NAMES: [(&str, Ask); 10] = [
+    ("solve", Ask::Solve),
+    ("reach", Ask::Reach),
+    ("count", Ask::Count),
+    ("distances", Ask::Distances),
+    ("verify", Ask::Verify),
+    ("table", Ask::Table),
+    ("formula", Ask::Formula),
+    ("check", Ask::Check),
+    ("farthest", Ask::Farthest),
+    ("tweak", Ask::Tweak),
+];
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Solve => "solve",
-            Self::Reach => "reach",
-            Self::Count => "count",
-            Self::Distances => "distances",
-            Self::Verify => "verify",
-            Self::Table => "table",
-            Self::Formula => "formula",
-            Self::Check => "check",
-            Self::Farthest => "farthest",
-            Self::Tweak => "tweak",
-        }
-    }
+/// The questions that a table or a formula can be made of.
+pub const NESTED: [Ask; 4] = [Ask::Solve, Ask::Reach, Ask::Count, Ask::Farthest];
+
+/// The name of a question in JSON and on the command line.
+pub fn name(ask: Ask) -> &'static str {
+    let named = NAMES.iter().find(|(_, known)| *known == ask);
+    named.map_or("", |(name, _)| name)
 }
 
 impl std::str::FromStr for Ask {
     type Err = piecewalk_core::error::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        choice(text, &Self::ALL.map(|ask| (ask.name(), ask)))
+        choice(text, &NAMES)
     }
 }
 

@@ -37,12 +37,14 @@ keys! {
     Of "of" Word [Table Formula] "QUESTION" "The question: solve, reach, count or farthest"
     Over "over" List [Table] "RANGES" "The variables' ranges, ends included: n=0..15 or n=0..9,k=0..n"
     At "at" Lines [Table] "FILE" "The entries to answer, one a line; - for standard input"
+    CountLine "count_line" Flag [Table] "" "The first line of --at is the count of cases"
     Variables "variables" List [Table Formula] "n,m,…" "The order of the variables"
     Invalid "invalid" Word [Table] "VALUE" "The value of an invalid entry, in place of stopping; -1 is no route"
     Expect "expect" Word [Table] "FILE" "A table or list of values to compare with; the first mismatch is reported"
     Emit "emit" Word [Formula] "LANGUAGE" "Give a function f in python, cpp, rust or pari; or tests; or proof"
     Guess "guess" Flag [Formula] "" "Where nothing is proved, give a conjecture"
-    Route "route" List [Verify] "ROUTE" "The route to check, such as \"R (U R)*3\", or @FILE"
+    Route "route" List [Verify] "ROUTE" "The route to check, such as \"R (U R)*3\""
+    RouteFile "route_file" Word [Verify] "FILE" "The file that holds the route; - for standard input"
     Played "played" List [Solve] "ROUTE" "Moves already made; the answer goes on from their end"
     Squares "squares" Flag [Solve Verify] "" "A route is the squares that the piece rests on, the start first"
     NoRoute "no_route" Flag [Solve] "" "Give the number of moves alone"
@@ -84,6 +86,7 @@ keys! {
     Engine "engine" Word [] "ENGINE" "auto, reference, flood or quadtree"
     Timeout "timeout" Word [] "SECONDS" "Give up after this long; 0 is never"
     MaxMemory "max_memory" Word [] "SIZE" "Give up beyond this much memory; 2GiB by default"
+    Root "root" Word [] "FOLDER" "A level may name files under this folder; by default, under its own"
     NoFiles "no_files" Flag [] "" "Read no value as a path, and write nothing: for text from strangers"
 }
 
@@ -123,17 +126,18 @@ impl Key {
                 &[Self::Within, Self::Distance, Self::Length, Self::Shortest]
             }
             Self::Board | Self::Map => &[Self::Board, Self::Map],
+            Self::Route | Self::RouteFile => &[Self::Route, Self::RouteFile],
             _ => &[],
         }
     }
 
     /// Whether a level may give this key. A level comes from anyone, so it cannot name files to
-    /// read as answers or to write.
+    /// read as answers or to write, or say where it may look.
     pub fn suits_levels(self) -> bool {
-        use Key::{At, Expect, Export, InputFormat, Level, Pick, Update};
+        use Key::{At, CountLine, Expect, Export, InputFormat, Level, Pick, Root, Update};
         !matches!(
             self,
-            Level | Pick | InputFormat | Export | Expect | At | Update
+            Level | Pick | InputFormat | Export | Expect | At | CountLine | Update | Root
         )
     }
 

@@ -7,8 +7,6 @@ mod bare_map;
 mod betza;
 pub mod board;
 mod datum;
-pub mod expected;
-
 mod foreign;
 pub mod key;
 pub mod level;
@@ -28,6 +26,6 @@ mod room;
 pub mod route;
 pub mod source;
 pub mod square;
-pub mod square_file;
+pub mod table_file;
 pub mod tile_rules;
 pub mod words;

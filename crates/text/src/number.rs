@@ -85,19 +85,34 @@ pub fn modulus(value: i128) -> Result<u64> {
     }
 }
 
-/// Whether a number without quotes in JSON looks like a float that a program rounded.
-pub fn looks_rounded(text: &str) -> bool {
-    let mantissa = text.split(['e', 'E']).next().unwrap_or(text);
+/// Refuses a number without quotes in JSON that has been a float too large to be exact.
+pub fn check_json(text: &str) -> Result<()> {
     let is_large = || unbounded(text, &[]).is_ok_and(|value| value.unsigned_abs() >= 1 << 53);
-    mantissa.contains('.') && is_large()
+    if text.contains('.') && is_large() {
+        bad_input!(
+            "{} is a float, and may have been rounded; write every digit with no point, or a string",
+            quoted(text)
+        );
+    }
+    Ok(())
 }
 
-/// Whether a cell that is no whole number was meant as one, so that its line is no heading.
-pub fn is_damaged(cell: &str) -> bool {
-    const MISSING: [&str; 7] = ["nan", "na", "n/a", "null", "none", "inf", "-inf"];
-    let is_numeral = |c: char| c.is_ascii_digit() || "+-−.eE^_".contains(c);
-    let is_numeric = cell.contains(|c: char| c.is_ascii_digit()) && cell.chars().all(is_numeral);
-    is_numeric || MISSING.iter().any(|word| cell.eq_ignore_ascii_case(word))
+/// Whether a cell is what a program writes in place of a number that it lacks.
+pub fn is_missing(cell: &str) -> bool {
+    const WORDS: [&str; 8] = [
+        "nan", "na", "<na>", "n/a", "null", "none", "inf", "infinity",
+    ];
+    let word = cell.trim_start_matches(['-', '+']);
+    // LibreOffice numbers its errors.
+    word.starts_with("Err:") || WORDS.iter().any(|known| word.eq_ignore_ascii_case(known))
+}
+
+/// The letters of a text that stand alone, as variables do, in their order.
+pub fn lone_letters(text: &str) -> impl Iterator<Item = char> {
+    let words = text.split(|c: char| !c.is_alphanumeric());
+    let unscaled =
+        words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit() || c == 'e'));
+    unscaled.filter_map(|word| word.parse().ok())
 }
 
 /// Seconds, which may have a fraction. 0 is no limit.

@@ -21,8 +21,6 @@ pub struct Places {
     fixed: Listed,
     /// Those that depend on a variable, or on the size of the board.
     varying: Vec<Place>,
-    /// What a user should know about how its file was read.
-    pub note: Option<String>,
 }
 
 /// Single squares are kept apart from rectangles, since more methods can follow them.
@@ -54,54 +52,70 @@ impl Listed {
     }
 }
 
-impl Places {
-    pub fn parse(text: &str, origin: i128, budget: &Budget) -> Result<Self> {
-        // A lone square may have spaces inside its numbers, as in `n + 1, 0`.
-        match Place::parse(text) {
-            Ok(place) => Self::collect([Ok(place)], origin, budget),
-            Err(_) => Self::collect(words(text).map(Place::parse), origin, budget),
+/// A list while it is being read.
+pub(crate) struct Gathering<'a> {
+    origin: i128,
+    squares: Vec<Square>,
+    rects: Vec<Rect>,
+    varying: Vec<Place>,
+    budget: &'a Budget,
+}
+
+impl<'a> Gathering<'a> {
+    pub fn new(origin: i128, budget: &'a Budget) -> Self {
+        Self {
+            origin,
+            squares: Vec::new(),
+            rects: Vec::new(),
+            varying: Vec::new(),
+            budget,
         }
     }
 
-    pub fn collect(
-        places: impl IntoIterator<Item = Result<Place>>,
-        origin: i128,
-        budget: &Budget,
-    ) -> Result<Self> {
+    pub fn add(&mut self, place: Place) -> Result<()> {
         const WHAT: &str = "the list of squares";
         let frame = Frame {
-            origin,
+            origin: self.origin,
             ..Frame::PLAIN
         };
-        let mut squares = Vec::new();
-        let mut rects = Vec::new();
-        let mut varying = Vec::new();
-        for (count, place) in places.into_iter().enumerate() {
-            if count == MAX_BLOCKED {
-                over_limit!("there are more than 10^6 squares; give rectangles, or draw a `map`");
-            }
-            match place? {
-                place if !place.is_fixed() => varying.push(place),
-                place @ Place::Rect(_) => rects.push(frame.rect(&place)?),
-                place => {
-                    reserve(&mut squares, 1, WHAT, budget)?;
-                    squares.push(frame.rect(&place)?.min);
-                }
-            }
-            let bytes = SQUARE_BYTES * squares.len() + RECT_BYTES * (rects.len() + varying.len());
-            budget.hold(bytes as u128, WHAT)?;
-            budget.spend(work::ALLOCATION)?;
+        if self.squares.len() + self.rects.len() + self.varying.len() == MAX_BLOCKED {
+            over_limit!("there are more than 10^6 squares; give rectangles, or draw a `map`");
         }
-        let fixed = Listed {
-            squares: Blocked::new(squares),
-            rects: Region::new(rects),
-        };
-        Ok(Self {
-            origin,
-            fixed,
-            varying,
-            note: None,
-        })
+        match place {
+            _ if !place.is_fixed() => self.varying.push(place),
+            Place::Rect(_) => self.rects.push(frame.rect(&place)?),
+            _ => {
+                reserve(&mut self.squares, 1, WHAT, self.budget)?;
+                self.squares.push(frame.rect(&place)?.min);
+            }
+        }
+        let others = self.rects.len() + self.varying.len();
+        let bytes = SQUARE_BYTES * self.squares.len() + RECT_BYTES * others;
+        self.budget.hold(bytes as u128, WHAT)?;
+        self.budget.spend(work::ALLOCATION)
+    }
+
+    pub fn finish(self) -> Places {
+        Places {
+            origin: self.origin,
+            fixed: Listed {
+                squares: Blocked::new(self.squares),
+                rects: Region::new(self.rects),
+            },
+            varying: self.varying,
+        }
+    }
+}
+
+impl Places {
+    pub fn parse(text: &str, origin: i128, budget: &Budget) -> Result<Self> {
+        let mut places = Gathering::new(origin, budget);
+        // A lone square may have spaces inside its numbers, as in `n + 1, 0`.
+        match Place::parse(text) {
+            Ok(place) => places.add(place)?,
+            Err(_) => words(text).try_for_each(|word| places.add(Place::parse(word)?))?,
+        }
+        Ok(places.finish())
     }
 
     pub fn variables(&self) -> impl Iterator<Item = char> {

@@ -7,7 +7,7 @@ use piecewalk_core::error::{Result, bad_input};
 use piecewalk_core::math::affine::Affine;
 
 use super::number::{self, Scope};
-use crate::words::quoted;
+use crate::words::{listed, quoted};
 
 /// Never empty. The first variable is outermost, and a range may use the variables before it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +49,49 @@ pub fn variables(text: &str) -> Result<Vec<char>> {
         names.push(name);
     }
     Ok(names)
+}
+
+/// The order in which a file with no heading gives the variables.
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub names: Vec<char>,
+    /// Whether the query says so, in `variables` or `over`.
+    pub is_given: bool,
+    /// The order that a reader of the query would expect.
+    appearance: Vec<char>,
+}
+
+impl Order {
+    pub fn given(names: Vec<char>) -> Self {
+        Self {
+            appearance: names.clone(),
+            names,
+            is_given: true,
+        }
+    }
+
+    /// `appearance` has the variables in the order in which the query first uses them.
+    pub fn by_alphabet(appearance: Vec<char>) -> Self {
+        let mut names = appearance.clone();
+        names.sort_unstable_by_key(|name| (name.to_ascii_lowercase(), *name));
+        Self {
+            names,
+            is_given: false,
+            appearance,
+        }
+    }
+
+    /// Refuses the alphabet where it would read `nxm` as m, n.
+    pub fn check(&self) -> Result<()> {
+        if self.names != self.appearance {
+            let (typed, alphabet) = (listed(&self.appearance), listed(&self.names));
+            bad_input!(
+                "these columns may be {typed} or {alphabet}; \
+                 give `variables` as {typed} or in the order that they have, or head them"
+            );
+        }
+        Ok(())
+    }
 }
 
 impl Ranges {

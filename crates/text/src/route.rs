@@ -16,6 +16,7 @@ pub fn route(text: &str) -> Result<Route> {
 }
 
 pub fn route_within(text: &str, budget: &Budget) -> Result<Route> {
+    check_exponents(text)?;
     let mut held = 0;
     let mut open: Vec<Route> = Vec::new();
     let mut current = Route::default();
@@ -79,6 +80,33 @@ pub fn route_within(text: &str, budget: &Budget) -> Result<Route> {
         bad_input!("a `(` is never closed; end the repeat like (R U)*3");
     }
     Ok(current)
+}
+
+/// Refuses `N2E5`, which is 2 north and 5 east as well as 200,000 north. A small `e` is in doubt
+/// only among small compass letters.
+fn check_exponents(text: &str) -> Result<()> {
+    let bytes = text.as_bytes();
+    let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
+    let is_exponent =
+        |at: usize| b"eE".contains(&bytes[at]) && at > 0 && is_digit(at - 1) && is_digit(at + 1);
+    let begins_swap = |at: usize| {
+        let word = bytes.get(at..at + "swap".len());
+        word.is_some_and(|word| word.eq_ignore_ascii_case(b"swap"))
+    };
+    let is_in_swap = |at: usize| begins_swap(at) || at > 0 && begins_swap(at - 1);
+    for (east, compass) in [(b'E', &b"NESWnesw"[..]), (b'e', b"nesw")] {
+        let is_compass =
+            |at: usize| compass.contains(&bytes[at]) && !is_exponent(at) && !is_in_swap(at);
+        let doubtful = (0..bytes.len()).find(|&at| bytes[at] == east && is_exponent(at));
+        if let Some(at) = doubtful.filter(|_| (0..bytes.len()).any(is_compass)) {
+            bad_input!(
+                "the `{}` in {} may be east or an exponent; put a space before east, or write a power as 10^5",
+                char::from(east),
+                quoted(&text[at - 1..])
+            );
+        }
+    }
+    Ok(())
 }
 
 fn direction(letter: char) -> Option<Direction> {
@@ -158,11 +186,20 @@ mod tests {
     }
 
     #[test]
-    fn reads_compass_letters_but_keeps_exponents() {
-        assert_eq!(
-            route("NESW N2E S1E1").unwrap().to_string(),
-            "U R D L (U)*2 R (D)*10"
-        );
+    fn reads_compass_letters_and_exponents_where_they_cannot_be_confused() {
+        for (text, printed) in [
+            ("NESW N2E", "U R D L (U)*2 R"),
+            ("N2 E5", "(U)*2 (R)*5"),
+            ("(N)*1e3 E", "(U)*1000 R"),
+            ("R2E2 swap D1e1", "(R)*200 swap (D)*10"),
+            ("N1E+1", "(U)*10"),
+        ] {
+            assert_eq!(route(text).unwrap().to_string(), printed);
+        }
+        for text in ["N2E5", "n2e5", "E1E1", "R2E5 W", "(S)*1E3"] {
+            let error = route(text).unwrap_err().to_string();
+            assert!(error.contains("east or an exponent"), "{text}");
+        }
     }
 
     #[test]

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::io;
 
-use piecewalk_core::error::{Error, Result, bad_input};
+use piecewalk_core::budget::out_of_memory;
+use piecewalk_core::error::{Cause, Error, Result, bad_input};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
@@ -18,6 +20,8 @@ pub struct Source {
     pub name: String,
     /// Without a byte-order mark, and with every line ended by `\n` alone.
     pub text: String,
+    /// Whether a message may show its lines. A stranger's level may have named it.
+    pub may_be_shown: bool,
 }
 
 impl Source {
@@ -36,6 +40,7 @@ impl Source {
         Self {
             name: name.into(),
             text,
+            may_be_shown: true,
         }
     }
 
@@ -168,6 +173,9 @@ impl Source {
             return error.at(&self.name);
         };
         let line = before.matches('\n').count() + 1;
+        if !self.may_be_shown {
+            return error.at(format!("{}:{line}", self.name));
+        }
         let before = before.rsplit('\n').next().unwrap_or("");
         let column = before.chars().count();
         let spaced = |c: char| if c == '\t' { ' ' } else { c };
@@ -195,6 +203,18 @@ impl Source {
             error.message().trim().replace('\n', "; ").chars(),
         ));
         self.locate(error.span().map_or(0, |span| span.start), message)
+    }
+}
+
+/// The refusal of a file or a stream that the system cannot read.
+pub fn unreadable(name: &str, error: &io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::OutOfMemory => out_of_memory(),
+        io::ErrorKind::InvalidData => Error::input(format!("{name}: {error}")),
+        _ => Error::new(
+            Cause::File,
+            format!("cannot read {name}: {error}; check the path"),
+        ),
     }
 }
 

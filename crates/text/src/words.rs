@@ -71,3 +71,9 @@ pub fn no_route(proof: NoRoute) -> String {
         NoRoute::WrongLength => "no route has exactly that many moves".into(),
     }
 }
+
+/// "n,m,k".
+pub fn listed(variables: &[char]) -> String {
+    let names: Vec<String> = variables.iter().map(char::to_string).collect();
+    names.join(",")
+}

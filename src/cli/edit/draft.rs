@@ -79,7 +79,11 @@ pub fn query(shelf: &Shelf, text: &str, ask: Ask) -> Result<Query> {
 
 fn shared_tiles(shelf: &Shelf, path: &str) -> Result<SharedTiles> {
     shelf.admit(path)?;
-    Access::Level(shelf.folder.clone()).parse(path, SharedTiles::read)
+    let access = Access::Level {
+        folder: shelf.folder.clone(),
+        root: shelf.folder.clone(),
+    };
+    access.parse(path, SharedTiles::read)
 }
 
 /// A message without its place in the level's text, which the page does not show.

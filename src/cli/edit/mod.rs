@@ -44,9 +44,10 @@ pub fn run(matches: &ArgMatches, console: &Console) -> Result<u8, Stop> {
     let path = matches.get_one::<PathBuf>("path").cloned();
     let editor = Editor::new(Shelf::new(&path.unwrap_or_default())?);
     let port = matches.get_one("port").copied().unwrap_or(0);
-    let (address, server) = server::start(editor, port)?;
-    console.print(&address)?;
-    if !is_set(matches, "no_open") && open::that_detached(&address).is_err() {
+    let (site, server) = server::start(editor, port)?;
+    console.print(site.address())?;
+    if !is_set(matches, "no_open") && open::that_detached(site.invite()?).is_err() {
+        site.withdraw_invitation();
         console.remark("note", "no browser could be opened; go to that address");
     }
     console.remark("note", "the editor runs until you press Ctrl+C");

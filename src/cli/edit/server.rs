@@ -5,7 +5,8 @@
 
 use std::io::{self, Read};
 use std::net::{Ipv4Addr, TcpListener};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use oxhttp::model::header::{self, HeaderName};
 use oxhttp::model::{Body, HeaderValue, Method, Request, Response, StatusCode};
@@ -20,6 +21,8 @@ const MAX_BODY_BYTES: u64 = 8 << 20;
 /// the answer to its next request. Browsers drop an idle connection after five minutes at most.
 const PATIENCE: Duration = Duration::from_secs(6 * 60);
 const SECRET_BYTES: usize = 16;
+/// How long a browser may take to start.
+const INVITATION_LIFE: Duration = Duration::from_secs(60);
 const SAFE_HEADERS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
@@ -31,21 +34,29 @@ const SAFE_HEADERS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-store"),
 ];
 
-struct Site {
+pub struct Site {
     editor: Editor,
     port: u16,
     secret: String,
+    invitation: Mutex<Option<Invitation>>,
 }
 
-/// Gives the page's address. Port 0 stands for any free one.
-pub fn start(editor: Editor, port: u16) -> Result<(String, ListeningServer)> {
+/// A token that leads to the page once. Every user of the machine can see the arguments of the
+/// browser's launcher, so they hold this in place of the secret.
+struct Invitation {
+    token: String,
+    issued: Instant,
+}
+
+/// Port 0 stands for any free one.
+pub fn start(editor: Editor, port: u16) -> Result<(Arc<Site>, ListeningServer)> {
     let refusal = |error: io::Error| {
         let kind = error.kind();
         Error::input(format!(
             "cannot listen on port {port}: {kind}; choose another with --port"
         ))
     };
-    let site = Site {
+    let site = Arc::new(Site {
         editor,
         port: if port == 0 {
             free_port().map_err(refusal)?
@@ -53,13 +64,14 @@ pub fn start(editor: Editor, port: u16) -> Result<(String, ListeningServer)> {
             port
         },
         secret: new_secret()?,
-    };
+        invitation: Mutex::new(None),
+    });
     let socket = (Ipv4Addr::LOCALHOST, site.port);
-    let address = format!("http://127.0.0.1:{}/{}/", site.port, site.secret);
     drop_unreadable_requests();
-    let server = Server::new(move |request| site.respond(request));
+    let served = site.clone();
+    let server = Server::new(move |request| served.respond(request));
     let server = server.bind(socket).with_global_timeout(PATIENCE);
-    Ok((address, server.spawn().map_err(refusal)?))
+    Ok((site, server.spawn().map_err(refusal)?))
 }
 
 /// `oxhttp` panics on a request whose target has no path. That only closes its connection, which is
@@ -90,8 +102,43 @@ fn new_secret() -> Result<String> {
 }
 
 impl Site {
+    pub fn address(&self) -> String {
+        format!("http://127.0.0.1:{}/{}/", self.port, self.secret)
+    }
+
+    /// An address that works once.
+    pub fn invite(&self) -> Result<String> {
+        let token = new_secret()?;
+        let address = format!("http://127.0.0.1:{}/{token}/", self.port);
+        let issued = Instant::now();
+        *self.invitation() = Some(Invitation { token, issued });
+        Ok(address)
+    }
+
+    pub fn withdraw_invitation(&self) {
+        *self.invitation() = None;
+    }
+
+    fn invitation(&self) -> MutexGuard<'_, Option<Invitation>> {
+        self.invitation
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Uses up the invitation, if this request bears it.
+    fn admits_guest(&self, request: &Request<Body>) -> bool {
+        let is_borne = |invitation: &mut Invitation| {
+            name_after(&invitation.token, request.uri().path()).is_some()
+        };
+        let used = self.invitation().take_if(is_borne);
+        used.is_some_and(|used| used.issued.elapsed() < INVITATION_LIFE)
+    }
+
     fn respond(&self, request: &mut Request<Body>) -> Response<Body> {
-        let name = self.name_after_secret(request.uri().path());
+        if self.is_own(request) && self.admits_guest(request) {
+            return redirection(&self.address());
+        }
+        let name = name_after(&self.secret, request.uri().path());
         let Some(name) = name.filter(|_| self.is_own(request)) else {
             return refused(
                 StatusCode::FORBIDDEN,
@@ -122,14 +169,6 @@ impl Site {
         }
     }
 
-    fn name_after_secret(&self, path: &str) -> Option<String> {
-        let (given, name) = path.strip_prefix('/')?.split_once('/')?;
-        // Every byte is compared, so that the time taken tells nothing of a guess.
-        let pairs = given.bytes().zip(self.secret.bytes());
-        let difference = pairs.fold(0, |all, (given, own)| all | (given ^ own));
-        (difference == 0 && given.len() == self.secret.len()).then(|| name.into())
-    }
-
     /// Another site's page sends its own `Origin`, or its own `Host` if its name leads here.
     fn is_own(&self, request: &Request<Body>) -> bool {
         let all_name_us = |name: HeaderName, scheme: &str| {
@@ -151,6 +190,22 @@ impl Site {
         let (name, port) = host.split_once(':').unwrap_or((host, "80"));
         ["127.0.0.1", "localhost"].contains(&name) && port == self.port.to_string()
     }
+}
+
+/// What a path asks for, if it begins with this secret.
+fn name_after(secret: &str, path: &str) -> Option<String> {
+    let (given, name) = path.strip_prefix('/')?.split_once('/')?;
+    // Every byte is compared, so that the time taken tells nothing of a guess.
+    let pairs = given.bytes().zip(secret.bytes());
+    let difference = pairs.fold(0, |all, (given, own)| all | (given ^ own));
+    (difference == 0 && given.len() == secret.len()).then(|| name.into())
+}
+
+fn redirection(address: &str) -> Response<Body> {
+    let mut response = response(StatusCode::SEE_OTHER, "text/plain", address.into());
+    let location = HeaderValue::from_str(address).map(|value| (header::LOCATION, value));
+    response.headers_mut().extend(location);
+    response
 }
 
 fn refused(status: StatusCode, reason: &str) -> Response<Body> {

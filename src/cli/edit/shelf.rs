@@ -5,10 +5,11 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use piecewalk_core::error::{Result, bad_input, over_limit, refuse};
+use piecewalk_text::source::unreadable;
 use piecewalk_text::words::quoted;
 
-use crate::cli::folders::levels_in;
-use crate::files::{shown, unreadable};
+use crate::cli::folders::natural_key;
+use crate::files::shown;
 use crate::save;
 
 const MAX_LEVEL_BYTES: u64 = 1 << 20;
@@ -58,10 +59,11 @@ impl Shelf {
         if let Some(only) = &self.only {
             return vec![only.clone()];
         }
-        let paths = levels_in(&self.folder).unwrap_or_default();
-        let name = |path: &String| Some(Path::new(path).file_name()?.to_str()?.to_string());
-        let names = paths.iter().filter_map(name);
-        names.filter(|name| self.level_path(name).is_ok()).collect()
+        let entries = self.folder.read_dir().into_iter().flatten().flatten();
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let mut names: Vec<String> = names.filter(|name| self.level_path(name).is_ok()).collect();
+        names.sort_by_cached_key(|name| natural_key(name));
+        names
     }
 
     /// `None` if there is no such file yet.

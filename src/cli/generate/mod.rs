@@ -23,7 +23,13 @@ use super::flags::{query, text};
 use crate::query::Session;
 
 /// The flags that mean what they do in a question.
-const QUERY_KEYS: [Key; 4] = [Key::Piece, Key::EndPose, Key::Timeout, Key::MaxMemory];
+const QUERY_KEYS: [Key; 5] = [
+    Key::Piece,
+    Key::EndPose,
+    Key::Root,
+    Key::Timeout,
+    Key::MaxMemory,
+];
 
 const FEATURES: [(&str, Feature); 5] = [
     ("fragile", Feature::Fragile),
@@ -63,6 +69,7 @@ pub fn command() -> Command {
         option("count", "N", "How many different levels to print"),
         option("seed", "N", "Another seed gives other levels; 0 by default"),
         option("effort", "N", "How long to search; 10 by default"),
+        flag_for(Key::Root),
         flag_for(Key::Timeout),
         flag_for(Key::MaxMemory),
     ])

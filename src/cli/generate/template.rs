@@ -1,6 +1,5 @@
 //! What `generate` fills in: a sketch from a file, or a blank board.
 
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -36,17 +35,20 @@ pub struct Template {
 impl Template {
     pub fn read(path: &str, flags: Query) -> Result<Self> {
         let folder = Path::new(path).parent().unwrap_or(Path::new(""));
-        let open = |path: &str| Access::Level(folder.into()).parse(path, SharedTiles::read);
+        let access = flags.access_from(folder);
+        let open = |path: &str| access.parse_anywhere(path, SharedTiles::read);
         let reading = Reading {
             open: Some(&open),
             ..Reading::default()
         };
         let parse = |source: &Source| {
             let (level, blanks) = level::sketch(source, &reading)?;
+            let marks = level.check_marks(|_| false);
+            marks.map_err(|error| error.at(&source.name))?;
             Ok(Self::new(flags, level, blanks, &source.name, folder))
         };
         match path {
-            "-" => parse(&files::read_from("standard input", io::stdin().lock(), 0)?),
+            "-" => parse(&files::read_standard_input()?),
             _ => Access::User.parse(path, parse),
         }
     }
@@ -150,7 +152,7 @@ impl Template {
             level
                 .keys
                 .extend(written.map(|(&key, value)| (key, value.trim().into())));
-            return Ok(level_writer::text(&level));
+            return level_writer::text(&level);
         };
         let mut editor = LevelEditor::new(&self.loaded.file, typed, 1)?;
         written.for_each(|(key, value)| editor.set_text(key.name(), Some(value.trim())));

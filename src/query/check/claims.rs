@@ -9,15 +9,17 @@ use piecewalk_design::report::Report;
 use piecewalk_text::key::Key;
 use piecewalk_text::level_editor::LevelEditor;
 use piecewalk_text::route::route_within;
+use piecewalk_text::source::unreadable;
 use piecewalk_text::words::counted;
 
 use crate::query::job::Job;
 use crate::query::routes;
-use crate::{files, save};
+use crate::save;
 
 /// The keys beside which a file's par still holds for the file alone.
-const HARMLESS_KEYS: [Key; 8] = [
+const HARMLESS_KEYS: [Key; 9] = [
     Key::Level,
+    Key::Root,
     Key::Pick,
     Key::Update,
     Key::Unique,
@@ -100,6 +102,11 @@ impl Claims {
                 query.label(key)
             );
         }
+        let par = report.par.map(u128::from);
+        let claimed = job.keys.level().and_then(|level| level.par);
+        let Some(par) = par.filter(|&par| claimed != Some(par) || self.solution.is_some()) else {
+            return Ok(None);
+        };
         let path = job.keys.text(Key::Level).filter(|&path| path != "-");
         let loaded = query
             .loaded
@@ -108,15 +115,9 @@ impl Claims {
         let Some((path, loaded)) = path.zip(loaded) else {
             bad_input!("only a level file in TOML has a par to rewrite; `convert` makes one")
         };
-        let Some(par) = report.par.map(u128::from) else {
-            return Ok(None);
-        };
-        if loaded.level.par == Some(par) && self.solution.is_none() {
-            return Ok(None);
-        }
         let path = query.access().locate(path)?;
-        let text = std::fs::read_to_string(&path)
-            .map_err(|error| files::unreadable(&loaded.file, &error))?;
+        let text =
+            std::fs::read_to_string(&path).map_err(|error| unreadable(&loaded.file, &error))?;
         let mut editor = LevelEditor::new(&loaded.file, &text, loaded.number.unwrap_or(1))?;
         let mut note = format!("`par` is now {par}");
         if self.solution.is_some() {

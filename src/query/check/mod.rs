@@ -4,7 +4,8 @@ mod claims;
 mod notes;
 mod reply;
 
-use piecewalk_core::budget::Budget;
+use std::path::PathBuf;
+
 use piecewalk_core::engine::state_graph::StateGraph;
 use piecewalk_core::error::{Result, bad_input};
 use piecewalk_core::plan::{Found, Planner};
@@ -18,7 +19,7 @@ use self::claims::Claims;
 use self::reply::Checked;
 use super::answer::Answer;
 use super::job::Job;
-use crate::save;
+use crate::save::{self, OutputKind};
 
 pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
     answer_rewriting(job, planner, None)
@@ -39,6 +40,8 @@ pub fn answer_rewriting(
              give a level, a map or a board's size"
         );
     }
+    // A slip in this path must be found before `update` has changed anything.
+    let target = hints_target(job).map_err(job.keys.blame(Key::Export))?;
     let graph = StateGraph::new(problem, goal, budget)?;
     let report = Report::new(&graph, goal, &mut planner.unforced())?;
     let mut claims = Claims::test(job, problem, goal, &report, budget)?;
@@ -53,7 +56,15 @@ pub fn answer_rewriting(
                 .map_err(job.keys.blame(Key::Update))?,
         );
     }
-    let output = export(job, &graph, budget).map_err(job.keys.blame(Key::Export))?;
+    let hints = || hints::json(&graph, job.origin(), budget);
+    let output = match target {
+        None => Ok(None),
+        Some(Target::StandardOutput) => hints().map(Some),
+        Some(Target::File(path)) => {
+            hints().and_then(|hints| save::write(&path, hints.as_bytes()).map(|()| None))
+        }
+    };
+    let output = output.map_err(job.keys.blame(Key::Export))?;
     let loaded = job.keys.query.loaded.as_ref();
     let checked = Checked {
         par: report.par.map(|par| u128::from(par).into()),
@@ -71,20 +82,26 @@ pub fn answer_rewriting(
     Ok(answer)
 }
 
-/// Writes the hints to their file, or gives them if they are for standard output.
-fn export(job: &Job, graph: &StateGraph, budget: &Budget) -> Result<Option<String>> {
-    let hints = || hints::json(graph, job.origin(), budget);
+/// Where the hints go.
+enum Target {
+    StandardOutput,
+    File(PathBuf),
+}
+
+fn hints_target(job: &Job) -> Result<Option<Target>> {
     let owns_console = job.keys.query.caller.owns_console;
     let path = match job.keys.text(Key::Export) {
         None => return Ok(None),
-        Some("-") if owns_console => return hints().map(Some),
+        Some("-") if owns_console => return Ok(Some(Target::StandardOutput)),
         Some("-") => {
             bad_input!("`-` is standard output, which only a single command can use; name a file")
         }
-        Some(path) => job.keys.output_path(path)?,
+        Some(path) => job.keys.output_path(path, OutputKind::Hints)?,
     };
-    if owns_console && save::is_standard_output(&path) {
-        return hints().map(Some);
-    }
-    save::write(&path, hints()?.as_bytes()).map(|()| None)
+    Ok(Some(
+        match owns_console && save::is_standard_output(&path) {
+            true => Target::StandardOutput,
+            false => Target::File(path),
+        },
+    ))
 }

@@ -140,6 +140,10 @@ impl Reply for Checked {
         self.faults.is_empty()
     }
 
+    fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
     fn route(&self) -> Option<&Route> {
         self.report.route.as_ref().map(|walk| &walk.route)
     }

@@ -1,13 +1,17 @@
 //! Where a table's entries come from: ranges, a list that may be endless, or the file of `expect`.
 
+use std::io::{self, BufRead};
+
 use piecewalk_core::budget::Budget;
 use piecewalk_core::error::{Error, Result, bad_input};
 use piecewalk_core::math::affine::Scope;
 use piecewalk_text::key::Key;
-use piecewalk_text::ranges::{self, Ranges};
+use piecewalk_text::ranges::{self, Order, Ranges};
+use piecewalk_text::table_file::entries::{EntryReader, Origin};
 
 use super::expectation::Expectation;
-use super::lines::Lines;
+use crate::decode::decoded;
+use crate::files;
 use crate::query::keys::Keys;
 
 /// The values of the variables at some entries, one after another.
@@ -37,16 +41,17 @@ pub struct Entries<'a> {
 
 enum Source<'a> {
     Ranges(ranges::Entries<'a>),
-    Lines(Box<Lines<'a>>),
+    Lines(Box<EntryReader<Box<dyn BufRead + 'a>>>),
     Listed(std::vec::IntoIter<Vec<i128>>),
 }
 
 impl<'a> Entries<'a> {
     pub fn new(
         keys: &Keys<'a>,
-        names: &[char],
+        order: &Order,
         ranges: Option<&'a Ranges>,
         expectation: Option<&Expectation>,
+        budget: &Budget,
     ) -> Result<Self> {
         let source = match (
             ranges,
@@ -54,9 +59,10 @@ impl<'a> Entries<'a> {
             expectation.and_then(Expectation::places),
         ) {
             (Some(ranges), ..) => Source::Ranges(ranges.entries()),
-            (_, Some(at), _) => Source::Lines(Box::new(
-                Lines::open(keys, at).map_err(keys.blame(Key::At))?,
-            )),
+            (_, Some(at), _) => {
+                let reader = open(keys, at, order, budget).map_err(keys.blame(Key::At))?;
+                Source::Lines(Box::new(reader))
+            }
             (_, _, Some(places)) => Source::Listed(places.into_iter()),
             _ => bad_input!(
                 "{} is missing; give the ranges, such as n=0..15 or x=1..6,y=1..8, or list entries with {}",
@@ -64,13 +70,8 @@ impl<'a> Entries<'a> {
                 keys.label(Key::At)
             ),
         };
-        if names.is_empty() {
-            bad_input!(
-                "nothing in this query depends on a variable; write one in a number, such as `--goal x,y`"
-            );
-        }
         Ok(Self {
-            names: names.to_vec(),
+            names: order.names.clone(),
             source,
             total: ranges.and_then(Ranges::size),
             fault: None,
@@ -114,7 +115,37 @@ impl<'a> Entries<'a> {
                 .next()
                 .map(|place| values.extend(self.names.iter().copied().zip(place)))
                 .is_some(),
-            Source::Lines(lines) => lines.append_next(&self.names, values, budget)?,
+            Source::Lines(lines) => lines.append_next(values, budget)?,
         })
     }
+}
+
+/// The value of `at` is a list if it has a line break, and else a path.
+fn open<'a>(
+    keys: &Keys,
+    at: &'a str,
+    order: &Order,
+    budget: &Budget,
+) -> Result<EntryReader<Box<dyn BufRead + 'a>>> {
+    let (reader, name, origin): (Box<dyn BufRead>, String, _) = match at {
+        _ if at.contains('\n') => (Box::new(at.as_bytes()), "the list".into(), Origin::List),
+        "-" if keys.query.caller.owns_console => (
+            Box::new(decoded(io::stdin())),
+            "standard input".into(),
+            Origin::File,
+        ),
+        "-" => {
+            bad_input!("`-` is standard input, which only a single command can use; give a list")
+        }
+        path => {
+            let path = keys.access(Key::At).locate(path)?;
+            (
+                Box::new(decoded(files::open(&path)?)),
+                files::shown(&path),
+                Origin::File,
+            )
+        }
+    };
+    let has_count = keys.flag(Key::CountLine);
+    EntryReader::open((reader, &name), origin, order, has_count, budget)
 }

@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 
 use num_bigint::{BigInt, BigUint};
+use piecewalk_core::budget::Budget;
 use piecewalk_core::error::Result;
 use piecewalk_core::math::affine::Scope;
-use piecewalk_text::expected::{self, Entry};
-use piecewalk_text::ranges::{Ranges, length, place};
+use piecewalk_text::ranges::{Order, Ranges, place};
 use piecewalk_text::source::Source;
+use piecewalk_text::table_file::expected::{self, Entry};
 use piecewalk_text::words::counted;
 
 pub struct Expectation {
     file: String,
+    /// In the order in which the entries have them.
+    variables: Vec<char>,
     entries: Vec<Entry>,
     /// The entries for each value of the variables, of which a file may give several. Empty in a
     /// file of bare values.
@@ -19,7 +22,6 @@ pub struct Expectation {
     is_used: Vec<bool>,
     compared: usize,
     fault: Option<String>,
-    notes: Vec<String>,
 }
 
 pub struct Verdict {
@@ -28,12 +30,13 @@ pub struct Verdict {
 }
 
 impl Expectation {
-    pub fn new(source: &Source, variables: usize, ranges: Option<&Ranges>) -> Result<Self> {
-        let size = ranges.and_then(Ranges::size).unwrap_or(0);
-        let width = ranges
-            .and_then(|ranges| ranges.fixed()?.last().map(length))
-            .unwrap_or(1);
-        let entries = expected::entries(source, variables, size, width)?;
+    pub fn new(
+        source: &Source,
+        order: &Order,
+        ranges: Option<&Ranges>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let entries = expected::read(source, order, ranges, budget)?;
         let mut by_place: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (index, entry) in entries
             .iter()
@@ -42,23 +45,14 @@ impl Expectation {
         {
             by_place.entry(entry.at.clone()).or_default().push(index);
         }
-        let note = |(line, error)| {
-            format!(
-                "{}:{line}: a spreadsheet's {error} was read as a comment; mend that cell",
-                source.name
-            )
-        };
         Ok(Self {
             file: source.name.clone(),
+            variables: order.names.clone(),
             is_used: vec![false; entries.len()],
             entries,
             by_place,
             compared: 0,
             fault: None,
-            notes: expected::spreadsheet_error(source)
-                .map(note)
-                .into_iter()
-                .collect(),
         })
     }
 
@@ -77,7 +71,9 @@ impl Expectation {
         let given = match self.by_place.is_empty() {
             true => Vec::from_iter((self.compared < self.entries.len()).then_some(self.compared)),
             false => {
-                let values: Vec<i128> = scope.iter().map(|(_, value)| *value).collect();
+                let value_of = |name: &char| scope.iter().find(|(known, _)| known == name);
+                let values = self.variables.iter().filter_map(value_of);
+                let values: Vec<i128> = values.map(|(_, value)| *value).collect();
                 self.by_place.get(&values).cloned().unwrap_or_default()
             }
         };
@@ -104,6 +100,7 @@ impl Expectation {
     /// The verdict, and notes on the file.
     pub fn judge(mut self) -> (Verdict, Vec<String>) {
         let (file, compared) = (self.file.clone(), self.compared);
+        let mut notes = Vec::new();
         let unused = self.is_used.iter().filter(|is_used| !**is_used).count();
         if self.holds() && unused > 0 && self.by_place.is_empty() {
             self.fault = Some(format!(
@@ -113,7 +110,7 @@ impl Expectation {
             ));
         } else if self.holds() && unused > 0 {
             // A b-file usually runs on past the range of interest.
-            self.notes.push(format!(
+            notes.push(format!(
                 "lines outside the ranges were not compared: {unused} in {file}"
             ));
         }
@@ -121,6 +118,6 @@ impl Expectation {
         let text = self
             .fault
             .unwrap_or_else(|| format!("{compared} of {compared} values match {file}"));
-        (Verdict { text, holds }, self.notes)
+        (Verdict { text, holds }, notes)
     }
 }

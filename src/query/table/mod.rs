@@ -4,7 +4,7 @@ mod direct;
 mod entries;
 mod expectation;
 mod filling;
-mod lines;
+mod order;
 mod output;
 
 use piecewalk_core::error::{Result, bad_input};
@@ -36,26 +36,20 @@ pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
     let ranges = keys
         .read(Key::Over, Ranges::parse)?
         .filter(|_| !keys.is_given(Key::At));
-    let mut variables = job.ordered_variables(ranges.as_ref().map(Ranges::names))?;
-    if let Some(ranges) = &ranges {
-        if variables.len() != ranges.names().len()
-            || variables.iter().any(|name| !ranges.names().contains(name))
-        {
-            bad_input!(
-                "{}: it must name the variables of {}",
-                keys.label(Key::Variables),
-                keys.label(Key::Over)
-            );
-        }
-        variables = ranges.names();
+    if keys.is_given(Key::CountLine) && !keys.is_given(Key::At) {
+        bad_input!(
+            "{}: it needs {}, whose first line it speaks of",
+            keys.label(Key::CountLine),
+            keys.label(Key::At)
+        );
     }
+    let order = order::of_variables(job, ranges.as_ref())?;
     let read = |path| {
-        keys.access(Key::Expect).parse(path, |file| {
-            Expectation::new(file, variables.len(), ranges.as_ref())
-        })
+        let parse = |file: &_| Expectation::new(file, &order, ranges.as_ref(), budget);
+        keys.access(Key::Expect).parse(path, parse)
     };
     let expectation = keys.read(Key::Expect, read)?;
-    let mut entries = Entries::new(keys, &variables, ranges.as_ref(), expectation.as_ref())?;
+    let mut entries = Entries::new(keys, &order, ranges.as_ref(), expectation.as_ref(), budget)?;
     let mut output = Output::new(keys, ranges.as_ref(), expectation, budget)?;
     filling::fill(job, planner, &mut entries, &mut output)?;
     let (table, notes) = output.finish(budget)?;

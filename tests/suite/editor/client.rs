@@ -17,8 +17,17 @@ pub struct Editor {
 
 impl Editor {
     pub fn on(path: &Path) -> Self {
-        let mut process = Command::new(env!("CARGO_BIN_EXE_piecewalk"))
-            .args(["edit".as_ref(), path.as_os_str(), "--no-open".as_ref()])
+        Self::started(Self::command(path).arg("--no-open"))
+    }
+
+    pub fn command(path: &Path) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_piecewalk"));
+        command.arg("edit").arg(path);
+        command
+    }
+
+    pub fn started(command: &mut Command) -> Self {
+        let mut process = command
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()

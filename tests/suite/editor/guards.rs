@@ -263,3 +263,35 @@ fn mutated_requests_are_answered_and_write_nothing_outside() {
     assert_eq!(fs::read_dir(shelf.outside.path()).unwrap().count(), 2);
     assert_eq!(shelf.read("../out.toml"), LEVEL);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_browsers_launcher_gets_an_address_that_works_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let [launcher, pipe] = ["xdg-open", "address"].map(|name| folder.path().join(name));
+    let script = r#"printf '#!/bin/sh\necho "$@" > "$PIPE"' > "$0"; chmod +x "$0"; mkfifo "$1""#;
+    let made = Command::new("sh")
+        .arg("-c")
+        .arg(script)
+        .args([&launcher, &pipe])
+        .status();
+    assert!(made.unwrap().success());
+    let mut command = Editor::command(folder.path());
+    let editor = Editor::started(command.env("PATH", folder.path()).env("PIPE", &pipe));
+    let Editor { host, secret, .. } = &editor;
+
+    let address = fs::read_to_string(&pipe).unwrap();
+    assert!(!address.contains(secret), "{address}");
+    let path = address
+        .trim()
+        .strip_prefix(&format!("http://{host}"))
+        .unwrap();
+    let visit = || editor.exchange(&format!("GET {path} HTTP/1.1\r\nHost: {host}"), b"");
+    let first = visit();
+    assert_eq!(status(&first), "303");
+    assert!(
+        first.contains(&format!("location: http://{host}/{secret}/")),
+        "{first}"
+    );
+    assert_eq!(status(&visit()), "403");
+}

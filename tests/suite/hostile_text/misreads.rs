@@ -1,70 +1,116 @@
-//! Files that could be read in a way that their writer did not mean get a note or a refusal.
+//! Input that could be read in a way that its writer did not mean is refused, and has a cure.
 
-use piecewalk::{Ask, Query};
-use serde_json::Value;
+use piecewalk::{Ask, ErrorKind, Map, Query};
 
 use super::Folder;
 
-/// The answer or the refusal, as text in which notes can be found.
-fn outcome(query: &Query) -> Value {
-    match query.run() {
-        Ok(answer) => serde_json::from_str(&answer.to_json()).unwrap(),
-        Err(error) => error.to_string().into(),
-    }
+#[track_caller]
+fn assert_refused(query: Result<Query, piecewalk::Error>, cause: &str) {
+    let error = query.and_then(|query| query.run()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Input, "{error}");
+    assert!(error.to_string().contains(cause), "{error}");
+}
+
+fn solve() -> Query {
+    Query::new(Ask::Solve).piece("wazir")
+}
+
+fn moves(query: &Query) -> Option<u128> {
+    query.run().unwrap().to_u128()
 }
 
 #[test]
-fn a_heading_keeps_the_order_of_squares_and_gets_a_note_if_it_suggests_the_other() {
+fn a_map_key_is_refused_if_a_file_of_it_would_read_otherwise() {
+    assert_refused(Ok(solve().set("map", "S . G")), "these spaces");
+    assert!("S . G".parse::<Map>().is_err());
+    assert_eq!(moves(&solve().set("map", "S. G/....")), Some(5));
+    assert_eq!(
+        moves(&solve().set("map", "S . G").set("cell_width", 1)),
+        None
+    );
     let folder = Folder::new();
-    for (heading, has_note) in [
-        ("y,x", true),
-        ("X;Y", true),
-        ("col,row", true),
-        ("wall_column,wall_row", true),
-        ("row,col", false),
-        ("Columns of the hall", false),
-    ] {
-        let walls = folder.file(&format!("{heading}\n0,1\n"));
-        let solve = Query::new(Ask::Solve).piece("wazir").goal(0, 2);
-        let answer = outcome(&solve.set("blocked", format!("@{walls}")));
-        assert_eq!(answer["value"], "4", "{heading}");
-        let notes = answer["notes"].to_string();
-        assert_eq!(notes.contains("taken as the row"), has_note, "{heading}");
-    }
+    assert_eq!(moves(&solve().set("level", folder.file("S . G"))), Some(2));
+    assert_eq!(
+        moves(&solve().set("level", folder.file("map = 'S . G'"))),
+        None
+    );
 }
 
 #[test]
-fn no_entry_is_dropped_as_a_heading_or_read_in_another_order() {
-    let folder = Folder::new();
-    let table = |entries| {
-        let table = Query::new(Ask::Table).set("of", "solve").piece("wazir");
-        outcome(&table.set("goal", "r,2c").set("at", folder.file(entries)))
+fn a_period_does_not_depend_on_trailing_spaces() {
+    let reach = || {
+        Query::new(Ask::Reach)
+            .piece("wazir")
+            .set("periodic", true)
+            .set("within", 1)
     };
-    for entries in ["Our cases\nC,R\n1,2\n", "col,row\n1,2\n", "1\n1 2\n"] {
-        assert_eq!(table(entries)["value"][0], "4", "{entries}");
-    }
-    for (entries, cause) in [
-        ("R,C\n1,2\n", "give `variables` as r,c"),
-        ("row,col\n1,2\n", "give `variables` as r,c"),
-        ("c\n1\n", "not the variables"),
-        ("first,second\n,1\n1,2\n", "has 1 number"),
-        ("1.5,2.5\n1,2\n", "fraction"),
-        ("1e99,1e99\n1,2\n", "too large"),
-        ("NaN,NaN\n1,2\n", "`NaN` is not a number"),
-        ("c,r\nlost,lost\n1,2\n", "`lost` is not a number"),
-        ("c,r\r1,2\r", "CR alone"),
+    let folder = Folder::new();
+    for query in [
+        reach().set("map", "S. "),
+        reach().map(&"S. ".parse().unwrap()),
+        reach().set("level", folder.file("S. \n")),
     ] {
-        let refusal = table(entries).to_string();
-        assert!(refusal.contains(cause), "{entries}: {refusal}");
+        assert_refused(Ok(query), "part of what repeats");
+    }
+    assert_eq!(moves(&reach().set("map", "S.#")), Some(4));
+}
+
+#[test]
+fn the_start_in_a_bare_json_grid_is_not_dropped() {
+    let folder = Folder::new();
+    for member in ["start", "Start", "playerPos"] {
+        let file = folder.file(&format!(
+            r#"{{"grid": [[".", ".", "G"]], "{member}": [0, 1]}}"#
+        ));
+        for (key, value) in [("map", format!("@{file}")), ("level", file.clone())] {
+            let query = solve().set(key, value);
+            assert_eq!(moves(&query.clone().start(0, 1)), Some(1));
+            assert_refused(Ok(query), "give `start`");
+        }
     }
 }
 
 #[test]
-fn notes_on_a_map_reach_the_answer_however_its_file_is_named() {
+fn a_float_too_large_to_be_exact_is_refused_in_json() {
+    let query = |number: &str| {
+        Query::from_json(&format!(
+            r#"{{"ask": "solve", "piece": "wazir", "goal": [[{number}, 0]]}}"#
+        ))
+    };
+    assert_eq!(
+        moves(&query("9007199254740991.0").unwrap()),
+        Some((1 << 53) - 1)
+    );
+    assert_eq!(
+        moves(&query("9007199254740993").unwrap()),
+        Some((1 << 53) + 1)
+    );
+    assert_refused(query("9007199254740992.0"), "may have been rounded");
     let folder = Folder::new();
-    let map = folder.file("NaN,NaN\nS,G\n");
-    for (key, value) in [("map", format!("@{map}")), ("level", map)] {
-        let answer = outcome(&Query::new(Ask::Solve).piece("wazir").set(key, value));
-        assert!(answer["notes"].to_string().contains("title"), "{key}");
+    let level = folder.file(r#"{"format": "piecewalk-level", "goal": [1.5e17, 0]}"#);
+    assert_refused(Ok(solve().set("level", level)), "may have been rounded");
+}
+
+#[test]
+fn a_movingai_map_keeps_to_its_specification() {
+    let folder = Folder::new();
+    for (kind, row, cause) in [
+        ("hex", "..", "`octile`"),
+        ("octile", ".?", "`?` is not a symbol"),
+    ] {
+        let map = folder.file(&format!("type {kind}\nheight 1\nwidth 2\nmap\n{row}\n"));
+        assert_refused(Ok(solve().goal(0, 0).set("level", map)), cause);
     }
+}
+
+#[test]
+fn an_answer_has_its_notes() {
+    let lying = Query::new(Ask::Check)
+        .piece("block:1x1x2")
+        .set("map", "SS.#G");
+    let notes = lying.run().unwrap().notes().join("\n");
+    assert!(
+        notes.contains("never rests on the goal") && notes.contains("one footprint"),
+        "{notes}"
+    );
 }

@@ -65,6 +65,39 @@ fn json_gives_a_game_the_par_and_a_solution() {
 }
 
 #[test]
+fn meta_is_converted_whole_or_refused() {
+    let json =
+        |meta: &str| format!(r#"{{"format": "piecewalk-level", "grid": ["SG"], "meta": {meta}}}"#);
+    let toml = |meta: &str| format!("map = 'SG'\n[meta]\n{meta}");
+    let odd = r#"{"by": null, "id": 12345678901234567890123}"#;
+    assert!(
+        run("convert --to json -", &[], &json(odd))
+            .out
+            .contains(odd)
+    );
+
+    let typed = "made = 2024-05-01T10:00:00Z\nid = 12345678901234567890123\nx = [0x10, +0.10, { 'a b' = true }]";
+    let converted = r#"{"made":"2024-05-01T10:00:00Z","id":12345678901234567890123,"x":[16,0.10,{"a b":true}]}"#;
+    let out = run("convert --to json -", &[], &toml(typed)).out;
+    assert!(out.contains(converted), "{out}");
+
+    let plain = r#"{"z":"two\nlines","a b":[1.50,-7,1e3,{"ok":false}],"empty":{}}"#;
+    let as_toml = run("convert -", &[], &json(plain)).out;
+    let back = run("convert --to json -", &[], &as_toml).out;
+    assert!(back.contains(plain), "{back}");
+
+    for (command, level) in [
+        ("convert -", json(r#"{"by": [null]}"#)),
+        ("convert -", json(r#"{"id": 12345678901234567890}"#)),
+        ("convert --to json -", toml("limit = inf")),
+    ] {
+        let refused = run(command, &[], &level);
+        assert_eq!((refused.code, &*refused.out), (2, ""), "{level}");
+        assert!(refused.err.contains("as a string"), "{}", refused.err);
+    }
+}
+
+#[test]
 fn a_lying_start_and_goal_survive_conversion() {
     let lying = "piece = 'block:1x1x2'\nmap = 'SS.GG'";
     let converted = run("convert --to json -", &[], lying).out;

@@ -1,5 +1,8 @@
 //! The lines of sizes and coordinates that programs write above a grid.
 
+use std::iter::once;
+
+use piecewalk_core::error::{Error, Result};
 use piecewalk_core::model::map::Map;
 
 use super::title::words;
@@ -57,28 +60,46 @@ pub fn length(rows: &[&str], legend: &Legend) -> Option<usize> {
     is_header_above_grid.then_some(length)
 }
 
-/// A header that is as long as the rows is read as one of them. It shows only by what it says.
-pub fn note(first_row: &str, layout: Layout, map: &Map, source: &Source) -> Option<String> {
+/// Refuses a header that is as long as the rows, which shows only by what it says.
+pub fn check_first_row(rows: &[&str], layout: Layout, map: &Map, source: &Source) -> Result<()> {
     const FEWEST_NUMBERED_COLUMNS: usize = 3;
     let number = |cell: &str| cell.trim().trim_matches('"').parse::<usize>().ok();
-    let counts_from = |first: usize| {
-        let numbers = (first..first + map.cols()).map(Some);
-        layout.cells(first_row).map(number).eq(numbers)
+    let numbers = |row: &str| -> Vec<Option<usize>> { layout.cells(row).map(number).collect() };
+    let Some((&first_row, others)) = rows.split_first().filter(|(_, others)| !others.is_empty())
+    else {
+        return Ok(());
     };
-    let rows = map.rows() - 1;
-    let cols = map.cols();
+    let (rows, cols) = (map.rows() - 1, map.cols());
     let sizes: Vec<usize> = words(first_row).take(2).map_while(number).collect();
-    let sign = if sizes == [rows, cols] || sizes == [cols, rows] {
-        "gives the size of the rest"
-    } else if cols >= FEWEST_NUMBERED_COLUMNS && (counts_from(0) || counts_from(1)) {
-        "numbers the columns"
-    } else {
-        return None;
-    };
+    let cells = numbers(first_row);
+    let counts_from = |first: usize| cells.iter().copied().eq((first..first + cols).map(Some));
+    let index_of = |row: &&str| layout.cells(row).next().and_then(number);
+    let has_index = layout
+        .cells(first_row)
+        .next()
+        .is_some_and(|corner| words(corner).next().is_none())
+        && cells
+            .iter()
+            .copied()
+            .eq(once(None).chain((0..cols - 1).map(Some)))
+        && others.iter().map(index_of).eq((0..rows).map(Some));
     let line = source.line_of(first_row);
-    Some(format!(
-        "line {line} is read as a row, though it {sign}; if it is a header, give `skip_lines` {line}"
-    ))
+    let either = format!(
+        "give `skip_lines` {line} if it is a header, and {} if it is a row",
+        line - 1
+    );
+    let message = if has_index {
+        "the first row and column may number the others; save the grid without them, \
+         or give `skip_lines` 0 if they are squares"
+            .into()
+    } else if sizes == [rows, cols] || sizes == [cols, rows] {
+        format!("this line gives the size of the rest; {either}")
+    } else if cols >= FEWEST_NUMBERED_COLUMNS && (counts_from(0) || counts_from(1)) {
+        format!("this line numbers the columns; {either}")
+    } else {
+        return Ok(());
+    };
+    Err(source.point_at(first_row, Error::input(message)))
 }
 
 /// `lines` counts from the top of the file.

@@ -6,36 +6,41 @@ use piecewalk_core::model::map::Map;
 use super::header;
 use super::title::{is_doubtful, without_title};
 use crate::level::Level;
-use crate::map::{self, Layout, Legend, SEPARATORS, is_row_of_numbers, json};
+use crate::map::{self, Drawn, Layout, Legend, SEPARATORS, is_row_of_numbers, json};
 use crate::source::Source;
 use crate::words::counted;
 
-/// A level with a map, and no piece.
-pub fn read(source: &Source, legend: &Legend) -> Result<Level> {
+/// A level with a map, and no piece. With `skip_lines`, the user has said where the rows begin.
+pub fn read(source: &Source, legend: &Legend, skip_lines: Option<usize>) -> Result<Level> {
     if json::is_meant(&source.text, legend) {
-        let (map, note) = json::read(source, legend)?;
-        return Ok(Level {
-            notes: note.into_iter().collect(),
-            ..Level::new(Some(map), None)
-        });
+        return json::read(source, legend);
     }
     let lines = legend.rows(&source.text);
     let has_separator_line = lines.first().is_some_and(|line| names_separator(line));
     let lines = &lines[usize::from(has_separator_line)..];
     let (title, rows) = without_title(lines, legend);
-    let (map, layout) = headless_grid(rows, legend, source)?;
-    let mut notes = Vec::new();
     if title.is_some() && is_doubtful(lines[0], rows[0], legend) {
-        notes.push("the first line is taken as a title, and not as a row".into());
+        let message = format!(
+            "this line may be a title or a damaged row; give `skip_lines` {}, or mend the row",
+            source.line_of(lines[0])
+        );
+        return Err(source.point_at(lines[0], Error::input(message)));
     }
+    let (map, layout) = headless_grid(rows, legend, source)?;
     if legend.is_custom() {
-        notes.extend(header::note(rows[0], layout, &map, source));
-        notes.extend(short_row_note(rows, layout, &map, source));
+        if skip_lines.is_none() {
+            header::check_first_row(rows, layout, &map, source)?;
+        }
+        check_full_rows(rows, layout, &map, source)?;
     }
+    let lines_above = match title.is_some() || has_separator_line {
+        true => source.line_of(rows[0]) - 1,
+        false => 0,
+    };
+    let drawn = Drawn::new(map, layout, source.text.lines().skip(lines_above));
     Ok(Level {
         title,
-        notes,
-        ..Level::new(Some(map), None)
+        ..drawn.into()
     })
 }
 
@@ -94,18 +99,24 @@ fn stray_blank<'a>(rows: &[&'a str], legend: &Legend) -> Option<&'a str> {
     is_stray.then_some(blank)
 }
 
-/// Programs save every cell of a grid, so a short row among numbers may be no row at all.
-fn short_row_note(rows: &[&str], layout: Layout, map: &Map, source: &Source) -> Option<String> {
+/// Programs save every cell of a grid, so a short row among numbers has lost a cell, or is no row.
+fn check_full_rows(rows: &[&str], layout: Layout, map: &Map, source: &Source) -> Result<()> {
     if !layout.has_separator() || !rows.iter().all(|row| is_row_of_numbers(row)) {
-        return None;
+        return Ok(());
     }
-    let row = rows
-        .iter()
-        .find(|row| (1..map.cols()).contains(&layout.length(row)))?;
-    Some(format!(
-        "line {} has {} of {}, and the rest of that row has no floor",
-        source.line_of(row),
-        counted(layout.length(row), "cell"),
+    // The tabs or spaces of a row's last empty cells were trimmed from it.
+    let cells = |row: &str| {
+        let rest = &source.text[source.offset_of(row).unwrap_or(0)..];
+        layout.cells(rest.lines().next().unwrap_or(row)).count()
+    };
+    let is_short = |row: &&&str| layout.length(row) > 0 && cells(row) < map.cols();
+    let Some(row) = rows.iter().find(is_short) else {
+        return Ok(());
+    };
+    let message = format!(
+        "this row has {}, and others have {}; draw every square, or remove the line",
+        counted(cells(row), "cell"),
         map.cols()
-    ))
+    );
+    Err(source.point_at(row, Error::input(message)))
 }

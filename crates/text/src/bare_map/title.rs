@@ -1,6 +1,7 @@
 //! The line of words that may stand above a map.
 
 use crate::map::{Legend, Meaning, SEPARATORS};
+use crate::number;
 
 /// Splits off a first line that reads as words. One that could be a mistyped row stays, and is refused.
 pub fn without_title<'a>(lines: &'a [&'a str], legend: &Legend) -> (Option<String>, &'a [&'a str]) {
@@ -81,10 +82,18 @@ fn has_cells_of_row(first: &str, next: &str, legend: &Legend) -> bool {
     words(first).filter(is_symbol).count() > 1 || cells == words(next).count()
 }
 
-/// Whether a line that was taken as a title has enough of a row about it to deserve a note.
+/// Whether a line that reads as words could also be a row with symbols that the legend lacks.
 pub fn is_doubtful(line: &str, next: &str, legend: &Legend) -> bool {
-    legend.is_custom()
-        || drawn(line.trim_start_matches("# "), legend) > 0
-        || line.chars().count() == next.chars().count()
-        || words(line).count() == words(next).count()
+    let cells = || words(line).map(|cell| cell.trim_matches('"'));
+    let has_no_gap = words(line).count() == 1;
+    let is_row_sized = line.chars().count() == next.chars().count();
+    let is_one_cell_repeated = !has_no_gap && cells().all(|cell| cells().next() == Some(cell));
+    cells().any(|cell| number::is_missing(cell) && cells().count() == words(next).count())
+        || is_one_cell_repeated
+        || has_no_gap && is_row_sized && drawn(line, legend) > 0
+        || has_no_gap
+            && drawn(
+                line.trim_start_matches('#').trim_end_matches(['.', '!']),
+                legend,
+            ) > 0
 }

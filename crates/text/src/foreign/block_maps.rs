@@ -26,7 +26,7 @@ fn block_level(
         (start, "start"),
         (goal, "goal"),
     ]);
-    let bare = bare_map::read(source, &legend)?;
+    let bare = bare_map::read(source, &legend, None)?;
     if let Some(map) = &bare.map {
         check_one_mark(map.starts.len(), "start", start, source)?;
         check_one_mark(map.goals.len(), "goal", goal, source)?;

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use piecewalk_core::error::{Result, bad_input};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::map::Map;
 
 use crate::key::Key;
-use crate::map::Legend;
+use crate::map::{Drawn, Legend};
+use crate::words::quoted;
 
 #[derive(Clone, Debug)]
 pub struct Level {
@@ -24,9 +26,13 @@ pub struct Level {
     pub solution_from: Option<Square>,
     /// The text of the level file that it came from.
     pub toml: Option<String>,
-    /// The `meta` of the JSON level that it came from.
-    pub json_meta: Option<toml::Table>,
-    /// What a user should know about how the file was read.
+    /// The `meta` of the JSON level that it came from, as it was typed.
+    pub json_meta: Option<String>,
+    /// Whether the map's text has blank squares at an edge, which the map leaves out.
+    pub has_blank_margin: bool,
+    /// The members of a bare JSON grid that give a start or a goal in a way that is not read.
+    pub unread_marks: Vec<(Key, String)>,
+    /// What a user should know about its format.
     pub notes: Vec<String>,
 }
 
@@ -47,25 +53,37 @@ impl Level {
             solution_from: None,
             toml: None,
             json_meta: None,
+            has_blank_margin: false,
+            unread_marks: Vec::new(),
             notes: Vec::new(),
         }
     }
 
-    /// The designer's own data. Only writers need it, so TOML is not parsed for it until now.
-    pub fn meta(&self) -> Option<toml::Table> {
-        let Some(text) = &self.toml else {
-            return self.json_meta.clone();
-        };
-        text.parse::<toml::Table>()
-            .ok()?
-            .get("meta")?
-            .as_table()
-            .cloned()
+    /// Refuses a start or a goal that the file gives and that would be lost, unless a key replaces it.
+    pub fn check_marks(&self, is_replaced: impl Fn(Key) -> bool) -> Result<()> {
+        if let Some((key, member)) = self.unread_marks.iter().find(|(key, _)| !is_replaced(*key)) {
+            bad_input!(
+                "the member {} is not read, since it may put the row or the column first; give `{}` as ROW,COL",
+                quoted(member),
+                key.name()
+            );
+        }
+        Ok(())
     }
 
     /// The number of the first row and column in the level's own keys and tiles.
     pub fn origin(&self) -> i128 {
         let origin = self.keys.get(&Key::Origin);
         origin.is_some_and(|text| text == "1").into()
+    }
+}
+
+/// A level with no piece.
+impl From<Drawn> for Level {
+    fn from(drawn: Drawn) -> Self {
+        Self {
+            has_blank_margin: drawn.has_blank_margin,
+            ..Self::new(Some(drawn.map), None)
+        }
     }
 }

@@ -38,7 +38,7 @@ pub fn read(source: &Source, reading: &Reading) -> Result<Vec<Level>> {
         Some("level") => level_files(source, reading, &Legend::default())?,
         Some(format) => in_format(
             format,
-            &*source.without_first_lines(reading.skip_lines)?,
+            &*source.without_first_lines(reading.skip_lines.unwrap_or(0))?,
             reading,
         )?,
         None => recognised(source, reading)
@@ -51,9 +51,10 @@ pub fn read(source: &Source, reading: &Reading) -> Result<Vec<Level>> {
 }
 
 /// A file that is known to be a bare map in these symbols.
-pub fn bare(source: &Source, legend: Legend, skip_lines: usize) -> Result<Level> {
+pub fn bare(source: &Source, legend: Legend, skip_lines: Option<usize>) -> Result<Level> {
     check_size(source)?;
-    let level = bare_map::read(&*source.without_first_lines(skip_lines)?, &legend);
+    let rows = source.without_first_lines(skip_lines.unwrap_or(0))?;
+    let level = bare_map::read(&rows, &legend, skip_lines);
     let level = level.map_err(|error| foreign::unreadable(source).unwrap_or(error))?;
     Ok(Level { legend, ..level })
 }
@@ -69,7 +70,7 @@ fn recognised(source: &Source, reading: &Reading) -> Result<Vec<Level>> {
     if recognise::is_level_file(source, reading) {
         return level_files(source, reading, &Legend::default());
     }
-    let source = &*source.without_first_lines(reading.skip_lines)?;
+    let source = &*source.without_first_lines(reading.skip_lines.unwrap_or(0))?;
     let format = if reading.describes_cells() {
         "map"
     } else {
@@ -98,7 +99,7 @@ fn in_format(format: &str, source: &Source, reading: &Reading) -> Result<Vec<Lev
     match format {
         "map" => {
             let legend = level_file::legend(Legend::bare(), reading)?;
-            let level = bare_map::read(source, &legend)?;
+            let level = bare_map::read(source, &legend, reading.skip_lines)?;
             Ok(vec![Level { legend, ..level }])
         }
         _ if reading.describes_cells() => bad_input!(

@@ -4,6 +4,7 @@ mod content;
 mod formats;
 mod reading;
 mod recognise;
+mod role;
 mod sketch;
 mod stream;
 #[cfg(test)]
@@ -12,6 +13,7 @@ mod tests;
 pub use content::Level;
 pub use formats::{bare, levels, read};
 pub use reading::{Opener, Reading, SharedTiles};
+pub use role::{Role, role_of_json, role_of_toml};
 pub use sketch::{redrawn, sketch};
 pub use stream::heading;
 pub(crate) use stream::parts;

@@ -18,7 +18,7 @@ pub struct Reading<'a> {
     pub legend: Option<&'a str>,
     pub tiles: Option<&'a SharedTiles>,
     pub cell_width: Option<usize>,
-    pub skip_lines: usize,
+    pub skip_lines: Option<usize>,
     /// Without it, a level file may not have `tiles_from`.
     pub open: Option<Opener<'a>>,
 }

@@ -27,7 +27,7 @@ pub fn is_level_file(source: &Source, reading: &Reading) -> bool {
     let head = head(source);
     let lines = head.iter().filter(|line| !bare_map::names_separator(line));
     let mut settings = lines.filter_map(|line| line.split_once('='));
-    if reading.describes_cells() || reading.skip_lines > 0 {
+    if reading.describes_cells() || reading.skip_lines > Some(0) {
         // Here `=` may be a symbol, or stand in a header.
         let is_text = |value: &str| value.trim_start().starts_with(['"', '\'', '[']);
         return settings.any(|(key, value)| {

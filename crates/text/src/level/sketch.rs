@@ -26,7 +26,7 @@ pub fn sketch(source: &Source, reading: &Reading) -> Result<(Level, Vec<Square>)
     } else {
         let mut legend = Legend::bare();
         legend.extend(overrides);
-        vec![formats::bare(source, legend, 0)?]
+        vec![formats::bare(source, legend, None)?]
     };
     let Ok([level]) = <[Level; 1]>::try_from(levels) else {
         bad_input!(

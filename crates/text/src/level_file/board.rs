@@ -7,15 +7,15 @@ use piecewalk_core::model::map::Map;
 
 use super::node::{Entry, Node, Value};
 use crate::key::Key;
-use crate::map::{self, Legend, Painter};
+use crate::map::{self, Drawn, Legend, Painter};
 use crate::source::Source;
 use crate::words::quoted;
 
-pub fn read(entry: &Entry, skip_lines: usize, legend: &Legend, source: &Source) -> Result<Map> {
-    let map = match &entry.node.value {
-        Value::JsonGrid => map::json::grid(entry.node.typed, legend, source)?,
+pub fn read(entry: &Entry, skip_lines: usize, legend: &Legend, source: &Source) -> Result<Drawn> {
+    let drawn = match &entry.node.value {
+        Value::JsonGrid => map::json::grid(entry.node.typed, legend, source)?.into(),
         Value::List(rows) if rows.iter().any(|row| row.list().is_some()) => {
-            from_lists(rows, legend, source)?
+            from_lists(rows, legend, source)?.into()
         }
         Value::Text(text) => from_text(text, entry, skip_lines, legend, source)?,
         Value::List(_)
@@ -29,8 +29,8 @@ pub fn read(entry: &Entry, skip_lines: usize, legend: &Legend, source: &Source) 
             from_text(&text, entry, skip_lines, legend, source)?
         }
     };
-    check_bridges_are_drawn(&map, legend)?;
-    Ok(map)
+    check_bridges_are_drawn(&drawn.map, legend)?;
+    Ok(drawn)
 }
 
 fn from_text(
@@ -39,19 +39,22 @@ fn from_text(
     skip_lines: usize,
     legend: &Legend,
     source: &Source,
-) -> Result<Map> {
+) -> Result<Drawn> {
     let mut rows = rows_in_source(legend.rows(text), entry.node.typed);
     rows.drain(..skip_lines.min(rows.len()));
-    map::paint(
-        &rows,
-        map::level_layout(&rows, legend, source)?,
-        legend,
-        source,
-    )
+    let layout = map::level_layout(&rows, legend, source)?;
+    let map = map::paint(&rows, layout, legend, source)?;
+    let typed = text.lines().skip_while(|line| line.is_empty());
+    Ok(Drawn::new(map, layout, typed.skip(skip_lines)))
 }
 
 /// A list of rows in symbols of the user's own, where no `#` can stand in for a blank row.
-fn from_strings(entry: &Entry, skip_lines: usize, legend: &Legend, source: &Source) -> Result<Map> {
+fn from_strings(
+    entry: &Entry,
+    skip_lines: usize,
+    legend: &Legend,
+    source: &Source,
+) -> Result<Drawn> {
     let items = entry
         .node
         .list()
@@ -62,18 +65,19 @@ fn from_strings(entry: &Entry, skip_lines: usize, legend: &Legend, source: &Sour
         return Err(source.locate(entry.offset, Error::input("map: give rows")));
     };
     let mut rows = Vec::new();
-    for text in texts {
+    for text in &texts {
         let lines = legend.rows(text);
         rows.extend(lines.is_empty().then_some(""));
         rows.extend(lines);
     }
     let rows = rows_in_source(rows, entry.node.typed);
-    map::paint(
-        &rows,
-        map::level_layout(&rows, legend, source)?,
-        legend,
-        source,
-    )
+    let layout = map::level_layout(&rows, legend, source)?;
+    let map = map::paint(&rows, layout, legend, source)?;
+    Ok(Drawn::new(
+        map,
+        layout,
+        texts.into_iter().flat_map(str::lines),
+    ))
 }
 
 fn from_lists(rows: &[Node], legend: &Legend, source: &Source) -> Result<Map> {

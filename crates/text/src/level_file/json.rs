@@ -5,6 +5,7 @@ use serde_json::value::RawValue;
 
 use super::node::{Entry, Node, Value};
 use crate::map::plain_spelling;
+use crate::number::check_json;
 use crate::room;
 use crate::source::Source;
 
@@ -70,7 +71,10 @@ fn node<'a>(typed: &'a str, source: &Source, depth: usize) -> Result<Node<'a>> {
             }
             Value::Table(entries)
         }
-        number => Value::Text(plain_spelling(number).map_or(number.into(), Into::into)),
+        number => {
+            check_json(number).map_err(|error| source.point_at(number, error))?;
+            Value::Text(plain_spelling(number).map_or(number.into(), Into::into))
+        }
     };
     Ok(Node { typed, value })
 }

@@ -11,7 +11,7 @@ use super::symbols::{self, SYMBOL_KEYS};
 use super::{board, json};
 use crate::key::Key;
 use crate::level::{Level, Reading};
-use crate::map::Legend;
+use crate::map::{Drawn, Legend};
 use crate::number;
 use crate::source::Source;
 
@@ -38,9 +38,7 @@ pub fn read(source: &Source, reading: &Reading, overrides: &Legend) -> Result<Le
         set(&mut level, entry).map_err(|error| source.locate(entry.offset, error))?;
     }
     if is_json {
-        // What TOML cannot hold, such as `null`, is no fault in a table that is only passed on.
-        let meta = find(&document, "meta");
-        level.json_meta = meta.and_then(|meta| serde_json::from_str(meta.node.typed).ok());
+        level.json_meta = find(&document, "meta").map(|meta| meta.node.typed.into());
     } else {
         level.toml = Some(source.text.clone());
     }
@@ -48,7 +46,11 @@ pub fn read(source: &Source, reading: &Reading, overrides: &Legend) -> Result<Le
     level.legend.extend(overrides.clone());
     let skip_lines = symbols::skipped_lines(&document, source)?;
     if let Some(entry) = find(&document, "map") {
-        let map = board::read(entry, skip_lines, &level.legend, source)?;
+        let Drawn {
+            map,
+            has_blank_margin,
+        } = board::read(entry, skip_lines, &level.legend, source)?;
+        level.has_blank_margin = has_blank_margin;
         if is_json {
             drop_keys_that_repeat_marks(&mut level, &map);
         }

@@ -1,19 +1,20 @@
 //! A level as JSON, for a game engine.
 
+use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Square;
 use serde::Serialize;
 use toml::Value;
 
 use super::drawing::{Drawing, pair};
-use super::keys;
 use super::symbols::HOLE;
+use super::{keys, meta};
 use crate::key::Key;
 use crate::level::Level;
 use crate::level_file::FORMAT_NAME;
 
 /// One object, with a line for each member, row and tile. `start`, `goal`, `par` and `solution`
 /// are always there, and are `null` if the level has none.
-pub fn json(level: &Level) -> String {
+pub fn json(level: &Level) -> Result<String> {
     let mut members = vec![member("format", FORMAT_NAME)];
     members.extend(level.title.as_ref().map(|title| member("title", title)));
     for (&key, text) in &level.keys {
@@ -40,8 +41,8 @@ pub fn json(level: &Level) -> String {
         members.push(format!("\"grid\": [{}]", block(grid(&drawing), "  ")));
         members.push(format!("\"tiles\": {{{}}}", block(tiles(&drawing), "  ")));
     }
-    members.extend(level.meta().map(|meta| member("meta", meta)));
-    format!("{{{}}}\n", block(members, ""))
+    members.extend(meta::as_json(level)?.map(|meta| format!("\"meta\": {meta}")));
+    Ok(format!("{{{}}}\n", block(members, "")))
 }
 
 fn member(name: &str, value: impl Serialize) -> String {

@@ -3,6 +3,7 @@
 mod drawing;
 mod json_text;
 mod keys;
+mod meta;
 mod symbols;
 mod toml_text;
 

@@ -1,10 +1,11 @@
 //! A level as TOML.
 
+use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::map::Map;
 
 use super::drawing::{Drawing, TileRules, pair};
-use super::keys;
+use super::{keys, meta};
 use crate::key::Key;
 use crate::level::Level;
 
@@ -13,9 +14,9 @@ fn string(text: &str) -> String {
 }
 
 /// A level that came from a level file is given as it was typed.
-pub fn text(level: &Level) -> String {
+pub fn text(level: &Level) -> Result<String> {
     if let Some(text) = &level.toml {
-        return format!("{}\n", text.trim_end());
+        return Ok(format!("{}\n", text.trim_end()));
     }
     let mut lines = Vec::new();
     if let Some(title) = &level.title {
@@ -33,11 +34,11 @@ pub fn text(level: &Level) -> String {
     if let Some(map) = &level.map {
         lines.extend(map_lines(map, level));
     }
-    if let Some(meta) = level.meta() {
-        let document = toml::Table::from_iter([("meta".into(), meta.into())]);
-        lines.push(format!("\n{}", document.to_string().trim_end()));
+    if let Some(json) = &level.json_meta {
+        lines.push("\n[meta]".into());
+        lines.extend(meta::toml_lines(json)?);
     }
-    lines.join("\n") + "\n"
+    Ok(lines.join("\n") + "\n")
 }
 
 fn map_lines(map: &Map, level: &Level) -> Vec<String> {

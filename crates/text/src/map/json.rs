@@ -11,6 +11,8 @@ use super::cells::paint;
 use super::guess::level_layout;
 use super::legend::Legend;
 use super::painter::Painter;
+use crate::key::Key;
+use crate::level::Level;
 use crate::room::{self, SLICE_BYTES};
 use crate::source::Source;
 use crate::words::quoted;
@@ -31,17 +33,17 @@ pub fn is_meant(text: &str, legend: &Legend) -> bool {
         || serde_json::from_str::<IgnoredAny>(text).is_ok()
 }
 
-/// The map, with a note if the file holds more than that.
-pub fn read(source: &Source, legend: &Legend) -> Result<(Map, Option<String>)> {
+/// A level with a map, and no piece.
+pub fn read(source: &Source, legend: &Legend) -> Result<Level> {
     let text = source.text.trim();
     if text.starts_with('[') {
-        return Ok((grid(text, legend, source)?, None));
+        return Ok(Level::new(Some(grid(text, legend, source)?), None));
     }
     let members = source.json_members(text)?;
     let with_rows = |opener: char| -> Vec<&(String, &str)> {
         members
             .iter()
-            .filter(|(_, value)| is_list_of(value, opener))
+            .filter(|(name, value)| is_list_of(value, opener) && key_named(name).is_none())
             .collect()
     };
     let mut grids = with_rows('[');
@@ -49,9 +51,14 @@ pub fn read(source: &Source, legend: &Legend) -> Result<(Map, Option<String>)> {
         grids = with_rows('"');
     }
     let message = match grids[..] {
-        [(name, value)] => {
-            let note = format!("only {} is read from this JSON; give a start or a goal as a key", quoted(name));
-            return Ok((grid(value, legend, source)?, (members.len() > 1).then_some(note)));
+        [(_, value)] => {
+            let map = grid(value, legend, source)?;
+            let given = members.iter().filter(|(_, value)| *value != "null");
+            let mark = |(name, _): &(String, &str)| Some((mark_named(name, &map)?, name.clone()));
+            return Ok(Level {
+                unread_marks: given.filter_map(mark).collect(),
+                ..Level::new(Some(map), None)
+            });
         }
         [] => "this is JSON, but no member of it is a grid; give a list of rows, each a list of symbols".into(),
         [(first, _), (second, _), ..] => format!(
@@ -62,6 +69,22 @@ pub fn read(source: &Source, legend: &Legend) -> Result<(Map, Option<String>)> {
     };
     let place = grids.get(1).map_or(text, |(_, value)| value);
     Err(source.point_at(place, Error::input(message)))
+}
+
+fn key_named(member: &str) -> Option<Key> {
+    let singular = member.trim_end_matches(['s', 'S']);
+    let mut keys = [Key::Start, Key::Goal].into_iter();
+    keys.find(|key| key.name().eq_ignore_ascii_case(singular))
+}
+
+/// The mark that a member gives. With no start drawn, the piece would silently begin on the first
+/// square, so there any likely name counts.
+fn mark_named(member: &str, map: &Map) -> Option<Key> {
+    let name = member.to_lowercase();
+    let is_like_start = ["start", "spawn", "player"]
+        .iter()
+        .any(|word| name.contains(word));
+    key_named(member).or((is_like_start && map.starts.is_empty()).then_some(Key::Start))
 }
 
 /// Whether a value is a list whose first item begins with `opener`.

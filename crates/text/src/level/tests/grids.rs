@@ -84,7 +84,7 @@ fn a_legend_makes_a_bare_map_of_any_file() {
         assert_eq!(Given::legend(legend).drawn(text), drawn, "{legend}");
     }
     let below_header = Given {
-        skip_lines: 2,
+        skip_lines: Some(2),
         ..DIGITS
     };
     assert_eq!(
@@ -136,11 +136,8 @@ fn what_could_be_read_in_two_ways_is_refused() {
     }
     let words = Given::legend("XX=floor II=start");
     words.refuses("XX XX\n   II XX", "file:2:1", "blank cells");
-    let notes = DIGITS.level("2 1 1\n1 1 3\n1 1").notes;
-    assert_eq!(
-        notes,
-        ["line 3 has 2 cells of 3, and the rest of that row has no floor"]
-    );
+    DIGITS.refuses("2 1 1\n1 1 3\n1 1", "file:3:1", "has 2 cells");
+    DIGITS.refuses("2,1,1\n1,3\n1,1,1", "file:2:1", "has 2 cells");
 }
 
 #[test]
@@ -192,28 +189,64 @@ fn a_map_is_limited_by_its_squares_and_not_its_side() {
 }
 
 #[test]
-fn a_header_as_long_as_the_rows_gets_a_note() {
+fn a_header_as_long_as_the_rows_is_refused_until_the_user_decides() {
+    let skipping = |lines| Given {
+        skip_lines: Some(lines),
+        ..DIGITS
+    };
     for (text, sign) in [
         ("2 3 0\n2 1 1\n1 1 3", "gives the size"),
         ("3,2,1\n2,1,1\n1,1,3", "gives the size"),
         ("0,1,2\n2,1,1\n1,1,3", "numbers the columns"),
         ("123\n211\n113", "numbers the columns"),
     ] {
-        let notes = DIGITS.level(text).notes.concat();
-        assert!(notes.contains(sign), "{text}");
-        assert!(notes.contains("`skip_lines` 1"), "{text}");
+        DIGITS.refuses(text, "file:1:1", sign);
+        assert_eq!(skipping(1).drawn(text), "S../..G");
+        assert!(skipping(0).drawn(text).ends_with("/S../..G"), "{text}");
     }
-    assert!(DIGITS.level("2 1 1\n1 1 3").notes.is_empty());
+    DIGITS.refuses(",0,1\n0,2,1\n1,1,3", "file:1:1", "number the others");
 }
 
 #[test]
-fn a_title_that_is_like_a_row_gets_a_note() {
-    for (title, notes) in [
-        ("NaN,NaN,NaN", 1),
-        ("about.", 1),
-        ("The first maze of all", 0),
+fn a_title_is_skipped_unless_it_could_be_a_row() {
+    for title in [
+        "Maze",
+        "about.",
+        "#Level",
+        "Level 1!",
+        "Stage #3",
+        "one,two,three",
     ] {
-        let level = Given::NOTHING.level(&format!("{title}\nS,.,.\n.,.,G"));
-        assert_eq!(level.notes.len(), notes, "{title}");
+        assert_eq!(
+            Given::NOTHING.drawn(&format!("{title}\nS,.,.,.\n.,.,.,G")),
+            "S.../...G"
+        );
+    }
+    for text in [
+        "NaN,NaN,NaN\nS,.,.\n.,.,G",
+        "lava,lava\nS,.,.\n.,.,G",
+        "#abc#\n#S.G#",
+        ".abcd\nS.....G",
+    ] {
+        Given::NOTHING.refuses(text, "file:1:1", "a title or a damaged row");
+    }
+}
+
+#[test]
+fn blank_squares_at_an_edge_are_noticed() {
+    for (text, has_margin) in [
+        ("S. \n.G", true),
+        ("S.\n.G\n  ", true),
+        ("S,.,\n.,G,", true),
+        ("map = ['S. ']", true),
+        ("S.#\n.G \n\n", false),
+        ("The maze  \n\nS . \n. G ", false),
+        ("map = ['S.', '']", false),
+    ] {
+        assert_eq!(
+            Given::NOTHING.level(text).has_blank_margin,
+            has_margin,
+            "{text}"
+        );
     }
 }

@@ -72,7 +72,7 @@ fn seeds() -> Vec<(Given, String)> {
         tiles: TILES,
         ..Given::NOTHING
     };
-    let json = level_writer::json(&Given::NOTHING.level(LEVEL));
+    let json = level_writer::json(&Given::NOTHING.level(LEVEL)).unwrap();
     let seeds = [
         (numbers, "2 1 0\n-1 1 10\n1 1 1"),
         (numbers, "Title here\n2,1,0,\n-1,1.0,\"10\"\n"),
@@ -80,7 +80,7 @@ fn seeds() -> Vec<(Given, String)> {
         (numbers, "map = [[2, 1], [-1, 10]]\nskip_lines = 0"),
         (
             Given {
-                skip_lines: 1,
+                skip_lines: Some(1),
                 ..numbers
             },
             "2 3\n2110\n0111",

@@ -14,7 +14,7 @@ pub struct Given {
     pub legend: &'static str,
     pub tiles: &'static str,
     pub cell_width: usize,
-    pub skip_lines: usize,
+    pub skip_lines: Option<usize>,
 }
 
 impl Given {
@@ -25,7 +25,7 @@ impl Given {
             legend,
             tiles: "",
             cell_width: 0,
-            skip_lines: 0,
+            skip_lines: None,
         }
     }
 
@@ -82,6 +82,7 @@ pub fn assert_survives_writing(level: &Level, context: &str) {
         ..level.clone()
     };
     for text in [level_writer::text(&untyped), level_writer::json(level)] {
+        let text = text.unwrap();
         let again = match Given::NOTHING.levels(&text) {
             Ok(mut levels) => levels.remove(0),
             Err(error) => panic!("{context}\nwas written as\n{text}\n{error}"),

@@ -1,0 +1,84 @@
+//! Cells that are numbers, or were before a spreadsheet damaged them.
+
+use piecewalk_core::error::{Result, bad_input};
+
+use crate::number;
+use crate::words::quoted;
+
+/// The errors of spreadsheets that do not end in `!` or `?`.
+const PLAIN_ERRORS: [&str; 6] = ["N/A", "N/D", "N/B", "N/V", "NV", "GETTING_DATA"];
+/// The commonest of the others, which are known in any letter case.
+const ENGLISH_ERRORS: [&str; 6] = ["DIV/0!", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"];
+
+/// Whether a text begins with `#N/A`, `#DIV/0!` or the like in any language, or with the `###` of
+/// a column that is too narrow.
+pub fn begins_with_error(text: &str) -> bool {
+    let Some(rest) = text.strip_prefix('#') else {
+        return false;
+    };
+    let end = rest.find([' ', '\t', ',', ';', '"', ']']);
+    let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
+    let mut known = PLAIN_ERRORS.iter().chain(&ENGLISH_ERRORS);
+    let is_shouted = word.contains(char::is_uppercase) && !word.contains(char::is_lowercase);
+    let is_hidden = !word.is_empty() && word.chars().all(|c| c == '#');
+    known.any(|error| error.eq_ignore_ascii_case(word))
+        || is_shouted && word.ends_with(['!', '?'])
+        || is_hidden && after.starts_with(['\t', ',', ';'])
+}
+
+/// Whether a cell was meant as a number, be it sound or not.
+pub fn is_numeral(cell: &str) -> bool {
+    let unsigned = cell.trim_start_matches(['-', '+', '−', '.', '(', '{']);
+    let is_digit = |c: char| c.is_ascii_digit();
+    unsigned.starts_with(is_digit)
+        || cell.contains(is_digit) && !cell.contains(char::is_alphabetic)
+        || number::is_missing(cell)
+        || begins_with_error(cell)
+}
+
+/// Refuses a number that was rounded on its way into the file, or that may have a sign between its
+/// thousands.
+pub fn check(cell: &str) -> Result<()> {
+    if is_rounded(cell) {
+        bad_input!(
+            "{} was rounded when it was saved; format its column as text, and write every digit",
+            quoted(cell)
+        );
+    } else if has_thousands(cell, ',') || has_thousands(cell, '.') {
+        bad_input!(
+            "{} may have a sign between its thousands; write it with none",
+            quoted(cell)
+        );
+    }
+    Ok(())
+}
+
+/// Whether the digits stop short of the units, as in `1.23457E+11`.
+fn is_rounded(cell: &str) -> bool {
+    let parts = || {
+        let (_, rest) = cell.split_once('.')?;
+        let (fraction, exponent) = rest.split_once(['e', 'E'])?;
+        let exponent: usize = exponent.strip_prefix('+')?.parse().ok()?;
+        Some(fraction.len() < exponent)
+    };
+    parts() == Some(true)
+}
+
+fn has_thousands(cell: &str, sign: char) -> bool {
+    let Some((first, rest)) = cell.trim_start_matches('-').split_once(sign) else {
+        return false;
+    };
+    let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    let is_full = |group: &str| group.len() == 3 && is_digits(group);
+    let leads = (1..=3).contains(&first.len()) && is_digits(first) && !first.starts_with('0');
+    leads && rest.split(sign).all(is_full)
+}
+
+#[inline]
+pub fn whole(cell: &str) -> Result<i128> {
+    if let Ok(plain) = cell.parse::<i64>() {
+        return Ok(plain.into());
+    }
+    check(cell)?;
+    number::unbounded(cell, &[])
+}
