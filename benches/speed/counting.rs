@@ -92,7 +92,7 @@ pub fn run() {
     catalan();
     rook_among_obstacles();
     shortest_rolls();
-    checked_formulas();
+    conjectures();
 }
 
 fn shortest_rolls() {
@@ -111,7 +111,7 @@ fn shortest_rolls() {
 }
 
 /// Each has a name, its keys and a part of its answer.
-fn checked_formulas() {
+fn conjectures() {
     let formulas = [
         (
             "two bishop's moves on n x n",
@@ -130,10 +130,12 @@ fn checked_formulas() {
         ),
     ];
     for (name, keys, part) in formulas {
-        let (answer, seconds) = answered(&format!(r#"{{"ask":"formula","of":"reach",{keys}}}"#));
+        let (answer, seconds) = answered(&format!(
+            r#"{{"ask":"formula","of":"reach","guess":true,{keys}}}"#
+        ));
         assert!(answer.to_string().contains(part));
         row(&[
-            &format!("`formula` for {name}"),
+            &format!("`formula --guess` for {name}"),
             &at_most(seconds, " s", 5.0),
         ]);
     }

@@ -6,7 +6,7 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use piecewalk::Ask;
+use piecewalk::{Ask, Query};
 
 use crate::typed;
 
@@ -61,8 +61,13 @@ fn stated_range(code: &str) -> (u128, Option<u128>) {
     (numbers.next().unwrap(), numbers.next())
 }
 
+/// A conjecture's code must compute its formula as faithfully as any other.
+fn formula_query(words: &str) -> Query {
+    typed::query(Ask::Formula, words).set("guess", true)
+}
+
 fn emitted(words: &str, language: &str) -> String {
-    let formula = typed::json(&typed::query(Ask::Formula, words).set("emit", language));
+    let formula = typed::json(&formula_query(words).set("emit", language));
     formula["code"].as_str().unwrap().into()
 }
 
@@ -168,7 +173,7 @@ fn an_expression_pastes_into_pari() {
         "solve --piece block:1x1x3 --board 3xn+1 --goal 0,n",
         "count --piece king --directions D R 1,1 --goal n,n",
     ] {
-        let formula = typed::json(&typed::query(Ask::Formula, words));
+        let formula = typed::json(&formula_query(words));
         let expression = formula["expression"].as_str().unwrap();
         let terms = typed::terms(words, "1..12");
         let known = terms.join(",");
@@ -225,7 +230,7 @@ fn rust_agrees_with_the_engines_and_never_overflows() {
 #[test]
 fn a_modulus_that_a_recurrence_cannot_divide_by_is_refused_in_fixed_width() {
     let words = "count --piece wazir --directions DR --goal n,n --modulus 1000 --emit cpp";
-    let error = typed::query(Ask::Formula, words).run().unwrap_err();
+    let error = formula_query(words).run().unwrap_err();
     assert!(error.to_string().contains("at n = 2 "), "{error}");
 }
 

@@ -13,21 +13,34 @@ fn formula(words: &str) -> serde_json::Value {
     crate::typed::json(&query(Ask::Formula, words))
 }
 
-/// The lines for people, without the last, which gives the status.
+/// The lines of a proved formula, without the last, which gives the proof.
 fn text(words: &str) -> String {
-    let answer = query(Ask::Formula, words).run();
-    let text = answer
-        .unwrap_or_else(|error| panic!("{words}: {error}"))
-        .to_string();
+    let text = printed(words);
     let (law, status) = text.rsplit_once('\n').unwrap();
-    assert!(status.starts_with("proved: ") || status.starts_with("checked: every n up to "));
+    assert!(status.starts_with("proved: "), "{words}: {text}");
     law.into()
+}
+
+/// The lines of a conjecture, between the two that say what it is.
+fn conjecture(words: &str) -> String {
+    let text = printed(&format!("{words} --guess"));
+    let rest = text.strip_prefix("conjecture, not proved:\n").expect(&text);
+    let (law, status) = rest.rsplit_once('\n').unwrap();
+    assert!(status.starts_with("checked: every n up to "), "{text}");
+    law.into()
+}
+
+fn printed(words: &str) -> String {
+    let answer = query(Ask::Formula, words).run();
+    let answer = answer.unwrap_or_else(|error| panic!("{words}: {error}"));
+    answer.to_string()
 }
 
 /// Each value that `emit tests` gives up to `most` must be the engines' own.
 fn assert_true_up_to(words: &str, most: u128) -> serde_json::Value {
-    let answer = formula(&format!("{words} --emit tests"));
-    for line in answer["code"].as_str().unwrap().lines() {
+    let answer = formula(&format!("{words} --guess --emit tests"));
+    let lines = answer["code"].as_str().unwrap().lines();
+    for line in lines.filter(|line| !line.starts_with('#')) {
         let (n, value) = line.split_once(' ').unwrap();
         if n.parse::<u128>().unwrap() <= most {
             assert_eq!(
@@ -38,6 +51,12 @@ fn assert_true_up_to(words: &str, most: u128) -> serde_json::Value {
         }
     }
     answer
+}
+
+fn assert_is_not_proved(words: &str) {
+    let message = refusal(Ask::Formula, words, ErrorKind::Limit);
+    assert!(message.starts_with("no proof"), "{words}: {message}");
+    assert!(message.contains("guess"), "{words}: {message}");
 }
 
 /// A piece file, which lasts as long as the result.
@@ -69,21 +88,19 @@ fn gives_the_least_period_and_threshold() {
         "n for n >= 0, n mod 2 = 0\nno route for all other n >= 0"
     );
     assert_eq!(
-        text("solve --piece king --board nxn --goal 0,1e9"),
+        conjecture("solve --piece king --board nxn --goal 0,1e9"),
         "1000000000 for n >= 1000000001"
     );
 }
 
 #[test]
 fn a_late_change_moves_the_threshold() {
-    let queen = crate::typed::json(&query(Ask::Formula, "solve --piece queen --goal n,3000"));
-    assert_eq!(
-        (&queen["value"], &queen["exceptions"]),
-        (&json!("2 for n >= 3001"), &json!({"0": "1", "3000": "1"}))
-    );
+    let queen = formula("solve --piece queen --goal n,30 --guess");
+    assert_eq!(queen["valid_from"], "31");
+    assert_eq!(queen["exceptions"], json!({"0": "1", "30": "1"}));
     assert_eq!(
         queen["generating_function"],
-        "(1 + x - x^3000 + x^3001)/(1 - x)"
+        "(1 + x - x^30 + x^31)/(1 - x)"
     );
     assert_eq!(
         text("solve --piece wazir --goal n,0 --blocked 50,0"),
@@ -102,37 +119,112 @@ fn a_late_change_moves_the_threshold() {
 }
 
 #[test]
-fn a_far_change_is_refused_with_its_place() {
-    for (words, place) in [
-        ("solve --piece queen --goal n,1e6", 1_000_000u64),
-        ("solve --piece queen --goal 3n,3e12-n", 750_000_000_000),
-        (
-            "solve --piece king --goal n,5 --blocked 1e9,5",
-            1_000_000_000,
-        ),
-        ("reach --piece knight --distance n --blocked 2e4,7", 10_001),
-        (
-            "reach --piece king --distance n --board 3xinf --blocked 2,1e15",
-            1_000_000_000_000_000,
-        ),
-        (
-            "reach --piece wazir --within n --board 1e12xall",
-            1_000_000_000_000,
-        ),
+fn a_cheaper_way_that_pays_only_late_gives_no_false_formula() {
+    // The top row costs 64 a column. The way along the bottom costs less, but is far to reach.
+    let words = "solve --piece steps:1,0 -1,0 0,1 1,4 -1,4 --board 252xn+1 \
+        --floor 0,0..n 0..250,0 0..250,n 250..251,0..n --goal 0,n \
+        --cost U:256 D:256 R:64 1,4:255 -1,4:255";
+    assert_eq!(terms(words, "1000..1000"), ["64000"]);
+    assert_eq!(terms(words, "600000..600000"), ["38377488"]);
+    assert_is_not_proved(words);
+}
+
+#[test]
+fn what_changes_far_away_is_not_proved() {
+    for words in [
+        "solve --piece queen --goal n,1e6",
+        "solve --piece king --goal n,5 --blocked 1e9,5",
+        "reach --piece knight --distance n --blocked 2e4,7",
+        "reach --piece king --distance n --board 3xinf --blocked 2,1e15",
+        "reach --piece wazir --within n --board 1e12xall",
+        "solve --piece bishop --board 2n+701xinf --start 2n,0 --goal 2n,2n+800",
+        "solve --piece betza:R10000000 --goal 0,n+1",
+        "count --piece wazir --directions DR --goal n,n --blocked 700,700",
     ] {
-        let message = refusal(Ask::Formula, words, ErrorKind::Limit);
-        assert!(
-            message.contains(&format!("breaks at n = {place},")),
-            "{words}: {message}"
-        );
+        assert_is_not_proved(words);
     }
 }
 
 #[test]
-fn a_far_obstacle_that_changes_nothing_keeps_the_formula() {
+fn a_moving_start_that_is_written_as_a_set_is_not_taken_for_a_fixed_one() {
+    let words = &format!("{DICE} --start 0,n..n --goal -5,104");
+    assert_eq!(terms(words, "50..50"), ["2"]);
+    assert_eq!(terms(words, "110..110"), ["0"]);
+    assert_is_not_proved(words);
+}
+
+#[test]
+fn an_edge_that_the_goal_meets_at_the_last_n_is_not_overlooked() {
+    // The move needs the square beyond its landing, so it never lands in column 0.
+    let file = piece_file(
+        "[[pose]]\nname = 'a'\n[[move]]\nfrom = 'a'\nsteps = [[0, -1]]\nclear = [[0, -2]]\n",
+    );
+    let path = file.path().display();
+    let from = |col| format!("count --piece {path} --board 1xinf --start 0,{col} --goal 0,{col}-n");
+    assert_eq!(terms(&from("9"), "8..9"), ["1", "0"]);
+    assert_is_not_proved(&from("1e18"));
+}
+
+#[test]
+fn guess_changes_nothing_that_is_proved() {
+    let words = "reach --piece knight --within n --emit python";
+    assert_eq!(formula(&format!("{words} --guess")), formula(words));
+}
+
+#[test]
+fn every_form_of_a_conjecture_says_so_in_its_first_line() {
+    for words in [
+        "farthest --piece wazir --board nxn",
+        "count --piece wazir --directions DR --goal n,n",
+    ] {
+        assert_is_not_proved(words);
+        let answer = formula(&format!("{words} --guess"));
+        assert_eq!(answer["status"], "checked");
+        assert!(answer["value"].as_str().unwrap().starts_with("conjecture"));
+        for emit in [
+            "python",
+            "cpp",
+            "rust",
+            "pari",
+            "tests",
+            "python --modulus 7",
+        ] {
+            let code = printed(&format!("{words} --guess --emit {emit}"));
+            assert!(
+                code.lines().next().unwrap().contains("conjecture"),
+                "{code}"
+            );
+        }
+        let proof = format!("{words} --guess --emit proof");
+        refusal(Ask::Formula, &proof, ErrorKind::Limit);
+    }
+}
+
+#[test]
+fn the_tests_of_a_false_conjecture_are_true() {
+    // The goal is on the queen's diagonal at one of the places where a formula's tests lie.
+    let words = "solve --piece queen --goal n,1e6";
+    assert_eq!(conjecture(words), "2 for n >= 1");
+    assert_eq!(terms(words, "1e6..1e6"), ["1"]);
+    assert_true_up_to(words, u128::MAX);
+}
+
+#[test]
+fn a_far_test_refutes_a_fit() {
+    let edge = "reach --piece wazir --within n --board 1e12xall --guess";
+    let message = refusal(Ask::Formula, edge, ErrorKind::Limit);
+    assert!(message.contains("but is false at n = "), "{message}");
+    assert!(message.contains("1, 4, 9, 16"), "{message}");
+    let wall = "count --piece wazir --directions DR --goal n,n --blocked 1000,1000 --guess";
+    let message = refusal(Ask::Formula, wall, ErrorKind::Limit);
+    assert!(message.contains("but is false at n = "), "{message}");
+}
+
+#[test]
+fn a_fit_that_is_refuted_nearby_gives_way_to_the_later_formula() {
     assert_eq!(
-        text("solve --piece king --goal n,0 --blocked 1e9,7"),
-        "n for n >= 0"
+        conjecture("reach --piece rook --board 1xn+1 --blocked 0,100 --within 1"),
+        "100 for n >= 99"
     );
 }
 
@@ -184,41 +276,12 @@ fn walks_on_a_finite_board_are_proved() {
 }
 
 #[test]
-fn the_value_keeps_its_form_and_the_expression_has_products() {
+fn products_are_written_with_a_star() {
     let knight = formula("reach --piece knight --within k");
-    assert_eq!(knight["value"], "14n^2 - 6n + 5 for n >= 4");
+    assert_eq!(knight["value"], "14*n^2 - 6*n + 5 for n >= 4");
     assert_eq!(knight["expression"], "14*n^2 - 6*n + 5");
-}
-
-#[test]
-fn the_corner_of_a_riders_route_can_meet_an_edge() {
-    // Two moves do until the corner leaves the board, and again once the other corner is on it.
-    let bishop = "solve --piece bishop --board 2n+701xinf --start 2n,0 --goal 2n,2n+800";
-    assert_eq!(assert_true_up_to(bishop, 1000)["valid_from"], "400");
-    let far = "solve --piece bishop --board 2n+799999999xinf --start 2n,0 --goal 2n,2n+8e8";
-    let message = refusal(Ask::Formula, far, ErrorKind::Limit);
-    assert!(message.contains("breaks at n = 399999999,"), "{message}");
-    // Both corners are just off the board at one n, where three numbers cancel.
-    for goal in ["4n+271828,4n+1000003", "4n+271828,20n+5000007"] {
-        let bishop = "solve --piece bishop --board 4n+1000002xinf --start 2n+123457,0";
-        let message = refusal(
-            Ask::Formula,
-            &format!("{bishop} --goal {goal}"),
-            ErrorKind::Limit,
-        );
-        assert!(message.contains("breaks at n = 302358,"), "{message}");
-    }
-}
-
-#[test]
-fn a_detour_delays_an_event() {
-    let wall: Vec<String> = (0..20).map(|row| format!("{row},1")).collect();
-    let words = format!(
-        "reach --piece wazir --board quadrant --distance n --blocked {} 0,9000",
-        wall.join(" ")
-    );
-    let message = refusal(Ask::Formula, &words, ErrorKind::Limit);
-    assert!(message.contains("breaks at n = 9040,"), "{message}");
+    let walks = formula("count --piece knight --length n");
+    assert_eq!(walks["value"], "a(n) = 8*a(n-1) for n >= 1; a(0) = 1");
 }
 
 #[test]
@@ -278,24 +341,15 @@ fn every_rule_of_a_finite_board_is_followed() {
 }
 
 #[test]
-fn unforeseen_features_are_checked_only_with_small_constants() {
+fn a_growing_board_gets_a_conjecture() {
     assert_eq!(
-        text("farthest --piece wazir --board nxn"),
+        conjecture("farthest --piece wazir --board nxn"),
         "2*n - 2 for n >= 1"
     );
     assert_eq!(
-        text("solve --piece knight --board nxn --wrap both --goal n-1,n-1"),
+        conjecture("solve --piece knight --board nxn --wrap both --goal n-1,n-1"),
         "2 for n >= 4"
     );
-    let wall = "solve --piece wazir --goal 0,2 --board quadrant --blocked";
-    let message = refusal(
-        Ask::Formula,
-        &format!("{wall} 0..n,1 1e9,0"),
-        ErrorKind::Limit,
-    );
-    assert!(message.contains("rectangles"), "{message}");
-    let priced = "solve --piece king --goal n,n --cost 1,1:n";
-    assert!(refusal(Ask::Formula, priced, ErrorKind::Limit).contains("prices"));
 }
 
 #[test]
@@ -334,16 +388,13 @@ fn exponential_counts_get_recurrences() {
 
 #[test]
 fn refuses_what_has_no_formula() {
-    let late_obstacle = refusal(
+    let priced = "solve --piece king --goal n,n --cost 1,1:n --guess";
+    assert!(refusal(Ask::Formula, priced, ErrorKind::Limit).contains("prices"));
+    refusal(
         Ask::Formula,
-        "count --piece wazir --directions DR --goal n,n --blocked 700,700",
-        ErrorKind::Limit,
+        "reach --piece rook --within n",
+        ErrorKind::Input,
     );
-    assert!(
-        late_obstacle.contains("breaks at n = 700"),
-        "{late_obstacle}"
-    );
-    assert!(late_obstacle.contains("1, 2, 6, 20, 70"), "{late_obstacle}");
     assert!(
         refusal(
             Ask::Formula,
@@ -352,12 +403,6 @@ fn refuses_what_has_no_formula() {
         )
         .contains("n = 8")
     );
-    for untestable in [
-        "reach --piece wazir --within n --blocked 1e18,1e18",
-        "solve --piece betza:R10000000 --goal 0,n+1",
-    ] {
-        refusal(Ask::Formula, untestable, ErrorKind::Limit);
-    }
     for wrong in [
         "--within 3",
         "--within n --modulus n --emit python",

@@ -1,5 +1,6 @@
 //! Closed forms, and the code that computes them.
 
+mod guess;
 pub mod many;
 pub mod one;
 mod plane;

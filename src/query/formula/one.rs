@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 use piecewalk_core::error::{Result, bad_input};
 use piecewalk_core::plan::{Found, Planner};
 use piecewalk_formula::many::Language;
-use piecewalk_formula::one::{Law, emit, find};
+use piecewalk_formula::one::{Fallback, Law, emit, find};
 use piecewalk_text::ask::choice;
 use piecewalk_text::key::Key;
 use piecewalk_text::number;
@@ -29,7 +29,12 @@ pub fn answer(job: &Job, planner: &mut Planner, variable: char) -> Result<Answer
     let keys = &job.keys;
     let language = keys.read(Key::Emit, |text| choice(text, &Language::NAMES))?;
     let modulus = keys.read(Key::Modulus, fixed_modulus)?;
-    let formula = find(&Question { job, variable }, planner)?;
+    let guess_key = &keys.label(Key::Guess);
+    let fallback = match keys.flag(Key::Guess) {
+        true => Fallback::Conjecture,
+        false => Fallback::Refusal { guess_key },
+    };
+    let formula = find(&Question { job, variable }, fallback, planner)?;
     let code = language.map(|language| emit::code(&formula, language, modulus, budget));
     let code = code.transpose()?;
     let exceptions = formula
@@ -54,8 +59,11 @@ pub fn answer(job: &Job, planner: &mut Planner, variable: char) -> Result<Answer
         text: code.unwrap_or_else(|| formula.to_string()),
         members,
     };
-    let found = Found::new(fitted, "formula", "a formula fits the exact terms");
-    Ok(Answer::new(found))
+    let why = match formula.evidence.is_conjecture() {
+        true => "a conjecture fits the exact terms",
+        false => "a proof gives the shape of the formula, and exact terms fix it",
+    };
+    Ok(Answer::new(Found::new(fitted, "formula", why)))
 }
 
 fn fixed_modulus(text: &str) -> Result<u64> {

@@ -22,12 +22,7 @@ const MAX_TRIES: usize = 50_000;
 /// The template of a job, whose sample is the query at some valid values.
 pub fn template(job: &Job, variables: &[char], budget: &Budget) -> Result<Template> {
     let sample = valid_instance(job, variables, budget)?;
-    if matches!(job.piece, JobPiece::Varying(_)) {
-        refuse!(
-            NoMethod,
-            "a formula needs one piece, with no variable in it or its prices; use `table`"
-        );
-    }
+    require_one_piece(job)?;
     let layout = &job.layout;
     if has_varying_region(layout) {
         refuse!(
@@ -52,6 +47,16 @@ pub fn template(job: &Job, variables: &[char], budget: &Budget) -> Result<Templa
         blocked: points(&layout.blocked)?,
         sample: sample.problem,
     })
+}
+
+pub fn require_one_piece(job: &Job) -> Result<()> {
+    if matches!(job.piece, JobPiece::Varying(_)) {
+        refuse!(
+            NoMethod,
+            "a formula needs one piece, with no variable in it or its prices; use `table`"
+        );
+    }
+    Ok(())
 }
 
 /// Regions are in the sample alone. One that varies, or that a varying board cuts, could look like

@@ -3,7 +3,7 @@
 use std::ops::Sub;
 
 use piecewalk_core::budget::Budget;
-use piecewalk_core::error::{Error, Result, bad_input, over_limit};
+use piecewalk_core::error::{Error, Result, bad_input};
 use piecewalk_core::math::affine::{Affine, Point};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::axis::Side;
@@ -15,11 +15,11 @@ use super::terms::Sequence;
 use super::validity::valid_range;
 use crate::template::{Asked, Template};
 
-/// A side shorter than this is followed row by row.
-const NARROW: i128 = 256;
+/// The sides of a small board are at most this long.
+const SMALL_SIDE: i128 = 256;
 
 /// A number that is linear in `n`. It stays near 10^18 or below for every valid `n`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Line {
     /// The value at the first valid `n`.
     pub base: i128,
@@ -83,9 +83,6 @@ impl Sub for Track {
     }
 }
 
-/// A row and a column. An edge of the board has only one of them.
-pub type Landmark = [Option<Line>; 2];
-
 pub struct Family {
     /// The least valid `n`. An *index* counts from it.
     pub first: i128,
@@ -99,13 +96,14 @@ pub struct Family {
     pub moves: Option<Line>,
     /// The board's first and last row, then its first and last column.
     pub edges: [[Option<Line>; 2]; 2],
-    /// The start, or one of the starts.
+    /// The start. Where the starts are written as a set, this is the first of them at `first`, and
+    /// only `marks` tells how they move.
     pub start: Track,
     /// The goal, if it is a single square.
     pub target: Option<Track>,
     /// The blocked squares, the corners of rectangles, and several starts or goals.
     pub marks: Vec<Track>,
-    /// What the question has beyond the plainest, at any `n`.
+    /// What the question has beyond the plainest, at the first or the last `n`.
     pub features: Features,
     /// The question as it was typed.
     pub template: Template,
@@ -119,11 +117,6 @@ impl Family {
         let (first, last) = valid_range(sequence, budget)?.into_inner();
         let lowest = sequence.instance(first, budget)?;
         let highest = sequence.instance(last, budget)?;
-        if lowest.problem.game.piece != highest.problem.game.piece {
-            over_limit!(
-                "a formula needs the same piece and the same prices at every n; use `table`"
-            );
-        }
         let template = sequence.template(first, budget)?;
         let corners = sequence.corners()?;
         let line = |number: &Affine| line_of(number, first);
@@ -158,17 +151,13 @@ impl Family {
         if family.is_fixed() && lowest != highest {
             return Err(Error::bug("a number that depends on n was lost"));
         }
-        if family.is_fixed() && family.moves_slope() == 0 {
+        if family.is_fixed() && family.moves.is_none_or(|moves| moves.slope == 0) {
             bad_input!(
                 "nothing in this query depends on n; write n in a number, such as `--within n` \
                  or `--goal n,0`"
             );
         }
         Ok(family)
-    }
-
-    pub fn moves_slope(&self) -> i128 {
-        self.moves.map_or(0, |moves| moves.slope)
     }
 
     /// The number of moves, if it grows and nothing else depends on `n`.
@@ -195,46 +184,17 @@ impl Family {
         self.has_fixed_board() && !self.start.moves() && !self.target.is_some_and(Track::moves)
     }
 
-    /// For the rows and then the columns, whether they are few at every `n`.
-    pub fn narrow_sides(&self) -> [bool; 2] {
-        let is_narrow = |last: Line| last.slope == 0 && last.base < NARROW;
-        self.edges.map(|[_, last]| last.is_some_and(is_narrow))
-    }
-
-    /// Whether the board is a finite map, or narrow both ways.
+    /// Whether the board is a finite map, or is short both ways at every `n`.
     pub fn has_small_board(&self) -> bool {
         let board = self.problem.board();
-        board.area().is_finite() && board.map.is_some() || self.narrow_sides() == [true; 2]
+        let is_near = |last: Line| last.slope == 0 && last.base < SMALL_SIDE;
+        let is_short = |[_, last]: &[Option<Line>; 2]| last.is_some_and(is_near);
+        board.area().is_finite() && board.map.is_some() || self.edges.iter().all(is_short)
     }
 
     pub fn counts_routes(&self) -> bool {
         use Asked::{AllRoutes, RoutesOfLength, ShortestRoutes};
         matches!(self.asked, AllRoutes | ShortestRoutes | RoutesOfLength(_))
-    }
-
-    /// Whether prices can change the answer.
-    pub fn is_priced(&self) -> bool {
-        use Asked::{Farthest, LeastCost, ReachAtDistance, ReachWithin, ShortestRoutes};
-        let minds_cost = matches!(
-            self.asked,
-            LeastCost | ReachWithin(..) | ReachAtDistance(..) | ShortestRoutes | Farthest { .. }
-        );
-        minds_cost && self.features.intersects(Features::PRICES)
-    }
-
-    /// The start, then the goal, the edges, the board's corners and the marks.
-    pub fn landmarks(&self) -> Vec<Landmark> {
-        let of_track = |track: &Track| track.0.map(Some);
-        let mut landmarks = vec![of_track(&self.start)];
-        landmarks.extend(self.target.iter().map(of_track));
-        let choices = |axis: usize| {
-            let edges = self.edges[axis].into_iter().filter(Option::is_some);
-            edges.chain([None])
-        };
-        let rim = choices(0).flat_map(|row| choices(1).map(move |col| [row, col]));
-        landmarks.extend(rim.filter(|&landmark| landmark != [None, None]));
-        landmarks.extend(self.marks.iter().map(of_track));
-        landmarks
     }
 }
 

@@ -1,8 +1,11 @@
 //! A law, the terms that come before it holds, and the grounds for it.
 
+use std::fmt;
+
 use num_bigint::BigInt;
 use piecewalk_core::budget::{Budget, work};
 use piecewalk_core::error::Result;
+use piecewalk_text::words::counted;
 
 use super::quasi::QuasiPolynomial;
 use super::recurrence::Recurrence;
@@ -25,7 +28,7 @@ impl Law {
     }
 
     /// How many of the known terms come before the run at the end that this gives.
-    pub(super) fn threshold(&self, terms: &Terms) -> Result<usize> {
+    pub(crate) fn threshold(&self, terms: &Terms) -> Result<usize> {
         let valid = terms.past_invalid();
         let values = terms.values_from(valid)?;
         let counts = terms.counts_from(valid)?;
@@ -58,21 +61,51 @@ impl Law {
 pub enum Evidence {
     /// With the reason.
     Proved(String),
-    /// With the `n` that were tested.
-    Checked(String),
+    Conjectured(Tested),
 }
 
 impl Evidence {
+    /// The word for it in answers.
     pub fn status(&self) -> &'static str {
         match self {
             Self::Proved(_) => "proved",
-            Self::Checked(_) => "checked",
+            Self::Conjectured(_) => "checked",
         }
     }
 
-    pub fn details(&self) -> &str {
-        let (Self::Proved(details) | Self::Checked(details)) = self;
-        details
+    pub fn details(&self) -> String {
+        match self {
+            Self::Proved(reason) => reason.clone(),
+            Self::Conjectured(tested) => tested.to_string(),
+        }
+    }
+
+    pub fn is_conjecture(&self) -> bool {
+        matches!(self, Self::Conjectured(_))
+    }
+}
+
+/// The `n` at which the exact engines agree with a conjecture.
+pub struct Tested {
+    /// Every `n` up to this one.
+    pub(crate) in_a_row_to: i128,
+    /// Some larger ones, in rising order.
+    pub(crate) far: Vec<i128>,
+    /// Whether those were compared only modulo a prime.
+    pub(crate) far_are_residues: bool,
+}
+
+impl fmt::Display for Tested {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "every n up to {}", self.in_a_row_to)?;
+        if let Some(furthest) = self.far.last() {
+            let more = counted(self.far.len(), "larger value");
+            write!(f, ", and {more} up to {furthest}")?;
+        }
+        if self.far_are_residues {
+            f.write_str(" modulo a prime")?;
+        }
+        Ok(())
     }
 }
 
@@ -98,7 +131,7 @@ pub(super) struct InField {
 
 impl Formula {
     /// The law must give the last of the terms, and all that follow.
-    pub(super) fn new(law: Law, evidence: Evidence, terms: &Terms, last: i128) -> Result<Self> {
+    pub(crate) fn new(law: Law, evidence: Evidence, terms: &Terms, last: i128) -> Result<Self> {
         let early = terms.known()[..law.threshold(terms)?].to_vec();
         Ok(Self {
             law,

@@ -2,23 +2,20 @@
 //!
 //! A *term* is the exact answer at one `n`, and a *law* is a rule that gives the terms from some
 //! *threshold* on. A formula is *proved* where the shape of its law is known beforehand, so that a
-//! known number of terms fix it. Otherwise a law is fitted to the terms, and then *checked*
-//! wherever it could break.
+//! known number of terms fix it. Otherwise the module `guess` can make a *conjecture*.
 
-mod checked;
 pub mod emit;
-mod family;
+pub(crate) mod family;
 mod find;
-mod formula;
-mod guess;
+pub(crate) mod formula;
 mod polynomial;
 mod proved;
-mod quasi;
-mod recurrence;
-mod terms;
+pub(crate) mod quasi;
+pub(crate) mod recurrence;
+pub(crate) mod terms;
 mod text;
 mod validity;
 
-pub use self::find::find;
-pub use self::formula::{Evidence, Formula, Law};
+pub use self::find::{Fallback, find};
+pub use self::formula::{Evidence, Formula, Law, Tested};
 pub use self::terms::{Instance, Sequence, Term};

@@ -19,14 +19,9 @@ pub struct QuasiPolynomial {
 }
 
 impl QuasiPolynomial {
-    pub(super) fn zero() -> Self {
-        let classes = vec![Some(Polynomial::constant(0))];
-        Self { classes }
-    }
-
     /// The one of least period that gives all of `values`, which begin at `origin`, with some
     /// of them to spare.
-    pub(super) fn fit(values: &[Value], origin: i128, budget: &Budget) -> Result<Option<Self>> {
+    pub(crate) fn fit(values: &[Value], origin: i128, budget: &Budget) -> Result<Option<Self>> {
         for period in 1..=values.len() / (SPARE + 1) {
             let members = values.len() / period;
             budget.spend((members * MAX_DEGREE) as u64 * work::QUEUE_STEP)?;
@@ -79,12 +74,12 @@ impl QuasiPolynomial {
         widths.max().unwrap_or(1)
     }
 
-    pub(super) fn at(&self, n: i128) -> Value {
+    pub(crate) fn at(&self, n: i128) -> Value {
         let class = self.classes[residue(n, self.period())].as_ref();
         class.map(|polynomial| polynomial.at(n))
     }
 
-    pub(super) fn gives(&self, n: i128, value: &Value) -> bool {
+    pub(crate) fn gives(&self, n: i128, value: &Value) -> bool {
         self.at(n) == *value
     }
 }

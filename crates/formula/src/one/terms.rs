@@ -38,7 +38,7 @@ pub struct Instance {
     pub goal: Goal,
 }
 
-/// A question with one variable.
+/// A question with one variable. Its piece and its prices are the same at every `n`.
 pub trait Sequence {
     /// The question with its numbers still expressions, and its sample at a valid `n`.
     fn template(&self, n: i128, budget: &Budget) -> Result<Template>;
@@ -112,16 +112,12 @@ impl<'a, 'p> Terms<'a, 'p> {
         self.known.extend(more);
     }
 
-    /// Terms that are not kept, or `None` if they take more than the effort.
-    pub fn probe(
-        &mut self,
-        range: Range<i128>,
-        modulus: Option<u64>,
-        effort: u64,
-    ) -> Result<Option<Vec<Term>>> {
+    /// One term that is not kept, or `None` if it takes more than the effort.
+    pub fn probe(&mut self, n: i128, modulus: Option<u64>, effort: u64) -> Result<Option<Term>> {
         let budget = self.budget;
-        let compute = || self.sequence.terms(range, modulus, self.planner);
-        budget.attempt(effort, || budget.quietly(compute))
+        let compute = || self.sequence.terms(n..n + 1, modulus, self.planner);
+        let terms = budget.attempt(effort, || budget.quietly(compute))?;
+        Ok(terms.and_then(|mut terms| terms.pop()))
     }
 
     /// The terms from `index` on, all of which must be valid.

@@ -15,6 +15,8 @@ use super::recurrence::Recurrence;
 use super::terms::signed;
 
 const TIMES: &str = "*";
+/// Opens every text of a formula that is not proved.
+const CONJECTURE: &str = "conjecture, not proved:";
 
 /// `3*a - b + 2` from coefficients with their symbols. `times` stands between the two.
 pub fn sum<'a>(terms: impl Iterator<Item = (&'a BigInt, String)>, times: &str) -> String {
@@ -55,13 +57,13 @@ fn power(variable: char, exponent: i128) -> String {
 }
 
 /// Whole coefficients as a polynomial in `n`, from the top.
-fn in_n(coefficients: &[BigInt], times: &str) -> String {
+fn in_n(coefficients: &[BigInt]) -> String {
     let terms = coefficients.iter().enumerate().rev();
-    sum(terms.map(|(at, c)| (c, power('n', at as i128))), times)
+    sum(terms.map(|(at, c)| (c, power('n', at as i128))), TIMES)
 }
 
-fn fraction(polynomial: &Polynomial, times: &str) -> String {
-    let top = in_n(&polynomial.numerator, times);
+fn fraction(polynomial: &Polynomial) -> String {
+    let top = in_n(&polynomial.numerator);
     match polynomial.denominator.is_one() {
         true => top,
         false => format!("{}/{}", bracketed(top), polynomial.denominator),
@@ -69,26 +71,26 @@ fn fraction(polynomial: &Polynomial, times: &str) -> String {
 }
 
 /// A polynomial times a symbol, with its sign in front.
-fn product(coefficients: &[BigInt], symbol: String, times: &str) -> String {
+fn product(coefficients: &[BigInt], symbol: String) -> String {
     if coefficients.len() == 1 {
-        return sum([(&coefficients[0], symbol)].into_iter(), times);
+        return sum([(&coefficients[0], symbol)].into_iter(), TIMES);
     }
     let is_negative = coefficients.last().is_some_and(Signed::is_negative);
     let sign = if is_negative { "-" } else { "" };
     let flipped = |c: &BigInt| if is_negative { -c } else { c.clone() };
-    let factor = in_n(&Vec::from_iter(coefficients.iter().map(flipped)), times);
-    format!("{sign}{}{times}{symbol}", bracketed(factor))
+    let factor = in_n(&Vec::from_iter(coefficients.iter().map(flipped)));
+    format!("{sign}{}{TIMES}{symbol}", bracketed(factor))
 }
 
 /// `a(n)` in terms of those before it.
-fn solved(recurrence: &Recurrence, times: &str) -> String {
+fn solved(recurrence: &Recurrence) -> String {
     let lags = recurrence.weights.iter().zip(1..);
     let used = lags.filter(|(weight, _)| !weight.is_empty());
-    let products = used.map(|(weight, lag)| product(weight, format!("a(n-{lag})"), times));
+    let products = used.map(|(weight, lag)| product(weight, format!("a(n-{lag})")));
     let products: Vec<String> = products.collect();
     let is_single = products.len() == 1;
     let top = added(products.into_iter());
-    let divisor = in_n(&recurrence.divisor, times);
+    let divisor = in_n(&recurrence.divisor);
     let top = match divisor.as_str() {
         "1" => return top,
         _ if is_single => top,
@@ -122,14 +124,14 @@ fn with_floors(quasi: &QuasiPolynomial) -> String {
     let correction = |(residue, class): (usize, &Polynomial)| {
         let difference = class.minus(commonest);
         let indicator = format!("({} - {})", floor(residue), floor(residue + 1));
-        let top = product(&difference.numerator, indicator, TIMES);
+        let top = product(&difference.numerator, indicator);
         match difference.denominator.is_one() {
             true => top,
             false => format!("{top}/{}", difference.denominator),
         }
     };
     let others = classes.enumerate().filter(|(_, class)| *class != commonest);
-    let main = fraction(commonest, TIMES);
+    let main = fraction(commonest);
     added([main].into_iter().chain(others.map(correction)))
 }
 
@@ -138,27 +140,28 @@ impl Formula {
     pub fn expression(&self) -> String {
         match &self.law {
             Law::Quasi(quasi) => with_floors(quasi),
-            Law::Recurrence(recurrence) => solved(recurrence, TIMES),
+            Law::Recurrence(recurrence) => solved(recurrence),
         }
     }
 
-    /// The law on one line. Where coefficients are numbers, they stand before their symbols with
-    /// no sign between.
+    /// The law on one line.
     pub fn summary(&self) -> String {
-        let has_polynomials = matches!(&self.law, Law::Recurrence(r) if r.constants().is_none());
-        self.lines(if has_polynomials { TIMES } else { "" })
-            .join("; ")
+        let law = self.lines().join("; ");
+        match self.evidence.is_conjecture() {
+            true => format!("{CONJECTURE} {law}"),
+            false => law,
+        }
     }
 
     /// One line for each residue class with a route, or the recurrence and then its first terms.
-    fn lines(&self, times: &str) -> Vec<String> {
+    fn lines(&self) -> Vec<String> {
         let from = self.valid_from();
         let quasi = match &self.law {
             Law::Quasi(quasi) => quasi,
             Law::Recurrence(recurrence) => {
                 let first = self.exceptions();
                 let first = first.map(|(n, value)| format!("a({n}) = {}", signed(value)));
-                let law = format!("a(n) = {} for n >= {from}", solved(recurrence, times));
+                let law = format!("a(n) = {} for n >= {from}", solved(recurrence));
                 return vec![law, Vec::from_iter(first).join(", ")];
             }
         };
@@ -166,7 +169,7 @@ impl Formula {
         let mut lines = Vec::new();
         for (residue, class) in quasi.classes.iter().enumerate() {
             let Some(class) = class else { continue };
-            let line = format!("{} for n >= {from}", fraction(class, times));
+            let line = format!("{} for n >= {from}", fraction(class));
             lines.push(match period {
                 1 => line,
                 _ => format!("{line}, n mod {period} = {residue}"),
@@ -222,7 +225,10 @@ impl Formula {
 /// The law, and then whether it is proved or how far it was checked.
 impl fmt::Display for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for line in self.lines(TIMES) {
+        if self.evidence.is_conjecture() {
+            writeln!(f, "{CONJECTURE}")?;
+        }
+        for line in self.lines() {
             writeln!(f, "{line}")?;
         }
         write!(f, "{}: {}", self.evidence.status(), self.evidence.details())

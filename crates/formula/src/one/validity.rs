@@ -13,7 +13,7 @@ const TRIED_IN_TURN: i128 = 64;
 /// The smallest boards fail for reasons of their own, so a fault is quoted from this `n`.
 const TELLING: i128 = 10;
 /// A formula needs at least so many valid `n`.
-pub const FEWEST_VALID: i128 = 1 << 16;
+const FEWEST_VALID: i128 = 1 << 16;
 
 /// The least `n` in `(low, high]` that has a property which `low` lacks and `high` has.
 pub fn bisect(
@@ -52,7 +52,7 @@ pub fn valid_range(sequence: &dyn Sequence, budget: &Budget) -> Result<RangeIncl
     }
     if last - first < FEWEST_VALID {
         over_limit!(
-            "this query is within the limits only up to n = {last}, too few to check a formula; \
+            "this query is within the limits only up to n = {last}, too few for a formula; \
              use `table`"
         );
     }

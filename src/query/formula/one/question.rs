@@ -15,7 +15,7 @@ use piecewalk_formula::template::{Asked, Template};
 use piecewalk_text::places::Places;
 use piecewalk_text::square::Place;
 
-use crate::query::formula::template::{asked, fixed};
+use crate::query::formula::template::{asked, fixed, require_one_piece};
 use crate::query::job::{self, Job};
 use crate::query::layout::Selection;
 use crate::query::values::values;
@@ -86,6 +86,7 @@ fn corners([[top, left], [bottom, right]]: [Point; 2]) -> [Point; 4] {
 
 impl Sequence for Question<'_> {
     fn template(&self, n: i128, budget: &Budget) -> Result<Template> {
+        require_one_piece(self.job)?;
         let layout = &self.job.layout;
         let sample = self.at(n, budget)?;
         let first_start = sample.problem.start().square();

@@ -9,7 +9,7 @@ use piecewalk_core::error::Result;
 use piecewalk_core::math::ring::Modular;
 
 use super::modular::by_squaring;
-use crate::one::formula::{Formula, Law};
+use crate::one::formula::{Evidence, Formula, Law, Tested};
 use crate::one::quasi::QuasiPolynomial;
 use crate::one::recurrence::Recurrence;
 use crate::one::terms::signed;
@@ -21,11 +21,17 @@ const FAR: [i128; 5] = [1_000_000, 1 << 31, 1 << 32, 1 << 53, (1 << 59) + (1 << 
 const IN_A_ROW: usize = 100;
 /// The last term that is given without a quick way to it, counted likewise.
 const FURTHEST_TERM: usize = 1000;
+/// The first line of the data for a formula that is not proved.
+const ONLY_TESTED: &str =
+    "# The formula is a conjecture, so these are only the values that the exact engines confirmed.";
 
 pub fn lines(formula: &Formula, modulus: Option<u64>, budget: &Budget) -> Result<String> {
-    let values = match &formula.law {
-        Law::Quasi(quasi) => of_quasi(formula, quasi, budget)?,
-        Law::Recurrence(law) => of_recurrence(formula, law, modulus, budget)?,
+    let values = match (&formula.evidence, &formula.law) {
+        (Evidence::Conjectured(tested), _) => confirmed(formula, tested, budget)?,
+        (Evidence::Proved(_), Law::Quasi(quasi)) => of_quasi(formula, quasi, budget)?,
+        (Evidence::Proved(_), Law::Recurrence(law)) => {
+            of_recurrence(formula, law, modulus, budget)?
+        }
     };
     let gaps: BTreeSet<i128> = formula.gaps().collect();
     let is_valid = |n: &i128| (formula.first..=formula.last).contains(n) && !gaps.contains(n);
@@ -34,7 +40,25 @@ pub fn lines(formula: &Formula, modulus: Option<u64>, budget: &Budget) -> Result
         _ => format!("{n} {value}"),
     };
     let valid = values.into_iter().filter(|(n, _)| is_valid(n));
-    Ok(Vec::from_iter(valid.map(line)).join("\n"))
+    let heading = formula.evidence.is_conjecture().then(|| ONLY_TESTED.into());
+    let lines: Vec<String> = heading.into_iter().chain(valid.map(line)).collect();
+    Ok(lines.join("\n"))
+}
+
+/// The values of a conjecture that were compared in full with those of the engines.
+fn confirmed(
+    formula: &Formula,
+    tested: &Tested,
+    budget: &Budget,
+) -> Result<BTreeMap<i128, BigInt>> {
+    let in_a_row = formula.first..=tested.in_a_row_to;
+    let series = formula.series(in_a_row.clone().count(), budget)?;
+    let mut values: BTreeMap<i128, BigInt> = in_a_row.zip(series).collect();
+    // The far terms of a recurrence were compared only modulo a prime.
+    if let Law::Quasi(quasi) = &formula.law {
+        values.extend(tested.far.iter().map(|&n| (n, signed(&quasi.at(n)))));
+    }
+    Ok(values)
 }
 
 /// Each exception with its neighbours, and each residue class at both ends and at each far place.

@@ -38,13 +38,23 @@ pub fn code(
     ))
 }
 
-fn notes(formula: &Formula, function: &Function, modulus: Option<u64>) -> Vec<String> {
+/// The first line: the range in which the code computes the formula, and whether that is a conjecture.
+fn headline(formula: &Formula, function: &Function) -> String {
     let first = formula.first;
-    let mut notes = vec![match function.last {
-        None => format!("Exact integer arithmetic for every n >= {first}."),
-        Some(MAX_TYPED) => format!("Safe for {first} <= n <= 10^18."),
-        Some(last) => format!("Safe for {first} <= n <= {last}."),
-    }];
+    let range = match function.last {
+        None => format!("every n >= {first}"),
+        Some(MAX_TYPED) => format!("{first} <= n <= 10^18"),
+        Some(last) => format!("{first} <= n <= {last}"),
+    };
+    match (&formula.evidence, function.last) {
+        (Evidence::Conjectured(_), _) => format!("A conjecture, which this computes for {range}."),
+        (Evidence::Proved(_), None) => format!("Exact integer arithmetic for {range}."),
+        (Evidence::Proved(_), Some(_)) => format!("Safe for {range}."),
+    }
+}
+
+fn notes(formula: &Formula, function: &Function, modulus: Option<u64>) -> Vec<String> {
+    let mut notes = vec![headline(formula, function)];
     notes.extend(modulus.map(|modulus| format!("It answers modulo {modulus}.")));
     let lacks_class = matches!(&formula.law, Law::Quasi(quasi) if quasi.classes.contains(&None));
     if lacks_class || formula.exceptions().any(|(_, value)| value.is_none()) {
@@ -57,7 +67,7 @@ fn notes(formula: &Formula, function: &Function, modulus: Option<u64>) -> Vec<St
     }
     notes.push(match &formula.evidence {
         Evidence::Proved(reason) => format!("Proved: {reason}."),
-        Evidence::Checked(extent) => format!("Checked: {extent}."),
+        Evidence::Conjectured(tested) => format!("Not proved, and checked only at {tested}."),
     });
     notes
 }

@@ -50,7 +50,9 @@ fn meets_nothing(family: &Family) -> bool {
         family.is_one_way(axis) && unit.dot(reads.min) == 0 && unit.dot(reads.max) == 0
     };
     let is_free = |axis: usize| family.edges[axis] == [None; 2] || stays_between(axis);
-    family.problem.board().is_open()
+    // A set of starts may hold just one square, which then moves though `family.start` does not.
+    family.marks.is_empty()
+        && family.problem.board().is_open()
         && Features::PRICES.contains(family.features)
         && (0..2).all(is_free)
 }

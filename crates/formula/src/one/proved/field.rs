@@ -14,8 +14,6 @@ use crate::one::family::{Family, Track};
 use crate::one::terms::{MAX_TERMS, Terms};
 use crate::template::Asked;
 
-/// A check can answer where no field is found, so the search for one is kept short.
-const EFFORT: u64 = THOROUGH_EFFORT / 4;
 const LONGEST: i128 = MAX_TERMS as i128;
 
 pub fn proof(family: &Family, terms: &mut Terms) -> Result<Option<Proof>> {
@@ -54,7 +52,7 @@ fn growth(family: &Family, unit: Unit, budget: &Budget) -> Result<Option<Proof>>
     let Some(moves) = family.growing_moves() else {
         return Ok(None);
     };
-    let Some(field) = Field::of(&family.problem, EFFORT, budget)? else {
+    let Some(field) = Field::of(&family.problem, THOROUGH_EFFORT, budget)? else {
         return Ok(None);
     };
     let cones: Option<Vec<Cone>> = match unit {
@@ -89,13 +87,13 @@ fn line_in_field(family: &Family, budget: &Budget) -> Result<Option<(Field, Trac
     let start_is_anywhere =
         problem.board().is_open() && (rows || slope.row == 0) && (cols || slope.col == 0);
     if !family.start.moves() || start_is_anywhere {
-        let field = Field::of(problem, EFFORT, budget)?;
+        let field = Field::of(problem, THOROUGH_EFFORT, budget)?;
         return Ok(field.map(|field| (field, goal - family.start)));
     }
     let surroundings = Surroundings::whole(problem.board(), goal.at(0));
     match surroundings.and_then(|around| Scene::backward(problem, around)) {
         Some(scene) if !goal.moves() => {
-            let field = Field::find(scene, EFFORT, budget)?;
+            let field = Field::find(scene, THOROUGH_EFFORT, budget)?;
             Ok(field.map(|field| (field, family.start - goal)))
         }
         _ => Ok(None),

@@ -11,45 +11,62 @@ mod graph;
 mod shape;
 mod strip;
 
-use piecewalk_core::error::Result;
+use piecewalk_core::error::{Cause, Error, Result};
 
 use self::shape::Proof;
 use super::family::Family;
-use super::formula::{Evidence, Formula, InField, Law};
+use super::formula::{Evidence, Formula, InField};
 use super::terms::Terms;
 use crate::template::Asked;
 
-/// The effort allowed for a proof and its terms, where a check can take its place.
+/// The effort allowed for a proof and its terms, unless the question is sure to have a proof.
 const EFFORT: u64 = 4_000_000_000;
-/// A recurrence is taken to grow exponentially if doubling its terms adds so many bits to them.
-const GROWTH_BITS: u64 = 200;
-/// It is followed for about so many terms.
-const GROWTH_TERMS: usize = 4096;
+
+const NONE_APPLIES: &str = "no proof covers this question: there are proofs for `solve` and \
+    `reach --within` with short moves on an endless board whose edges and obstacles stay near the \
+    start, for n moves on a fixed finite board, and for some counts of walks and of one-way routes";
 
 /// Gives `None` for a question of another sort.
 type Source = fn(&Family, &mut Terms) -> Result<Option<Proof>>;
 
 const SOURCES: [Source; 4] = [finite::proof, field::proof, cycles::proof, strip::proof];
 
-pub fn find(family: &Family, terms: &mut Terms) -> Result<Option<Formula>> {
-    if terms.past_invalid() == terms.len() {
-        return Ok(None);
-    }
-    let is_finite = family.problem.board().area().is_finite() && family.is_fixed();
-    if family.has_small_board() || is_finite && matches!(family.asked, Asked::RoutesOfLength(_)) {
-        // No check can stand in, so a limit is the answer.
-        return formula(finite::proof, family, terms);
+/// The error is survivable where the question is sound, but no proof is found.
+pub fn find(family: &Family, terms: &mut Terms) -> Result<Formula> {
+    if let Some(Err(error)) = terms.known().last()
+        && error.caused_by() == Cause::Infinite
+    {
+        let n = terms.n(terms.len() - 1);
+        return Err(error.clone().at(format!("at n = {n}")));
     }
     let budget = terms.budget;
+    let effort = effort_for(family);
+    let mut first_failure = None;
     for source in SOURCES {
-        let found = budget.attempt(EFFORT, || formula(source, family, terms))?;
-        if let Some(formula) = found.flatten()
-            && !may_be_quasi(&formula, terms)?
-        {
-            return Ok(Some(formula));
+        let attempt = || {
+            formula(source, family, terms).inspect_err(|error| {
+                first_failure.get_or_insert_with(|| error.clone());
+            })
+        };
+        if let Some(formula) = budget.attempt(effort, attempt)?.flatten() {
+            return Ok(formula);
         }
     }
-    Ok(None)
+    Err(match first_failure {
+        Some(error) => error.at("no proof was found"),
+        None => Error::new(Cause::NoMethod, NONE_APPLIES),
+    })
+}
+
+/// Among few positions a proof is sure to come, so only the query's own limits end the search.
+fn effort_for(family: &Family) -> u64 {
+    let is_finite = family.problem.board().area().is_finite() && family.is_fixed();
+    let counts_walks = matches!(family.asked, Asked::RoutesOfLength(_));
+    if family.has_small_board() || is_finite && counts_walks {
+        u64::MAX
+    } else {
+        EFFORT
+    }
 }
 
 fn formula(source: Source, family: &Family, terms: &mut Terms) -> Result<Option<Formula>> {
@@ -64,25 +81,4 @@ fn formula(source: Source, family: &Family, terms: &mut Terms) -> Result<Option<
         fixed_by: terms.n(terms.len() - 1),
     });
     Ok(Some(formula))
-}
-
-/// Whether a recurrence grows so slowly that it may hide a quasi-polynomial with a long period,
-/// which would be the better answer.
-fn may_be_quasi(formula: &Formula, terms: &Terms) -> Result<bool> {
-    if matches!(formula.law, Law::Quasi(_)) {
-        return Ok(false);
-    }
-    let mut count = terms.len();
-    loop {
-        let series = formula.series(2 * count, terms.budget)?;
-        let (earlier, later) = series.split_at(count);
-        let [before, after] = [earlier, later].map(|half| half.iter().map(|a| a.bits()).max());
-        if after > before.map(|bits| bits + GROWTH_BITS) {
-            return Ok(false);
-        }
-        if count > GROWTH_TERMS {
-            return Ok(true);
-        }
-        count *= 2;
-    }
 }

@@ -36,8 +36,10 @@ fn along(family: &Family, goal: Track) -> Option<Proof> {
     }
     // No edge may close in on the goal, however late.
     let closes_in = |axis: usize| {
-        let last = family.edges[axis][1];
-        last.is_some_and(|last| last.slope < goal.0[axis].slope)
+        let [first, last] = family.edges[axis];
+        let slope = goal.0[axis].slope;
+        first.is_some_and(|first| first.slope > slope)
+            || last.is_some_and(|last| last.slope < slope)
     };
     if (0..2).any(closes_in) {
         return None;

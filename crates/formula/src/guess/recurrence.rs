@@ -13,7 +13,7 @@ use piecewalk_core::error::Result;
 use piecewalk_core::math::recurrence::{self, Lifted, fields, residue};
 use piecewalk_core::math::ring::{Modular, Ring};
 
-use super::recurrence::Recurrence;
+use crate::one::recurrence::Recurrence;
 
 /// Equations beyond twice the unknowns, which matter for the shortest recurrences.
 const SPARE_EQUATIONS: usize = 8;
@@ -25,7 +25,7 @@ const MAX_ORDER: usize = 24;
 const MAX_PRIMES: usize = 64;
 
 /// The terms begin with `a(origin)`.
-pub fn recurrence(terms: &[BigInt], origin: i128, budget: &Budget) -> Result<Option<Recurrence>> {
+pub fn fitted(terms: &[BigInt], origin: i128, budget: &Budget) -> Result<Option<Recurrence>> {
     if let Some(constant) = with_constants(terms, budget)? {
         return Ok(Some(constant));
     }
@@ -233,7 +233,7 @@ mod tests {
     }
 
     fn guessed(terms: &[BigInt]) -> Option<Recurrence> {
-        recurrence(&terms[3..], 3, &Budget::default()).unwrap()
+        fitted(&terms[3..], 3, &Budget::default()).unwrap()
     }
 
     #[test]
