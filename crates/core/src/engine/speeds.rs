@@ -1,43 +1,24 @@
 //! How fast a piece can go in each direction, far from obstacles.
 //!
-//! Fold the board: keep a narrow side whole and take a wide one modulo the map's period. A long route is then a few
-//! cycles of a finite graph, repeated, so its mean velocity lies in the convex hull of theirs. A side of that hull is
-//! final once no cycle lies beyond it, which is a search for a cycle of positive weight.
+//! A long route is a few cycles of a finite graph, repeated, so its mean velocity lies in the convex
+//! hull of theirs. A side of that hull is final once no cycle lies beyond it, which is a search for
+//! a cycle of positive weight.
 
 use std::collections::VecDeque;
 
-use num_integer::gcd;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::budget::Budget;
 use crate::budget::work;
-use crate::error::{Result, over_limit};
+use crate::error::Result;
 use crate::math::cone::hull;
 pub use crate::math::cone::{Vector, cross, dot};
-use crate::math::square::{Rect, Square};
-use crate::model::board::Board;
-use crate::rules::position::Memory;
-use crate::rules::problem::Problem;
 
-/// With the next limit, this keeps a cycle's offset under 2^44 and every sum of weights under 2^110.
-const MAX_NODES: usize = 1 << 17;
-/// A longer ride counts as having no end.
-const LONGEST_RIDE: i128 = 1 << 20;
-
-/// The greatest common divisor of the parts.
-pub fn content(vector: Vector) -> i128 {
-    vector.into_iter().fold(0, gcd)
-}
-
-/// The fastest cycles, in order round their hull, for each part of the graph that a route cannot come back to.
-pub fn polygons(problem: &Problem, narrow: [bool; 2], budget: &Budget) -> Result<Vec<Vec<Vector>>> {
-    polygons_of(folded(problem, narrow, budget)?, budget)
-}
-
-/// The same for any graph. An edge has its two nodes, and its rows, columns and time. Every cycle
-/// must take time.
+/// The fastest cycles, in order round their hull, for each part of the graph that a route cannot
+/// come back to. An edge has its two nodes, and its rows, columns and time. Every cycle must take
+/// time.
 pub fn polygons_of(
     edges: impl IntoIterator<Item = (usize, usize, Vector)>,
     budget: &Budget,
@@ -61,72 +42,6 @@ pub fn polygons_of(
     polygons.sort_unstable();
     polygons.dedup();
     Ok(polygons)
-}
-
-fn folded(
-    problem: &Problem,
-    [keep_rows, keep_cols]: [bool; 2],
-    budget: &Budget,
-) -> Result<Vec<(usize, usize, Vector)>> {
-    let pick = |kept: Square, other: Square| {
-        Square::new(
-            if keep_rows { kept.row } else { other.row },
-            if keep_cols { kept.col } else { other.col },
-        )
-    };
-    let (area, map) = (problem.board().area(), &problem.board().map);
-    let area = Rect {
-        min: pick(area.min, Rect::PLANE.min),
-        max: pick(area.max, Rect::PLANE.max),
-    };
-    let bare = problem.with_board(Board::open(area).with_map(map.clone()));
-    let fold = |square: Square| pick(square, bare.board().phase(square));
-
-    let mut edges = Vec::new();
-    let mut states = vec![(fold(problem.start().square()), problem.table().seeds[0])];
-    let mut nodes = FxHashMap::from_iter([(states[0], 0)]);
-    let (bridges, mut next): (&Memory, _) = (&problem.start().memory, 0);
-    while let Some(&(square, pose)) = states.get(next) {
-        for m in problem.table().moves_from(pose) {
-            budget.spend(if !m.range.is_ride() {
-                work::HASHED_MOVE
-            } else {
-                work::RIDE
-            })?;
-            let longest = bare.game.free_steps(
-                square,
-                m,
-                LONGEST_RIDE.min(m.range.steps()),
-                bridges,
-                budget,
-            )?;
-            for times in [1]
-                .into_iter()
-                .chain((2..LONGEST_RIDE).contains(&longest).then_some(longest))
-            {
-                let offset = Square::from(m.step) * times;
-                if bare.game.may_land(m, square + offset, bridges) {
-                    let state = (fold(square + offset), m.to);
-                    let to = *nodes.entry(state).or_insert_with(|| {
-                        states.push(state);
-                        states.len() - 1
-                    });
-                    edges.push((next, to, [offset.row, offset.col, 1]));
-                }
-            }
-        }
-        if states.len() > MAX_NODES {
-            over_limit!(
-                "one period of this board has too many states to check a formula; use `table`"
-            );
-        }
-        budget.hold(
-            edges.len() as u128 * 192,
-            "the moves of one period of the board",
-        )?;
-        next += 1;
-    }
-    Ok(edges)
 }
 
 type Edges = [Vec<(usize, Vector)>];
@@ -219,22 +134,20 @@ fn cycle_of(parents: &[Option<(usize, Vector)>]) -> Option<Vector> {
 
 #[cfg(test)]
 mod tests {
+    use num_integer::gcd;
+
     use super::*;
+    use crate::math::square::Square;
     use crate::testing::open;
 
     /// The corners in lowest terms, sorted.
-    fn corners(piece: &str, board: &str, narrow: [bool; 2]) -> Vec<Vector> {
-        let polygons = polygons(
-            &open(piece, board, Square::default()),
-            narrow,
-            &Budget::default(),
-        )
-        .unwrap();
-        let mut corners: Vec<Vector> = polygons
-            .concat()
-            .iter()
-            .map(|&v| v.map(|part| part / content(v)))
-            .collect();
+    fn corners(piece: &str) -> Vec<Vector> {
+        let problem = open(piece, "plane", Square::default());
+        let moves = problem.table().moves.iter();
+        let edges = moves.map(|m| (m.from, m.to, [m.step.row.into(), m.step.col.into(), 1]));
+        let cycles = polygons_of(edges, &Budget::default()).unwrap().concat();
+        let lowest = |cycle: Vector| cycle.map(|part| part / cycle.into_iter().fold(0, gcd));
+        let mut corners: Vec<Vector> = cycles.into_iter().map(lowest).collect();
         corners.sort_unstable();
         corners
     }
@@ -242,30 +155,14 @@ mod tests {
     #[test]
     fn finds_the_fastest_cycles() {
         assert_eq!(
-            corners("king", "plane", [false; 2]),
+            corners("king"),
             [[-1, -1, 1], [-1, 1, 1], [1, -1, 1], [1, 1, 1]]
         );
-        assert_eq!(corners("knight", "plane", [false; 2]).len(), 8);
+        assert_eq!(corners("knight").len(), 8);
         assert_eq!(
-            corners("block:1x1x2", "plane", [false; 2]),
+            corners("block:1x1x2"),
             [[-3, 0, 2], [0, -3, 2], [0, 3, 2], [3, 0, 2]]
         );
-        assert_eq!(
-            corners("steps:0,3 0,5 0,4", "plane", [false; 2]),
-            [[0, 3, 1], [0, 5, 1]]
-        );
-    }
-
-    #[test]
-    fn a_narrow_strip_changes_the_speed() {
-        assert_eq!(
-            corners("zebra", "3xinf", [true, false]),
-            [[0, -3, 1], [0, 3, 1]]
-        );
-        assert_eq!(
-            corners("bishop", "6xinf", [true, false]),
-            [[0, -5, 1], [0, 5, 1]]
-        );
-        assert!(corners("zebra", "2xinf", [true, false]).is_empty());
+        assert_eq!(corners("steps:0,3 0,5 0,4"), [[0, 3, 1], [0, 5, 1]]);
     }
 }
