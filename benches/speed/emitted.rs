@@ -1,4 +1,4 @@
-//! Formulas in several variables: the time to prove them, and the speed of their C++.
+//! Formulas in several variables: the time to find them, and the speed of their C++.
 
 use std::fs::File;
 use std::process::Command;
@@ -47,12 +47,7 @@ pub fn run() {
         let seconds = judge(question, draw);
         row(&[name, &time(seconds), &at_most(seconds, " s", 1.0)]);
     }
-    heading(&[
-        "`formula`, with its proof",
-        "Time",
-        "Seconds (target)",
-        "Memory (target)",
-    ]);
+    heading(&["`formula`", "Time", "Seconds (target)", "Memory (target)"]);
     let on_the_plane = [
         ("Zebra on the plane", ZEBRA),
         ("Die of 24 poses on the plane", DIE),

@@ -57,6 +57,15 @@ fn cases(tests: &str) -> impl Iterator<Item = (String, &str)> {
 }
 
 #[test]
+fn only_a_riders_formula_cites_the_manual() {
+    const CITATION: &str = "theorem from the manual (docs/riders.md)";
+    let text = |question| query(question, json!({})).run().unwrap().to_string();
+    assert!(text(ADA_BISHOP).contains(CITATION));
+    assert!(emitted(ADA_BISHOP, "cpp").contains(CITATION));
+    assert!(!text(KNIGHT).contains(CITATION));
+}
+
+#[test]
 fn the_emitted_tests_hold_the_values_of_the_engines() {
     for (question, tests) in QUESTIONS.iter().zip(&*TESTS) {
         let point = |arguments: String| serde_json::from_str(&format!("[{arguments}]")).unwrap();

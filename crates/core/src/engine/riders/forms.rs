@@ -1,4 +1,5 @@
 //! The closed forms themselves. The engine computes them, and `formula` writes them out.
+//! They are typed in, and `docs/riders.md` proves each: change the two together.
 //!
 //! `up`, `down`, `left` and `right` count the squares between the start and each edge. For a
 //! bishop, the board must be no higher than wide. From its second move on, a bishop then fills its

@@ -5,6 +5,7 @@ use piecewalk_core::math::affine::Affine;
 use piecewalk_core::model::axis::Side;
 
 use super::symbol::Recorder;
+use super::theorem;
 use crate::many::piecewise::Piecewise;
 use crate::many::program::{Block, Cond, Expr, LARGEST};
 use crate::template::Template;
@@ -46,8 +47,8 @@ pub fn formula(template: &Template, lines: Lines) -> Option<Piecewise> {
     Some(Piecewise {
         text: program.outline(),
         evidence: match lines {
-            Lines::Diagonal => ZIGZAGS.into(),
-            _ => TWO_MOVES.into(),
+            Lines::Diagonal => theorem(ZIGZAGS),
+            _ => theorem(TWO_MOVES),
         },
         program,
         arguments,

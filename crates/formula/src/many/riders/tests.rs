@@ -105,6 +105,30 @@ fn solve_matches_the_reference() {
     }
 }
 
+/// The statement that `docs/riders.md` proves, apart from the code that rests on it.
+#[test]
+fn the_zigzag_theorem_matches_the_reference() {
+    let lying = problems("bishop").filter(|([rows, cols, ..], _)| rows <= cols);
+    for ([rows, cols, row, col], problem) in lying {
+        let distances = reference::distances(&problem, &Budget::default()).unwrap();
+        let height = rows - 1;
+        for moves in 2..=cols {
+            let notch = if moves % 2 == 1 { row } else { height - row };
+            for goal in problem.board().area().squares() {
+                let front = (moves - 1) * height + (goal.row - notch).abs();
+                let has_colour = (goal.row + goal.col + row + col) % 2 == 0;
+                assert_eq!(
+                    distances
+                        .get(goal)
+                        .is_some_and(|it| i128::from(it) <= moves),
+                    has_colour && (goal.col - col).abs() <= front,
+                    "{rows}x{cols} from {row},{col} to {goal:?} in {moves}"
+                );
+            }
+        }
+    }
+}
+
 #[test]
 fn a_ride_that_crosses_only_the_sample_is_declined() {
     let places = ["n,m", "0,0", "x,y"];
