@@ -22,7 +22,6 @@
 pub mod classic;
 #[cfg(feature = "cli")]
 pub mod cli;
-mod decode;
 mod files;
 pub mod game;
 mod limits;

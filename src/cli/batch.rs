@@ -9,12 +9,12 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use clap::ArgMatches;
 use piecewalk_core::budget::{Progress, out_of_memory};
 use piecewalk_core::error::{Error, Result, over_limit};
+use piecewalk_text::decoding::{Decoded, decoded};
 use piecewalk_text::key::Key;
 use piecewalk_text::source::unreadable;
 
 use super::console::{Console, Stop, error_json, exit_code, memory_cap};
 use super::flags::is_set;
-use crate::decode::decoded;
 use crate::limits::{Watcher, cancelled};
 use crate::query::{Query, Session};
 
@@ -26,7 +26,7 @@ const LINE_TIMEOUT: &str = "60";
 const MOST_HELD_BYTES: usize = 4 << 20;
 
 struct Input {
-    reader: Box<dyn BufRead + Send>,
+    reader: Decoded<'static>,
     name: String,
     lines: u64,
     has_ended: bool,
@@ -71,7 +71,7 @@ pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, S
         .map_or_else(cores, |&threads| threads.into());
     let batch = Batch {
         input: Mutex::new(Input {
-            reader: Box::new(decoded(reader)),
+            reader: decoded(&name, reader)?,
             name,
             lines: 0,
             has_ended: false,

@@ -6,12 +6,12 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use clap::ArgMatches;
 use piecewalk_core::error::{Error, Result, bad_input};
 use piecewalk_core::math::square::MAX_TYPED;
+use piecewalk_text::decoding::decoded;
 use piecewalk_text::number;
 use piecewalk_text::source::unreadable;
 
 use super::console::Stop;
 use crate::classic::{bishop_reach, min_moves, the_count};
-use crate::decode::decoded;
 
 const LONGEST_WORD: usize = 100;
 /// Any number of so many digits fits in 64 bits.
@@ -21,7 +21,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub fn run(matches: &ArgMatches) -> std::result::Result<u8, Stop> {
     let mut judge = Judge {
-        numbers: Numbers(decoded(io::stdin().lock())),
+        numbers: Numbers(decoded("standard input", io::stdin())?),
         out: BufWriter::with_capacity(OUTPUT_BUFFER, io::stdout().lock()),
         answered: 0,
     };

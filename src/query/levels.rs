@@ -154,7 +154,7 @@ fn read_map(text: &str, keys: &Keys) -> Result<Level> {
         )?,
     };
     let Some(path) = text.strip_prefix('@').filter(|path| !path.contains('\n')) else {
-        return map::inline(text, &legend, skip_lines.unwrap_or(0));
+        return map::inline(text, &legend, skip_lines);
     };
     // A level's `[tiles]` alone do not reach into another file.
     let legend = if legend.describes_other_maps() {

@@ -36,7 +36,7 @@ impl std::str::FromStr for Map {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let level = inline(text, &Legend::bare(), 0)?;
+        let level = inline(text, &Legend::bare(), None)?;
         level.check_marks(|_| false)?;
         Self::of(&level).ok_or_else(|| Error::input("this text holds no map; draw one"))
     }

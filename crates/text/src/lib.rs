@@ -7,6 +7,7 @@ mod bare_map;
 mod betza;
 pub mod board;
 mod datum;
+pub mod decoding;
 mod foreign;
 pub mod key;
 pub mod level;

@@ -131,17 +131,12 @@ pub fn seconds(text: &str) -> Result<Option<Duration>> {
 
 /// A size such as `512MiB`, `2GB` or `1e9`.
 pub fn bytes(text: &str) -> Result<u64> {
-    let lower = text.trim().to_ascii_lowercase();
-    let amount = lower.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let unit = &lower[amount.len()..];
-    let power = |letter: char| "kmgt".find(letter).map(|index| index as u32 + 1);
-    let unit = match unit.chars().next().and_then(power) {
-        Some(power) if matches!(&unit[1..], "" | "i" | "ib") => Some(1024u128.pow(power)),
-        Some(power) if &unit[1..] == "b" => Some(1000u128.pow(power)),
-        _ => matches!(unit, "" | "b").then_some(1),
+    let size = match text.trim().ends_with(char::is_alphabetic) {
+        true => parse_size::parse_size(text.trim()).ok(),
+        false => scaled(text.trim(), 1).map(|size| u64::try_from(size).unwrap_or(u64::MAX)),
     };
-    match unit.and_then(|unit| scaled(amount.trim(), unit)) {
-        Some(size @ 1..) => Ok(u64::try_from(size).unwrap_or(u64::MAX)),
+    match size {
+        Some(size @ 1..) => Ok(size),
         _ => bad_input!(
             "{} is not a size; give one above 0, such as 512MiB or 2GiB",
             quoted(text)

@@ -4,11 +4,13 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io;
 
+use encoding_rs::UTF_8;
 use piecewalk_core::budget::out_of_memory;
 use piecewalk_core::error::{Cause, Error, Result, bad_input};
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
+use crate::decoding::encoding_of;
 use crate::room;
 use crate::words::{counted, printable, quoted};
 
@@ -44,52 +46,35 @@ impl Source {
         }
     }
 
-    /// Reads UTF-8, or UTF-16 with or without its mark.
     pub fn decode(name: &str, bytes: Vec<u8>) -> Result<Self> {
-        let unit: Option<fn([u8; 2]) -> u16> = match bytes[..] {
-            [0xff, 0xfe, ..] | [1..=255, 0, ..] => Some(u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, 1..=255, ..] => Some(u16::from_be_bytes),
-            _ => None,
-        };
-        if unit.is_some() || bytes.contains(&b'\r') || bytes.starts_with("\u{feff}".as_bytes()) {
+        let (encoding, mark) = encoding_of(&bytes);
+        if encoding != UTF_8 || mark > 0 || bytes.contains(&b'\r') {
             room::check(bytes.len(), CONVERSION_COPIES).map_err(|error| error.at(name))?;
         }
-        let text = match unit {
-            Some(unit) => {
-                let (pairs, odd) = bytes.as_chunks();
-                let units = char::decode_utf16(pairs.iter().copied().map(unit));
-                units
-                    .collect::<std::result::Result<String, _>>()
-                    .ok()
-                    .filter(|_| odd.is_empty())
+        // UTF-8 stays where it is, since a map may take half of the memory.
+        let text = match encoding == UTF_8 {
+            true => String::from_utf8(bytes).map_err(|error| {
+                let sound = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+                format!("{name}:{}", memchr::memchr_iter(b'\n', sound).count() + 1)
+            }),
+            false => {
+                let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+                text.map(String::from).ok_or(name.into())
             }
-            None => match String::from_utf8(bytes) {
-                Ok(text) => Some(text),
-                Err(error) => {
-                    let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                    let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
-                    bad_input!(
-                        "{name}:{line}: this is not UTF-8 or UTF-16 text; save the file as UTF-8"
-                    )
-                }
-            },
         };
-        match text {
-            Some(text) if !text.contains('\0') => Ok(Self::new(name, text)),
-            _ => bad_input!("{name}: this is not UTF-8 or UTF-16 text; save the file as UTF-8"),
-        }
-    }
-
-    /// The lines without trailing spaces, and without the blank ones at either end.
-    pub fn lines(&self) -> Vec<&str> {
-        trimmed_lines(&self.text)
+        let place = match text {
+            Ok(text) if !text.contains('\0') => return Ok(Self::new(name, text)),
+            Ok(_) => name.into(),
+            Err(place) => place,
+        };
+        bad_input!("{place}: this is not UTF-8 or UTF-16 text; save the file as UTF-8")
     }
 
     /// The same file with its first lines blanked, so that the others keep their numbers.
-    pub fn without_first_lines(&self, count: usize) -> Result<Cow<'_, Self>> {
-        if count == 0 {
+    pub fn without_first_lines(&self, count: Option<usize>) -> Result<Cow<'_, Self>> {
+        let Some(count @ 1..) = count else {
             return Ok(Cow::Borrowed(self));
-        }
+        };
         let skipped: usize = self
             .text
             .split_inclusive('\n')
@@ -210,16 +195,11 @@ impl Source {
 pub fn unreadable(name: &str, error: &io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::OutOfMemory => out_of_memory(),
-        io::ErrorKind::InvalidData => Error::input(format!("{name}: {error}")),
         _ => Error::new(
             Cause::File,
             format!("cannot read {name}: {error}; check the path"),
         ),
     }
-}
-
-pub fn trimmed_lines(text: &str) -> Vec<&str> {
-    without_blank_ends(text.lines().map(str::trim_end), str::is_empty)
 }
 
 pub fn without_blank_ends<'a>(

@@ -1,11 +1,12 @@
 //! The `edit` command: a level editor in the browser.
 //!
-//! The page in `page/` holds the level that is being painted, and knows no rules. `server` guards
-//! its requests, `calls` answers them, and `shelf` decides which files may be touched.
+//! The page in `page/` holds the level that is being painted, and knows no rules. `server` takes
+//! its requests, `gate` guards them, `calls` answers them, and `shelf` decides which files may be touched.
 
 mod assets;
 mod calls;
 mod draft;
+mod gate;
 mod missing;
 mod searches;
 mod server;
@@ -17,6 +18,8 @@ use std::path::PathBuf;
 use clap::{Arg, ArgMatches, Command, value_parser};
 
 use self::calls::Editor;
+use self::gate::Gate;
+use self::server::Site;
 use self::shelf::Shelf;
 use super::arguments::{described, option, switch};
 use super::console::{Console, Stop};
@@ -44,13 +47,14 @@ pub fn run(matches: &ArgMatches, console: &Console) -> Result<u8, Stop> {
     let path = matches.get_one::<PathBuf>("path").cloned();
     let editor = Editor::new(Shelf::new(&path.unwrap_or_default())?);
     let port = matches.get_one("port").copied().unwrap_or(0);
-    let (site, server) = server::start(editor, port)?;
-    console.print(site.address())?;
-    if !is_set(matches, "no_open") && open::that_detached(site.invite()?).is_err() {
-        site.withdraw_invitation();
+    let listener = server::listen(port)?;
+    let gate = Gate::new(listener.local_addr()?.port())?;
+    console.print(gate.address())?;
+    if !is_set(matches, "no_open") && open::that_detached(gate.invite()?).is_err() {
+        gate.withdraw_invitation();
         console.remark("note", "no browser could be opened; go to that address");
     }
     console.remark("note", "the editor runs until you press Ctrl+C");
-    server.join()?;
+    Site { gate, editor }.serve(listener)?;
     Ok(0)
 }

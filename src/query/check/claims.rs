@@ -116,8 +116,10 @@ impl Claims {
             bad_input!("only a level file in TOML has a par to rewrite; `convert` makes one")
         };
         let path = query.access().locate(path)?;
-        let text =
-            std::fs::read_to_string(&path).map_err(|error| unreadable(&loaded.file, &error))?;
+        let bytes = std::fs::read(&path).map_err(|error| unreadable(&loaded.file, &error))?;
+        let Ok(text) = String::from_utf8(bytes) else {
+            bad_input!("only a file in UTF-8 is rewritten; save {} so", loaded.file)
+        };
         let mut editor = LevelEditor::new(&loaded.file, &text, loaded.number.unwrap_or(1))?;
         let mut note = format!("`par` is now {par}");
         if self.solution.is_some() {

@@ -1,16 +1,16 @@
 //! Where a table's entries come from: ranges, a list that may be endless, or the file of `expect`.
 
-use std::io::{self, BufRead};
+use std::io::{self, Read};
 
 use piecewalk_core::budget::Budget;
 use piecewalk_core::error::{Error, Result, bad_input};
 use piecewalk_core::math::affine::Scope;
+use piecewalk_text::decoding::{Decoded, decoded};
 use piecewalk_text::key::Key;
 use piecewalk_text::ranges::{self, Order, Ranges};
 use piecewalk_text::table_file::entries::{EntryReader, Origin};
 
 use super::expectation::Expectation;
-use crate::decode::decoded;
 use crate::files;
 use crate::query::keys::Keys;
 
@@ -41,7 +41,7 @@ pub struct Entries<'a> {
 
 enum Source<'a> {
     Ranges(ranges::Entries<'a>),
-    Lines(Box<EntryReader<Box<dyn BufRead + 'a>>>),
+    Lines(Box<EntryReader<Decoded<'a>>>),
     Listed(std::vec::IntoIter<Vec<i128>>),
 }
 
@@ -126,26 +126,30 @@ fn open<'a>(
     at: &'a str,
     order: &Order,
     budget: &Budget,
-) -> Result<EntryReader<Box<dyn BufRead + 'a>>> {
-    let (reader, name, origin): (Box<dyn BufRead>, String, _) = match at {
+) -> Result<EntryReader<Decoded<'a>>> {
+    let (bytes, name, origin): (Box<dyn Read + Send>, String, _) = match at {
         _ if at.contains('\n') => (Box::new(at.as_bytes()), "the list".into(), Origin::List),
-        "-" if keys.query.caller.owns_console => (
-            Box::new(decoded(io::stdin())),
-            "standard input".into(),
-            Origin::File,
-        ),
+        "-" if keys.query.caller.owns_console => {
+            (Box::new(io::stdin()), "standard input".into(), Origin::File)
+        }
         "-" => {
             bad_input!("`-` is standard input, which only a single command can use; give a list")
         }
         path => {
             let path = keys.access(Key::At).locate(path)?;
             (
-                Box::new(decoded(files::open(&path)?)),
+                Box::new(files::open(&path)?),
                 files::shown(&path),
                 Origin::File,
             )
         }
     };
     let has_count = keys.flag(Key::CountLine);
-    EntryReader::open((reader, &name), origin, order, has_count, budget)
+    EntryReader::open(
+        (decoded(&name, bytes)?, &name),
+        origin,
+        order,
+        has_count,
+        budget,
+    )
 }

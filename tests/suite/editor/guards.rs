@@ -65,7 +65,7 @@ fn a_request_needs_the_secret_and_our_own_host_and_origin() {
     );
     assert_ne!(status(&asked("GET x", &ours)), "200");
     let padded = format!("{ours}\r\nPadding: {}", "x".repeat(9000));
-    assert_eq!(status(&asked(&format!("GET /{secret}/"), &padded)), "400");
+    assert_eq!(status(&asked(&format!("GET /{secret}/"), &padded)), "431");
     let large = vec![b' '; (8 << 20) + 1];
     assert_eq!(status(&shelf.editor.post("list", &large)), "413");
     assert_eq!(status(&shelf.editor.post("list", &large[1..])), "200");

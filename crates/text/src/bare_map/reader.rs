@@ -4,7 +4,7 @@ use piecewalk_core::error::{Error, Result};
 use piecewalk_core::model::map::Map;
 
 use super::header;
-use super::title::{is_doubtful, without_title};
+use super::title::{self, FirstLine};
 use crate::level::Level;
 use crate::map::{self, Drawn, Layout, Legend, SEPARATORS, is_row_of_numbers, json};
 use crate::source::Source;
@@ -18,25 +18,34 @@ pub fn read(source: &Source, legend: &Legend, skip_lines: Option<usize>) -> Resu
     let lines = legend.rows(&source.text);
     let has_separator_line = lines.first().is_some_and(|line| names_separator(line));
     let lines = &lines[usize::from(has_separator_line)..];
-    let (title, rows) = without_title(lines, legend);
-    if title.is_some() && is_doubtful(lines[0], rows[0], legend) {
-        let message = format!(
-            "this line may be a title or a damaged row; give `skip_lines` {}, or mend the row",
+    let first_line = match lines {
+        [first, rest @ ..] => title::classify(first, rest, legend),
+        [] => FirstLine::Row,
+    };
+    let (title, rows) = match first_line {
+        FirstLine::Title(title) => {
+            let blank_lines = lines[1..].iter().take_while(|line| line.trim().is_empty());
+            (Some(title.to_string()), &lines[1 + blank_lines.count()..])
+        }
+        FirstLine::Row | FirstLine::Doubtful => (None, lines),
+    };
+    let (map, layout) = headless_grid(rows, legend, source).map_err(|error| match first_line {
+        FirstLine::Doubtful => error.below(format!(
+            "the first line may be a title or a damaged row; if it is a title, give `skip_lines` {}",
             source.line_of(lines[0])
-        );
-        return Err(source.point_at(lines[0], Error::input(message)));
-    }
-    let (map, layout) = headless_grid(rows, legend, source)?;
+        )),
+        FirstLine::Row | FirstLine::Title(_) => error,
+    })?;
     if legend.is_custom() {
         if skip_lines.is_none() {
             header::check_first_row(rows, layout, &map, source)?;
         }
         check_full_rows(rows, layout, &map, source)?;
     }
-    let lines_above = match title.is_some() || has_separator_line {
-        true => source.line_of(rows[0]) - 1,
-        false => 0,
-    };
+    let first_row = rows
+        .first()
+        .filter(|_| title.is_some() || has_separator_line);
+    let lines_above = first_row.map_or(0, |row| source.line_of(row) - 1);
     let drawn = Drawn::new(map, layout, source.text.lines().skip(lines_above));
     Ok(Level {
         title,

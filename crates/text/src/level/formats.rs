@@ -4,15 +4,78 @@ use piecewalk_core::error::{Error, Result, bad_input};
 
 use super::content::Level;
 use super::reading::Reading;
-use super::{recognise, stream};
+use super::{signs, stream};
 use crate::ask::choice;
 use crate::map::Legend;
 use crate::source::Source;
 use crate::{bare_map, foreign, level_file, room};
 
-const FORMATS: [&str; 7] = [
-    "level", "map", "poj3322", "uva810", "coursera", "codewars", "movingai",
+/// One of other people's formats, which has its own symbols.
+#[derive(Clone, Copy)]
+struct Foreign {
+    name: &'static str,
+    has_sign: fn(&Source) -> bool,
+    read: fn(&Source) -> Result<Vec<Level>>,
+}
+
+const FOREIGN: [Foreign; 5] = [
+    Foreign {
+        name: "movingai",
+        has_sign: signs::movingai,
+        read: foreign::movingai,
+    },
+    Foreign {
+        name: "poj3322",
+        has_sign: signs::poj3322,
+        read: foreign::poj3322,
+    },
+    Foreign {
+        name: "uva810",
+        has_sign: signs::uva810,
+        read: foreign::uva810,
+    },
+    Foreign {
+        name: "codewars",
+        has_sign: signs::codewars,
+        read: foreign::codewars,
+    },
+    Foreign {
+        name: "coursera",
+        has_sign: signs::coursera,
+        read: foreign::coursera,
+    },
 ];
+
+#[derive(Clone, Copy)]
+enum Format {
+    LevelFile,
+    BareMap,
+    Foreign(Foreign),
+}
+
+impl Format {
+    fn named(name: &str) -> Result<Self> {
+        let mut names = vec![("level", Self::LevelFile), ("map", Self::BareMap)];
+        names.extend(FOREIGN.map(|format| (format.name, Self::Foreign(format))));
+        choice(name, &names).map_err(|error| error.at("input_format"))
+    }
+
+    fn read(self, source: &Source, reading: &Reading) -> Result<Vec<Level>> {
+        match self {
+            Self::LevelFile => level_files(source, reading, &Legend::default()),
+            Self::BareMap => {
+                let legend = level_file::legend(Legend::bare(), reading)?;
+                Ok(vec![bare(source, legend, reading.skip_lines)?])
+            }
+            Self::Foreign(Foreign { name, .. }) if reading.describes_cells() => bad_input!(
+                "input_format: {name} has its own symbols; leave it out to use `legend`, `tiles_from` or `cell_width`"
+            ),
+            Self::Foreign(format) => {
+                (format.read)(&*source.without_first_lines(reading.skip_lines)?)
+            }
+        }
+    }
+}
 
 /// Every level of a file that needs no legend: at least one.
 pub fn levels(source: &Source, format: Option<&str>) -> Result<Vec<Level>> {
@@ -28,21 +91,11 @@ pub fn levels(source: &Source, format: Option<&str>) -> Result<Vec<Level>> {
 /// Every level of a file: at least one.
 pub fn read(source: &Source, reading: &Reading) -> Result<Vec<Level>> {
     check_size(source)?;
-    let named = reading
-        .format
-        .map(|name| choice(name, &FORMATS.map(|name| (name, name))));
-    let levels = match named
-        .transpose()
-        .map_err(|error| error.at("input_format"))?
-    {
-        Some("level") => level_files(source, reading, &Legend::default())?,
-        Some(format) => in_format(
-            format,
-            &*source.without_first_lines(reading.skip_lines.unwrap_or(0))?,
-            reading,
-        )?,
-        None => recognised(source, reading)
-            .map_err(|error| foreign::unreadable(source).unwrap_or(error))?,
+    let levels = match reading.format {
+        Some(name) => Format::named(name)?.read(source, reading)?,
+        None if signs::level_file(source, reading) => Format::LevelFile.read(source, reading)?,
+        None if reading.describes_cells() => Format::BareMap.read(source, reading)?,
+        None => in_any_format(source, reading)?,
     };
     if levels.is_empty() {
         bad_input!("{}: the file holds no level", source.name);
@@ -53,9 +106,11 @@ pub fn read(source: &Source, reading: &Reading) -> Result<Vec<Level>> {
 /// A file that is known to be a bare map in these symbols.
 pub fn bare(source: &Source, legend: Legend, skip_lines: Option<usize>) -> Result<Level> {
     check_size(source)?;
-    let rows = source.without_first_lines(skip_lines.unwrap_or(0))?;
-    let level = bare_map::read(&rows, &legend, skip_lines);
-    let level = level.map_err(|error| foreign::unreadable(source).unwrap_or(error))?;
+    let level = bare_map::read(
+        &*source.without_first_lines(skip_lines)?,
+        &legend,
+        skip_lines,
+    )?;
     Ok(Level { legend, ..level })
 }
 
@@ -66,51 +121,26 @@ fn check_size(source: &Source) -> Result<()> {
     room::check_lines(&source.text).map_err(|error| error.at(&source.name))
 }
 
-fn recognised(source: &Source, reading: &Reading) -> Result<Vec<Level>> {
-    if recognise::is_level_file(source, reading) {
-        return level_files(source, reading, &Legend::default());
-    }
-    let source = &*source.without_first_lines(reading.skip_lines.unwrap_or(0))?;
-    let format = if reading.describes_cells() {
-        "map"
-    } else {
-        recognise::map_format(source)
-    };
-    in_format(format, source, reading).map_err(|error| explained(error, format, source, reading))
-}
-
-/// Adds to an error what the file was taken for.
-fn explained(error: Error, format: &str, source: &Source, reading: &Reading) -> Error {
-    let resemblance = foreign::resemblance(source);
-    match resemblance {
-        _ if error.is_limit() => error,
-        Some(sort) if !reading.describes_cells() => {
-            let error = in_format("map", source, reading).err().unwrap_or(error);
-            error.below(format!("the file looks like {sort}"))
+/// The first format whose sign the file has and that reads all of it, or else a bare map.
+fn in_any_format(source: &Source, reading: &Reading) -> Result<Vec<Level>> {
+    let rest = source.without_first_lines(reading.skip_lines)?;
+    let mut first_fault: Option<Error> = None;
+    for format in FOREIGN
+        .into_iter()
+        .filter(|format| (format.has_sign)(&rest))
+    {
+        match (format.read)(&rest) {
+            Err(error) if !error.is_limit() => {
+                first_fault.get_or_insert(error.below(format!(
+                    "the file was read as {}; if it is something else, give `input_format`, or its symbols as a `legend`",
+                    format.name
+                )));
+            }
+            levels => return levels,
         }
-        _ if format == "map" => error,
-        _ => error.below(format!(
-            "the file was read as {format}; if it is something else, give `input_format`, or its symbols as a `legend`"
-        )),
     }
-}
-
-fn in_format(format: &str, source: &Source, reading: &Reading) -> Result<Vec<Level>> {
-    match format {
-        "map" => {
-            let legend = level_file::legend(Legend::bare(), reading)?;
-            let level = bare_map::read(source, &legend, reading.skip_lines)?;
-            Ok(vec![Level { legend, ..level }])
-        }
-        _ if reading.describes_cells() => bad_input!(
-            "input_format: {format} has its own symbols; leave it out to use `legend`, `tiles_from` or `cell_width`"
-        ),
-        "poj3322" => foreign::poj3322(source),
-        "uva810" => foreign::uva810(source),
-        "coursera" => foreign::coursera(source),
-        "codewars" => foreign::codewars(source),
-        _ => foreign::movingai(source),
-    }
+    let as_map = Format::BareMap.read(source, reading);
+    as_map.map_err(|error| first_fault.unwrap_or(error))
 }
 
 pub(super) fn level_files(

@@ -3,8 +3,8 @@
 mod content;
 mod formats;
 mod reading;
-mod recognise;
 mod role;
+mod signs;
 mod sketch;
 mod stream;
 #[cfg(test)]

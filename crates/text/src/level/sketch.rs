@@ -6,7 +6,7 @@ use piecewalk_core::model::map::Map;
 
 use super::content::Level;
 use super::reading::Reading;
-use super::{formats, recognise};
+use super::{formats, signs};
 use crate::level_writer::Drawing;
 use crate::map::{Legend, Meaning};
 use crate::source::Source;
@@ -21,7 +21,7 @@ pub fn sketch(source: &Source, reading: &Reading) -> Result<(Level, Vec<Square>)
         ..Meaning::default()
     };
     overrides.define(BLANK, blank);
-    let levels = if recognise::is_level_file(source, reading) {
+    let levels = if signs::level_file(source, reading) {
         formats::level_files(source, reading, &overrides)?
     } else {
         let mut legend = Legend::bare();

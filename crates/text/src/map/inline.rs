@@ -12,9 +12,9 @@ use crate::room;
 use crate::source::Source;
 
 /// Reads rows on separate lines or between slashes, or a JSON list of rows.
-pub fn inline(text: &str, legend: &Legend, skip_lines: usize) -> Result<Level> {
+pub fn inline(text: &str, legend: &Legend, skip_lines: Option<usize>) -> Result<Level> {
     if json::is_meant(text, legend) {
-        if skip_lines > 0 {
+        if skip_lines > Some(0) {
             bad_input!(
                 "skip_lines: this map is a list, which has no lines to skip; drop those rows"
             );

@@ -141,41 +141,26 @@ fn what_could_be_read_in_two_ways_is_refused() {
 }
 
 #[test]
-fn a_file_that_is_not_understood_is_named_for_what_it_resembles() {
+fn a_grid_that_needs_a_legend_is_taken_for_no_other_format() {
     let legend = "--legend \"0=? 1=?\"";
-    for (text, sort, cure) in [
-        ("0110\n0001", "a grid of numbers", legend),
-        ("0 1\n1 0", "a grid of numbers", legend),
-        (
-            "2 6\n0 1 1 0 0 1\n1 0 0 0 1 1",
-            "a grid of numbers",
-            "`skip_lines` 1",
-        ),
-        (
-            "0,-1\n10,2",
-            "a grid of numbers",
-            "--legend \"-1=? 0=? 2=? 10=?\"",
-        ),
-        ("{\"grid\": [[0, 1], [1, 0]]}", "JSON", legend),
-        ("{\"level\": 1}", "JSON", "no member of it is a grid"),
-        ("<map>\n<row cells=\"0 1\"/>\n</map>", "XML", "CSV or JSON"),
-        (
-            "8/8/8/3k4/8/8/8/N7 w - - 0 1",
-            "FEN",
-            "--legend \"N=none k=none\"",
-        ),
-        (
-            "version 1\n0\ta.map\t9\t9\t1\t1\t2\t2\t1.4",
-            "a MovingAI scenario",
-            "--start Y,X",
-        ),
+    for (text, cure) in [
+        ("0110\n0001", legend),
+        ("0 1\n1 0", legend),
+        ("2 6\n0 1 1 0 0 1\n1 0 0 0 1 1", "`legend`"),
+        ("0,-1\n10,2", "--legend \"-1=? 0=? 2=? 10=?\""),
+        ("{\"grid\": [[0, 1], [1, 0]]}", legend),
+        ("{\"level\": 1}", "no member of it is a grid"),
     ] {
         let message = Given::NOTHING.levels(text).unwrap_err().to_string();
-        assert!(
-            message.contains(&format!("looks like {sort}")) && message.contains(cure),
-            "{message}"
-        );
+        assert!(message.contains(cure), "{message}");
         assert!(!message.contains("codewars"), "{message}");
+    }
+}
+
+#[test]
+fn a_file_with_the_sign_of_one_format_may_be_in_another() {
+    for text in ["type one\nS.G", "Three\n1 1 1 1 1 1\nB 1 1 1 1 X", "..G\nS"] {
+        assert!(Given::NOTHING.drawn(text).contains('G'), "{text}");
     }
 }
 
@@ -228,7 +213,8 @@ fn a_title_is_skipped_unless_it_could_be_a_row() {
         "#abc#\n#S.G#",
         ".abcd\nS.....G",
     ] {
-        Given::NOTHING.refuses(text, "file:1:1", "a title or a damaged row");
+        let message = Given::NOTHING.levels(text).unwrap_err().to_string();
+        assert!(message.contains("a title or a damaged row"), "{message}");
     }
 }
 
