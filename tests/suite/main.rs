@@ -10,6 +10,7 @@ mod docs;
 #[cfg(all(feature = "cli", unix))]
 mod editor;
 mod emitted_code;
+mod end_to_end;
 #[cfg(all(feature = "cli", unix))]
 mod files;
 mod formulas;

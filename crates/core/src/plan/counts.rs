@@ -5,11 +5,12 @@ mod shared;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::planner::{Found, Planner};
+use super::planner::{Engine, Found, Planner};
 use super::questions::{AllRoutes, BestRoutes, Solve, Walks};
 use crate::engine::count::pruner::{ANY_LENGTH, Pruner, cone};
 use crate::engine::count::{Routes, list, region};
 use crate::engine::outcome::Solved;
+use crate::engine::reference::Reference;
 use crate::engine::{NoRoute, proof};
 use crate::error::{Result, bad_input};
 use crate::math::square::Square;
@@ -157,7 +158,8 @@ impl Planner<'_> {
             .intersects(Features::DISPLACING | Features::MANY_STARTS);
         let start = problem.start().square();
         let in_cone = |goal: Square| cone.is_none_or(|cone| cone.contains(goal - start));
-        let is_ahead = |goal: &Goal| may_lie_anywhere || goal.square().is_none_or(in_cone);
+        let asks_all = may_lie_anywhere || self.engine == Engine::Reference;
+        let is_ahead = |goal: &Goal| asks_all || goal.square().is_none_or(in_cone);
         let ahead: Vec<Goal> = goals
             .iter()
             .filter(|goal| is_ahead(goal))
@@ -197,6 +199,9 @@ impl Planner<'_> {
     ) -> Result<Vec<Route>> {
         if wanted.is_zero() {
             return Ok(Vec::new());
+        }
+        if self.engine == Engine::Reference {
+            return Reference::new(problem, self.budget)?.first_routes(goal, routes, wanted);
         }
         let problem = &region::bounded(problem, goal.square());
         let pruner = Pruner::toward(problem, goal);

@@ -69,7 +69,10 @@ impl Drawing {
             |wanted: Traits, times: usize| 0..if traits.contains(wanted) { times } else { 0 };
         for _ in if_has(Traits::TELEPORTS, 2) {
             let target = self.reserve(dice);
-            self.add(Rule::Teleport(target), dice);
+            // Two moves meet where two teleports have one target.
+            for _ in 0..dice.pick(&[1, count / 2]) {
+                self.add(Rule::Teleport(target), dice);
+            }
         }
         if traits.contains(Traits::SPLITS) {
             let cubes = [self.reserve(dice), self.reserve(dice)];

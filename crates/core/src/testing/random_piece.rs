@@ -1,5 +1,7 @@
 //! Random pieces, with all that a piece file and a query's keys allow.
 
+use std::collections::BTreeMap;
+
 use super::dice::Dice;
 use super::traits::Traits;
 use super::{LEAPERS, RIDERS, catalogue};
@@ -29,7 +31,11 @@ pub fn setup(traits: Traits, dice: &mut Dice) -> Setup {
     let poses = piece.poses.len();
     if traits.contains(Traits::PASS) {
         let pose = dice.below(poses);
-        add(&mut piece, pose, pose, Move::leap(Offset::ZERO));
+        let mut pass = Move::leap(Offset::ZERO);
+        // A pass may bear a letter that no other move has. It still does not slide that way.
+        let is_free = |way: &Direction| !piece.moves.iter().any(|m| m.is_named(*way));
+        pass.roll = Direction::ALL.into_iter().find(is_free);
+        add(&mut piece, pose, pose, pass);
     }
     if traits.contains(Traits::LONG_LEAPS) {
         let length = dice.pick(&[65, 66, 1001, MAX_LEAP - 1, MAX_LEAP]) * dice.pick(&[-1, 1]);
@@ -63,7 +69,35 @@ pub fn setup(traits: Traits, dice: &mut Dice) -> Setup {
     if traits.contains(Traits::MOVE_PRICES) {
         add_prices(&mut setup, dice);
     }
+    if traits.contains(Traits::TWIN_POSES) {
+        add_twins(&mut setup, dice);
+    }
     setup
+}
+
+/// Gives each pose a twin with the same moves. The moves along some lines swap the twins.
+fn add_twins(setup: &mut Setup, dice: &mut Dice) {
+    let poses = setup.piece.poses.len();
+    let mut swaps = BTreeMap::new();
+    let mut twin_moves = Vec::new();
+    for m in &mut setup.piece.moves {
+        let line = (m.from, Square::from(m.step).primitive());
+        let (from, mut to) = (m.from + poses, m.to + poses);
+        if *swaps.entry(line).or_insert_with(|| dice.one_in(2)) {
+            std::mem::swap(&mut m.to, &mut to);
+        }
+        twin_moves.push(Move {
+            from,
+            to,
+            ..m.clone()
+        });
+    }
+    setup.piece.moves.extend(twin_moves);
+    setup.piece.poses.extend_from_within(..);
+    setup.pose_prices.extend_from_within(..);
+    for set in [&mut setup.ends, &mut setup.avoid, &mut setup.avoid_between] {
+        set.extend_from_within(..);
+    }
 }
 
 /// Mostly small, so that routes tie, but also 0, and on both sides of the bucket queue's limit.

@@ -32,11 +32,13 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// On a board with sides from 3 to `longest_side`.
+    /// On a board with sides from 3 to `longest_side`. One that wraps may have sides from 1, on
+    /// which even the shortest moves meet.
     pub fn new(traits: Traits, longest_side: i128, seed: u64) -> Self {
         let dice = &mut Dice::new(seed);
         loop {
-            let [rows, cols] = [(); 2].map(|()| dice.between(3, longest_side));
+            let shortest_side = if traits.contains(Traits::WRAP) { 1 } else { 3 };
+            let [rows, cols] = [(); 2].map(|()| dice.between(shortest_side, longest_side));
             let area = Rect::sized(Square::default(), rows, cols);
             let mut setup = random_piece::setup(traits, dice);
             let board = random_board::board(traits, area, &mut setup, dice);
@@ -62,7 +64,8 @@ impl Scenario {
                 played,
                 goal,
             };
-            if scenario.fresh(false).is_some()
+            if scenario.board.check_wrap(&scenario.setup.piece).is_ok()
+                && scenario.fresh(false).is_some()
                 && (!traits.contains(Traits::PLAYED) || scenario.play(dice))
             {
                 scenario.prefer_a_goal_in_reach(dice);

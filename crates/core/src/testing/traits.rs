@@ -23,6 +23,8 @@ bitflags::bitflags! {
         const POSE_TILES = 1 << 17;
         const RIDES = 1 << 18;
         const ONE_WAY = 1 << 19;
+        /// Each pose has a twin that may be merged with it.
+        const TWIN_POSES = 1 << 20;
     }
 }
 
@@ -39,7 +41,7 @@ impl Traits {
 
     /// Whether a query may have all of these.
     pub fn go_together(self) -> bool {
-        let other_pieces = Self::PASS | Self::LONG_LEAPS | Self::RIDES;
+        let other_pieces = Self::PASS | Self::LONG_LEAPS | Self::RIDES | Self::TWIN_POSES;
         let other_tiles = Self::ICE | Self::TELEPORTS | Self::COLLECTING | Self::CRUMBLING;
         let clashes = [
             (Self::SPLITS, other_pieces | other_tiles),

@@ -6,16 +6,15 @@
 
 mod ground;
 mod landing;
+mod list;
 mod moves;
 mod position;
-#[cfg(test)]
 mod replay;
 mod search;
 mod starts;
 
 pub use self::moves::Referee;
 pub use self::position::Position;
-
 pub use self::search::Reference;
 use super::tally::DistanceGrid;
 use super::{Solution, Span, Unit};

@@ -1,6 +1,9 @@
 //! The legal moves of a position, straight from the piece's own list.
 
 use std::collections::BTreeSet;
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
 
 use super::ground::Ground;
 use super::landing::{Stop, Tiles, fire};
@@ -97,7 +100,7 @@ impl<'a> Referee<'a> {
             .is_some_and(|(square, _)| goal.contains(square))
     }
 
-    /// The cheapest move to each state that is one move away.
+    /// The cheapest move to each state that is one move away, in the order of the piece's moves.
     pub fn exits(&self, from: &Position) -> Result<Vec<Exit>> {
         let mut exits = self.moves(from, u128::MAX)?;
         if let Some(swapped) = from.swapped() {
@@ -108,9 +111,7 @@ impl<'a> Referee<'a> {
                 });
             }
         }
-        exits.sort_by_cached_key(|exit| (exit.to.state(), exit.cost));
-        exits.dedup_by_key(|exit| exit.to.state());
-        Ok(exits)
+        Ok(cheapest_of_each(exits, |exit| exit.to.state()))
     }
 
     /// The legal moves of the piece or the active cube, of up to `most_steps` steps. Of those with
@@ -134,9 +135,7 @@ impl<'a> Referee<'a> {
             }
         }
         // A word has one meaning, though on ice a ride and a leap with one offset slide differently.
-        exits.sort_by_key(|exit| (exit.shift, exit.cost));
-        exits.dedup_by_key(|exit| exit.word);
-        Ok(exits)
+        Ok(cheapest_of_each(exits, |exit| exit.word))
     }
 
     /// Adds a leap, or each length of a ride.
@@ -255,6 +254,21 @@ impl<'a> Referee<'a> {
         }
         Body::Cubes([active, idle])
     }
+}
+
+/// Of the moves with one key, the first of the cheapest, in the place of the first.
+fn cheapest_of_each<K: Hash + Eq>(exits: Vec<Exit>, key: impl Fn(&Exit) -> K) -> Vec<Exit> {
+    let mut places = FxHashMap::default();
+    let mut kept: Vec<Exit> = Vec::new();
+    for exit in exits {
+        let place = *places.entry(key(&exit)).or_insert(kept.len());
+        match kept.get_mut(place) {
+            None => kept.push(exit),
+            Some(known) if exit.cost < known.cost => *known = exit,
+            Some(_) => {}
+        }
+    }
+    kept
 }
 
 /// The sum of the prices that apply, or 1 if none does.

@@ -13,6 +13,7 @@ use crate::engine::tally::DistanceGrid;
 use crate::engine::{Solution, Span, Unit};
 use crate::error::{Error, Result};
 use crate::math::cycle;
+use crate::math::region::Region;
 use crate::math::square::{Rect, Square};
 use crate::model::goal::Goal;
 use crate::model::route::{Route, Step};
@@ -57,6 +58,12 @@ impl<'a> Reference<'a> {
     pub fn new(problem: &'a Problem, budget: &'a Budget) -> Result<Self> {
         let referee = Referee::new(&problem.game.piece.setup, problem.board(), budget);
         let starts = starts::of(problem, referee.tiles)?;
+        Ok(Self { referee, starts })
+    }
+
+    /// From each square of a region on which the piece fits. Nothing is compiled on this way in.
+    pub fn among(referee: Referee<'a>, region: &Region) -> Result<Self> {
+        let starts = starts::among(region, referee.tiles)?;
         Ok(Self { referee, starts })
     }
 

@@ -6,14 +6,42 @@ use super::landing::Tiles;
 use super::position::{Body, Position};
 use crate::budget::work;
 use crate::error::Result;
+use crate::math::region::Region;
 use crate::math::square::Square;
 use crate::model::tile::Rule;
 use crate::rules::position as engines;
 use crate::rules::problem::{Problem, Starts};
 
 pub fn of(problem: &Problem, tiles: Tiles) -> Result<Vec<Position>> {
+    match problem.starts() {
+        Starts::Fresh(square) => Ok(vec![put_down(untouched(tiles), *square, tiles)]),
+        Starts::Played(played) => Ok(vec![translated(problem, played, tiles)]),
+        Starts::Among(region) => among(region, tiles),
+    }
+}
+
+/// A start on each square of a region on which the piece fits.
+pub fn among(region: &Region, tiles: Tiles) -> Result<Vec<Position>> {
+    let (setup, untouched) = (tiles.setup, untouched(tiles));
+    let is_alone = setup.piece.poses[setup.start].footprint.len() == 1;
+    let breaks = |at| is_alone && tiles.ground.has(at, &Rule::Fragile);
+    let bears = |at| tiles.ground.has_floor(at, &untouched) && !breaks(at);
+    let mut starts = Vec::new();
+    for square in region.squares() {
+        tiles.budget.spend(work::MOVE)?;
+        if tiles.under(square, setup.start).all(bears) {
+            starts.push(put_down(untouched.clone(), square, tiles));
+            let bytes = starts.len() as u128 * untouched.bytes();
+            tiles.budget.hold(bytes, "the reference search")?;
+        }
+    }
+    Ok(starts)
+}
+
+/// The level before the piece is put on it.
+fn untouched(tiles: Tiles) -> Position {
     let setup = tiles.setup;
-    let untouched = Position {
+    Position {
         body: Body::Whole {
             square: Square::default(),
             pose: setup.start,
@@ -23,34 +51,16 @@ pub fn of(problem: &Problem, tiles: Tiles) -> Result<Vec<Position>> {
         crumbled: BTreeSet::new(),
         is_excused: setup.avoid_between[setup.start],
         must_move: setup.round_trip,
-    };
-    let on = |square: Square| {
-        let mut position = untouched.clone();
-        let pose = setup.start;
-        position.body = Body::Whole { square, pose };
-        for at in tiles.under(square, pose) {
-            position.uncollected.remove(&at);
-        }
-        position
-    };
-    let region = match problem.starts() {
-        Starts::Fresh(square) => return Ok(vec![on(*square)]),
-        Starts::Played(played) => return Ok(vec![translated(problem, played, tiles)]),
-        Starts::Among(region) => region,
-    };
-    let is_alone = setup.piece.poses[setup.start].footprint.len() == 1;
-    let breaks = |at| is_alone && tiles.ground.has(at, &Rule::Fragile);
-    let bears = |at| tiles.ground.has_floor(at, &untouched) && !breaks(at);
-    let mut starts = Vec::new();
-    for square in region.squares() {
-        tiles.budget.spend(work::MOVE)?;
-        if tiles.under(square, setup.start).all(bears) {
-            starts.push(on(square));
-            let bytes = starts.len() as u128 * untouched.bytes();
-            tiles.budget.hold(bytes, "the reference search")?;
-        }
     }
-    Ok(starts)
+}
+
+fn put_down(mut position: Position, square: Square, tiles: Tiles) -> Position {
+    let pose = tiles.setup.start;
+    position.body = Body::Whole { square, pose };
+    for at in tiles.under(square, pose) {
+        position.uncollected.remove(&at);
+    }
+    position
 }
 
 /// A position that the engines' rules have reached. Its pose has a number of the move table, which

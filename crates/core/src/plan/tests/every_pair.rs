@@ -86,6 +86,22 @@ fn every_pair_of_features_agrees_with_the_reference() {
     score.assert_used("reference", 100);
 }
 
+/// Merging can go wrong only where poses are alike and the board sends a move elsewhere. One case
+/// for each pair seldom has both in reach of the start.
+#[test]
+fn twin_poses_agree_with_the_reference_where_moves_meet() {
+    let mut mixes = Vec::new();
+    for meeting in [Traits::WRAP, Traits::TELEPORTS, Traits::ICE] {
+        let with = |other| Traits::TWIN_POSES | meeting | other;
+        mixes.extend(Traits::all().iter().map(with));
+    }
+    mixes.retain(|mix| mix.go_together());
+    let seeds = 0..scaled(2 * mixes.len() as u64);
+    let scenario = |(seed, &mix)| Scenario::new(mix, 4, seed);
+    let score = examine(seeds.zip(mixes.iter().cycle()).map(scenario));
+    score.assert_answered(Engine::Auto, "count", 200);
+}
+
 /// The forced engines decline most features, so they get their own cases, and must answer them.
 #[test]
 fn forced_engines_agree_with_the_reference() {

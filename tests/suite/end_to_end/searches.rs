@@ -1,0 +1,141 @@
+//! `solve`, `verify`, `reach`, `distances` and `farthest`.
+
+use piecewalk::Ask;
+use piecewalk_core::budget::Budget;
+use piecewalk_core::engine::{Span, Unit};
+use piecewalk_core::math::region::Region;
+use piecewalk_core::math::square::Rect;
+use piecewalk_core::model::route::{Route, Step};
+
+use super::case::Case;
+use super::expected::{json, route};
+use super::trial::{Trial, hold};
+
+#[test]
+fn solve_gives_the_least_cost_and_a_route_of_that_cost() {
+    let least = [("route", 300), ("played", 100), ("length", 80)];
+    hold(600, &least, |case, trial| {
+        let budget = Budget::default();
+        let mut reference = case.reference(&budget);
+        let mut query = trial.query(Ask::Solve, case);
+        let played = case.walk(4, &mut trial.dice);
+        if case.has_one_start() && !played.0.is_empty() && trial.dice.one_in(3) {
+            reference = reference.after(&played).unwrap();
+            query = query.set("played", played);
+            trial.tally("played", true);
+        }
+        let mut best = reference.solve(&case.goal).unwrap();
+        if !case.has_prices() && trial.dice.one_in(4) {
+            let length = trial.dice.below(9) as u128;
+            best = reference.exact_route(&case.goal, length).unwrap();
+            query = query.set("length", length);
+            trial.tally("length", true);
+        }
+        let Some(answer) = trial.answer(&query) else {
+            return;
+        };
+        let least = best.map(|best| best.cost);
+        trial.compare("least cost", answer.to_u128(), least);
+        if let Some(text) = answer.route() {
+            let from = case.square_in(&json(&answer)["from"]);
+            let replayed = reference.replay(&route(text), from, &case.goal).unwrap();
+            trial.compare("route", replayed.map(|replayed| replayed.cost), least);
+        }
+    });
+}
+
+#[test]
+fn verify_accepts_just_the_legal_routes_to_the_goal() {
+    let least = [("accepted", 150), ("refused", 100), ("too long", 10)];
+    hold(600, &least, |case, trial| {
+        if !case.has_one_start() {
+            return;
+        }
+        let budget = Budget::default();
+        let reference = case.reference(&budget);
+        let best = reference.solve(&case.goal).unwrap();
+        let best = best.and_then(|best| best.route).unwrap_or_default();
+        let mut tried = Route::default();
+        match trial.dice.below(4) {
+            0 => tried = best,
+            1 => tried.push_repeat(case.walk(3, &mut trial.dice), 3),
+            _ => tried = case.walk(6, &mut trial.dice),
+        }
+        if tried.0.is_empty() || trial.dice.one_in(8) {
+            let m = trial.dice.pick(&case.setup.piece.moves);
+            tried.push(Step::naming(m.roll, m.step.into()));
+        }
+        let replayed = reference.replay(&tried, None, &case.goal).unwrap();
+        let must_be_shortest = trial.dice.one_in(3);
+        let is_good = |cost: &u128| !must_be_shortest || Some(*cost) == case.least_cost();
+        let cost = replayed.map(|replayed| replayed.cost).filter(is_good);
+        let query = trial.query(Ask::Verify, case).set("route", tried);
+        if let Some(answer) = trial.answer(&query.set("shortest", must_be_shortest)) {
+            let verdict = cost.map_or("refused", |_| "accepted");
+            trial.compare(verdict, answer.to_u128(), cost);
+            trial.tally("too long", replayed.is_some() && cost.is_none());
+        }
+    });
+}
+
+#[test]
+fn reach_counts_squares_and_states() {
+    hold(500, &[("several", 200), ("states", 100)], |case, trial| {
+        let mut case = case.without_goal();
+        let mut query = trial.query(Ask::Reach, &case);
+        let unit = trial
+            .dice
+            .pick(&[Unit::Squares, Unit::Squares, Unit::States]);
+        if unit == Unit::States && !case.has_key("end_pose") {
+            case.setup.ends.fill(true);
+        }
+        let moves = trial.dice.below(5) as u128;
+        let (key, span) = trial.dice.pick(&[
+            (None, Span::Ever),
+            (Some("within"), Span::Within(moves)),
+            (Some("distance"), Span::Distance(moves)),
+            (Some("length"), Span::Length(moves)),
+        ]);
+        if let Some(key) = key {
+            query = query.set(key, moves);
+        }
+        if let Some(answer) = trial.answer(&query.set("states", unit == Unit::States)) {
+            let reach = case.reach(span, unit);
+            trial.compare("reach", answer.to_u128(), Some(reach));
+            trial.tally("several", reach > 1);
+            trial.tally("states", unit == Unit::States);
+        }
+    });
+}
+
+#[test]
+fn distances_and_the_greatest_of_them() {
+    let least = [("distances", 300), ("farthest", 300), ("diameter", 20)];
+    hold(300, &least, |case, trial| {
+        let case = case.without_goal();
+        let query = trial.query(Ask::Distances, &case);
+        if let Some(answer) = trial.answer(&query) {
+            trial.compare("distances", answer.distances(), Some(case.distances()));
+        }
+        let query = trial.query(Ask::Farthest, &case);
+        if let Some(answer) = trial.answer(&query) {
+            trial.compare("farthest", answer.to_u128(), case.greatest_distance());
+        }
+        if !case.has_one_start() {
+            compare_diameter(&case, trial);
+        }
+    });
+}
+
+fn compare_diameter(case: &Case, trial: &mut Trial) {
+    let from = |start| {
+        let mut single = case.clone();
+        single.starts = Region::new([Rect::at(start)]);
+        single.greatest_distance()
+    };
+    let query = trial.query(Ask::Farthest, case).set("diameter", true);
+    if let Some(answer) = trial.answer(&query) {
+        let diameter = case.starts.squares().filter_map(from).max();
+        trial.compare("diameter", answer.to_u128(), diameter);
+    }
+}
