@@ -14,9 +14,9 @@ use piecewalk_core::model::goal::Goal;
 use piecewalk_core::plan::questions::{self, Reach, Solve};
 use piecewalk_core::plan::{Cache, Engine, Planner};
 use piecewalk_core::rules::compiled::Compiled;
-
 use piecewalk_core::rules::game::Game;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_core::rules::purpose::Purpose;
 use piecewalk_text::number::bounded_from;
 use piecewalk_text::tile_rules;
 use piecewalk_text::words::quoted;
@@ -43,8 +43,10 @@ pub struct Farthest {
 pub struct Solver {
     /// With every pose, as positions show them.
     game: Arc<Game>,
-    /// With the poses that no question tells apart made one, for searches from a start.
-    merged: Game,
+    /// With fewer poses, for searches from a start.
+    for_costs: Game,
+    /// The same for counts, which may need more of them.
+    for_routes: Game,
     cache: Cache,
     timeout: Option<Duration>,
     memory: u64,
@@ -66,10 +68,13 @@ impl Solver {
     }
 
     pub(super) fn of(game: Game) -> Self {
-        let merges = game.board.lets_poses_merge();
-        let merged = Compiled::new(game.piece.setup.clone(), merges);
+        let merged_for = |purpose| {
+            let piece = Compiled::for_purpose(game.piece.setup.clone(), purpose);
+            Game::new(Arc::new(piece), game.board.clone())
+        };
         Self {
-            merged: Game::new(Arc::new(merged), game.board.clone()),
+            for_costs: merged_for(Purpose::Costs),
+            for_routes: merged_for(Purpose::Routes),
             game: Arc::new(game),
             cache: Cache::default(),
             timeout: None,
@@ -137,7 +142,7 @@ impl Solver {
         goals: impl IntoIterator<Item: Into<Area>>,
     ) -> Result<Option<Route>, Error> {
         let starts = self.on_board(starts)?;
-        let Some(problem) = Problem::among(self.merged.clone(), starts, &self.budget())? else {
+        let Some(problem) = Problem::among(self.for_costs.clone(), starts, &self.budget())? else {
             bad_input!("the piece fits on none of these starts; choose others")
         };
         self.best(problem, self.goal(goals)?, None)
@@ -149,7 +154,8 @@ impl Solver {
         from: &Position,
         goals: impl IntoIterator<Item: Into<Area>>,
     ) -> Result<Number, Error> {
-        let (problem, goal) = (self.problem(from)?, self.goal(goals)?);
+        let problem = self.problem_in(&self.for_routes, from)?;
+        let goal = self.goal(goals)?;
         let count =
             self.planned(|planner| planner.count(&problem, &goal, Routes::Shortest, None))?;
         Ok(Number(count.value.routes))
@@ -222,13 +228,18 @@ impl Solver {
     }
 
     fn problem(&self, from: &Position) -> Result<Problem, Error> {
+        self.problem_in(&self.for_costs, from)
+    }
+
+    /// Only a start is the same position in a `merged` game.
+    fn problem_in(&self, merged: &Game, from: &Position) -> Result<Problem, Error> {
         if !Arc::ptr_eq(&from.game, &self.game) {
             bad_input!("this position belongs to another solver; begin with this one's `start`");
         } else if from.inner.square().size() > 2 * MAX_TYPED {
             over_limit!("this position lies too far beyond 10^18");
         }
         Ok(match from.is_start {
-            true => Problem::on(self.merged.clone(), from.inner.square()),
+            true => Problem::on(merged.clone(), from.inner.square()),
             false => {
                 Problem::on((*self.game).clone(), from.inner.square()).played_to(from.inner.clone())
             }

@@ -14,6 +14,7 @@ use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::game::Game;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_core::rules::purpose::Purpose;
 use piecewalk_text::ask::Ask;
 use piecewalk_text::key::Key;
 use piecewalk_text::number;
@@ -50,7 +51,11 @@ impl<'a> Job<'a> {
             round_trip: has_goal
                 && keys.level().is_some_and(|level| level.round_trip)
                 && !keys.is_given(Key::Goal),
-            merges: merges && !keys.flag(Key::States) && !map.is_some_and(|map| map.reads_poses()),
+            purpose: if merges {
+                purpose(&keys)
+            } else {
+                Purpose::States
+            },
         };
         let piece = pieces.get(&keys, map, layout.marks(has_goal), options)?;
         let mut span = None;
@@ -258,6 +263,16 @@ impl<'a> Job<'a> {
             ));
         }
         notes
+    }
+}
+
+fn purpose(keys: &Keys) -> Purpose {
+    match keys.question {
+        _ if keys.flag(Key::States) => Purpose::States,
+        Ask::Solve | Ask::Reach | Ask::Distances | Ask::Farthest => Purpose::Costs,
+        Ask::Tweak if !keys.is_given(Key::Unique) => Purpose::Costs,
+        Ask::Count | Ask::Tweak => Purpose::Routes,
+        _ => Purpose::States,
     }
 }
 

@@ -9,6 +9,7 @@ use piecewalk_core::model::map::Map;
 use piecewalk_core::model::piece::Piece;
 use piecewalk_core::model::setup::Setup;
 use piecewalk_core::rules::compiled::Compiled;
+use piecewalk_core::rules::purpose::Purpose;
 use piecewalk_text::key::Key;
 use piecewalk_text::piece::{self, PieceTemplate};
 use piecewalk_text::price::Prices;
@@ -53,8 +54,7 @@ pub fn fixed(text: &str, access: &Access) -> Result<Piece> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Options {
     pub round_trip: bool,
-    /// Whether poses that the question cannot tell apart become one.
-    pub merges: bool,
+    pub purpose: Purpose,
 }
 
 /// The map's marks that no key replaces. Those that form one footprint give a pose.
@@ -156,7 +156,7 @@ impl Recipe {
         keys.read(Key::Directions, |text| {
             pose::restrict(&mut setup.piece, text)
         })?;
-        Ok(Arc::new(Compiled::new(setup, self.options.merges)))
+        Ok(Arc::new(Compiled::for_purpose(setup, self.options.purpose)))
     }
 }
 

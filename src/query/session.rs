@@ -50,8 +50,7 @@ impl Session {
 
     /// Answers one query. A file with several levels needs `pick`.
     pub fn run(&mut self, query: &Query) -> Result<Answer, Error> {
-        let merges = !matches!(query.ask, Ask::Verify | Ask::Check);
-        self.with_job(query, merges, |job, planner| {
+        self.with_job(query, true, |job, planner| {
             let mut answer = match query.ask {
                 Ask::Solve => solve::answer(job, planner),
                 Ask::Reach => reach::answer(job, planner),
@@ -110,7 +109,11 @@ impl Session {
         let engine = keys
             .read(Key::Engine, |text| choice(text, &ENGINES))?
             .unwrap_or_default();
-        let job = Job::new(keys, &mut self.pieces, merges, &budget)?;
+        let job = match engine {
+            // The reference takes no shortcut: it has every pose, of a piece that is read afresh.
+            Engine::Reference => Job::new(keys, &mut Pieces::default(), false, &budget)?,
+            _ => Job::new(keys, &mut self.pieces, merges, &budget)?,
+        };
         let outcome = work(&job, &mut Planner::new(&mut self.cache, &budget, engine));
         self.cache.trim(budget.memory());
         outcome

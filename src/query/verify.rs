@@ -10,6 +10,7 @@ use piecewalk_core::model::goal::Goal;
 use piecewalk_core::model::route::Route;
 use piecewalk_core::plan::{Found, Planner};
 use piecewalk_core::rules::features::Features;
+use piecewalk_core::rules::purpose::Purpose;
 use piecewalk_text::key::Key;
 use piecewalk_text::words::counted;
 
@@ -105,8 +106,7 @@ fn least_cost(planner: &mut Planner, instance: &Instance, played: &Played) -> Re
             pose.ends = number == end.pose;
         }
     }
-    let merges = problem.board().lets_poses_merge();
-    let problem = problem.with_table(if merges { table.merged() } else { table });
+    let problem = problem.with_merged_table(table, Purpose::Costs);
     let goal = instance.goal.clone().unwrap_or(Goal::Square(end.square));
     match planner.least_cost(&problem, &goal)?.value {
         Ok(best) => Ok(Some(best.cost)),

@@ -1,6 +1,9 @@
 //! Whole queries, so that the choice of method is tested with the methods.
 
 use piecewalk::{Ask, ErrorKind, Query};
+use tempfile::NamedTempFile;
+
+use crate::typed;
 
 /// Keys are written `name=value`, with `;` between them.
 fn query(keys: &str) -> Query {
@@ -174,4 +177,83 @@ fn goals_that_share_a_count_agree_with_the_reference() {
             assert_eq!(table("auto"), table("reference"), "{piece} {key}");
         }
     }
+}
+
+/// Two poses, which nothing tells apart.
+const TWINS: &str = "[[pose]]\nname = 'a'\n[[pose]]\nname = 'b'\n";
+
+fn toml_file(text: &str) -> NamedTempFile {
+    let file = NamedTempFile::with_suffix(".toml").unwrap();
+    std::fs::write(&file, text).unwrap();
+    file
+}
+
+#[test]
+fn moves_to_one_square_in_different_poses_are_different_routes() {
+    let level = toml_file(
+        "piece = 'die'\nmap = ['TST', '###', 'U.G']\n\
+         [tiles]\nT = { teleport = 'U' }\nU = { is = 'floor' }",
+    );
+    let sliders = toml_file(&format!(
+        "{TWINS}[[move]]\nsteps = [[0, 1]]\nto = 'a'\n[[move]]\nsteps = [[0, 2]]\nto = 'b'"
+    ));
+    let [level, sliders] = [&level, &sliders].map(|file| file.path().display());
+    for (count, keys) in [
+        // Four times right, and once up or down.
+        (10, "piece=die;board=2x5;wrap=rows;goal=1,4"),
+        (2, &format!("level={level}")),
+        (2, "piece=die;map=S~.~;legend=~=ice;wrap=cols;goal=0,2"),
+        (2, &format!("piece={sliders};map=S~~~G;legend=~=ice")),
+    ] {
+        let listing = query(keys).set("shortest", true).set("list", 99);
+        let answer = listing.run().unwrap();
+        assert_eq!(answer.to_u128(), Some(count), "{keys}");
+        let listed = answer.to_string().lines().skip(1).count();
+        assert_eq!(listed as u128, count, "{keys}");
+    }
+}
+
+#[test]
+fn each_roll_on_a_small_torus_is_a_choice_of_four() {
+    let words = "count --piece die --board 2x2 --wrap both --length n";
+    assert_eq!(typed::terms(words, "0..3"), ["1", "4", "16", "64"]);
+    let formula = typed::json(&typed::query(Ask::Formula, words));
+    assert_eq!(formula["generating_function"], "1/(1 - 4*x)");
+}
+
+#[test]
+fn a_roll_on_the_spot_slides_only_if_it_turns() {
+    let roll = "[[move]]\nsteps = [[0, 0]]\nroll = 'R'\n";
+    let turn = format!("{TWINS}{roll}from = 'a'\nto = 'b'\n{roll}from = 'b'\nto = 'a'");
+    let moves = |piece: &str, avoid_between: &str| {
+        let file = toml_file(piece);
+        let solve = Query::new(Ask::Solve).set("piece", file.path().display());
+        let solve = solve.set("map", "S~G").set("legend", "S=start,ice ~=ice");
+        let answer = solve.set("avoid_between", avoid_between).run();
+        answer.unwrap().to_u128()
+    };
+    assert_eq!(moves(&turn, ""), Some(1));
+    assert_eq!(moves(roll, "any"), None);
+}
+
+#[test]
+fn a_pose_that_no_route_takes_may_move_backward() {
+    let piece = toml_file(&format!(
+        "{TWINS}[[move]]\nsteps = [[0, 1]]\n[[move]]\nfrom = 'b'\nsteps = [[0, -1]]"
+    ));
+    let keys = format!("piece={};map=S.G;wrap=rows", piece.path().display());
+    let on_ice = query(&keys).set("legend", "S=start,ice");
+    assert_eq!(on_ice.run().unwrap().to_u128(), Some(1));
+}
+
+#[test]
+fn a_split_block_goes_on_from_its_active_cube() {
+    let level = toml_file(
+        "piece = 'block:1x1x2'\nend_pose = '2x1x1'\ngoal = 'any'\n\
+         map = ['...', 'y.#', '.vv', 'vvx']\nstart = '3,0'\n[tiles]\n\
+         x = { is = 'floor' }\ny = { is = 'floor' }\nv = { split = ['x', 'y'] }",
+    );
+    let solve = Query::new(Ask::Solve).set("level", level.path().display());
+    let answer = typed::json(&solve.set("played", "R L L"));
+    assert_eq!(answer["from"], serde_json::json!(["3", "1"]));
 }

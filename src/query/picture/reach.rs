@@ -9,6 +9,7 @@ use piecewalk_core::math::square::Rect;
 use piecewalk_core::plan::Planner;
 use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_core::rules::purpose::Purpose;
 use piecewalk_draw::Overlay;
 
 use crate::query::job::Instance;
@@ -20,7 +21,8 @@ const ENCLOSURE_EFFORT: u64 = 100_000_000;
 
 /// The squares that `reach` counts, with their distances where those differ.
 pub fn overlay(instance: &Instance, planner: &mut Planner) -> Result<Overlay> {
-    let mut problem = instance.problem.clone();
+    let table = instance.problem.table().clone();
+    let problem = instance.problem.with_merged_table(table, Purpose::Costs);
     let span = instance.span;
     let budget = planner.budget;
     // A move may be free, so a cost bounds the moves only as far as the prices do.
@@ -28,9 +30,6 @@ pub fn overlay(instance: &Instance, planner: &mut Planner) -> Result<Overlay> {
         Span::Length(moves) => moves,
         _ => problem.moves_within(span.horizon()),
     };
-    if !problem.game.has_any(Features::DISPLACING) {
-        problem = problem.with_table(problem.table().merged());
-    }
     let field = if problem.window(moves).area() <= LARGEST_REACH {
         planner.unforced().distances(&problem, span)?.value
     } else if let Some(field) =

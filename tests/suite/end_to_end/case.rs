@@ -35,6 +35,8 @@ pub struct Case {
 
 impl Case {
     pub fn draw(dice: &mut Dice) -> Self {
+        // Left to chance, few cases would have moves that meet.
+        let must_meet = dice.one_in(5);
         loop {
             let (piece, model) = pieces::draw(dice);
             let [rows, cols] = [(); 2].map(|()| dice.pick(&[1, 2, 2, 3, 3, 4, 4, 5]));
@@ -53,8 +55,15 @@ impl Case {
             case.draw_poses(dice);
             case.draw_prices(dice);
             case.draw_directions(dice);
-            if case.board.check_wrap(&case.setup.piece).is_ok() && case.draw_starts(dice) {
-                case.draw_goal(dice);
+            if case.board.check_wrap(&case.setup.piece).is_err() || !case.draw_starts(dice) {
+                continue;
+            }
+            if must_meet && !case.has_moves_that_meet() {
+                continue;
+            }
+            case.draw_goal(dice);
+            // Most draws are won at once or never, and those test little.
+            if case.least_cost() > Some(1) || dice.one_in(4) {
                 return case;
             }
         }

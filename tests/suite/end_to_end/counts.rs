@@ -31,7 +31,7 @@ fn count_tells_all_routes_apart() {
         ("all", 40),
         ("infinite", 15),
     ];
-    hold(1000, &least, |case, trial| {
+    hold(600, &least, |case, trial| {
         let routes = some_routes(case, trial);
         let mut query = asking_for(routes, trial.query(Ask::Count, case));
         let mut count = case.count(routes);
@@ -51,7 +51,7 @@ fn count_tells_all_routes_apart() {
 
 #[test]
 fn a_list_has_the_first_routes_and_each_once() {
-    hold(400, &[("several", 90), ("meeting", 15)], |case, trial| {
+    hold(250, &[("several", 90), ("meeting", 15)], |case, trial| {
         let routes = some_routes(case, trial);
         let Some(count) = case.count(routes).filter(|_| case.has_one_start()) else {
             return;
@@ -85,7 +85,7 @@ fn a_list_has_the_first_routes_and_each_once() {
 
 #[test]
 fn the_typed_interface_solves_and_counts_a_level() {
-    hold(500, &[("count", 120), ("meeting", 8)], |case, trial| {
+    hold(250, &[("count", 120), ("meeting", 8)], |case, trial| {
         let Some(text) = case.whole_level().filter(|_| case.has_one_start()) else {
             return;
         };

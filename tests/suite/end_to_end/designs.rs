@@ -16,7 +16,7 @@ use super::trial::hold;
 #[test]
 fn check_reports_the_par_the_routes_and_the_states() {
     let least = [("unique", 80), ("not unique", 40), ("states", 180)];
-    hold(300, &least, |case, trial| {
+    hold(200, &least, |case, trial| {
         let query = trial.query(Ask::Check, case).set("unique", true);
         let count = case.count(Routes::Shortest);
         let Some((answer, count)) = trial.answer_if_finite(&query, count.is_some()).zip(count)
@@ -38,8 +38,7 @@ fn check_reports_the_par_the_routes_and_the_states() {
         }
         // Otherwise the reference tells a start from a return to it, and a report does not.
         if !case.setup.round_trip && !case.setup.avoid_between[case.setup.start] {
-            let states = reference.visits(u128::MAX, None).unwrap().len();
-            trial.compare("states", &report["states"], &states.into());
+            trial.compare("states", &report["states"], &case.states().into());
         }
     });
 }

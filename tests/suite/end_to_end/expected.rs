@@ -33,6 +33,11 @@ impl Case {
         reach.unwrap().into()
     }
 
+    pub fn states(&self) -> usize {
+        let visits = self.reference(&Budget::default()).visits(u128::MAX, None);
+        visits.unwrap().len()
+    }
+
     pub fn distances(&self) -> Vec<Vec<Option<u64>>> {
         let budget = Budget::default();
         let grid = self

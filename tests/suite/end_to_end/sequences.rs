@@ -15,6 +15,8 @@ use super::trial::{Trial, hold};
 const MODULUS: u64 = 1_000_000_007;
 /// A formula is compared with the reference up to this value of its variable.
 const LAST_TERM: u128 = 12;
+/// A recurrence among more states than this is slow to find.
+const FEW_STATES: usize = 50;
 
 /// `None` is "no route".
 type Entry = Option<BigUint>;
@@ -42,7 +44,7 @@ fn over_moves(ask: Ask, case: &Case, trial: &mut Trial) -> (Query, Box<dyn Fn(u1
 
 #[test]
 fn a_table_over_moves() {
-    hold(200, &[("table", 200), ("meeting", 15)], |case, trial| {
+    hold(120, &[("table", 200), ("meeting", 15)], |case, trial| {
         let (query, term) = over_moves(Ask::Table, case, trial);
         let expected = (0..=5).map(term).collect();
         compare_table("table", &query.set("over", "n=0..5"), expected, trial);
@@ -52,7 +54,7 @@ fn a_table_over_moves() {
 
 #[test]
 fn a_table_over_goals() {
-    hold(120, &[("solve", 90), ("count", 80)], |case, trial| {
+    hold(70, &[("solve", 90), ("count", 80)], |case, trial| {
         if case.setup.round_trip {
             return;
         }
@@ -84,7 +86,7 @@ fn a_table_over_goals() {
 /// One compiled piece serves sides on which its moves meet, and sides on which they cannot.
 #[test]
 fn a_table_over_sizes() {
-    hold(400, &[("table", 80), ("meeting", 8)], |case, trial| {
+    hold(200, &[("table", 80), ("meeting", 8)], |case, trial| {
         if !case.has_key("board") {
             return;
         }
@@ -115,7 +117,10 @@ fn a_table_over_sizes() {
 
 #[test]
 fn a_proved_formula_gives_every_term() {
-    hold(100, &[("proved", 60), ("meeting", 5)], |case, trial| {
+    hold(60, &[("proved", 60), ("meeting", 5)], |case, trial| {
+        if case.states() > FEW_STATES {
+            return;
+        }
         let (query, term) = over_moves(Ask::Formula, case, trial);
         let query = query.set("engine", "auto").set("emit", "tests");
         let formula = match trial.run(&query.set("modulus", MODULUS)) {

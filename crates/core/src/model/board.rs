@@ -100,10 +100,6 @@ impl Board {
         self.axes.iter().any(|axis| axis.wraps())
     }
 
-    pub fn lets_poses_merge(&self) -> bool {
-        !self.map.as_ref().is_some_and(|map| map.reads_poses())
-    }
-
     /// A footprint may straddle the seam, but must not meet itself.
     pub fn check_wrap(&self, piece: &Piece) -> Result<()> {
         let holds = |axis: Axis, at: i32| !axis.wraps() || axis.last() >= Some(at.into());

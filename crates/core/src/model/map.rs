@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::tile::{PLAIN_FLOOR, Rule, Tile};
+use super::tile::{PLAIN_FLOOR, Tile};
 use crate::budget::filled;
 use crate::error::{Result, bad_input, over_limit};
 use crate::math::bits::{self, BitGrid};
@@ -172,13 +172,5 @@ impl Map {
     /// Whether each bridge starts on, by number.
     pub fn bridges(&self) -> impl Iterator<Item = (usize, bool)> {
         self.kinds.iter().filter_map(|kind| kind.tile.bridge())
-    }
-
-    /// Whether its rules read the piece's own poses, so that none may be merged. Cubes join into
-    /// one, and a slide asks which pose it comes from.
-    pub fn reads_poses(&self) -> bool {
-        let any = |has: fn(&Tile) -> bool| self.kinds.iter().any(|kind| has(&kind.tile));
-        any(|tile| tile.split().is_some())
-            || any(|tile| tile.has(&Rule::Ice)) && any(|tile| tile.needs_before().is_some())
     }
 }

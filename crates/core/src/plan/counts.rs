@@ -12,11 +12,13 @@ use crate::engine::count::{Routes, list, region};
 use crate::engine::outcome::Solved;
 use crate::engine::reference::Reference;
 use crate::engine::{NoRoute, proof};
-use crate::error::{Result, bad_input};
+use crate::error::{Error, Result, bad_input};
+use crate::math::cone::Cone;
 use crate::math::square::Square;
 use crate::model::goal::Goal;
 use crate::model::route::Route;
 use crate::rules::features::Features;
+use crate::rules::move_table::MoveTable;
 use crate::rules::problem::Problem;
 
 /// The work spent on proving that there is no route, once counting has met a limit.
@@ -56,6 +58,7 @@ impl Planner<'_> {
         routes: Routes,
         modulus: Option<u64>,
     ) -> Result<Found<Count>> {
+        check_countable(problem)?;
         let problem = &region::bounded(problem, goal.square());
         let counted = match routes {
             Routes::Shortest => return self.count_best(problem, goal, modulus),
@@ -147,7 +150,10 @@ impl Planner<'_> {
     ) -> Result<Found<Vec<BigUint>>> {
         let cone = cone(problem.table());
         // Floor that crumbles can make the routes of any piece finitely many. The graph tells.
-        if cone.is_none() && !problem.game.has_any(Features::CRUMBLING) {
+        let may_be_finite = cone.is_some()
+            || problem.game.has_any(Features::CRUMBLING)
+            || usable_moves_are_one_way(problem.table());
+        if !may_be_finite {
             bad_input!(
                 "counting all routes needs moves that all advance in some direction; \
                  give `shortest` or `length`, or fewer `directions`"
@@ -200,6 +206,7 @@ impl Planner<'_> {
         if wanted.is_zero() {
             return Ok(Vec::new());
         }
+        check_countable(problem)?;
         if self.engine == Engine::Reference {
             return Reference::new(problem, self.budget)?.first_routes(goal, routes, wanted);
         }
@@ -214,4 +221,19 @@ impl Planner<'_> {
             },
         }
     }
+}
+
+/// A count on a table that was merged for costs alone would be too low.
+fn check_countable(problem: &Problem) -> Result<()> {
+    match problem.game.tells_routes_apart() {
+        true => Ok(()),
+        false => Err(Error::bug("routes were counted on poses that hide some")),
+    }
+}
+
+/// A table that is not merged also holds the moves of poses that no route takes.
+fn usable_moves_are_one_way(table: &MoveTable) -> bool {
+    let poses = table.reachable_poses().into_iter();
+    let moves = poses.flat_map(|pose| table.moves_from(pose));
+    Cone::spanned_by(&Vec::from_iter(moves.map(|m| m.step.into()))).is_some()
 }

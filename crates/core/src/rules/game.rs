@@ -11,6 +11,7 @@ use super::features::Features;
 use super::layout::{Layout, Marked};
 use super::move_table::{MoveRule, MoveTable, Need};
 use super::position::{Body, Memory, Position, Recall, State};
+use super::purpose::{Purpose, seams_keep_apart};
 use crate::math::square::Square;
 use crate::model::board::Board;
 use crate::model::goal::Goal;
@@ -48,10 +49,11 @@ impl Exit {
 
 impl Game {
     pub fn new(piece: Arc<Compiled>, board: Board) -> Self {
+        let piece = piece.suited_to(&board);
         let features = piece.features | Features::of_board(&board);
         let may_coincide = piece.overlaps
             || features.intersects(Features::DISPLACING - Features::WRAP)
-            || board.wraps() && meets_round_a_seam(&piece.table, &board);
+            || !seams_keep_apart(&piece.table, &board);
         Self {
             layout: Layout::of(&board).map(Arc::new),
             piece,
@@ -83,6 +85,12 @@ impl Game {
     /// Whether two moves can lead to one position, by their offsets or through what the board does.
     pub fn may_coincide(&self) -> bool {
         self.may_coincide
+    }
+
+    /// Whether merging has left every route distinct, so that they may be counted.
+    pub fn tells_routes_apart(&self) -> bool {
+        self.piece.purpose <= Purpose::Routes
+            || Purpose::Routes.lets_poses_merge(self.table(), &self.board)
     }
 
     #[inline]
@@ -216,12 +224,4 @@ impl Game {
             && m.legs.iter().all(holds)
             && m.enter.iter().all(holds)
     }
-}
-
-/// Whether two moves can go opposite ways round a wrapped side and meet.
-fn meets_round_a_seam(table: &MoveTable, board: &Board) -> bool {
-    let longest = table.moves.iter().map(|m| m.step.size()).max().unwrap_or(0);
-    let sides = board.axes().into_iter().filter(|axis| axis.wraps());
-    let mut lengths = sides.filter_map(|axis| axis.length());
-    table.has_rides() || lengths.any(|length| length <= 2 * i128::from(longest))
 }

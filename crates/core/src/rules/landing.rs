@@ -162,7 +162,9 @@ impl Game {
         budget: &Budget,
         comes_down: &mut impl FnMut(Square),
     ) -> Result<Option<Next>> {
-        let is_pass = m.step == Offset::ZERO && m.from == m.to;
+        // A pass from the source pose leads to the pose of which that is a copy.
+        let origin = |pose: usize| self.table().poses[pose].origin;
+        let is_pass = m.step == Offset::ZERO && origin(m.from) == origin(m.to);
         let step = m.roll.map_or(m.step, |direction| direction.offset());
         if is_pass || step == Offset::ZERO {
             return Ok(Some(Next::Rest));

@@ -1,23 +1,43 @@
 //! Merges the poses that a question cannot tell apart.
 //!
 //! Two poses are alike when they rest on the same tiles, both may end a route or neither, and their moves lead
-//! to poses that are alike. Since a pose and an offset decide the next pose, routes correspond one to one.
+//! to poses that are alike. `purpose` knows the boards on which that changes no answer.
 
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
 use super::move_table::{MoveRule, MoveTable, without_redundant};
+use super::purpose::Purpose;
+use crate::model::board::Board;
 
 impl MoveTable {
-    /// The same routes with fewer poses: those that the question cannot tell apart become one.
-    pub fn merged(&self) -> Self {
-        merged(self)
+    /// With the poses that are alike made one, if that is safe for this purpose on this board.
+    pub fn merged_on(self, board: &Board, purpose: Purpose) -> Self {
+        match purpose.lets_poses_merge(&self, board) {
+            true => merged(&self),
+            false => self,
+        }
+    }
+
+    /// The seeds, and the poses to which moves lead from them.
+    pub fn reachable_poses(&self) -> Vec<usize> {
+        let mut found = self.seeds.clone();
+        let mut next = 0;
+        while let Some(&pose) = found.get(next) {
+            for m in self.moves_from(pose) {
+                if !found.contains(&m.to) {
+                    found.push(m.to);
+                }
+            }
+            next += 1;
+        }
+        found
     }
 }
 
-fn merged(rules: &MoveTable) -> MoveTable {
-    let used = reachable_poses(rules);
+pub(super) fn merged(rules: &MoveTable) -> MoveTable {
+    let used = rules.reachable_poses();
     let mut class = classes(rules, &used, |pose| {
         (&rules.poses[pose].rest, rules.poses[pose].ends)
     });
@@ -65,20 +85,6 @@ fn merged(rules: &MoveTable) -> MoveTable {
         layers: rules.layers.clone(),
         seeds,
     }
-}
-
-fn reachable_poses(rules: &MoveTable) -> Vec<usize> {
-    let mut found = rules.seeds.clone();
-    let mut next = 0;
-    while let Some(&pose) = found.get(next) {
-        for m in rules.moves_from(pose) {
-            if !found.contains(&m.to) {
-                found.push(m.to);
-            }
-        }
-        next += 1;
-    }
-    found
 }
 
 /// Numbers the `used` poses by their signatures, in order of first appearance.

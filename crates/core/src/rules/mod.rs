@@ -14,6 +14,7 @@ pub mod move_table;
 mod obstacles;
 pub mod position;
 pub mod problem;
+pub mod purpose;
 pub mod ranked_bits;
 mod rides;
 #[cfg(test)]

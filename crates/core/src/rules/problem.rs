@@ -7,6 +7,7 @@ use super::features::Features;
 use super::game::Game;
 use super::move_table::{MoveRule, MoveTable, steps_across};
 use super::position::{Body, Position, State};
+use super::purpose::Purpose;
 use crate::budget::{Budget, work};
 use crate::error::{Result, over_limit};
 use crate::math::region::Region;
@@ -95,11 +96,22 @@ impl Problem {
     /// The same starts on another move table. After played moves the poses must keep their numbers,
     /// since a position holds one.
     pub fn with_table(&self, table: MoveTable) -> Self {
-        let piece = Compiled::with_table(self.game.piece.setup.clone(), table);
+        self.with_table_for(table, self.game.piece.purpose)
+    }
+
+    /// The same, with that table's poses merged if that is safe. No move may have been played.
+    pub fn with_merged_table(&self, table: MoveTable, purpose: Purpose) -> Self {
+        let table = table.merged_on(self.board(), purpose);
+        self.with_table_for(table, purpose.max(self.game.piece.purpose))
+    }
+
+    fn with_table_for(&self, table: MoveTable, purpose: Purpose) -> Self {
+        let piece = Compiled::with_table(self.game.piece.setup.clone(), table, purpose);
         self.in_game(Game::new(Arc::new(piece), self.board().clone()))
     }
 
-    /// The same starts on another board. After played moves, it must remember the same things.
+    /// The same starts on another board. It may have no seam or sort of tile that this one lacks.
+    /// After played moves, it must also remember the same things.
     pub fn with_board(&self, board: Board) -> Self {
         self.in_game(Game::new(self.game.piece.clone(), board))
     }

@@ -16,9 +16,9 @@ use crate::model::goal::Goal;
 use crate::model::route::Route;
 use crate::model::setup::Setup;
 use crate::rules::compiled::Compiled;
-
 use crate::rules::game::Game;
 use crate::rules::problem::Problem;
+use crate::rules::purpose::Purpose;
 
 #[derive(Clone)]
 pub struct Scenario {
@@ -65,7 +65,7 @@ impl Scenario {
                 goal,
             };
             if scenario.board.check_wrap(&scenario.setup.piece).is_ok()
-                && scenario.fresh(false).is_some()
+                && scenario.fresh(Purpose::States).is_some()
                 && (!traits.contains(Traits::PLAYED) || scenario.play(dice))
             {
                 scenario.prefer_a_goal_in_reach(dice);
@@ -76,7 +76,7 @@ impl Scenario {
 
     /// Makes a few moves, and tells whether there were any that lead to just one position.
     fn play(&mut self, dice: &mut Dice) -> bool {
-        let (budget, problem) = (Budget::default(), self.fresh(false).unwrap());
+        let (budget, problem) = (Budget::default(), self.fresh(Purpose::States).unwrap());
         let reference = Reference::new(&problem, &budget).unwrap();
         let mut at = reference.starts[0].clone();
         for _ in 0..dice.between(1, 5) {
@@ -98,7 +98,7 @@ impl Scenario {
         if self.setup.round_trip || self.goal.square().is_none() || dice.one_in(3) {
             return;
         }
-        let (budget, problem) = (Budget::default(), self.fresh(false).unwrap());
+        let (budget, problem) = (Budget::default(), self.fresh(Purpose::States).unwrap());
         let reference = Reference::new(&problem, &budget).unwrap();
         let mut at = reference.starts[0].clone();
         for _ in 0..30 {
@@ -113,16 +113,19 @@ impl Scenario {
     }
 
     /// Before any played move. `None` if the piece fits on no start.
-    pub fn fresh(&self, merges: bool) -> Option<Problem> {
-        let merges = merges && self.board.lets_poses_merge();
-        let piece = Arc::new(Compiled::new(self.setup.clone(), merges));
+    pub fn fresh(&self, purpose: Purpose) -> Option<Problem> {
+        let piece = Arc::new(Compiled::for_purpose(self.setup.clone(), purpose));
         let game = Game::new(piece, self.board.clone());
         Problem::among(game, self.starts.clone(), &Budget::default()).unwrap()
     }
 
-    /// The problem that the planner gets. Poses are merged unless states are counted.
+    /// The problem that the planner gets for any question but a count of routes.
     pub fn problem(&self, unit: Unit) -> Problem {
-        let fresh = self.fresh(unit == Unit::Squares).unwrap();
+        let purpose = match unit {
+            Unit::Squares => Purpose::Costs,
+            Unit::States => Purpose::States,
+        };
+        let fresh = self.fresh(purpose).unwrap();
         let words = self.played.unrolled(usize::MAX).unwrap();
         if words.is_empty() {
             return fresh;

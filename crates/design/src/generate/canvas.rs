@@ -11,6 +11,7 @@ use piecewalk_core::model::setup::Setup;
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::game::Game;
 use piecewalk_core::rules::problem::Starts;
+use piecewalk_core::rules::purpose::Purpose;
 use piecewalk_text::tile_rules;
 
 use super::palette::{Cell, FLOOR, Palette};
@@ -53,7 +54,7 @@ impl<'a> Canvas<'a> {
             Some(goal) => Ending::Given(area.squares().map(|at| goal.contains(at)).collect()),
             None => Ending::Free,
         };
-        let piece = Arc::new(Compiled::new(setup, !map.reads_poses()));
+        let piece = Arc::new(Compiled::for_purpose(setup, Purpose::Routes));
         let board = sketch.game.board.clone();
         let mut open = Vec::from_iter(area.squares().map(|at| map.kind_at(at).or(map.pit_at(at))));
         let mut is_blank = vec![false; open.len()];

@@ -4,6 +4,7 @@ use piecewalk_core::budget::Budget;
 use piecewalk_core::engine::reference;
 use piecewalk_core::engine::state_graph::StateGraph;
 use piecewalk_core::math::square::Square;
+use piecewalk_core::model::axis::Axis;
 use piecewalk_core::model::board::Board;
 use piecewalk_core::model::map::Map;
 use piecewalk_core::model::setup::Setup;
@@ -116,7 +117,8 @@ fn compare(canvas: &Canvas, survey: impl Survey, cells: &[Cell], start: usize) {
     draft.load(cells).unwrap();
     draft.start = start;
     let piece = Compiled::new(canvas.game.piece.setup.clone(), false);
-    let board = Board::drawn(Arc::new(canvas.map(cells).unwrap()));
+    let map = Arc::new(canvas.map(cells).unwrap());
+    let board = canvas.game.board.clone().with_map(Some(map));
     let problem = Problem::new(Arc::new(piece), board, canvas.square(start));
     for goal in (0..cells.len()).filter(|&goal| cells[goal] == FLOOR && goal != start) {
         let solution = reference::solve(&problem, canvas.square(goal), &budget).unwrap();
@@ -141,6 +143,16 @@ fn compare(canvas: &Canvas, survey: impl Survey, cells: &[Cell], start: usize) {
     {
         assert_eq!(unique, Some(farthest));
     }
+}
+
+#[test]
+fn rolls_that_meet_round_a_seam_are_two_routes() {
+    let mut sketch = blank("die", 2, 3);
+    let axes = [Axis::Wrapped { length: 2 }, Axis::sized(3)];
+    sketch.game = Game::new(sketch.game.piece, sketch.game.board.with_axes(axes));
+    let canvas = canvas(&sketch, &[]);
+    let cells = [FLOOR, FLOOR, FLOOR, HOLE, HOLE, FLOOR];
+    compare(&canvas, GameSurvey::new(&canvas, 1), &cells, 0);
 }
 
 const FEATURES: &[Feature] = &[

@@ -191,6 +191,7 @@ impl<T: Clone + Default + Zero + CheckedAdd + CheckedMul> Terms<T> {
 mod tests {
     use super::*;
     use crate::model::route::Direction;
+    use crate::rules::compiled::Compiled;
     use crate::testing::setup;
 
     #[test]
@@ -206,7 +207,7 @@ mod tests {
             .map(|pose| pose.tags.iter().any(|tag| tag == "top=1"))
             .collect();
         die.avoid_between = die.ends.clone();
-        let generating = Generating::new(&MoveTable::compile(&die).merged()).unwrap();
+        let generating = Generating::new(&Compiled::new(die, true).table).unwrap();
         let routes = |x: i128, y: i128| {
             generating
                 .routes(Square::new(-y, x), &Budget::default())

@@ -11,6 +11,7 @@ use crate::math::cone::speed_limits;
 use crate::math::square::Square;
 use crate::rules::move_table::{MoveRule, MoveTable, PoseRule};
 use crate::rules::problem::Problem;
+use crate::rules::purpose::Purpose;
 
 /// Beyond these, the copies of the poses cost more than they save.
 const MAX_SLACK: i128 = 16;
@@ -61,5 +62,5 @@ pub fn one_way(problem: &Problem, goal: Square, length: u128) -> Option<Problem>
         .into_iter()
         .filter_map(tightened)
         .min_by_key(|tight| tight.moves.len())?;
-    Some(problem.with_table(tightest.merged()))
+    Some(problem.with_merged_table(tightest, Purpose::Routes))
 }

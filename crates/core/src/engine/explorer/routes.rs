@@ -11,6 +11,7 @@ use crate::math::bits;
 use crate::model::goal::Goal;
 use crate::model::route::Step;
 use crate::rules::game::Exit;
+use crate::rules::position::Position;
 
 impl Explorer<'_> {
     /// The positions from a seed to `number`, by the first moves found.
@@ -21,13 +22,17 @@ impl Explorer<'_> {
         path
     }
 
+    /// The position of a seed. Only the problem knows which cube is active at first.
+    pub(super) fn seed(&self, number: usize) -> Position {
+        match number {
+            0 => self.problem.start().clone(),
+            _ => self.position(number),
+        }
+    }
+
     /// The words of a path from a seed, with a `swap` wherever the other cube moves.
     pub fn steps_along(&self, path: &[usize], budget: &Budget) -> Result<Vec<Step>> {
-        let mut at = match path.first() {
-            // Only the problem knows which cube is active at first.
-            None | Some(0) => self.problem.start().clone(),
-            Some(&seed) => self.position(seed),
-        };
+        let mut at = self.seed(path.first().copied().unwrap_or(0));
         let mut steps = Vec::new();
         for &number in path.iter().skip(1) {
             let body = self.position(number).body;

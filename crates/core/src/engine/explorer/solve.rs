@@ -95,7 +95,7 @@ fn solution(
     budget.hold(path.len() as u128 * BYTES_PER_MOVE, "the route")?;
     let has_choice =
         goal.square().is_none() || search.problem.features().contains(Features::MANY_STARTS);
-    let ends = [path[0], last].map(|number| search.position(number).square());
+    let ends = [search.seed(path[0]), search.position(last)].map(|end| end.square());
     Ok(Solution {
         cost: cost.into(),
         moves: path.len() as u128 - 1,

@@ -4,8 +4,10 @@ use petgraph::algo::is_cyclic_directed;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::math::square::{Rect, Square};
+use crate::model::board::Board;
 use crate::model::route::Step;
 use crate::rules::move_table::{MoveRule, MoveTable, Need};
+use crate::rules::purpose::Purpose;
 
 /// No table would fit for a move that touches squares further than this from where it lands.
 const LONGEST_REACH: i128 = 12;
@@ -39,7 +41,8 @@ impl Moves {
         if !Self::are_short(table) {
             return None;
         }
-        let table = table.as_leaps().without_dead_ends().merged();
+        let table = table.as_leaps().without_dead_ends();
+        let table = table.merged_on(&Board::open(Rect::PLANE), Purpose::Costs);
         let footprints = table.poses.iter().map(|pose| box_round(&pose.rest));
         let footprints: Vec<Rect> = footprints.collect::<Option<_>>()?;
         let holds_own_square = |footprint: &Rect| footprint.contains(Square::default());

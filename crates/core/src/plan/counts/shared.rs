@@ -27,6 +27,7 @@ impl Planner<'_> {
         asked: &[(Goal, Routes)],
         modulus: Option<u64>,
     ) -> Result<Vec<BigUint>> {
+        super::check_countable(problem)?;
         let budget = self.budget;
         let shared = match asked {
             [] | [_] => None,

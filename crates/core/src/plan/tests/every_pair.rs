@@ -6,6 +6,7 @@ use crate::budget::Budget;
 use crate::engine::count::Routes;
 use crate::engine::{Span, Unit};
 use crate::plan::{Cache, Engine};
+use crate::rules::purpose::Purpose;
 use crate::testing::dice::{Dice, scaled};
 use crate::testing::scenario::Scenario;
 use crate::testing::traits::Traits;
@@ -23,7 +24,7 @@ fn examine(scenarios: impl Iterator<Item = Scenario>) -> Score {
     let mut cache = Cache::default();
     for scenario in scenarios {
         let budget = Budget::default();
-        let fresh = scenario.fresh(false).unwrap();
+        let fresh = scenario.fresh(Purpose::States).unwrap();
         let dice = &mut Dice::new(scenario.seed);
         let is_translated = scenario.traits.contains(Traits::PLAYED) || dice.one_in(4);
         let mut engines = EVERY_ENGINE.to_vec();

@@ -18,6 +18,7 @@ use crate::plan::questions::{ExactRoute, Extent, Farthest, Reach, Solve};
 use crate::plan::{Cache, Engine, Found, Planner};
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
+use crate::rules::purpose::Purpose;
 use crate::testing::scenario::Scenario;
 
 const LISTED: usize = 4;
@@ -25,7 +26,7 @@ const LISTED: usize = 4;
 pub struct Examiner<'a> {
     pub scenario: &'a Scenario,
     pub reference: Reference<'a>,
-    /// With merged poses.
+    /// With poses merged for costs.
     pub problem: Problem,
     pub engines: &'a [Engine],
     pub cache: &'a mut Cache,
@@ -189,7 +190,8 @@ impl Examiner<'_> {
     }
 
     pub fn count(&mut self, routes: Routes, modulus: Option<u64>) {
-        let (problem, goal) = (self.problem.clone(), &self.scenario.goal);
+        let problem = self.scenario.fresh(Purpose::Routes).unwrap();
+        let goal = &self.scenario.goal;
         let expected = match routes_to(&self.reference, goal, routes, &Budget::default()) {
             Err(error) if error.caused_by() == Cause::Infinite => None,
             count => Some(count.unwrap()),
@@ -210,7 +212,8 @@ impl Examiner<'_> {
     }
 
     fn list(&mut self, routes: Routes, count: &BigUint) {
-        let (problem, goal) = (self.problem.clone(), &self.scenario.goal);
+        let problem = self.scenario.fresh(Purpose::Routes).unwrap();
+        let goal = &self.scenario.goal;
         let reference = self.reference.clone();
         let least = reference.solve(goal).unwrap().map(|best| best.cost);
         let answer = |planner: &mut Planner| {
