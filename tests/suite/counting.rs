@@ -237,6 +237,22 @@ fn a_roll_on_the_spot_slides_only_if_it_turns() {
 }
 
 #[test]
+fn a_leap_may_come_round_to_its_own_square_though_a_ride_may_not() {
+    // Two squares to the right, and the start, to which a step up or down leads back.
+    let keys = "piece=betza:RK;board=1x3;wrap=rows;length=1";
+    assert_eq!(query(keys).run().unwrap().to_u128(), Some(3));
+}
+
+#[test]
+fn the_route_of_no_moves_is_listed_first() {
+    let keys = "piece=steps:0,1;board=1x2;goal=any;avoid_between=any;list=2";
+    assert_eq!(
+        typed::json(&query(keys))["listed"],
+        serde_json::json!(["", "R"])
+    );
+}
+
+#[test]
 fn a_pose_that_no_route_takes_may_move_backward() {
     let piece = toml_file(&format!(
         "{TWINS}[[move]]\nsteps = [[0, 1]]\n[[move]]\nfrom = 'b'\nsteps = [[0, -1]]"

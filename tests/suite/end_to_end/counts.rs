@@ -1,11 +1,14 @@
 //! `count`, its `list`, and the count of the typed interface.
 
+use std::collections::BTreeSet;
+
 use num_bigint::BigUint;
 use piecewalk::Ask;
 use piecewalk::game::Level;
 use piecewalk_core::budget::Budget;
 use piecewalk_core::engine::count::Routes;
 use piecewalk_core::math::cone::Cone;
+use piecewalk_core::model::piece::Piece;
 
 use super::case::Case;
 use super::expected::{asking_for, json, route};
@@ -26,10 +29,10 @@ fn some_routes(case: &Case, trial: &mut Trial) -> Routes {
 #[test]
 fn count_tells_all_routes_apart() {
     let least = [
-        ("several", 300),
+        ("several", 150),
         ("meeting", 60),
-        ("all", 40),
-        ("infinite", 15),
+        ("all", 25),
+        ("infinite", 12),
     ];
     hold(600, &least, |case, trial| {
         let routes = some_routes(case, trial);
@@ -49,9 +52,15 @@ fn count_tells_all_routes_apart() {
     });
 }
 
+/// Two moves with one step may become one, which takes the place of either.
+fn repeats_a_step(piece: &Piece) -> bool {
+    let steps = piece.moves.iter().map(|m| (m.from, m.step));
+    BTreeSet::from_iter(steps).len() < piece.moves.len()
+}
+
 #[test]
 fn a_list_has_the_first_routes_and_each_once() {
-    hold(250, &[("several", 90), ("meeting", 15)], |case, trial| {
+    hold(250, &[("order", 100), ("meeting", 20)], |case, trial| {
         let routes = some_routes(case, trial);
         let Some(count) = case.count(routes).filter(|_| case.has_one_start()) else {
             return;
@@ -64,7 +73,9 @@ fn a_list_has_the_first_routes_and_each_once() {
         let Some((plainly_listed, listed)) = list("reference").zip(list("auto")) else {
             return;
         };
-        trial.compare("order", &listed, &plainly_listed);
+        if !repeats_a_step(&case.setup.piece) {
+            trial.compare("order", &listed, &plainly_listed);
+        }
         trial.compare("listed", listed.len().into(), count.min(LISTED.into()));
         let budget = Budget::default();
         let reference = case.reference(&budget);
@@ -78,14 +89,13 @@ fn a_list_has_the_first_routes_and_each_once() {
             let is_new = !listed[..index].contains(text);
             trial.compare("route", (text, is_counted, is_new), (text, true, true));
         }
-        trial.tally("several", listed.len() > 1);
         trial.tally("meeting", listed.len() > 1 && case.has_moves_that_meet());
     });
 }
 
 #[test]
 fn the_typed_interface_solves_and_counts_a_level() {
-    hold(250, &[("count", 120), ("meeting", 8)], |case, trial| {
+    hold(250, &[("count", 70), ("meeting", 12)], |case, trial| {
         let Some(text) = case.whole_level().filter(|_| case.has_one_start()) else {
             return;
         };

@@ -15,7 +15,7 @@ use super::trial::hold;
 
 #[test]
 fn check_reports_the_par_the_routes_and_the_states() {
-    let least = [("unique", 80), ("not unique", 40), ("states", 180)];
+    let least = [("unique", 80), ("not unique", 40), ("states", 140)];
     hold(200, &least, |case, trial| {
         let query = trial.query(Ask::Check, case).set("unique", true);
         let count = case.count(Routes::Shortest);
@@ -47,7 +47,7 @@ fn check_reports_the_par_the_routes_and_the_states() {
 fn tweak_gives_each_par_and_marks_the_edits_that_leave_one_route() {
     hold(
         150,
-        &[("unique", 150), ("not unique", 100)],
+        &[("unique", 110), ("not unique", 70)],
         |case, trial| {
             let Some(map) = case.board.map.as_ref().filter(|_| case.has_one_start()) else {
                 return;

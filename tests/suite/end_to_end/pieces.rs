@@ -18,13 +18,14 @@ const RIDE: StepLimit = StepLimit::Endless;
 /// A step, which stands for all its reflections, and how often one move may take it.
 type Atom = (i32, i32, StepLimit);
 
-const SYMMETRIC: [(&str, &[Atom]); 8] = [
+const SYMMETRIC: [(&str, &[Atom]); 9] = [
     ("wazir", &[(0, 1, LEAP)]),
     ("king", &[(0, 1, LEAP), (1, 1, LEAP)]),
     ("knight", &[(1, 2, LEAP)]),
     ("leaper:0,2", &[(0, 2, LEAP)]),
     ("rook", &[(0, 1, RIDE)]),
     ("queen", &[(0, 1, RIDE), (1, 1, RIDE)]),
+    ("betza:RK", &[(0, 1, RIDE), (0, 1, LEAP), (1, 1, LEAP)]),
     ("betza:RD", &[(0, 1, RIDE), (0, 2, LEAP)]),
     ("betza:W2F", &[(0, 1, StepLimit::AtMost(2)), (1, 1, LEAP)]),
 ];

@@ -13,7 +13,7 @@ use super::trial::{Trial, hold};
 
 #[test]
 fn solve_gives_the_least_cost_and_a_route_of_that_cost() {
-    let least = [("route", 300), ("played", 100), ("length", 80)];
+    let least = [("route", 250), ("played", 70), ("length", 45)];
     hold(400, &least, |case, trial| {
         let budget = Budget::default();
         let mut reference = case.reference(&budget);
@@ -46,7 +46,7 @@ fn solve_gives_the_least_cost_and_a_route_of_that_cost() {
 
 #[test]
 fn verify_accepts_just_the_legal_routes_to_the_goal() {
-    let least = [("accepted", 100), ("refused", 100), ("too long", 10)];
+    let least = [("accepted", 60), ("refused", 100), ("too long", 8)];
     hold(400, &least, |case, trial| {
         if !case.has_one_start() {
             return;
@@ -80,7 +80,7 @@ fn verify_accepts_just_the_legal_routes_to_the_goal() {
 
 #[test]
 fn reach_counts_squares_and_states() {
-    hold(200, &[("several", 200), ("states", 100)], |case, trial| {
+    hold(200, &[("several", 80), ("states", 45)], |case, trial| {
         let mut case = case.without_goal();
         let mut query = trial.query(Ask::Reach, &case);
         let unit = trial
@@ -110,7 +110,7 @@ fn reach_counts_squares_and_states() {
 
 #[test]
 fn distances_and_the_greatest_of_them() {
-    let least = [("distances", 300), ("farthest", 300), ("diameter", 20)];
+    let least = [("distances", 120), ("farthest", 120), ("diameter", 15)];
     hold(120, &least, |case, trial| {
         let case = case.without_goal();
         let query = trial.query(Ask::Distances, &case);

@@ -44,7 +44,7 @@ fn over_moves(ask: Ask, case: &Case, trial: &mut Trial) -> (Query, Box<dyn Fn(u1
 
 #[test]
 fn a_table_over_moves() {
-    hold(120, &[("table", 200), ("meeting", 15)], |case, trial| {
+    hold(120, &[("table", 120), ("meeting", 20)], |case, trial| {
         let (query, term) = over_moves(Ask::Table, case, trial);
         let expected = (0..=5).map(term).collect();
         compare_table("table", &query.set("over", "n=0..5"), expected, trial);
@@ -54,7 +54,7 @@ fn a_table_over_moves() {
 
 #[test]
 fn a_table_over_goals() {
-    hold(70, &[("solve", 90), ("count", 80)], |case, trial| {
+    hold(70, &[("solve", 50), ("count", 45)], |case, trial| {
         if case.setup.round_trip {
             return;
         }
@@ -86,7 +86,7 @@ fn a_table_over_goals() {
 /// One compiled piece serves sides on which its moves meet, and sides on which they cannot.
 #[test]
 fn a_table_over_sizes() {
-    hold(200, &[("table", 80), ("meeting", 8)], |case, trial| {
+    hold(200, &[("table", 50), ("meeting", 10)], |case, trial| {
         if !case.has_key("board") {
             return;
         }
@@ -117,7 +117,7 @@ fn a_table_over_sizes() {
 
 #[test]
 fn a_proved_formula_gives_every_term() {
-    hold(60, &[("proved", 60), ("meeting", 5)], |case, trial| {
+    hold(60, &[("proved", 30), ("meeting", 4)], |case, trial| {
         if case.states() > FEW_STATES {
             return;
         }

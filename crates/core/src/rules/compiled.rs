@@ -6,7 +6,7 @@ use super::features::Features;
 use super::merge::merged;
 use super::move_table::{MoveRule, MoveTable};
 use super::purpose::Purpose;
-use crate::math::square::Offset;
+use crate::math::square::{Offset, Square};
 use crate::model::board::Board;
 use crate::model::piece::{Move, SHORT_LEAP};
 use crate::model::setup::Setup;
@@ -17,10 +17,10 @@ pub struct Compiled {
     pub table: MoveTable,
     pub(super) features: Features,
     pub(super) overlaps: bool,
-    /// What the table was merged for. It is `States` if nothing was merged.
+    /// What the table was merged for. With `States` it has every pose.
     pub(super) purpose: Purpose,
-    /// The same piece with every pose, for boards on which they may not merge.
-    unmerged: Option<Arc<Self>>,
+    /// The same piece with every pose and leap, for boards on which the shorter table is not safe.
+    full: Option<Arc<Self>>,
 }
 
 impl Compiled {
@@ -32,18 +32,20 @@ impl Compiled {
         }
     }
 
-    /// It suits every board, since a game takes the unmerged piece where it must.
+    /// It suits every board, since a game takes the full table where it must.
     pub fn for_purpose(setup: Setup, purpose: Purpose) -> Self {
-        let table = MoveTable::compile(&setup);
-        let unmerged = Self::with_table(setup, table, Purpose::States);
-        let table = (purpose != Purpose::States).then(|| merged(&unmerged.table));
-        let Some(table) = table.filter(|table| *table != unmerged.table) else {
-            return unmerged;
-        };
-        let setup = unmerged.setup.clone();
+        let full = MoveTable::compile(&setup);
+        let mut short = full.without_leaps_in_rides();
+        if purpose != Purpose::States {
+            short = merged(&short);
+        }
+        if short == full {
+            return Self::with_table(setup, full, Purpose::States);
+        }
+        let full = Self::with_table(setup.clone(), full, Purpose::States);
         Self {
-            unmerged: Some(Arc::new(unmerged)),
-            ..Self::with_table(setup, table, purpose)
+            full: Some(Arc::new(full)),
+            ..Self::with_table(setup, short, purpose)
         }
     }
 
@@ -58,19 +60,28 @@ impl Compiled {
             setup,
             table,
             purpose,
-            unmerged: None,
+            full: None,
         }
     }
 
-    /// This piece, or the unmerged one if merging is not safe on this board.
+    /// This piece, or the full one if its shorter table is not safe on this board.
     pub(super) fn suited_to(self: Arc<Self>, board: &Board) -> Arc<Self> {
-        match &self.unmerged {
-            Some(unmerged) if !self.purpose.lets_poses_merge(&self.table, board) => {
-                unmerged.clone()
-            }
-            _ => self,
+        let Some(full) = &self.full else {
+            return self;
+        };
+        let has_every_pose = self.purpose == Purpose::States;
+        let poses_suit = has_every_pose || self.purpose.lets_poses_merge(&self.table, board);
+        match poses_suit && rides_can_set_out(&self.table, board) {
+            true => self,
+            false => full.clone(),
         }
     }
+}
+
+/// A ride stops before its own square. If one step leads there, it cannot stand for a leap.
+fn rides_can_set_out(table: &MoveTable, board: &Board) -> bool {
+    let mut rides = table.moves.iter().filter(|m| m.range.is_ride());
+    rides.all(|m| board.wrapped(m.step.into()) != Square::default())
 }
 
 fn features_of(m: &MoveRule) -> Features {

@@ -291,6 +291,15 @@ impl MoveTable {
         }
     }
 
+    /// Without each leap that is also the first step of a ride.
+    pub(super) fn without_leaps_in_rides(&self) -> Self {
+        let mut table = self.clone();
+        if self.has_rides() {
+            table.moves = without_covered(table.moves, goes_as_far);
+        }
+        table
+    }
+
     /// Without the moves after which no route can end.
     pub fn without_dead_ends(&self) -> Self {
         let mut is_alive: Vec<bool> = self.poses.iter().map(|pose| pose.ends).collect();
@@ -392,10 +401,23 @@ pub fn steps_across(area: Rect, step: Offset) -> StepLimit {
 }
 
 /// Drops each move that another with the same step allows wherever it is allowed.
+/// A ride does not stand for a leap here, since only a leap may come round to its own square.
 pub(super) fn without_redundant(moves: Vec<MoveRule>) -> Vec<MoveRule> {
-    let covers = |a: &MoveRule, b: &MoveRule| {
-        a.range >= b.range && a.legs.iter().all(|need| b.legs.contains(need))
-    };
+    without_covered(moves, |a, b| {
+        a.range.is_ride() == b.range.is_ride() && goes_as_far(a, b)
+    })
+}
+
+/// Whether `a` takes as many steps as `b`, and needs no more on its way.
+fn goes_as_far(a: &MoveRule, b: &MoveRule) -> bool {
+    a.range >= b.range && a.legs.iter().all(|need| b.legs.contains(need))
+}
+
+/// Drops each move that another with the same step `covers`.
+fn without_covered(
+    moves: Vec<MoveRule>,
+    covers: impl Fn(&MoveRule, &MoveRule) -> bool,
+) -> Vec<MoveRule> {
     let mut kept: Vec<Option<MoveRule>> = Vec::new();
     let mut alike: FxHashMap<_, Vec<usize>> = FxHashMap::default();
     for m in moves {

@@ -126,7 +126,16 @@ impl<'a> Lister<'a> {
         wanted: usize,
         may_pass: impl Fn(&Position, u128) -> bool,
     ) -> Result<Vec<Route>> {
-        let mut seeds = self.pruner.problem.seeds();
+        let problem = self.pruner.problem;
+        // A route comes before those that go on from it, so an end-only twin precedes its source.
+        let is_twin = |seed: &Position| {
+            let pose = seed.whole().map(|state| state.pose);
+            pose.is_some() && pose == problem.seed_poses().nth(1)
+        };
+        let has_twins = problem.seed_poses().count() > 1;
+        let twins = has_twins.then(|| problem.seeds().filter(is_twin));
+        let sources = problem.seeds().filter(|seed| !is_twin(seed));
+        let mut seeds = twins.into_iter().flatten().chain(sources);
         while self.routes.len() < wanted {
             self.budget.spend(work::HASHED_MOVE)?;
             let Some((position, spent)) = self.next_move().or_else(|| Some((seeds.next()?, 0)))
