@@ -115,7 +115,10 @@ impl<'a> Reference<'a> {
                     break;
                 }
             }
-            for exit in referee.exits(&position)? {
+            // The search does not depend on the order in which the piece lists its moves.
+            let mut exits = referee.exits(&position)?;
+            exits.sort_by_cached_key(|exit| exit.to.state());
+            for exit in exits {
                 let total = cost + exit.cost;
                 let known = least.entry(exit.to.state()).or_insert(u128::MAX);
                 if total < *known {
