@@ -13,6 +13,7 @@ use crate::engine::tally::DistanceGrid;
 use crate::engine::{Solution, Span, Unit};
 use crate::error::{Error, Result};
 use crate::math::cycle;
+use crate::math::region::Region;
 use crate::math::square::{Rect, Square};
 use crate::model::goal::Goal;
 use crate::model::route::{Route, Step};
@@ -57,6 +58,12 @@ impl<'a> Reference<'a> {
     pub fn new(problem: &'a Problem, budget: &'a Budget) -> Result<Self> {
         let referee = Referee::new(&problem.game.piece.setup, problem.board(), budget);
         let starts = starts::of(problem, referee.tiles)?;
+        Ok(Self { referee, starts })
+    }
+
+    /// From each square of a region on which the piece fits. Nothing is compiled on this way in.
+    pub fn among(referee: Referee<'a>, region: &Region) -> Result<Self> {
+        let starts = starts::among(region, referee.tiles)?;
         Ok(Self { referee, starts })
     }
 
@@ -108,7 +115,10 @@ impl<'a> Reference<'a> {
                     break;
                 }
             }
-            for exit in referee.exits(&position)? {
+            // The search does not depend on the order in which the piece lists its moves.
+            let mut exits = referee.exits(&position)?;
+            exits.sort_by_cached_key(|exit| exit.to.state());
+            for exit in exits {
                 let total = cost + exit.cost;
                 let known = least.entry(exit.to.state()).or_insert(u128::MAX);
                 if total < *known {

@@ -6,6 +6,7 @@ use crate::budget::Budget;
 use crate::engine::count::Routes;
 use crate::engine::{Span, Unit};
 use crate::plan::{Cache, Engine};
+use crate::rules::purpose::Purpose;
 use crate::testing::dice::{Dice, scaled};
 use crate::testing::scenario::Scenario;
 use crate::testing::traits::Traits;
@@ -23,7 +24,7 @@ fn examine(scenarios: impl Iterator<Item = Scenario>) -> Score {
     let mut cache = Cache::default();
     for scenario in scenarios {
         let budget = Budget::default();
-        let fresh = scenario.fresh(false).unwrap();
+        let fresh = scenario.fresh(Purpose::States).unwrap();
         let dice = &mut Dice::new(scenario.seed);
         let is_translated = scenario.traits.contains(Traits::PLAYED) || dice.one_in(4);
         let mut engines = EVERY_ENGINE.to_vec();
@@ -84,6 +85,22 @@ fn every_pair_of_features_agrees_with_the_reference() {
     score.assert_used("cheapest-first", 100);
     score.assert_used("states", 100);
     score.assert_used("reference", 100);
+}
+
+/// Merging can go wrong only where poses are alike and the board sends a move elsewhere. One case
+/// for each pair seldom has both in reach of the start.
+#[test]
+fn twin_poses_agree_with_the_reference_where_moves_meet() {
+    let mut mixes = Vec::new();
+    for meeting in [Traits::WRAP, Traits::TELEPORTS, Traits::ICE] {
+        let with = |other| Traits::TWIN_POSES | meeting | other;
+        mixes.extend(Traits::all().iter().map(with));
+    }
+    mixes.retain(|mix| mix.go_together());
+    let seeds = 0..scaled(2 * mixes.len() as u64);
+    let scenario = |(seed, &mix)| Scenario::new(mix, 4, seed);
+    let score = examine(seeds.zip(mixes.iter().cycle()).map(scenario));
+    score.assert_answered(Engine::Auto, "count", 200);
 }
 
 /// The forced engines decline most features, so they get their own cases, and must answer them.
