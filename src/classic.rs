@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use piecewalk_core::budget::Budget;
 use piecewalk_core::engine::count::generating::Generating;
 use piecewalk_core::engine::riders::Room;
-use piecewalk_core::error::{Error, bad_input, over_limit};
+use piecewalk_core::error::Error as InnerError;
 use piecewalk_core::math::square::{MAX_TYPED, Rect, Square};
 use piecewalk_core::model::board::Board;
 use piecewalk_core::model::rolling;
@@ -15,6 +15,8 @@ use piecewalk_core::plan::{Cache, Engine, Planner, RectangleLookup};
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
 use piecewalk_text::pose;
+
+use crate::Error;
 
 /// RollingBlock: the fewest rolls of a 1x1x3 block from standing on `start` to standing on `target`.
 ///
@@ -35,7 +37,7 @@ pub fn min_moves(
     let area = board(rows, cols)?;
     let moves = BLOCK.fewest_moves(area, square(area, start, 0)?, square(area, target, 0)?)?;
     let moves = moves.map(u64::try_from).transpose();
-    moves.map_err(|_| Error::limit("there are too many moves for 64 bits"))
+    moves.map_err(|_| InnerError::limit("there are too many moves for 64 bits").into())
 }
 
 /// Searches each case, until the searches have cost as much as the proof for every rectangle.
@@ -104,7 +106,7 @@ pub fn the_count(goal_x: u64, goal_y: u64) -> Result<u64, Error> {
         .transpose()?;
     routes
         .and_then(|routes| routes.try_into().ok())
-        .ok_or_else(|| Error::limit("there are too many routes for 64 bits"))
+        .ok_or_else(|| InnerError::limit("there are too many routes for 64 bits").into())
 }
 
 /// Ada Bishop: the squares within `moves` moves of a bishop on `start`, a row and a column counted from 1.
@@ -121,7 +123,7 @@ pub fn bishop_reach(rows: u64, cols: u64, start: (u64, u64), moves: u64) -> Resu
 #[inline]
 fn typed(number: u64) -> Result<i128, Error> {
     if i128::from(number) > MAX_TYPED {
-        over_limit!("{number} is too large; the limit is 10^18");
+        return Err(InnerError::limit(format!("{number} is too large; the limit is 10^18")).into());
     }
     Ok(number.into())
 }
@@ -129,7 +131,10 @@ fn typed(number: u64) -> Result<i128, Error> {
 #[inline]
 fn board(rows: u64, cols: u64) -> Result<Rect, Error> {
     if rows == 0 || cols == 0 {
-        bad_input!("a {rows} x {cols} board has no squares; give sides of 1 or more");
+        return Err(InnerError::input(format!(
+            "a {rows} x {cols} board has no squares; give sides of 1 or more"
+        ))
+        .into());
     }
     Ok(Rect::sized(Square::default(), typed(rows)?, typed(cols)?))
 }
@@ -138,11 +143,12 @@ fn board(rows: u64, cols: u64) -> Result<Rect, Error> {
 fn square(area: Rect, (row, col): (u64, u64), origin: i128) -> Result<Square, Error> {
     let square = Square::new(i128::from(row) - origin, i128::from(col) - origin);
     if !area.contains(square) {
-        bad_input!(
+        return Err(InnerError::input(format!(
             "{row},{col} is off the {} x {} board; rows and columns count from {origin}",
             area.rows(),
             area.cols()
-        );
+        ))
+        .into());
     }
     Ok(square)
 }

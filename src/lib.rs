@@ -29,6 +29,7 @@ mod query;
 mod save;
 
 pub use piecewalk_core::budget::Progress;
-pub use piecewalk_core::error::{Error, ErrorKind};
+pub use piecewalk_core::error::ErrorKind;
 pub use piecewalk_text::ask::Ask;
+pub use piecewalk_text::public_error::Error;
 pub use query::{Answer, Map, Number, Picture, Query, Session};

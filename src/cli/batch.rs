@@ -2,20 +2,21 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use clap::ArgMatches;
-use piecewalk_core::budget::{Progress, out_of_memory};
+use piecewalk_core::budget::{Budget, DEFAULT_MEMORY, out_of_memory};
 use piecewalk_core::error::{Error, Result, over_limit};
+use piecewalk_core::threads::{cores, side_by_side};
 use piecewalk_text::decoding::{Decoded, decoded};
 use piecewalk_text::key::Key;
 use piecewalk_text::source::unreadable;
 
 use super::console::{Console, Stop, error_json, exit_code, memory_cap};
 use super::flags::is_set;
-use crate::limits::{Watcher, cancelled};
+use crate::limits::{self, cancelled};
 use crate::query::{Query, Session};
 
 const MAX_LINE: usize = 512 << 20;
@@ -47,7 +48,6 @@ struct Batch {
     room: Condvar,
     memory_cap: Option<u64>,
     no_files: bool,
-    watcher: Option<Watcher>,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -65,7 +65,6 @@ pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, S
         ),
         None => (Box::new(io::stdin()), "standard input".into()),
     };
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
     let threads = matches
         .get_one::<u16>("threads")
         .map_or_else(cores, |&threads| threads.into());
@@ -80,20 +79,13 @@ pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, S
         room: Condvar::new(),
         no_files: is_set(matches, Key::NoFiles.name()),
         memory_cap: memory_cap().map(|cap| cap / threads as u64),
-        // Answers on a terminal are their own progress.
-        watcher: console
-            .watcher()
-            .filter(|_| !io::IsTerminal::is_terminal(&io::stdout())),
     };
-    std::thread::scope(|scope| {
-        for _ in 1..threads {
-            // If the system refuses a thread, the others do its share.
-            let _ = std::thread::Builder::new()
-                .stack_size(8 << 20)
-                .spawn_scoped(scope, || batch.work());
-        }
-        batch.work();
-    });
+    // Answers on a terminal are their own progress.
+    let watcher = console.watcher().filter(|_| !io::stdout().is_terminal());
+    let progress = limits::budget(None, DEFAULT_MEMORY, watcher);
+    side_by_side(vec![(); threads], &progress, |(), progress| {
+        batch.work(progress)
+    })?;
     console.outliving_its_reader().write("")?;
     let output = batch
         .output
@@ -153,7 +145,7 @@ impl Input {
 }
 
 impl Batch {
-    fn work(&self) {
+    fn work(&self, progress: &Budget) {
         let mut session = Session::new();
         loop {
             let Some((number, line)) = locked(&self.input).next() else {
@@ -167,7 +159,7 @@ impl Batch {
                     3,
                 )
             });
-            if !self.deliver(number, text + "\n", code) {
+            if !self.deliver(number, text + "\n", code, progress) {
                 return;
             }
         }
@@ -188,7 +180,7 @@ impl Batch {
                 .or_insert_with(|| LINE_TIMEOUT.into());
             query.caller.memory_cap = self.memory_cap;
             query.caller.no_files = self.no_files;
-            session.run(&query)
+            session.answer(&query)
         });
         match answer {
             Ok(answer) => (answer.json(id).to_string(), u8::from(!answer.holds())),
@@ -208,7 +200,7 @@ impl Batch {
     }
 
     /// Writes every answer that is now due. `false` means that the output is closed.
-    fn deliver(&self, number: u64, text: String, code: u8) -> bool {
+    fn deliver(&self, number: u64, text: String, code: u8, progress: &Budget) -> bool {
         let mut output = locked(&self.output);
         let was_full = output.held_bytes > MOST_HELD_BYTES;
         (output.code, output.held_bytes) = (output.code.max(code), output.held_bytes + text.len());
@@ -227,9 +219,9 @@ impl Batch {
         if was_full {
             self.room.notify_all();
         }
-        if let Some(watcher) = &self.watcher {
-            let _ = watcher(Progress::new("lines answered", output.written, None));
-        }
+        progress.report("lines answered", output.written.into(), None);
+        // It only moves the bar, since it has no limit.
+        let _ = progress.poll();
         let is_full =
             |output: &mut Output| output.held_bytes > MOST_HELD_BYTES && output.failure.is_none();
         self.room

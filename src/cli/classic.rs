@@ -19,6 +19,8 @@ const SAFE_DIGITS: usize = 19;
 const OUTPUT_BUFFER: usize = 1 << 16;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+type Answered<T> = std::result::Result<T, crate::Error>;
+
 pub fn run(matches: &ArgMatches) -> std::result::Result<u8, Stop> {
     let mut judge = Judge {
         numbers: Numbers(decoded("standard input", io::stdin())?),
@@ -38,12 +40,12 @@ pub fn run(matches: &ArgMatches) -> std::result::Result<u8, Stop> {
     Ok(0)
 }
 
-fn rolling_block([rows, cols, row, col, goal_row, goal_col]: [u64; 6]) -> Result<i128> {
+fn rolling_block([rows, cols, row, col, goal_row, goal_col]: [u64; 6]) -> Answered<i128> {
     let moves = min_moves(rows, cols, (row, col), (goal_row, goal_col))?;
     Ok(moves.map_or(-1, i128::from))
 }
 
-fn bishop([rows, cols, row, col, moves]: [u64; 5]) -> Result<u128> {
+fn bishop([rows, cols, row, col, moves]: [u64; 5]) -> Answered<u128> {
     bishop_reach(rows, cols, (row, col), moves)
 }
 
@@ -59,7 +61,7 @@ impl<R: Read, W: Write> Judge<R, W> {
         &mut self,
         layout: &str,
         promised: Option<u64>,
-        answer: impl Fn([u64; N]) -> Result<T>,
+        answer: impl Fn([u64; N]) -> Answered<T>,
     ) -> std::result::Result<(), Stop> {
         while let Some(case) = self
             .numbers
@@ -71,7 +73,7 @@ impl<R: Read, W: Write> Judge<R, W> {
                     format!("there are more than {promised} cases; mend the first number");
                 return Err(Error::input(message).into());
             }
-            let value = answer(case).map_err(|error| self.placed(error))?;
+            let value = answer(case).map_err(|error| self.placed(error.into()))?;
             writeln!(self.out, "{value}")?;
             self.answered += 1;
             // Someone who types cases sees each answer at once.

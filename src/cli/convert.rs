@@ -172,7 +172,7 @@ fn solved(query: &Query, loaded: &Loaded, notes: &mut Vec<String>) -> Result<Lev
         notes.push("there is no par without a piece and a goal; give --piece and --goal".into());
         return Ok(level);
     }
-    let answer = whole_solve(query, loaded).run()?;
+    let answer = Session::new().answer(&whole_solve(query, loaded))?;
     level.par = answer.to_u128();
     level.solution = answer.route().map(String::from);
     level.solution_from = chosen_start(&answer);

@@ -20,7 +20,7 @@ use std::ffi::OsString;
 
 use clap::ArgMatches;
 use clap_complete::Shell;
-use piecewalk_text::ask::Ask;
+use piecewalk_text::ask;
 
 use self::console::{Console, Stop};
 
@@ -57,7 +57,7 @@ fn run(name: &str, matches: &ArgMatches, console: &Console) -> Result<u8, Stop> 
                 .unwrap_or(Shell::Bash);
             clap_complete::generate(shell, &mut command::command(), "piecewalk", &mut generated);
         }
-        _ => return question::run(name.parse::<Ask>()?, matches, console),
+        _ => return question::run(ask::named(name)?, matches, console),
     }
     console.print(String::from_utf8_lossy(&generated).trim_end())?;
     Ok(0)

@@ -155,7 +155,7 @@ impl Asker<'_> {
                 }
             }));
         }
-        let answer = self.session.run(query);
+        let answer = self.session.answer(query);
         let failure = failure
             .lock()
             .unwrap_or_else(PoisonError::into_inner)

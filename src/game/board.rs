@@ -1,6 +1,6 @@
 //! A board, from its size or from a map.
 
-use piecewalk_core::error::{Error, bad_input};
+use piecewalk_core::error::Error as InnerError;
 use piecewalk_core::math::region::Region;
 use piecewalk_core::math::square::Rect;
 use piecewalk_core::model::axis::Axis;
@@ -9,6 +9,7 @@ use piecewalk_core::model::board as inner;
 use piecewalk_text::number::bounded_from;
 
 use super::square::Area;
+use crate::Error;
 use crate::query::Map;
 
 /// Where a piece moves.
@@ -41,10 +42,11 @@ impl Board {
             Area::checked(areas)?.into_iter().partition(is_square);
         let board = &mut self.0;
         if let Some(outside) = squares.iter().find(|rect| !board.area().contains(rect.min)) {
-            bad_input!(
+            return Err(InnerError::input(format!(
                 "the blocked square {} is off the board; leave it out",
                 outside.min
-            );
+            ))
+            .into());
         }
         board.blocked = Blocked::new(
             board
@@ -75,7 +77,9 @@ impl Board {
     fn wrapping(self, index: usize) -> Result<Self, Error> {
         let mut axes = self.0.axes();
         let Some(length) = axes[index].length() else {
-            bad_input!("an endless side cannot wrap; use `Board::sized`")
+            return Err(
+                InnerError::input("an endless side cannot wrap; use `Board::sized`").into(),
+            );
         };
         axes[index] = Axis::Wrapped { length };
         Ok(Self(self.0.with_axes(axes)))

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use piecewalk_core::budget::DEFAULT_MEMORY;
-use piecewalk_core::error::{Error, bad_input};
+use piecewalk_core::error::Error as InnerError;
 use piecewalk_core::math::square::{MAX_TYPED, Rect};
 use piecewalk_core::model::goal::Goal;
 use piecewalk_core::rules::game::Game;
@@ -14,6 +14,7 @@ use piecewalk_text::source::Source;
 
 use super::solver::Solver;
 use super::square::{Area, Square};
+use crate::Error;
 use crate::query::{Query, Session};
 
 /// A puzzle, parsed from the text of a level file. No file is read, so the text may come from
@@ -76,9 +77,13 @@ impl FromStr for Level {
             .set("max_memory", DEFAULT_MEMORY);
         let levels = query.for_levels_in(&Source::new("level", text), Path::new(""))?;
         let [query] = &levels[..] else {
-            bad_input!("this text has {} levels; give one at a time", levels.len())
+            return Err(InnerError::input(format!(
+                "this text has {} levels; give one at a time",
+                levels.len()
+            ))
+            .into());
         };
-        Session::new().with_job(query, false, |job, planner| {
+        let level = Session::new().with_job(query, false, |job, planner| {
             let instance = job.instance(&[], planner.budget)?;
             let problem = &instance.problem;
             let typed_range = Rect::at(Default::default()).grown(MAX_TYPED);
@@ -98,6 +103,7 @@ impl FromStr for Level {
                 starts: starts.into_iter().map(Area::of).collect(),
                 goals: goals.into_iter().map(Area::of).collect(),
             })
-        })
+        })?;
+        Ok(level)
     }
 }

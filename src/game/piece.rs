@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use piecewalk_core::error::{Error, over_limit};
+use piecewalk_core::error::Error as InnerError;
 use piecewalk_core::math::affine::Point;
 use piecewalk_core::math::square::Offset;
 use piecewalk_core::model::piece::{self as inner, MAX_MOVES};
@@ -11,6 +11,8 @@ use piecewalk_core::model::setup::Setup;
 use piecewalk_text::piece::{PieceTemplate, piece};
 use piecewalk_text::pose;
 use piecewalk_text::price::{Priced, checked};
+
+use crate::Error;
 
 /// What moves: a block, a die or a chess piece. It also parses from a name such as `"rook"`.
 ///
@@ -28,7 +30,7 @@ impl Piece {
     /// [`ending`](Self::ending) says otherwise, a route ends with it placed as it began.
     pub fn block(rows: u8, cols: u8, height: u8) -> Result<Self, Error> {
         let sides = [rows, cols, height].map(|side| i128::from(side).into());
-        PieceTemplate::Block(sides).at(&[]).map(Self::of)
+        Ok(Self::of(PieceTemplate::Block(sides).at(&[])?))
     }
 
     /// A die with 1 on top, 2 to the south and 3 to the east.
@@ -38,18 +40,18 @@ impl Piece {
 
     /// A piece that makes every reflection of one leap: `leaper(1, 2)` is the knight.
     pub fn leaper(rows: i32, cols: i32) -> Result<Self, Error> {
-        PieceTemplate::Leaper(point((rows, cols)))
-            .at(&[])
-            .map(Self::of)
+        Ok(Self::of(
+            PieceTemplate::Leaper(point((rows, cols))).at(&[])?,
+        ))
     }
 
     /// A piece that makes exactly these leaps, each of so many rows and columns.
     pub fn steps(leaps: impl IntoIterator<Item = (i32, i32)>) -> Result<Self, Error> {
         let leaps: Vec<Point> = leaps.into_iter().take(MAX_MOVES + 1).map(point).collect();
         if leaps.len() > MAX_MOVES {
-            over_limit!("a piece has at most {MAX_MOVES} moves");
+            return Err(InnerError::limit(format!("a piece has at most {MAX_MOVES} moves")).into());
         }
-        PieceTemplate::Steps(leaps).at(&[]).map(Self::of)
+        Ok(Self::of(PieceTemplate::Steps(leaps).at(&[])?))
     }
 
     /// The pose in which it starts.
@@ -88,6 +90,6 @@ impl FromStr for Piece {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        piece(name).map(Self::of)
+        Ok(Self::of(piece(name)?))
     }
 }

@@ -4,13 +4,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use piecewalk_core::budget::{Budget, reserve};
-use piecewalk_core::error::{Error, over_limit};
+use piecewalk_core::error::over_limit;
 use piecewalk_core::math::square::Offset;
 use piecewalk_core::rules::game::{Exit, Game};
 use piecewalk_core::rules::move_table::Need;
 use piecewalk_core::rules::position as inner;
 
 use super::square::Square;
+use crate::Error;
 
 const MAX_LISTED_MOVES: usize = 1_000_000;
 

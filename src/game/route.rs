@@ -3,11 +3,12 @@
 use std::fmt;
 
 use piecewalk_core::budget::Budget;
-use piecewalk_core::error::Error;
+use piecewalk_core::error::Error as InnerError;
 use piecewalk_core::model::route::{self as inner, Step};
 use piecewalk_core::rules::game::Exit;
 
 use super::position::{Move, Position};
+use crate::Error;
 
 /// A route of the least cost. It prints with repeats, as in `R (D)*500`.
 #[derive(Clone, Debug)]
@@ -61,7 +62,7 @@ fn play(from: &Position, first: Step, second: Option<Step>) -> Result<Move, Erro
     let after = |at, step| {
         from.game
             .after_step(at, step, &budget)?
-            .ok_or_else(Error::lost_route)
+            .ok_or_else(InnerError::lost_route)
     };
     let exit = after(&from.inner, first)?;
     Ok(from.moved(match second {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use piecewalk_core::budget::{Budget, DEFAULT_MEMORY};
 use piecewalk_core::engine::count::Routes;
 use piecewalk_core::engine::{Span, Unit};
-use piecewalk_core::error::{Error, bad_input, over_limit};
+use piecewalk_core::error::Error as InnerError;
 use piecewalk_core::math::region::Region;
 use piecewalk_core::math::square::MAX_TYPED;
 use piecewalk_core::model::goal::Goal;
@@ -26,6 +26,7 @@ use super::piece::Piece;
 use super::position::Position;
 use super::route::Route;
 use super::square::{Area, Square};
+use crate::Error;
 use crate::limits;
 use crate::query::Number;
 
@@ -102,9 +103,10 @@ impl Solver {
     pub fn start(&self, square: impl Into<Square>) -> Result<Position, Error> {
         let square = square.into().checked()?;
         if !self.game.board.area().contains(square) || !self.game.fits_at_start(square) {
-            bad_input!(
+            return Err(InnerError::input(format!(
                 "the piece does not fit on {square}; choose a square with floor under all of it"
-            );
+            ))
+            .into());
         }
         let inner = self.game.position_at_start(square);
         Ok(Position {
@@ -143,7 +145,9 @@ impl Solver {
     ) -> Result<Option<Route>, Error> {
         let starts = self.on_board(starts)?;
         let Some(problem) = Problem::among(self.for_costs.clone(), starts, &self.budget())? else {
-            bad_input!("the piece fits on none of these starts; choose others")
+            return Err(
+                InnerError::input("the piece fits on none of these starts; choose others").into(),
+            );
         };
         self.best(problem, self.goal(goals)?, None)
     }
@@ -186,7 +190,9 @@ impl Solver {
     /// A square of a finite board with the greatest least cost. `None` if no square is reached.
     pub fn farthest(&mut self, from: &Position) -> Result<Option<Farthest>, Error> {
         if !self.game.board.area().is_finite() {
-            bad_input!("`farthest` needs a finite board; use `Board::sized`");
+            return Err(
+                InnerError::input("`farthest` needs a finite board; use `Board::sized`").into(),
+            );
         }
         let asked = questions::Farthest {
             problem: self.problem(from)?,
@@ -218,7 +224,7 @@ impl Solver {
             Some(from) => from.clone(),
             None => self.start(Square::of(solution.ends.map_or(first, |[start, _]| start)))?,
         };
-        let words = solution.route.ok_or_else(Error::lost_route)?;
+        let words = solution.route.ok_or_else(InnerError::lost_route)?;
         Ok(Some(Route {
             start,
             words,
@@ -234,9 +240,12 @@ impl Solver {
     /// Only a start is the same position in a `merged` game.
     fn problem_in(&self, merged: &Game, from: &Position) -> Result<Problem, Error> {
         if !Arc::ptr_eq(&from.game, &self.game) {
-            bad_input!("this position belongs to another solver; begin with this one's `start`");
+            return Err(InnerError::input(
+                "this position belongs to another solver; begin with this one's `start`",
+            )
+            .into());
         } else if from.inner.square().size() > 2 * MAX_TYPED {
-            over_limit!("this position lies too far beyond 10^18");
+            return Err(InnerError::limit("this position lies too far beyond 10^18").into());
         }
         Ok(match from.is_start {
             true => Problem::on(merged.clone(), from.inner.square()),
@@ -259,7 +268,9 @@ impl Solver {
         let region = self.on_board(goals)?;
         match region.bounds() {
             bounds if bounds.is_empty() => {
-                bad_input!("no goal lies on the board; give one that does")
+                return Err(
+                    InnerError::input("no goal lies on the board; give one that does").into(),
+                );
             }
             bounds if bounds.min == bounds.max => Ok(Goal::Square(bounds.min)),
             _ => Ok(Goal::Among(region)),

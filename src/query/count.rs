@@ -95,6 +95,10 @@ impl Reply for Counted {
     fn members(&self) -> Members {
         let mut members = Members::new();
         members.extend(self.proof.map(|proof| ("reason", no_route(proof).into())));
+        members.extend(
+            self.modulus
+                .map(|modulus| ("modulus", modulus.to_string().into())),
+        );
         if let Some(listed) = &self.listed {
             members.push(("listed", listed.iter().map(Route::to_string).collect()));
         }

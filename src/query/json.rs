@@ -2,9 +2,9 @@
 
 use piecewalk_core::error::{Error, Result, bad_input};
 use piecewalk_text::key::{Datum, Key};
-use piecewalk_text::number;
 use piecewalk_text::source::Members;
 use piecewalk_text::words::{printable, quoted};
+use piecewalk_text::{ask, number};
 use serde_json::value::RawValue;
 
 use super::request::Query;
@@ -17,8 +17,8 @@ impl Query {
     /// assert_eq!(query.run()?.to_u128(), Some(41));
     /// # Ok::<(), piecewalk::Error>(())
     /// ```
-    pub fn from_json(json: &str) -> std::result::Result<Self, Error> {
-        Self::from_json_with_id(json).1
+    pub fn from_json(json: &str) -> std::result::Result<Self, crate::Error> {
+        Ok(Self::from_json_with_id(json).1?)
     }
 
     /// The `id` comes as JSON text, and is found even in a query that is refused.
@@ -52,7 +52,7 @@ fn query(members: &[(String, &RawValue)]) -> Result<Query> {
     else {
         bad_input!("`ask` is missing; name the question, as in \"ask\": \"solve\"")
     };
-    let mut query = Query::new(ask.parse().map_err(|error: Error| error.at("ask"))?);
+    let mut query = Query::new(ask::named(&ask).map_err(|error| error.at("ask"))?);
     let has_own_symbols = members.iter().any(|(name, value)| {
         let mut keys = [Key::Legend, Key::TilesFrom, Key::CellWidth].into_iter();
         keys.any(|key| key.name() == name) && value.get() != "null"

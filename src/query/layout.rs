@@ -16,6 +16,7 @@ use piecewalk_core::rules::features::Features;
 use piecewalk_text::key::Key;
 use piecewalk_text::places::{Listed, Places};
 use piecewalk_text::square::{Frame, Place};
+use piecewalk_text::words::quoted;
 use piecewalk_text::{board, table_file};
 
 use super::keys::Keys;
@@ -100,6 +101,14 @@ impl Layout {
     pub fn variables(&self) -> Vec<char> {
         let ends = [&self.start, &self.goal].into_iter().flat_map(variables_of);
         self.board_variables().into_iter().chain(ends).collect()
+    }
+
+    /// A file may well list no square, but its reader would want to know.
+    pub fn empty_list_note(&self, keys: &Keys) -> Option<String> {
+        let path = keys.text(Key::Blocked)?.strip_prefix('@')?;
+        let is_empty =
+            *self.blocked.fixed() == Listed::default() && self.blocked.varying().is_empty();
+        is_empty.then(|| format!("{} lists no square", quoted(path)))
     }
 
     /// The map's marks that no key replaces.

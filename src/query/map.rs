@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use piecewalk_core::error::Error;
+use piecewalk_core::error::Error as InnerError;
 use piecewalk_text::level::Level;
 use piecewalk_text::map::{Legend, inline};
+
+use crate::Error;
 
 /// A drawn board, read once so that many queries can share it.
 ///
@@ -38,6 +40,6 @@ impl std::str::FromStr for Map {
     fn from_str(text: &str) -> Result<Self, Error> {
         let level = inline(text, &Legend::bare(), None)?;
         level.check_marks(|_| false)?;
-        Self::of(&level).ok_or_else(|| Error::input("this text holds no map; draw one"))
+        Self::of(&level).ok_or_else(|| InnerError::input("this text holds no map; draw one").into())
     }
 }

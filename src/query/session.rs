@@ -49,7 +49,11 @@ impl Session {
     }
 
     /// Answers one query. A file with several levels needs `pick`.
-    pub fn run(&mut self, query: &Query) -> Result<Answer, Error> {
+    pub fn run(&mut self, query: &Query) -> Result<Answer, crate::Error> {
+        Ok(self.answer(query)?)
+    }
+
+    pub(crate) fn answer(&mut self, query: &Query) -> Result<Answer, Error> {
         self.with_job(query, true, |job, planner| {
             let mut answer = match query.ask {
                 Ask::Solve => solve::answer(job, planner),
@@ -66,6 +70,7 @@ impl Session {
             }?;
             let format_notes = job.keys.level().into_iter().flat_map(|level| &level.notes);
             answer.notes.extend(format_notes.cloned());
+            answer.notes.extend(job.layout.empty_list_note(&job.keys));
             answer.notes.extend(job.notes());
             answer.notes.extend(choose_vector_path().cloned());
             Ok(answer)
@@ -79,10 +84,9 @@ impl Session {
         query: &Query,
         answer: &Answer,
         picture: Picture,
-    ) -> Result<Vec<u8>, Error> {
-        self.with_job(query, false, |job, planner| {
-            picture::draw(job, planner, answer, picture)
-        })
+    ) -> Result<Vec<u8>, crate::Error> {
+        let draw = |job: &Job, planner: &mut Planner| picture::draw(job, planner, answer, picture);
+        Ok(self.with_job(query, false, draw)?)
     }
 
     /// Parses a query, and lends it a planner within its limits.
@@ -129,7 +133,7 @@ impl std::fmt::Debug for Session {
 
 impl Query {
     /// Answers it. A [`Session`] answers many queries faster.
-    pub fn run(&self) -> Result<Answer, Error> {
+    pub fn run(&self) -> Result<Answer, crate::Error> {
         Session::new().run(self)
     }
 }

@@ -49,13 +49,6 @@ pub struct Progress {
     pub total: Option<u64>,
 }
 
-impl Progress {
-    #[doc(hidden)]
-    pub fn new(stage: &'static str, done: u64, total: Option<u64>) -> Self {
-        Self { stage, done, total }
-    }
-}
-
 /// Hears of the progress, and ends the query by failing. The caller's clock lives here.
 pub type Monitor = Arc<dyn Fn(Progress) -> Result<()> + Send + Sync>;
 
@@ -86,7 +79,11 @@ impl Budget {
             work: Cell::new(0),
             next_poll: Cell::new(POLL_EVERY),
             work_cap: Cell::new(u64::MAX),
-            progress: Cell::new(Progress::new("working", 0, None)),
+            progress: Cell::new(Progress {
+                stage: "working",
+                done: 0,
+                total: None,
+            }),
             progress_held: Cell::new(false),
         }
     }

@@ -66,11 +66,7 @@ impl Error {
             Cause::Bug => "bug",
         }
     }
-}
 
-/// These serve piecewalk's own crates, and are no part of its interface.
-#[doc(hidden)]
-impl Error {
     pub fn new(cause: Cause, message: impl Into<String>) -> Self {
         let message = message.into();
         Self { cause, message }

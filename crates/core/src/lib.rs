@@ -1,7 +1,7 @@
 //! The model, the exact methods and the planner of piecewalk.
 //!
-//! This crate has no files, clock or threads, and reads no text. Each module imports only from
-//! those above it in this list: `error`, `budget`, `math`, `model`, `rules`, `engine`, `plan`.
+//! This crate has no files or clock, and reads no text. Each module imports only from those before
+//! it in this list: `error`, `budget`, `threads`, `math`, `model`, `rules`, `engine`, `plan`.
 
 #![forbid(unsafe_code)]
 #![cfg_attr(not(test), warn(clippy::cast_possible_truncation))]
@@ -15,3 +15,4 @@ pub mod plan;
 pub mod rules;
 #[cfg(test)]
 mod testing;
+pub mod threads;

@@ -2,6 +2,7 @@
 
 use piecewalk_core::error::{Result, bad_input};
 
+use crate::public_error;
 use crate::words::{quoted, suggestion};
 
 /// A question about a piece on a board.
@@ -52,11 +53,15 @@ pub fn name(ask: Ask) -> &'static str {
     named.map_or("", |(name, _)| name)
 }
 
-impl std::str::FromStr for Ask {
-    type Err = piecewalk_core::error::Error;
+pub fn named(text: &str) -> Result<Ask> {
+    choice(text, &NAMES)
+}
 
-    fn from_str(text: &str) -> Result<Self> {
-        choice(text, &NAMES)
+impl std::str::FromStr for Ask {
+    type Err = public_error::Error;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        Ok(named(text)?)
     }
 }
 

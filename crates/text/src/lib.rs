@@ -22,6 +22,7 @@ pub mod piece_file;
 pub mod places;
 pub mod pose;
 pub mod price;
+pub mod public_error;
 pub mod ranges;
 mod room;
 pub mod route;

@@ -178,7 +178,10 @@ impl Editor {
         let watcher = self.searches.begin();
         let mut query = draft.query(&self.shelf, Ask::Tweak)?;
         query.caller.watcher = Some(watcher);
-        let rows = query.run()?.distances().unwrap_or_default();
+        let rows = Session::new()
+            .answer(&query)?
+            .distances()
+            .unwrap_or_default();
         let spelt = |row: Vec<Option<u64>>| -> Json {
             let pars = row.into_iter().map(|par| par.map(|par| par.to_string()));
             pars.collect()

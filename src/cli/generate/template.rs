@@ -17,10 +17,10 @@ use piecewalk_text::level_writer;
 use piecewalk_text::source::Source;
 
 use crate::files::{self, Access};
-use crate::query::Query;
 use crate::query::job::Job;
 use crate::query::pieces::JobPiece;
 use crate::query::request::Loaded;
+use crate::query::{Query, Session};
 
 /// The flags that become keys of the level.
 const WRITTEN_KEYS: [Key; 2] = [Key::Piece, Key::EndPose];
@@ -127,7 +127,7 @@ impl Template {
         let source = Source::new("generated.toml", text.as_str());
         let mut route = None;
         for query in self.flags.for_levels_in(&source, &self.loaded.folder)? {
-            let report = query.run()?;
+            let report = Session::new().answer(&query)?;
             route = report.route().filter(|_| report.holds()).map(String::from);
         }
         match route {

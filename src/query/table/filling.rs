@@ -5,6 +5,7 @@ use std::ops::Range;
 use piecewalk_core::budget::work;
 use piecewalk_core::error::{Error, Result, bad_input};
 use piecewalk_core::plan::{Cache, Planner};
+use piecewalk_core::threads::{cores, side_by_side};
 use piecewalk_text::key::Key;
 use piecewalk_text::number;
 use piecewalk_text::ranges::place;
@@ -23,7 +24,6 @@ const QUICK_BATCH: u64 = 30_000_000;
 const PARALLEL_BATCH: u64 = 2_000_000;
 /// A table this long is worth the proof of a field.
 const ENTRIES_BEFORE_PROOF: usize = 64;
-const STACK_BYTES: usize = 8 << 20;
 
 pub fn fill(
     job: &Job,
@@ -58,14 +58,13 @@ pub fn fill(
             && !entries.are_ranges()
             && pace.last_work >= PARALLEL_BATCH
         {
-            let cores = std::thread::available_parallelism().map_or(1, usize::from);
-            helpers.resize_with(cores - 1, Cache::default);
+            helpers.resize_with(cores() - 1, Cache::default);
         }
         let before = budget.spent();
         let Answered { cells, fault } = budget.quietly(|| match &direct {
-            Some(direct) => filler.directly(direct, planner, &batch),
+            Some(direct) => Ok(filler.directly(direct, planner, &batch)),
             None => filler.on_all_cores(planner, &mut helpers, &batch),
-        });
+        })?;
         pace.record(batch.len(), budget.spent() - before);
         for (entry, cell) in cells.into_iter().enumerate() {
             output.push(batch.scope(entry), cell, budget)?;
@@ -153,45 +152,32 @@ impl<'a> Filler<'a> {
         planner: &mut Planner,
         helpers: &mut [Cache],
         batch: &Batch,
-    ) -> Answered {
+    ) -> Result<Answered> {
         let threads = helpers.len() + 1;
         let part =
             |index: usize| batch.len() * index / threads..batch.len() * (index + 1) / threads;
-        let engine = planner.engine;
-        std::thread::scope(|scope| {
-            let spawn = |(index, cache): (usize, _)| {
-                let budget = planner.budget.share(threads as u64);
-                let work = move || {
-                    self.answered(
-                        &mut Planner::new(cache, &budget, engine),
-                        batch,
-                        part(index),
-                    )
-                };
-                std::thread::Builder::new()
-                    .stack_size(STACK_BYTES)
-                    .spawn_scoped(scope, work)
-                    .ok()
-            };
-            let others: Vec<_> = (1..).zip(helpers).map(spawn).collect();
-            let mut all = self.answered(planner, batch, part(0));
-            for (index, other) in (1..).zip(others) {
-                if all.fault.is_some() {
-                    break;
-                }
-                // What another thread could not do, even for want of its share of the memory, is done here.
-                let joined = other.and_then(|other| other.join().ok());
-                let is_final = |answered: &Answered| {
-                    !answered.fault.as_ref().is_some_and(Error::is_survivable)
-                };
-                let answered = joined
-                    .filter(is_final)
-                    .unwrap_or_else(|| self.answered(planner, batch, part(index)));
-                all.cells.extend(answered.cells);
-                all.fault = answered.fault;
+        let (budget, engine) = (planner.budget, planner.engine);
+        let caches = std::iter::once(&mut *planner.cache).chain(helpers);
+        let parts = side_by_side(
+            caches.enumerate().collect(),
+            budget,
+            |(index, cache), share| {
+                self.answered(&mut Planner::new(cache, share, engine), batch, part(index))
+            },
+        )?;
+        let mut all = Answered::default();
+        for (index, mut answered) in parts.into_iter().enumerate() {
+            // A part may have failed for want of the other threads' shares of the memory.
+            if threads > 1 && answered.fault.as_ref().is_some_and(Error::is_survivable) {
+                answered = self.answered(planner, batch, part(index));
             }
-            all
-        })
+            all.cells.extend(answered.cells);
+            all.fault = answered.fault;
+            if all.fault.is_some() {
+                break;
+            }
+        }
+        Ok(all)
     }
 
     fn answered(&self, planner: &mut Planner, batch: &Batch, entries: Range<usize>) -> Answered {

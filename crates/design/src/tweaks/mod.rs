@@ -1,7 +1,6 @@
 //! A level's par after each edit of one square, between plain floor and none.
 
 mod pars;
-mod threads;
 mod together;
 mod tweaker;
 

@@ -9,10 +9,12 @@ use piecewalk_core::plan::questions::Solve;
 use piecewalk_core::plan::{Cache, Engine, Planner};
 use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_core::threads::shared_out;
 
-use super::threads::shared_out;
 use super::together::{self, LANES, Search};
 use super::tweaker::Tweaker;
+
+const STAGE: &str = "trying each edit";
 
 /// An edit and the par after it.
 type Outcome = (Square, Option<u64>);
@@ -69,7 +71,7 @@ fn solved_together(
     }
     let filled = tweaker.filled(&shared)?;
     let batches: Vec<&[Square]> = shared.chunks(LANES).collect();
-    let outcomes = shared_out(&batches, budget, |batches, budget| {
+    let outcomes = shared_out(STAGE, &batches, budget, |batches, budget| {
         let mut search = Search::new(tweaker, &filled, budget)?;
         let mut outcomes = Vec::new();
         for batch in batches {
@@ -111,7 +113,7 @@ fn solved_singly(
         let solved = planner.least_cost(&edited, tweaker.goal)?.value;
         solved.ok().as_ref().map(par_of).transpose()
     };
-    shared_out(edits, budget, |edits, budget| {
+    shared_out(STAGE, edits, budget, |edits, budget| {
         let mut cache = Cache::default();
         let mut planner = Planner::new(&mut cache, budget, engine);
         let outcome = |square| Ok((square, budget.quietly(|| par_after(square, &mut planner))?));
