@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use piecewalk_core::budget::Budget;
 use piecewalk_core::engine::count::generating::Generating;
-use piecewalk_core::engine::riders::Room;
+use piecewalk_core::engine::riders::open::Room;
 use piecewalk_core::error::Error as InnerError;
 use piecewalk_core::math::square::{MAX_TYPED, Rect, Square};
 use piecewalk_core::model::board::Board;

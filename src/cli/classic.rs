@@ -7,8 +7,8 @@ use clap::ArgMatches;
 use piecewalk_core::error::{Error, Result, bad_input};
 use piecewalk_core::math::square::MAX_TYPED;
 use piecewalk_text::decoding::decoded;
-use piecewalk_text::number;
 use piecewalk_text::source::unreadable;
+use piecewalk_text::{number, public_error};
 
 use super::console::Stop;
 use crate::classic::{bishop_reach, min_moves, the_count};
@@ -73,7 +73,8 @@ impl<R: Read, W: Write> Judge<R, W> {
                     format!("there are more than {promised} cases; mend the first number");
                 return Err(Error::input(message).into());
             }
-            let value = answer(case).map_err(|error| self.placed(error.into()))?;
+            let value =
+                answer(case).map_err(|error| self.placed(public_error::into_inner(error)))?;
             writeln!(self.out, "{value}")?;
             self.answered += 1;
             // Someone who types cases sees each answer at once.

@@ -5,8 +5,9 @@ mod reach;
 use std::fmt::Display;
 
 use piecewalk_core::budget::{Budget, work};
+use piecewalk_core::engine::Span;
+use piecewalk_core::engine::route::verify;
 use piecewalk_core::engine::tally::DistanceGrid;
-use piecewalk_core::engine::{Span, verify};
 use piecewalk_core::error::{Result, bad_input};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::route::Route;

@@ -2,8 +2,8 @@
 
 use num_bigint::BigInt;
 use piecewalk_core::budget::Budget;
-use piecewalk_core::engine::squares::{self, Traced};
-use piecewalk_core::engine::verify::{self, Fault, Played, Point};
+use piecewalk_core::engine::route::squares::{self, Traced};
+use piecewalk_core::engine::route::verify::{self, Fault, Played, Point};
 use piecewalk_core::error::{Result, bad_input, over_limit};
 use piecewalk_core::math::square::{MAX_TYPED, Square};
 use piecewalk_core::model::goal::Goal;

@@ -4,7 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use piecewalk_core::budget::Budget;
 use piecewalk_core::engine::outcome::Solved;
-use piecewalk_core::engine::{NoRoute, Solution, Span, squares};
+use piecewalk_core::engine::route::squares;
+use piecewalk_core::engine::{NoRoute, Solution, Span};
 use piecewalk_core::error::{Result, bad_input};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::goal::Goal;

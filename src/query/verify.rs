@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use num_bigint::BigUint;
-use piecewalk_core::engine::verify::{Played, Point};
+use piecewalk_core::engine::route::verify::{Played, Point};
 use piecewalk_core::error::{Error, Result, bad_input, over_limit};
 use piecewalk_core::math::square::MAX_TYPED;
 use piecewalk_core::model::goal::Goal;

@@ -2,7 +2,7 @@
 
 use piecewalk_core::budget::Budget;
 use piecewalk_core::budget::work;
-use piecewalk_core::engine::state_graph::StateGraph;
+use piecewalk_core::engine::graph::state_graph::StateGraph;
 use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Square;
 use piecewalk_core::rules::features::Features;

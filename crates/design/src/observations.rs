@@ -1,7 +1,7 @@
 //! What is odd about a level but no fault, and why one cannot be won.
 
 use piecewalk_core::budget::{Budget, work};
-use piecewalk_core::engine::state_graph::StateGraph;
+use piecewalk_core::engine::graph::state_graph::StateGraph;
 use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::goal::Goal;

@@ -2,10 +2,10 @@
 
 use num_bigint::BigUint;
 use piecewalk_core::budget::{Budget, work};
-use piecewalk_core::engine::cheapest::floor;
 use piecewalk_core::engine::count::Routes;
-use piecewalk_core::engine::repeats;
-use piecewalk_core::engine::state_graph::StateGraph;
+use piecewalk_core::engine::graph::state_graph::StateGraph;
+use piecewalk_core::engine::grid::cheapest::floor;
+use piecewalk_core::engine::route::repeats;
 use piecewalk_core::error::{Error, Result};
 use piecewalk_core::math::region::Region;
 use piecewalk_core::math::square::Square;

@@ -1,7 +1,7 @@
 //! The squares that the piece can come to rest on, to show how far it gets where there is no route.
 
 use piecewalk_core::budget::{Budget, work};
-use piecewalk_core::engine::explorer::Explorer;
+use piecewalk_core::engine::graph::explorer::Explorer;
 use piecewalk_core::engine::tally::DistanceGrid;
 use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Rect;

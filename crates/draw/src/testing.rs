@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use piecewalk_core::budget::Budget;
+use piecewalk_core::engine::Unit;
+use piecewalk_core::engine::graph::explorer;
 use piecewalk_core::engine::tally::{DistanceGrid, Tally};
-use piecewalk_core::engine::{Unit, explorer};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::board::Board;
 use piecewalk_core::model::goal::Goal;

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use piecewalk_core::budget::{Budget, work};
-use piecewalk_core::engine::verify;
+use piecewalk_core::engine::route::verify;
 use piecewalk_core::error::{Error, Result, bad_input, over_limit};
 use piecewalk_core::math::square::{Rect, Square};
 use piecewalk_core::model::route::{Route, Step};

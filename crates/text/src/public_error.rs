@@ -27,10 +27,9 @@ impl From<inner::Error> for Error {
     }
 }
 
-impl From<Error> for inner::Error {
-    fn from(error: Error) -> Self {
-        error.0
-    }
+/// The way back, for the command line.
+pub fn into_inner(error: Error) -> inner::Error {
+    error.0
 }
 
 impl fmt::Display for Error {

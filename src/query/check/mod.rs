@@ -6,7 +6,7 @@ mod reply;
 
 use std::path::PathBuf;
 
-use piecewalk_core::engine::state_graph::StateGraph;
+use piecewalk_core::engine::graph::state_graph::StateGraph;
 use piecewalk_core::error::{Result, bad_input};
 use piecewalk_core::plan::{Found, Planner};
 use piecewalk_core::rules::features::Features;

@@ -1,7 +1,7 @@
 //! Sentences on what is odd about a level, and on why it cannot be won.
 
 use piecewalk_core::budget::Budget;
-use piecewalk_core::engine::state_graph::StateGraph;
+use piecewalk_core::engine::graph::state_graph::StateGraph;
 use piecewalk_core::error::Result;
 use piecewalk_core::model::goal::Goal;
 use piecewalk_core::model::map::Map;

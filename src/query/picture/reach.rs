@@ -1,7 +1,7 @@
 //! The squares that `reach` counts, which its answer does not keep.
 
 use piecewalk_core::budget::Budget;
-use piecewalk_core::engine::explorer::{self, Explorer};
+use piecewalk_core::engine::graph::explorer::{self, Explorer};
 use piecewalk_core::engine::tally::{DistanceGrid, Tally};
 use piecewalk_core::engine::{Span, Unit};
 use piecewalk_core::error::{Result, over_limit};

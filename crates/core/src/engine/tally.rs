@@ -1,7 +1,7 @@
 //! What a breadth-first search finds, level by level.
 
-use super::{Span, Unit};
 use crate::budget::{Budget, filled};
+use crate::engine::{Span, Unit};
 use crate::error::Result;
 use crate::math::bits;
 use crate::math::square::{Rect, Square};

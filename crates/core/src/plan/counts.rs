@@ -7,11 +7,12 @@ use num_traits::Zero;
 
 use super::planner::{Engine, Found, Planner};
 use super::questions::{AllRoutes, BestRoutes, Solve, Walks};
+use crate::engine::NoRoute;
+use crate::engine::bounds;
 use crate::engine::count::pruner::{ANY_LENGTH, Pruner, cone};
 use crate::engine::count::{Routes, list, region};
 use crate::engine::outcome::Solved;
 use crate::engine::reference::Reference;
-use crate::engine::{NoRoute, proof};
 use crate::error::{Error, Result, bad_input};
 use crate::math::cone::Cone;
 use crate::math::square::Square;
@@ -93,7 +94,7 @@ impl Planner<'_> {
         else {
             return Ok(None);
         };
-        let prove = || proof::by_invariant(problem, goal, self.budget);
+        let prove = || bounds::by_invariant(problem, goal, self.budget);
         Ok(self.budget.attempt(REASON_EFFORT, prove)?.flatten())
     }
 

@@ -3,8 +3,8 @@
 use super::planner::{Engine, Planner};
 use super::questions::Reach;
 use crate::engine::Span;
-use crate::engine::flood::Flood;
-use crate::engine::quadtree::LeafSize;
+use crate::engine::grid::flood::Flood;
+use crate::engine::huge::quadtree::LeafSize;
 use crate::math::square::{Rect, Square};
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;

@@ -21,7 +21,7 @@ pub use self::counts::Count;
 pub use self::methods::{Lookup, Varying};
 pub use self::planner::{Engine, Found, Planner};
 use crate::budget::Budget;
-pub use crate::engine::rectangle::RectangleLookup;
+pub use crate::engine::periodic::rectangle::RectangleLookup;
 
 impl<'a> Planner<'a> {
     pub fn new(cache: &'a mut Cache, budget: &'a Budget, engine: Engine) -> Self {

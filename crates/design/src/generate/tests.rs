@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use piecewalk_core::budget::Budget;
+use piecewalk_core::engine::graph::state_graph::StateGraph;
 use piecewalk_core::engine::reference;
-use piecewalk_core::engine::state_graph::StateGraph;
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::axis::Axis;
 use piecewalk_core::model::board::Board;

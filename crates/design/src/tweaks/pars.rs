@@ -1,8 +1,9 @@
 //! Finds the par after every edit, with as few searches as can be.
 
 use piecewalk_core::budget::{Budget, reserve};
+use piecewalk_core::engine::Solution;
+use piecewalk_core::engine::route::verify;
 use piecewalk_core::engine::tally::DistanceGrid;
-use piecewalk_core::engine::{Solution, verify};
 use piecewalk_core::error::{Error, Result};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::plan::questions::Solve;

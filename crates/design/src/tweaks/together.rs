@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use piecewalk_core::budget::{Budget, filled, reserve, work};
-use piecewalk_core::engine::explorer::{Explorer, Link, narrow};
+use piecewalk_core::engine::graph::explorer::{Explorer, Link, narrow};
 use piecewalk_core::error::{Error, Result, over_limit};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::tile::Rule;

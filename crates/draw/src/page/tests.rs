@@ -1,7 +1,8 @@
 //! The page's graph, as the player reads it.
 
 use piecewalk_core::budget::Budget;
-use piecewalk_core::engine::{explorer, verify};
+use piecewalk_core::engine::graph::explorer;
+use piecewalk_core::engine::route::verify;
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::axis::Axis;
 use piecewalk_text::route::route;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use piecewalk_core::engine::field::fan::Fan;
+use piecewalk_core::engine::periodic::field::fan::Fan;
 use piecewalk_core::math::square::{Rect, Square};
 
 use super::exceptions::law_at;

@@ -1,8 +1,8 @@
 //! The part of the board that a formula must describe: what the field's symmetry leaves of it.
 
 use piecewalk_core::budget::{Budget, work};
-use piecewalk_core::engine::field::Table;
-use piecewalk_core::engine::field::fan::{Cell, Ray};
+use piecewalk_core::engine::periodic::field::Table;
+use piecewalk_core::engine::periodic::field::fan::{Cell, Ray};
 use piecewalk_core::error::Result;
 use piecewalk_core::math::square::{FAR, Offset, Rect, Square};
 

@@ -7,8 +7,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use piecewalk_core::budget::{Budget, work};
-use piecewalk_core::engine::field::Table;
-use piecewalk_core::engine::field::fan::Ray;
+use piecewalk_core::engine::periodic::field::Table;
+use piecewalk_core::engine::periodic::field::fan::Ray;
 use piecewalk_core::error::{Error, Result};
 use piecewalk_core::math::square::{FAR, Square};
 use rustc_hash::FxHashMap;

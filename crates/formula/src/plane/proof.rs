@@ -1,6 +1,6 @@
 //! A Python program that proves the field again from the moves, and holds the formula to it.
 
-use piecewalk_core::engine::field::{Field, Leap};
+use piecewalk_core::engine::periodic::field::{Field, Leap};
 use piecewalk_core::error::Result;
 use piecewalk_core::math::affine::Affine;
 use piecewalk_core::math::square::{FAR, Offset, Rect};

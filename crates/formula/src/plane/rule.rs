@@ -1,7 +1,7 @@
 //! The whole formula as data, from which its text, code and tests are all written.
 
 use piecewalk_core::budget::Budget;
-use piecewalk_core::engine::field::Table;
+use piecewalk_core::engine::periodic::field::Table;
 use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Rect;
 

@@ -1,8 +1,8 @@
 //! The laws that hold far from every ray, and the tests that choose among them.
 
 use piecewalk_core::budget::Budget;
-use piecewalk_core::engine::field::Table;
-use piecewalk_core::engine::field::fan::{LONGEST_DIRECTION, Ray, Sector};
+use piecewalk_core::engine::periodic::field::Table;
+use piecewalk_core::engine::periodic::field::fan::{LONGEST_DIRECTION, Ray, Sector};
 use piecewalk_core::error::Result;
 use piecewalk_core::math::square::{Rect, Square};
 

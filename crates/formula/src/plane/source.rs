@@ -1,7 +1,7 @@
 //! Which questions have such a formula, and the field that answers them.
 
 use piecewalk_core::budget::Budget;
-use piecewalk_core::engine::field::{Field, Scene, Surroundings, THOROUGH_EFFORT};
+use piecewalk_core::engine::periodic::field::{Field, Scene, Surroundings, THOROUGH_EFFORT};
 use piecewalk_core::error::{Result, refuse};
 use piecewalk_core::math::affine::{Affine, Point};
 use piecewalk_core::math::square::Square;

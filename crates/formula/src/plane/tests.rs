@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 use piecewalk_core::budget::Budget;
-use piecewalk_core::engine::field::{Field, THOROUGH_EFFORT};
+use piecewalk_core::engine::periodic::field::{Field, THOROUGH_EFFORT};
 use piecewalk_core::engine::reference::Reference;
 use piecewalk_core::engine::{Span, Unit};
 use piecewalk_core::error::Cause;

@@ -1,7 +1,7 @@
 //! The cases that are worth a test. They are found from the proved table, so they suit the piece.
 
 use piecewalk_core::budget::{Budget, work};
-use piecewalk_core::engine::rectangle::RectangleLookup;
+use piecewalk_core::engine::periodic::rectangle::RectangleLookup;
 use piecewalk_core::error::Result;
 use piecewalk_core::math::affine::Affine;
 use piecewalk_core::math::square::{Rect, Square};

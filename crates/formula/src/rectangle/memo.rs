@@ -1,6 +1,6 @@
 //! The code that remembers every small case of a board that was searched.
 
-use piecewalk_core::engine::rectangle::RectangleLookup;
+use piecewalk_core::engine::periodic::rectangle::RectangleLookup;
 
 use super::frame::Pair;
 use crate::many::program::{Array, Block, Callee, Expr, Program};

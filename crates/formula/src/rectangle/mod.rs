@@ -14,7 +14,7 @@ mod tests;
 mod text;
 
 use piecewalk_core::budget::Budget;
-use piecewalk_core::engine::rectangle::{PROOF_EFFORT, RectangleLookup};
+use piecewalk_core::engine::periodic::rectangle::{PROOF_EFFORT, RectangleLookup};
 use piecewalk_core::error::{Error, Result, refuse};
 
 use self::frame::Frame;

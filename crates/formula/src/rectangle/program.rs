@@ -1,6 +1,6 @@
 //! The code that clips and folds a case, and adds up the costs of its small boards.
 
-use piecewalk_core::engine::rectangle::{Ray, RectangleLookup};
+use piecewalk_core::engine::periodic::rectangle::{Ray, RectangleLookup};
 
 use super::frame::{CLEARANCE_NAMES, Frame, Pair};
 use super::small_board::{self, SmallBoard};

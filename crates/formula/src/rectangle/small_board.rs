@@ -1,6 +1,6 @@
 //! The code that gives the cost of a case on a small board.
 
-use piecewalk_core::engine::rectangle::RectangleLookup;
+use piecewalk_core::engine::periodic::rectangle::RectangleLookup;
 
 use super::frame::Pair;
 use super::memo::Memo;

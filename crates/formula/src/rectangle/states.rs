@@ -1,6 +1,6 @@
 //! The code that searches every square and pose of a small board.
 
-use piecewalk_core::engine::rectangle::{Leap, Moves};
+use piecewalk_core::engine::periodic::rectangle::{Leap, Moves};
 
 use super::frame::Pair;
 use crate::many::program::{Array, Block, Cond, Expr, Program};

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 use piecewalk_core::budget::Budget;
-use piecewalk_core::engine::rectangle::RectangleLookup;
+use piecewalk_core::engine::periodic::rectangle::RectangleLookup;
 use piecewalk_core::engine::reference;
 use piecewalk_core::math::affine::Affine;
 use piecewalk_core::math::square::{Rect, Square};

@@ -1,6 +1,6 @@
 //! The rule in words.
 
-use piecewalk_core::engine::rectangle::{Ray, RectangleLookup};
+use piecewalk_core::engine::periodic::rectangle::{Ray, RectangleLookup};
 
 use super::frame::{CLEARANCE_NAMES, Frame};
 use super::small_board::longest_side;

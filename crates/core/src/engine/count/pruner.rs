@@ -1,7 +1,7 @@
 //! Prunes the squares from which the goal is too far, and the landings of a long ride that cannot lead to it.
 
 use crate::budget::{Budget, work};
-use crate::engine::explorer::Visit;
+use crate::engine::graph::explorer::Visit;
 use crate::error::{Result, over_limit, refuse};
 use crate::math::cone::{Cone, speed_limits};
 use crate::math::square::{Rect, Square};

@@ -12,7 +12,7 @@ use super::effort::Weight;
 use super::pruner::{ANY_LENGTH, Pruner};
 use super::transfer::{Moves, Transfer};
 use crate::budget::{Budget, filled, reserve, work};
-use crate::engine::explorer::{self, CheapestFirst, Explorer, Finish, Guide, Link, Visit};
+use crate::engine::graph::explorer::{self, CheapestFirst, Explorer, Finish, Guide, Link, Visit};
 
 use crate::error::{Cause, Error, Result};
 use crate::math::ring::{Exact, Ring};

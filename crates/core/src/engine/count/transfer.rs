@@ -9,7 +9,7 @@ use super::pruner::Pruner;
 use super::region::is_unlisted;
 use super::stepper::Stepper;
 use crate::budget::{Budget, filled, reserve, work};
-use crate::engine::explorer::{Explorer, Finish, Guide, Link, Visit, narrow};
+use crate::engine::graph::explorer::{Explorer, Finish, Guide, Link, Visit, narrow};
 use crate::error::{Result, refuse};
 use crate::math::ring::Ring;
 use crate::math::square::{Rect, Square};

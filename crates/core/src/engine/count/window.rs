@@ -10,7 +10,7 @@ use super::frame::{Fence, Frame, WHOLE_LINE, fenced};
 use super::pruner::{Pruner, steps};
 use super::stencil::{Line, Link, Stencil, VECTOR_GAIN, Wiring};
 use crate::budget::Budget;
-use crate::engine::pace::{Pace, STEEPEST};
+use crate::engine::periodic::pace::{Pace, STEEPEST};
 use crate::error::Result;
 use crate::math::ring::Ring;
 use crate::math::square::{Rect, Square};

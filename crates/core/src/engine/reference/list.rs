@@ -3,7 +3,7 @@
 use super::position::Position;
 use super::search::Reference;
 use crate::engine::count::Routes;
-use crate::engine::repeats;
+use crate::engine::route::repeats;
 use crate::error::Result;
 use crate::model::goal::Goal;
 use crate::model::route::{Route, Step};

@@ -10,12 +10,12 @@ use num_bigint::BigUint;
 pub use self::lookup::{Lookup, Varying};
 use self::shelf::{Heading, Shelf, Site};
 use crate::engine::Span;
-use crate::engine::field::fan::FURTHEST;
-use crate::engine::field::{
+use crate::engine::bounds::endless;
+use crate::engine::outcome::{NoRoute, Solution, Solved};
+use crate::engine::periodic::field::fan::FURTHEST;
+use crate::engine::periodic::field::{
     Growth, HIGHEST_COST, QUICK_EFFORT, Scene, Surroundings, THOROUGH_EFFORT, best_route,
 };
-use crate::engine::outcome::{NoRoute, Solution, Solved};
-use crate::engine::proof::endless;
 use crate::error::{Result, refuse};
 use crate::math::square::{Rect, Square};
 use crate::model::piece::SHORT_LEAP;

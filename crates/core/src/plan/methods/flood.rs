@@ -1,8 +1,8 @@
 //! The bit-parallel search, on the whole board or on a window that holds every short route.
 
-use crate::engine::flood::Flood;
+use crate::engine::bounds::{self, fewest};
+use crate::engine::grid::flood::Flood;
 use crate::engine::outcome::Solved;
-use crate::engine::proof::{self, bounds};
 use crate::engine::tally::{DistanceGrid, Tally};
 use crate::engine::{NoRoute, Span};
 use crate::error::Result;
@@ -107,8 +107,8 @@ impl<'a> Round<'a> {
         if window.area() <= SMALL_BOARD {
             return Some(whole);
         }
-        let longest = proof::longest_route(problem, goal).unwrap_or(u128::MAX);
-        Some(Self { longest, ..whole }.of(bounds::likely_moves(problem, goal)))
+        let longest = bounds::longest_route(problem, goal).unwrap_or(u128::MAX);
+        Some(Self { longest, ..whole }.of(fewest::likely_moves(problem, goal)))
     }
 
     fn after_probe(planner: &Planner, asked: &'a Solve) -> Option<Self> {
@@ -122,7 +122,7 @@ impl<'a> Round<'a> {
 
     fn of(self, moves: u128) -> Self {
         let (problem, moves) = (&self.asked.problem, moves.min(self.longest));
-        let window = bounds::window_between(problem, self.goal, moves);
+        let window = fewest::window_between(problem, self.goal, moves);
         // Once a window is half of all that can be reached, no further round is worth its cost.
         let whole = problem.window(self.longest);
         if whole.is_finite() && window.area().saturating_mul(2) >= whole.area() {
@@ -219,7 +219,7 @@ fn solve_in_wider_windows(planner: &mut Planner, asked: &Solve) -> Result<Option
         }
         if number == ROUNDS_BEFORE_PROOF
             && may_prove
-            && let Some(proof) = proof::by_obstacles(problem, round.goal, planner.budget)?
+            && let Some(proof) = bounds::by_obstacles(problem, round.goal, planner.budget)?
         {
             return Ok(Some(Err(proof)));
         }

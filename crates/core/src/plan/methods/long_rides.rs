@@ -2,11 +2,11 @@
 
 use num_bigint::BigUint;
 
-use crate::engine::long_rides::one_move::{self, Landings};
-use crate::engine::long_rides::shrunk::{Shrunk, is_rook, lines_to_keep};
-use crate::engine::long_rides::{among_obstacles, open_plane};
+use crate::engine::bounds::endless::INFINITE_REACH;
 use crate::engine::outcome::Solved;
-use crate::engine::proof::endless::INFINITE_REACH;
+use crate::engine::riders::long_rides::one_move::{self, Landings};
+use crate::engine::riders::long_rides::shrunk::{Shrunk, is_rook, lines_to_keep};
+use crate::engine::riders::long_rides::{among_obstacles, open_plane};
 use crate::engine::{Span, Unit};
 use crate::error::{Result, refuse};
 use crate::math::ring::reduced;

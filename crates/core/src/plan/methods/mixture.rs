@@ -1,6 +1,6 @@
 //! The cheapest mixture of leaps, for long leapers on large boards.
 
-use crate::engine::mixture;
+use crate::engine::huge::mixture;
 use crate::engine::outcome::Solved;
 use crate::error::Result;
 use crate::plan::estimates::SMALL_BOARD;

@@ -2,10 +2,11 @@
 
 use num_bigint::BigUint;
 
+use crate::engine::bounds::{self, endless};
+use crate::engine::graph::explorer;
 use crate::engine::outcome::Solved;
-use crate::engine::proof::{self, endless};
 use crate::engine::tally::Tally;
-use crate::engine::{NoRoute, Span, explorer};
+use crate::engine::{NoRoute, Span};
 use crate::error::{Result, refuse};
 use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
 use crate::plan::questions::{Reach, Solve};
@@ -76,7 +77,7 @@ fn by_invariant(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> 
     let Some(goal) = asked.goal.square() else {
         return Ok(None);
     };
-    Ok(proof::by_invariant(&asked.problem, goal, planner.budget)?.map(Err))
+    Ok(bounds::by_invariant(&asked.problem, goal, planner.budget)?.map(Err))
 }
 
 /// No rectangle is known to hold the answer. It is refused if it is proved infinite, and counted

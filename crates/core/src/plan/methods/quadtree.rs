@@ -2,10 +2,11 @@
 
 use num_bigint::BigUint;
 
+use crate::engine::bounds::{self, NEARBY, fewest};
+use crate::engine::huge::quadtree::{self, LeafSize, Quadtree, Verdict};
 use crate::engine::outcome::Solved;
-use crate::engine::proof::{self, NEARBY, bounds};
-use crate::engine::quadtree::{self, LeafSize, Quadtree, Verdict};
-use crate::engine::{NoRoute, Span, verify};
+use crate::engine::route::verify;
+use crate::engine::{NoRoute, Span};
 use crate::error::{Result, refuse};
 use crate::math::square::{Rect, Square};
 use crate::model::blocked::Blocked;
@@ -36,7 +37,7 @@ pub const FAMILY: Family = Family {
         stage: Stage::Search,
         estimate: |_, Solve { problem, goal, .. }| {
             let goal = goal.square()?;
-            let window = bounds::window_between(problem, goal, bounds::likely_moves(problem, goal));
+            let window = fewest::window_between(problem, goal, fewest::likely_moves(problem, goal));
             estimates::quadtree_route(problem, window)
         },
         run: solve,
@@ -115,7 +116,7 @@ fn solve(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> {
     };
     let problem = &asked.problem;
     let all = &problem.board().blocked;
-    let mut heeded = proof::blocked_near(problem, goal);
+    let mut heeded = bounds::blocked_near(problem, goal);
     for _ in 0..RELAXED_ROUNDS {
         if all.len() <= heeded.len() + FEW_BLOCKED || planner.engine != Engine::Auto {
             break;
@@ -144,10 +145,10 @@ fn solve_exactly(
     goal: Square,
     keeps_route: bool,
 ) -> Result<Solved> {
-    let longest = proof::longest_route(problem, goal).unwrap_or(u128::MAX);
+    let longest = bounds::longest_route(problem, goal).unwrap_or(u128::MAX);
     // On an endless board the search ends only at the goal, so a long one is interrupted to look
     // for a proof.
-    let fewest = bounds::fewest_possible(problem, goal);
+    let fewest = fewest::fewest_possible(problem, goal);
     let likely = match problem.board().area().is_finite() {
         true => longest,
         false => longest.min(8 * fewest + 1000),
@@ -160,7 +161,7 @@ fn solve_exactly(
             _ => return Ok(Err(NoRoute::Exhausted)),
         }
         if horizon == likely
-            && let Some(proof) = proof::by_obstacles(problem, goal, planner.budget)?
+            && let Some(proof) = bounds::by_obstacles(problem, goal, planner.budget)?
         {
             return Ok(Err(proof));
         }

@@ -7,10 +7,11 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+use crate::engine::bounds::fewest;
 use crate::engine::outcome::Solved;
-use crate::engine::proof::bounds;
-use crate::engine::rectangle::{self, FEATURES, PROOF_EFFORT, RectangleLookup};
-use crate::engine::{NoRoute, Solution, verify};
+use crate::engine::periodic::rectangle::{self, FEATURES, PROOF_EFFORT, RectangleLookup};
+use crate::engine::route::verify;
+use crate::engine::{NoRoute, Solution};
 use crate::error::{Cause, Error, Result};
 use crate::math::square::Square;
 use crate::plan::cache::Kept;
@@ -198,8 +199,8 @@ fn solve_in_a_run(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>
 
 /// About what the flood or the quadtree takes for one of a run of queries.
 fn search_work(problem: &Problem, goal: Square) -> u64 {
-    let moves = bounds::likely_moves(problem, goal);
-    let window = bounds::window_between(problem, goal, moves);
+    let moves = fewest::likely_moves(problem, goal);
+    let window = fewest::window_between(problem, goal, moves);
     let quadtree = estimates::quadtree_route(problem, window).unwrap_or(u128::MAX);
     let work = estimates::flood(problem, window, moves).min(quadtree / WARM_QUADTREE);
     u64::try_from(work).unwrap_or(u64::MAX)

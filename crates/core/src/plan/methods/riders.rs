@@ -2,10 +2,11 @@
 
 use num_bigint::BigUint;
 
+use crate::engine::NoRoute;
+use crate::engine::bounds::endless::INFINITE_REACH;
 use crate::engine::outcome::Solved;
-use crate::engine::proof::endless::INFINITE_REACH;
-use crate::engine::riders::{self, Lines};
-use crate::engine::{NoRoute, two_moves};
+use crate::engine::riders::open::{self, Lines};
+use crate::engine::riders::two_moves;
 use crate::error::{Result, refuse};
 use crate::plan::estimates::SMALL_BOARD;
 use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
@@ -54,7 +55,7 @@ fn solve_on_lines(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>
     let Some((lines, goal)) = Lines::of(&asked.problem).zip(asked.goal.square()) else {
         return Ok(None);
     };
-    let solution = riders::solve(lines, &asked.problem, goal, planner.budget)?;
+    let solution = open::solve(lines, &asked.problem, goal, planner.budget)?;
     Ok(Some(solution.ok_or(NoRoute::Colour)))
 }
 
@@ -67,9 +68,9 @@ fn solve_in_two(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> 
 
 fn reach_on_lines(_: &mut Planner, Reach { problem, span, .. }: &Reach) -> Result<Option<BigUint>> {
     let (area, start) = (problem.board().area(), problem.start().square());
-    match Lines::of(problem).and_then(|lines| riders::reach(lines, area, start, *span)) {
-        Some(riders::Reach::Finite(count)) => Ok(Some(count)),
-        Some(riders::Reach::Infinite) => refuse!(Infinite, "{INFINITE_REACH}"),
+    match Lines::of(problem).and_then(|lines| open::reach(lines, area, start, *span)) {
+        Some(open::Reach::Finite(count)) => Ok(Some(count)),
+        Some(open::Reach::Infinite) => refuse!(Infinite, "{INFINITE_REACH}"),
         None => Ok(None),
     }
 }

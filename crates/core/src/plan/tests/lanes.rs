@@ -2,7 +2,7 @@
 
 use crate::budget::Budget;
 use crate::engine::Unit;
-use crate::engine::flood::Flood;
+use crate::engine::grid::flood::Flood;
 use crate::engine::tally::{DistanceGrid, Tally};
 use crate::math::square::{Rect, Square};
 use crate::model::board::Board;

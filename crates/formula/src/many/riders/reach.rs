@@ -1,8 +1,8 @@
 //! How many squares of a rectangle a rook, a bishop or a queen can reach.
 
-use piecewalk_core::engine::riders::Lines;
-use piecewalk_core::engine::riders::forms::{self, WITHIN};
-use piecewalk_core::engine::riders::integer::{Integer, Signature};
+use piecewalk_core::engine::riders::open::Lines;
+use piecewalk_core::engine::riders::open::forms::{self, WITHIN};
+use piecewalk_core::engine::riders::open::integer::{Integer, Signature};
 use piecewalk_core::math::affine::Affine;
 use piecewalk_core::model::axis::Side;
 

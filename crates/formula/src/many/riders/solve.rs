@@ -1,6 +1,6 @@
 //! The fewest moves of a rook, a bishop or a queen on an open board of any shape.
 
-use piecewalk_core::engine::riders::{Lines, forms};
+use piecewalk_core::engine::riders::open::{Lines, forms};
 use piecewalk_core::math::affine::Affine;
 use piecewalk_core::model::axis::Side;
 

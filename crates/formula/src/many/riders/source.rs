@@ -1,7 +1,7 @@
 //! Picks the closed form that answers a question.
 
 use piecewalk_core::budget::Budget;
-use piecewalk_core::engine::riders::Lines;
+use piecewalk_core::engine::riders::open::Lines;
 use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Rect;
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::{Add, Mul, Sub};
 
-use piecewalk_core::engine::riders::integer::{Integer, Signature};
+use piecewalk_core::engine::riders::open::integer::{Integer, Signature};
 
 use crate::many::program::{Block, Callee, Expr, Program};
 

@@ -3,8 +3,8 @@
 use num_integer::{gcd, lcm};
 use piecewalk_core::budget::{Budget, work};
 use piecewalk_core::engine::Unit;
-use piecewalk_core::engine::field::fan::Sector;
-use piecewalk_core::engine::field::{Cone, Field, Scene, Surroundings, THOROUGH_EFFORT};
+use piecewalk_core::engine::periodic::field::fan::Sector;
+use piecewalk_core::engine::periodic::field::{Cone, Field, Scene, Surroundings, THOROUGH_EFFORT};
 use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::piece::MAX_FOOTPRINT_SIDE;

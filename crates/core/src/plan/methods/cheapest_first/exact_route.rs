@@ -5,12 +5,14 @@
 //! which is an ordinary search with that remainder as part of the pose. No route has the length
 //! asked for if even that one is too long.
 
-use crate::engine::cheapest::graph::Graph;
-use crate::engine::cheapest::loops::{Loops, counting_moves, with_first_move_split};
-use crate::engine::cheapest::unwrapping::afresh;
-use crate::engine::cheapest::{exact, floor};
+use crate::engine::bounds;
+use crate::engine::grid::cheapest::graph::Graph;
+use crate::engine::grid::cheapest::loops::{Loops, counting_moves, with_first_move_split};
+use crate::engine::grid::cheapest::unwrapping::afresh;
+use crate::engine::grid::cheapest::{exact, floor};
 use crate::engine::outcome::Solved;
-use crate::engine::{NoRoute, Solution, proof, verify};
+use crate::engine::route::verify;
+use crate::engine::{NoRoute, Solution};
 use crate::error::{Error, Result};
 use crate::model::piece::{MAX_MOVES, MAX_POSES};
 use crate::model::route::Route;
@@ -93,7 +95,7 @@ fn by_loops(planner: &mut Planner, asked: &ExactRoute) -> Result<Option<Solved>>
         .features()
         .intersects(Features::MANY_STARTS | Features::WRAP);
     let longest = asked.goal.square().filter(|_| is_direct);
-    let longest = longest.and_then(|goal| proof::longest_route(problem, goal));
+    let longest = longest.and_then(|goal| bounds::longest_route(problem, goal));
     if longest.is_some_and(|longest| longest < length) {
         return Ok(Some(Err(NoRoute::WrongLength)));
     }

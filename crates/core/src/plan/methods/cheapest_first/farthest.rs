@@ -1,9 +1,9 @@
 //! The farthest square, from all starts at once or from the start that makes it greatest.
 
 use crate::engine::Span;
-use crate::engine::cheapest::diameter::Ranges;
-use crate::engine::cheapest::floor;
-use crate::engine::cheapest::graph::Graph;
+use crate::engine::grid::cheapest::diameter::Ranges;
+use crate::engine::grid::cheapest::floor;
+use crate::engine::grid::cheapest::graph::Graph;
 use crate::engine::tally::DistanceGrid;
 use crate::error::Result;
 use crate::math::square::Square;

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::{exact_route, farthest, wrapped};
 use crate::budget::Budget;
-use crate::engine::cheapest::unwrapping::afresh;
-use crate::engine::cheapest::windows::Windows;
+use crate::engine::grid::cheapest::unwrapping::afresh;
+use crate::engine::grid::cheapest::windows::Windows;
 use crate::engine::reference::Reference;
+use crate::engine::route::verify;
 use crate::engine::tally::{DistanceGrid, Tally};
-use crate::engine::{Span, Unit, verify};
+use crate::engine::{Span, Unit};
 use crate::math::region::Region;
 use crate::math::square::{MAX_TYPED, Rect, Square};
 use crate::model::axis::Axis;
@@ -315,6 +316,6 @@ fn floor_is_counted_without_listing_it() {
     ]));
     board.blocked_rects = Region::new([wide(14, 3), wide(14, 1)]);
     board.blocked = Blocked::new([0, 14, 20].map(|row| Square::new(row, 9)));
-    let count = crate::engine::cheapest::floor::count(&board, &Budget::default());
+    let count = crate::engine::grid::cheapest::floor::count(&board, &Budget::default());
     assert_eq!(count, Ok(15 * MAX_TYPED.unsigned_abs() - 1));
 }

@@ -1,9 +1,9 @@
 //! The cheapest-first search, on the whole board or on a window that it does not leave.
 
 use crate::engine::Span;
-use crate::engine::cheapest::floor;
-use crate::engine::cheapest::unwrapping::nearest_way;
-use crate::engine::cheapest::windows::Windows;
+use crate::engine::grid::cheapest::floor;
+use crate::engine::grid::cheapest::unwrapping::nearest_way;
+use crate::engine::grid::cheapest::windows::Windows;
 use crate::engine::tally::{DistanceGrid, Tally};
 use crate::error::Result;
 use crate::math::square::{Rect, Square};

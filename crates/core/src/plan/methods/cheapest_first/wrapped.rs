@@ -6,12 +6,13 @@
 //! But a board whose side is a divisor of the real one allows every real route, and once that side is
 //! narrow it can be cut open into a flat strip. So it gives a lower bound, which a copy mostly meets.
 
-use crate::engine::cheapest::unwrapping::{
+use crate::engine::grid::cheapest::unwrapping::{
     FARTHEST_SQUARE, Pace, Strip, afresh, along, coarsened, lap, nearest_way, steps_to, unit,
     unrolled,
 };
 use crate::engine::outcome::Solved;
-use crate::engine::{NoRoute, Solution, verify};
+use crate::engine::route::verify;
+use crate::engine::{NoRoute, Solution};
 use crate::error::Result;
 use crate::math::square::Square;
 use crate::model::goal::Goal;

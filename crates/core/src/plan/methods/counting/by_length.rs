@@ -6,6 +6,7 @@ use num_traits::Zero;
 use super::one_way::ONE_WAY;
 use super::size::with_size;
 use crate::budget::{Budget, work};
+use crate::engine::bounds::fewest;
 use crate::engine::count::effort::is_feasible;
 use crate::engine::count::pruner::Pruner;
 use crate::engine::count::rays::Rays;
@@ -13,7 +14,6 @@ use crate::engine::count::slack;
 use crate::engine::count::stepper::jump_work;
 use crate::engine::count::transfer::{Transfer, uniform_axes};
 use crate::engine::count::window::WindowCount;
-use crate::engine::proof::bounds;
 use crate::error::Result;
 use crate::in_ring;
 use crate::math::ring::Ring;
@@ -253,7 +253,7 @@ fn beats_search(planner: &Planner, asked: &Walks) -> bool {
     let Some(goal) = asked.goal.square().filter(|_| !problem.table().has_rides()) else {
         return false;
     };
-    let squares = bounds::window_between(problem, goal, asked.longest()).area();
+    let squares = fewest::window_between(problem, goal, asked.longest()).area();
     let per_square = problem.table().moves.len() as u128 * u128::from(work::MOVE);
     let search = squares.saturating_mul(per_square);
     let factor = asked.modulus.map_or(EXACT_FACTOR, |_| 1);

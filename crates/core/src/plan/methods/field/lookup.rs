@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::shelf::{Heading, Shelf, Site};
-use crate::engine::field::{Field, Scene, Surroundings, THOROUGH_EFFORT};
+use crate::engine::periodic::field::{Field, Scene, Surroundings, THOROUGH_EFFORT};
 use crate::error::Result;
 use crate::math::square::{Rect, Square};
 use crate::plan::estimates::QUADTREE_FEATURES;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::budget::Budget;
 use crate::engine::Unit;
-use crate::engine::field::{Field, Growth, Scene, Surroundings, THOROUGH_EFFORT};
+use crate::engine::periodic::field::{Field, Growth, Scene, Surroundings, THOROUGH_EFFORT};
 use crate::error::Result;
 use crate::math::region::Region;
 use crate::math::square::Square;

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::size::most_states;
 use crate::budget::work;
 use crate::engine::NoRoute;
-use crate::engine::explorer::{self, Explorer, Finish};
+use crate::engine::graph::explorer::{self, Explorer, Finish};
 use crate::engine::outcome::Solved;
 use crate::engine::tally::Tally;
 use crate::error::Result;

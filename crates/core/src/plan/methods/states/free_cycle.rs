@@ -1,7 +1,7 @@
 //! Shows that the cheapest routes are infinitely many, on a board too large to search.
 
 use crate::budget::{Budget, work};
-use crate::engine::explorer::{Explorer, Visit};
+use crate::engine::graph::explorer::{Explorer, Visit};
 use crate::error::Result;
 use crate::model::route::{Part, Route, Step};
 use crate::plan::planner::Planner;

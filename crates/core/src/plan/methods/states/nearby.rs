@@ -4,8 +4,9 @@
 //! has more moves than that, so a route that is cheap enough is the best of all.
 
 use crate::budget::{Budget, reserve, work};
+use crate::engine::Solution;
+use crate::engine::graph::explorer;
 use crate::engine::outcome::Solved;
-use crate::engine::{Solution, explorer};
 use crate::error::Result;
 use crate::math::region::Region;
 use crate::math::square::Rect;

@@ -1,0 +1,199 @@
+//! Every position of a level, with what is left to pay from each. Reports, hints and the playable
+//! page read it.
+
+mod arrivals;
+
+use self::arrivals::Arrivals;
+use crate::budget::{Budget, filled, reserve, work};
+use crate::engine::graph::explorer::{Best, Explorer, Finish, Waiting, narrow};
+use crate::error::Result;
+use crate::math::bits;
+use crate::model::goal::Goal;
+use crate::rules::features::Features;
+use crate::rules::game::Exit;
+use crate::rules::position::Position;
+use crate::rules::problem::Problem;
+
+const LOST: u32 = u32::MAX;
+const QUEUE: &str = "the queue of states";
+
+pub struct StateGraph<'a> {
+    /// Has found every position. The seeds come first, and number 0 is the first start.
+    pub search: Explorer<'a>,
+    left: Left,
+}
+
+/// The best route from each position.
+enum Left {
+    Moves(Vec<u32>),
+    Priced(Vec<Best>),
+}
+
+/// One move out of a position.
+#[derive(Clone, Debug)]
+pub struct Edge {
+    /// Its position has the right cube active.
+    pub exit: Exit,
+    /// The number of that position.
+    pub number: usize,
+}
+
+impl<'a> StateGraph<'a> {
+    /// The board must be finite.
+    pub fn new(problem: &'a Problem, goal: &Goal, budget: &Budget) -> Result<Self> {
+        let mut search = Explorer::new(problem, problem.window(u128::MAX), budget)?;
+        let is_priced = problem.game.has_any(Features::PRICES);
+        let arrivals = Arrivals::explore(&mut search, is_priced, budget)?;
+        let mut ends = Vec::new();
+        for end in Finish::new(&search, goal).among(&search, 0..search.len()) {
+            reserve(&mut ends, 1, QUEUE, budget)?;
+            ends.push(narrow(end));
+        }
+        let left = if is_priced {
+            Left::Priced(costs_left(&search, &arrivals, &ends, budget)?)
+        } else {
+            Left::Moves(moves_left(&search, arrivals, ends, budget)?)
+        };
+        Ok(Self { search, left })
+    }
+
+    fn best(&self, number: usize) -> Option<Best> {
+        let best = match &self.left {
+            Left::Priced(bests) => bests[number],
+            Left::Moves(moves) => Best {
+                cost: moves[number].into(),
+                moves: moves[number],
+            },
+        };
+        (best.moves != LOST).then_some(best)
+    }
+
+    /// The least cost from a position to the goal; `None` where it is lost.
+    pub fn cost_left(&self, number: usize) -> Option<u64> {
+        Some(self.best(number)?.cost)
+    }
+
+    /// The fewest moves of a cheapest route from a position. With no prices it is the cost left.
+    pub fn moves_left(&self, number: usize) -> Option<u32> {
+        Some(self.best(number)?.moves)
+    }
+
+    /// The seed from which the goal is nearest, if it can be reached.
+    fn best_seed(&self) -> Option<usize> {
+        let bests = self
+            .search
+            .seeds()
+            .filter_map(|seed| Some((self.best(seed)?, seed)));
+        bests.min().map(|(_, seed)| seed)
+    }
+
+    /// The least cost from any start: the level's par.
+    pub fn least_cost(&self) -> Option<u64> {
+        self.cost_left(self.best_seed()?)
+    }
+
+    /// The fewest moves of a cheapest route. With no prices it is the par.
+    pub fn par(&self) -> Option<u32> {
+        self.moves_left(self.best_seed()?)
+    }
+
+    /// The cheapest move to each position one move away.
+    pub fn exits(&self, position: &Position, budget: &Budget) -> Result<Vec<Edge>> {
+        let mut edges = Vec::new();
+        let game = &self.search.problem.game;
+        game.successors(position, budget, |exit| {
+            if let Some(number) = self.search.number(&exit.to) {
+                reserve(&mut edges, 1, "the moves of one position", budget)?;
+                edges.push(Edge { exit, number });
+            }
+            budget.spend(work::HASHED_MOVE)
+        })?;
+        Ok(edges)
+    }
+
+    /// The moves that lie on a cheapest route from a position. Those after which fewest moves are
+    /// left come first, so taking the first each time reaches the goal even where moves are free.
+    pub fn best_exits(&self, position: &Position, budget: &Budget) -> Result<Vec<Edge>> {
+        let number = self.search.number(position);
+        let Some(left) = number.and_then(|number| self.cost_left(number)) else {
+            return Ok(Vec::new());
+        };
+        let mut edges = self.exits(position, budget)?;
+        edges.retain(|edge| {
+            let after = self.cost_left(edge.number);
+            after.is_some() && after == left.checked_sub(edge.exit.cost)
+        });
+        edges.sort_by_key(|edge| self.moves_left(edge.number));
+        Ok(edges)
+    }
+}
+
+/// Searches backward level by level. A position's list of arrivals is read once, so its head gives
+/// way to the moves left.
+fn moves_left(
+    search: &Explorer,
+    mut arrivals: Arrivals,
+    ends: Vec<u32>,
+    budget: &Budget,
+) -> Result<Vec<u32>> {
+    let mut cells = std::mem::take(&mut arrivals.newest);
+    let mut found = filled(0, search.len().div_ceil(64))?;
+    for &end in &ends {
+        bits::set(&mut found, end as usize, true);
+    }
+    let mut level = ends;
+    let mut further = Vec::new();
+    let mut moves = 0;
+    while !level.is_empty() {
+        for &to in &level {
+            let newest = std::mem::replace(&mut cells[to as usize], moves);
+            let others = arrivals
+                .before(newest)
+                .map(|arrival| arrivals.source(arrival));
+            for from in others.chain(search.parent(to as usize)) {
+                if !bits::get(&found, from) {
+                    bits::set(&mut found, from, true);
+                    reserve(&mut further, 1, QUEUE, budget)?;
+                    further.push(narrow(from));
+                }
+            }
+            budget.spend(work::QUEUE_STEP)?;
+        }
+        std::mem::swap(&mut level, &mut further);
+        further.clear();
+        moves += 1;
+    }
+    for (number, cell) in cells.iter_mut().enumerate() {
+        if !bits::get(&found, number) {
+            *cell = LOST;
+        }
+    }
+    Ok(cells)
+}
+
+/// Searches backward, the cheapest first.
+fn costs_left(
+    search: &Explorer,
+    arrivals: &Arrivals,
+    ends: &[u32],
+    budget: &Budget,
+) -> Result<Vec<Best>> {
+    let mut bests = filled(Best::NONE, search.len())?;
+    let mut waiting = Waiting::default();
+    for &end in ends {
+        bests[end as usize] = Best::ZERO;
+        waiting.push(Best::ZERO, end, budget)?;
+    }
+    while let Some((to, best)) = waiting.pop(&bests) {
+        for arrival in arrivals.before(arrivals.newest[to as usize]) {
+            budget.spend(work::SCAN)?;
+            let from = arrivals.source(arrival);
+            let longer = best.and(arrivals.costs[arrival])?;
+            if longer < bests[from] {
+                bests[from] = longer;
+                waiting.push(longer, narrow(from), budget)?;
+            }
+        }
+    }
+    Ok(bests)
+}

@@ -1,0 +1,277 @@
+//! Searches ever wider windows until one holds the answer.
+//!
+//! The search of a window is the search of the whole board for as long as it has settled no state
+//! from which a move could leave the window. So it needs no bound on the piece's speed, and a
+//! search that runs dry before then has found all that the piece can reach.
+
+use super::layout::Layout;
+use super::search::{Entry, Search};
+use super::terrain::parts;
+use crate::budget::{Budget, filled, work};
+use crate::engine::outcome::Solved;
+use crate::engine::route::repeats;
+use crate::engine::tally::Tally;
+use crate::engine::{NoRoute, Solution, Unit};
+use crate::error::Result;
+use crate::math::bits;
+use crate::math::square::{Rect, Square};
+use crate::model::axis::Axis;
+use crate::model::goal::Goal;
+use crate::rules::features::Features;
+use crate::rules::problem::Problem;
+
+const FIRST_MARGIN: i128 = 32;
+/// A window with more than this share of all the squares is not worth searching first.
+const SHARE_OF_WHOLE: u128 = 16;
+/// Where the whole is out of reach, windows grow to this many states, or to this multiple of the
+/// first, before the search is given up.
+const HOPEFUL_STATES: usize = 1 << 24;
+const HOPEFUL_GROWTH: usize = 32;
+
+pub struct Windows<'a> {
+    problem: &'a Problem,
+    /// Holds every route that matters.
+    whole: Rect,
+    /// Those that fit in memory, the smallest first.
+    layouts: Vec<Layout>,
+    keeps_routes: bool,
+    budget: &'a Budget,
+}
+
+impl<'a> Windows<'a> {
+    /// Each window holds `core`, which holds the starts.
+    pub fn new(
+        problem: &'a Problem,
+        core: Rect,
+        whole: Rect,
+        keeps_routes: bool,
+        budget: &'a Budget,
+    ) -> Self {
+        // The start is known only from the route.
+        let keeps_routes = keeps_routes || problem.features().contains(Features::MANY_STARTS);
+        let fits = |layout: &Layout| budget.fits(Search::bytes(problem, layout));
+        let lay_out = |window| Layout::new(problem, window).filter(fits);
+        let last = lay_out(whole);
+        let mut layouts: Vec<Layout> = Vec::new();
+        let mut margin = FIRST_MARGIN.max(core.rows().max(core.cols()) / 2);
+        while let Some(layout) = lay_out(widened(problem, core, margin, whole)) {
+            let first = layouts.first().unwrap_or(&layout).states();
+            let is_worthwhile = match last {
+                Some(_) => layout.window.area() * SHARE_OF_WHOLE < whole.area(),
+                None => layout.states() <= HOPEFUL_STATES.max(first.saturating_mul(HOPEFUL_GROWTH)),
+            };
+            if !is_worthwhile {
+                break;
+            }
+            layouts.push(layout);
+            margin *= 2;
+        }
+        layouts.extend(last);
+        Self {
+            problem,
+            whole,
+            layouts,
+            keeps_routes,
+            budget,
+        }
+    }
+
+    /// The states of the first window, if any fits in memory.
+    pub fn first_states(&self) -> Option<usize> {
+        self.layouts.first().map(Layout::states)
+    }
+
+    /// `None` if no window that fits in memory settles it.
+    pub fn solve(&self, goal: &Goal) -> Result<Option<Solved>> {
+        for &layout in &self.layouts {
+            let mut search = Search::new(self.problem, layout, self.keeps_routes, self.budget)?;
+            let goals = Goals::new(self.problem, &layout, goal, self.budget)?;
+            let inner = self.inner(&layout);
+            loop {
+                let mut batch = search.batch.iter();
+                if let Some(last) = batch.find(|entry| goals.holds(entry.state)) {
+                    let solution = self.solution(&search, *last, goal)?;
+                    return Ok(Some(Ok(solution)));
+                } else if may_escape(&search, inner) {
+                    break;
+                } else if !search.advance()? {
+                    return Ok(Some(Err(NoRoute::Exhausted)));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn solution(&self, search: &Search, last: Entry, goal: &Goal) -> Result<Solution> {
+        let mut solution = Solution {
+            cost: search.cost.into(),
+            moves: search.moves_to(last).into(),
+            route: None,
+            ends: None,
+        };
+        let mut from = self.problem.start().square();
+        if self.keeps_routes {
+            let (start, words) = search.route_to(last)?;
+            from = search.square(start);
+            solution.moves = words.len() as u128;
+            solution.route = Some(repeats::folded(&words));
+        }
+        if goal.square().is_none() || self.problem.features().contains(Features::MANY_STARTS) {
+            solution.ends = Some([from, search.square(last.state)]);
+        }
+        Ok(solution)
+    }
+
+    /// Tallies all that costs `horizon` or less. Gives `false` if no window that fits holds it.
+    pub fn tally(&self, horizon: u128, tally: &mut Tally) -> Result<bool> {
+        let poses = self.problem.table().poses.iter();
+        let ends: Vec<bool> = poses.map(|pose| pose.ends).collect();
+        for &layout in &self.layouts {
+            tally.restart();
+            let mut search = Search::new(self.problem, layout, false, self.budget)?;
+            let mut counted = filled(0, layout.cells as usize / 64 + 1)?;
+            let inner = self.inner(&layout);
+            while !may_escape(&search, inner) {
+                count_batch(&search, &ends, &mut counted, tally);
+                if !search.advance()? || u128::from(search.cost) > horizon {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// The squares from which no move leaves the window, unless that is all of them.
+    fn inner(&self, layout: &Layout) -> Option<Rect> {
+        let (window, whole) = (layout.window, self.whole);
+        let stride = self.problem.table().stride(self.problem.flat_area());
+        let circles = circles(self.problem, whole);
+        let is_unrolled = [0, 1].map(|axis| circles[axis] && !layout.wraps[axis]);
+        let pulled_in = |axis: usize, edge: i128, last_edge: i128, stride: i128| {
+            let is_open = is_unrolled[axis] || edge != last_edge;
+            if is_open { edge - stride } else { edge }
+        };
+        let corner = |edge: Square, last_edge: Square, stride: Square| {
+            Square::new(
+                pulled_in(0, edge.row, last_edge.row, stride.row),
+                pulled_in(1, edge.col, last_edge.col, stride.col),
+            )
+        };
+        let inner = Rect {
+            min: corner(window.min, whole.min, stride.min),
+            max: corner(window.max, whole.max, stride.max),
+        };
+        (inner != window).then_some(inner)
+    }
+}
+
+/// The core with a margin. A wrapped axis is unrolled while the window is well short of its length.
+fn widened(problem: &Problem, core: Rect, margin: i128, whole: Rect) -> Rect {
+    let wide = core.grown(margin);
+    let [rows_circle, cols_circle] = circles(problem, whole);
+    let mut window = wide.intersection(whole);
+    if rows_circle {
+        let source = if 2 * wide.rows() < whole.rows() {
+            wide
+        } else {
+            whole
+        };
+        window.min.row = source.min.row;
+        window.max.row = source.max.row;
+    }
+    if cols_circle {
+        let source = if 2 * wide.cols() < whole.cols() {
+            wide
+        } else {
+            whole
+        };
+        window.min.col = source.min.col;
+        window.max.col = source.max.col;
+    }
+    window
+}
+
+/// For the rows and the columns, whether routes inside `whole` may cross a seam.
+fn circles(problem: &Problem, whole: Rect) -> [bool; 2] {
+    let [rows, cols] = problem.board().axes();
+    let spans = |axis, length| axis == Axis::Wrapped { length };
+    [spans(rows, whole.rows()), spans(cols, whole.cols())]
+}
+
+fn may_escape(search: &Search, inner: Option<Rect>) -> bool {
+    let layout = &search.layout;
+    inner.is_some_and(|inner| {
+        let mut cells = search.batch.iter().map(|entry| layout.split(entry.state).0);
+        cells.any(|cell| !inner.contains(layout.square(cell)))
+    })
+}
+
+fn count_batch(search: &Search, ends: &[bool], counted: &mut [u64], tally: &mut Tally) {
+    let mut count = 0;
+    for entry in &search.batch {
+        let (cell, pose) = search.layout.split(entry.state);
+        if !ends[pose] {
+            continue;
+        }
+        let is_new_square = !bits::get(counted, cell as usize);
+        bits::set(counted, cell as usize, true);
+        count += u64::from(is_new_square || tally.unit == Unit::States);
+        if let Some(field) = tally.field.as_mut().filter(|_| is_new_square) {
+            field.set(search.square(entry.state), search.cost);
+        }
+    }
+    if count > 0 {
+        tally.add(search.cost, count);
+    }
+}
+
+/// The states in which a route arrives.
+struct Goals<'a> {
+    problem: &'a Problem,
+    layout: Layout,
+    cells: Vec<u64>,
+    /// All lie in this range, which rules out most states at once.
+    states: std::ops::Range<u32>,
+}
+
+impl<'a> Goals<'a> {
+    fn new(problem: &'a Problem, layout: &Layout, goal: &Goal, budget: &Budget) -> Result<Self> {
+        let mut cells = filled(0, layout.cells as usize / 64 + 1)?;
+        let mut first_cell = layout.cells;
+        let mut end_cell = 0;
+        for (part, shift) in parts(problem.board(), layout.window) {
+            let rects = match goal {
+                Goal::Square(square) => vec![Rect::at(*square).intersection(part)],
+                Goal::Among(region) => region.inside(part).collect(),
+                Goal::Anywhere => vec![part],
+            };
+            for rect in rects.into_iter().filter(|rect| !rect.is_empty()) {
+                let [top, left] = layout.place_of(rect.min + shift);
+                let [bottom, right] = layout.place_of(rect.max + shift);
+                for row in top..=bottom {
+                    budget.spend(work::ARITHMETIC + right.abs_diff(left) / 64)?;
+                    let end = layout.cell([row, right]) as usize + 1;
+                    for cell in (layout.cell([row, left]) as usize..end).step_by(64) {
+                        bits::write(&mut cells, cell, bits::low_bits(end - cell));
+                    }
+                }
+                first_cell = first_cell.min(layout.cell([top, left]));
+                end_cell = end_cell.max(layout.cell([bottom, right]) + 1);
+            }
+        }
+        Ok(Self {
+            problem,
+            layout: *layout,
+            cells,
+            states: first_cell << layout.pose_bits..end_cell << layout.pose_bits,
+        })
+    }
+
+    #[inline]
+    fn holds(&self, state: u32) -> bool {
+        self.states.contains(&state) && {
+            let (cell, pose) = self.layout.split(state);
+            bits::get(&self.cells, cell as usize) && self.problem.table().poses[pose].ends
+        }
+    }
+}

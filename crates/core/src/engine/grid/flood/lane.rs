@@ -1,0 +1,105 @@
+//! A convex part of a region, to which a search for one goal keeps.
+//!
+//! In any direction `d`, a walk advances at most `speed * moves + lead`, as `pace` shows. A square
+//! `x` on a route of `n` moves, after `k` of them, therefore has
+//!
+//! ```text
+//! d · (x - start) <= speed * k + lead        d' · (goal - x) <= speed' * (n - k) + lead'
+//! ```
+//!
+//! for any two directions. Adding these so that `k` drops out leaves a straight wall for `x`.
+
+use std::ops::Range;
+
+use num_integer::Integer;
+
+use crate::budget::Budget;
+use crate::engine::periodic::pace::Pace;
+use crate::error::Result;
+
+use crate::math::square::{Rect, Square};
+use crate::rules::move_table::MoveTable;
+
+/// How far a straight lane spreads to either side: enough to pass scattered obstacles.
+pub const HALF_WIDTH: i128 = 40;
+/// With leaps no longer than a tile and at most 2^10 poses, a pace's numbers are under 2^36. So
+/// many moves then keep every product under 2^115.
+const MOST_MOVES: u64 = 1 << 40;
+
+/// Holds the squares whose product with `normal`, counted from the start, is at most `limit`.
+struct Wall {
+    normal: Square,
+    limit: i128,
+}
+
+#[derive(Default)]
+pub struct Lane {
+    start: Square,
+    walls: Vec<Wall>,
+}
+
+impl Lane {
+    /// The squares near the line from start to goal. A route may well leave it.
+    pub fn straight(start: Square, goal: Square) -> Self {
+        let way = goal - start;
+        let margin = HALF_WIDTH * (way.row.abs() + way.col.abs());
+        let walls = [
+            (way.turned(), margin),
+            (-way.turned(), margin),
+            (way, way.dot(way) + margin),
+            (-way, margin),
+        ];
+        let walls = walls.map(|(normal, limit)| Wall { normal, limit }).into();
+        Self { start, walls }
+    }
+
+    /// Holds every route of at most `moves` leaps from start to goal.
+    pub fn of_routes(
+        rules: &MoveTable,
+        start: Square,
+        goal: Square,
+        moves: u64,
+        budget: &Budget,
+    ) -> Result<Self> {
+        if moves > MOST_MOVES {
+            return Ok(Self::default());
+        }
+        let paces = Pace::of_cycles(rules, budget)?;
+        let mut walls = Vec::new();
+        for out in &paces {
+            for back in &paces {
+                let outward = out.direction * out.moves;
+                let onward = back.direction * back.moves;
+                let to_come = back.lead - onward.dot(goal - start);
+                walls.push(Wall {
+                    normal: outward * back.gain - onward * out.gain,
+                    limit: out.gain * back.gain * i128::from(moves)
+                        + back.gain * out.lead
+                        + out.gain * to_come,
+                });
+            }
+        }
+        Ok(Self { start, walls })
+    }
+
+    /// The columns of a rectangle, counted from its left side, outside which it misses the lane.
+    pub fn cols(&self, rect: Rect) -> Range<usize> {
+        let rect = rect.shifted(-self.start);
+        let mut first = rect.min.col;
+        let mut last = rect.max.col;
+        for &Wall { normal, limit } in &self.walls {
+            let room = limit - (normal.row * rect.min.row).min(normal.row * rect.max.row);
+            match normal.col {
+                0 if room < 0 => return 0..0,
+                0 => {}
+                1.. => last = last.min(Integer::div_floor(&room, &normal.col)),
+                _ => first = first.max(Integer::div_ceil(&room, &normal.col)),
+            }
+        }
+        if first > last {
+            return 0..0;
+        }
+        let column = |col: i128| rect.local(Square::new(rect.min.row, col)).1;
+        column(first)..column(last) + 1
+    }
+}

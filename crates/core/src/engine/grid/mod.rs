@@ -1,0 +1,4 @@
+//! Searches over squares that fit in memory: by moves, and by cost.
+
+pub mod cheapest;
+pub mod flood;

@@ -1,0 +1,324 @@
+//! Exact search on boards of any size.
+//!
+//! Breadth-first search is a cellular automaton: a square holds its floor and a visited bit for each pose, and
+//! one step reads only squares within the piece's radius. HashLife runs such an automaton exactly. Equal blocks of
+//! squares share one node, and a node remembers what becomes of its centre, so a front that repeats itself is
+//! advanced in a number of steps that grows with the logarithm of the time. Nothing is extrapolated.
+
+mod grammar;
+mod leaf;
+mod outlook;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod tree;
+mod visited;
+
+use num_bigint::BigUint;
+
+pub use self::leaf::LeafSize;
+pub use self::outlook::is_hopeless;
+use self::terrain::Terrain;
+use self::trace::Tracer;
+use self::tree::{Id, Tree};
+use self::visited::VisitedCounter;
+use crate::budget::Budget;
+use crate::engine::route::repeats;
+use crate::engine::{Solution, Unit};
+use crate::error::{Error, Result, over_limit};
+use crate::math::square::{Rect, Square};
+use crate::model::route::Route;
+use crate::rules::move_table::MoveTable;
+use crate::rules::position::State;
+use crate::rules::problem::Problem;
+
+/// Keeps every coordinate far below `FAR`.
+const LARGEST_SIDE: i128 = 1 << 104;
+
+/// Trees that outlive a query, so that the next one on the same piece starts warm.
+#[derive(Default)]
+pub struct Cache(Vec<Tree>);
+
+impl Cache {
+    /// Forgets the oldest trees until the rest are a small part of a query's `memory`.
+    pub fn trim(&mut self, memory: u64) {
+        let bytes = u128::from(memory / 4).min(32 << 20);
+        while self.0.len() > 16 || self.0.iter().map(Tree::bytes).sum::<u128>() > bytes {
+            self.0.remove(0);
+        }
+    }
+
+    /// The same between the searches of one query, such as a table. The tree in use may be larger
+    /// then, since losing it would make every search a cold one.
+    pub fn trim_others(&mut self, memory: u64) {
+        let fits = |tree: &mut Tree| tree.bytes() <= u128::from(memory / 4);
+        let newest = self.0.pop_if(fits);
+        self.trim(memory);
+        self.0.extend(newest);
+    }
+
+    fn tree(&mut self, rules: MoveTable, leaf_size: LeafSize, accumulates: bool) -> &mut Tree {
+        let known = self
+            .0
+            .iter()
+            .position(|tree| tree.kernel.serves(&rules, leaf_size, accumulates));
+        let tree = known.map_or_else(
+            || Tree::new(rules, leaf_size, accumulates),
+            |index| self.0.remove(index),
+        );
+        let last = self.0.len();
+        self.0.push(tree);
+        &mut self.0[last]
+    }
+}
+
+/// How a search for a goal ended.
+pub enum Verdict {
+    Found(Solution),
+    /// Every state that can be reached was visited.
+    Exhausted,
+    /// The goal is further than the horizon, if it can be reached at all.
+    BeyondHorizon,
+}
+
+/// A node that holds every visited state, with untouched board all round it.
+#[derive(Clone, Copy)]
+struct Patch {
+    node: Id,
+    level: u32,
+    corner: Square,
+}
+
+/// A search of one problem. The board must have no switches.
+pub struct Quadtree<'a> {
+    problem: &'a Problem,
+    tree: &'a mut Tree,
+    terrain: Terrain<'a>,
+    budget: &'a Budget,
+}
+
+impl<'a> Quadtree<'a> {
+    /// With `accumulates` a state stays visited; without, the automaton holds the ends of walks of one length.
+    pub fn new(
+        problem: &'a Problem,
+        leaf_size: LeafSize,
+        accumulates: bool,
+        cache: &'a mut Cache,
+        budget: &'a Budget,
+    ) -> Self {
+        let tree = cache.tree(
+            problem.table().clamped(problem.board().area()),
+            leaf_size,
+            accumulates,
+        );
+        Self {
+            problem,
+            tree,
+            terrain: Terrain::new(problem),
+            budget,
+        }
+    }
+
+    /// What is held after exactly `moves` steps of the automaton.
+    pub fn count_after(&mut self, moves: u128, unit: Unit) -> Result<BigUint> {
+        let steps = self.tree.kernel.leaf_size.steps as u128;
+        // Short jumps come first, while the patch is small.
+        let mut patch = self.seeded((moves % steps) as usize)?;
+        let jumps = moves / steps;
+        while jumps >> patch.level != 0 {
+            self.budget.report(
+                "doubling the time",
+                patch.level.into(),
+                Some(u128::from(jumps.ilog2()) + 1),
+            );
+            let quads = self.quads(patch)?;
+            patch = self.grown(patch, quads, jumps >> patch.level & 1 == 1)?;
+        }
+        VisitedCounter::new(Some(unit)).count(self.tree, patch.node, self.budget)
+    }
+
+    /// All that is ever visited, if the search ends within about `horizon` moves.
+    pub fn count_ever(&mut self, horizon: u128, unit: Unit) -> Result<Option<BigUint>> {
+        let (mut patch, mut visited) = (self.seeded(0)?, VisitedCounter::new(None));
+        while self.elapsed(patch) <= horizon {
+            self.budget
+                .report("doubling the time", patch.level.into(), None);
+            let quads = self.quads(patch)?;
+            let next = self.grown(patch, quads, true)?;
+            if self.is_settled(patch, next, &mut visited)? {
+                return VisitedCounter::new(Some(unit))
+                    .count(self.tree, patch.node, self.budget)
+                    .map(Some);
+            }
+            patch = next;
+        }
+        Ok(None)
+    }
+
+    pub fn solve(&mut self, goal: Square, horizon: u128, keeps_route: bool) -> Result<Verdict> {
+        let (mut patch, mut visited) = (self.seeded(0)?, VisitedCounter::new(None));
+        let mut history = Vec::new();
+        while self.elapsed(patch) <= horizon {
+            self.budget
+                .report("doubling the time", patch.level.into(), None);
+            let quads = self.quads(patch)?;
+            history.push(quads);
+            // The goal's own quarter is advanced first: if it is reached, the other three are never needed.
+            if let Some(quad) = self.quad_for(quads, goal) {
+                let mut tracer = Tracer::new(self.tree, self.budget);
+                if let Some((moves, pose)) =
+                    tracer.arrival(quad.node, quad.level, goal - quad.corner)?
+                {
+                    let route = keeps_route
+                        .then(|| self.route(&history, State { square: goal, pose }))
+                        .transpose()?;
+                    return Ok(Verdict::Found(Solution::unpriced(
+                        self.elapsed(patch) + moves,
+                        route,
+                    )));
+                }
+            }
+            let next = self.grown(patch, quads, true)?;
+            if self.rect(patch).contains(goal) && self.is_settled(patch, next, &mut visited)? {
+                return Ok(Verdict::Exhausted);
+            }
+            patch = next;
+        }
+        Ok(Verdict::BeyondHorizon)
+    }
+
+    fn route(&mut self, history: &[[Patch; 4]], mut state: State) -> Result<Route> {
+        let leaf_size = self.tree.kernel.leaf_size;
+        let mut tracer = Tracer::new(self.tree, self.budget);
+        let mut whole = grammar::EMPTY;
+        for quads in history.iter().rev() {
+            let Some(quad) = quads
+                .iter()
+                .find(|quad| centre(leaf_size, **quad).contains(state.square))
+            else {
+                return Err(Error::lost_route());
+            };
+            let (before, steps) = tracer.back(
+                quad.node,
+                quad.level,
+                State {
+                    square: state.square - quad.corner,
+                    ..state
+                },
+            )?;
+            whole = tracer.grammar.joined(steps, whole);
+            state = State {
+                square: before.square + quad.corner,
+                ..before
+            };
+        }
+        repeats::folded_lazily(&tracer.grammar.steps(whole), self.budget)
+    }
+
+    /// The moves made by the time that a patch has this level, if every jump was taken.
+    fn elapsed(&self, patch: Patch) -> u128 {
+        self.tree.kernel.leaf_size.steps as u128 * ((1 << patch.level) - 1)
+    }
+
+    fn rect(&self, patch: Patch) -> Rect {
+        let side = self.tree.kernel.leaf_size.side_at(patch.level);
+        Rect::sized(patch.corner, side, side)
+    }
+
+    fn quad_for(&self, quads: [Patch; 4], square: Square) -> Option<Patch> {
+        quads
+            .into_iter()
+            .find(|&quad| centre(self.tree.kernel.leaf_size, quad).contains(square))
+    }
+
+    /// Visited states are never lost, so an unchanged number of them is a fixed point.
+    fn is_settled(
+        &self,
+        before: Patch,
+        after: Patch,
+        visited: &mut VisitedCounter,
+    ) -> Result<bool> {
+        Ok(visited.count(self.tree, before.node, self.budget)?
+            == visited.count(self.tree, after.node, self.budget)?)
+    }
+
+    /// The leaf round the start, after fewer steps than carry the piece out of it.
+    fn seeded(&mut self, steps: usize) -> Result<Patch> {
+        let (side, start) = (
+            self.tree.kernel.leaf_size.side as i128,
+            self.problem.start().square(),
+        );
+        let mut leaves = [Id::NONE; 4];
+        for (quarter, leaf) in (0..).zip(&mut leaves) {
+            let corner = start + Square::new(quarter / 2 - 1, quarter % 2 - 1) * side;
+            let seeds = self.problem.seed_poses().filter(|_| corner == start);
+            *leaf = self.terrain.leaf(self.tree, corner, seeds, self.budget)?;
+        }
+        let node = self.tree.step_leaves(leaves, steps, self.budget)?;
+        Ok(Patch {
+            node,
+            level: 0,
+            corner: start - Square::new(side / 2, side / 2),
+        })
+    }
+
+    /// The four nodes, each twice as wide, that have the patch as one of their quarters.
+    fn quads(&mut self, patch: Patch) -> Result<[Patch; 4]> {
+        let side = self.tree.kernel.leaf_size.side_at(patch.level);
+        if side > LARGEST_SIDE {
+            over_limit!("the search has not ended after 10^29 moves");
+        }
+        let corner = |row: usize, col: usize| {
+            patch.corner + Square::new(row as i128 - 1, col as i128 - 1) * side
+        };
+        let mut cells = [patch.node; 9];
+        for index in (0..9).filter(|&index| index != 4) {
+            cells[index] = self.terrain.node(
+                self.tree,
+                patch.level,
+                corner(index / 3, index % 3),
+                self.budget,
+            )?;
+        }
+        let mut quads = [patch; 4];
+        for (quad, first) in quads.iter_mut().zip([0, 1, 3, 4]) {
+            let node = self
+                .tree
+                .join([0, 1, 3, 4].map(|index| cells[first + index]), self.budget)?;
+            *quad = Patch {
+                node,
+                level: patch.level + 1,
+                corner: corner(first / 3, first % 3),
+            };
+        }
+        Ok(quads)
+    }
+
+    /// The patch one level up, and if `jumps`, later by the time that light takes to cross half of it.
+    fn grown(&mut self, patch: Patch, quads: [Patch; 4], jumps: bool) -> Result<Patch> {
+        let mut quarters = [Id::NONE; 4];
+        for (quarter, quad) in quarters.iter_mut().zip(quads) {
+            *quarter = if jumps {
+                self.tree.jump(quad.node, self.budget)?
+            } else {
+                self.tree.centre(quad.node, self.budget)?
+            };
+        }
+        let corner = centre(self.tree.kernel.leaf_size, quads[0]).min;
+        Ok(Patch {
+            node: self.tree.join(quarters, self.budget)?,
+            level: patch.level + 1,
+            corner,
+        })
+    }
+}
+
+fn centre(leaf_size: LeafSize, patch: Patch) -> Rect {
+    let quarter = leaf_size.side_at(patch.level) / 4;
+    Rect::sized(
+        patch.corner + Square::new(quarter, quarter),
+        2 * quarter,
+        2 * quarter,
+    )
+}

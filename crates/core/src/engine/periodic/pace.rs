@@ -1,0 +1,86 @@
+//! How far a number of moves can take a piece in one direction.
+//!
+//! A rolling block's longest move covers two squares, but it cannot make that move twice running.
+//! A route is some cycles of poses and a path that repeats none, so it keeps to the speed of the
+//! fastest cycle, but for a bounded lead.
+
+use crate::budget::{Budget, work};
+use crate::engine::periodic::speeds::{self, Vector, cross};
+use crate::error::Result;
+use crate::math::cone::hull;
+use crate::math::square::Square;
+use crate::rules::move_table::MoveTable;
+
+/// No part of a direction is larger, which keeps its products within 128 bits.
+pub const STEEPEST: i128 = 256;
+
+/// Up to k moves advance by at most `(gain * k + lead) / moves`, from any pose.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub direction: Square,
+    /// It is not negative.
+    pub gain: i128,
+    pub moves: i128,
+    pub lead: i128,
+}
+
+impl Pace {
+    /// From the most that one move gains, which must not be negative.
+    pub fn of_one_move((direction, gain): (Square, i128)) -> Self {
+        Self {
+            direction,
+            gain,
+            moves: 1,
+            lead: 0,
+        }
+    }
+
+    /// One for each side of the polygon of the fastest cycles. The moves must be leaps.
+    pub fn of_cycles(table: &MoveTable, budget: &Budget) -> Result<Vec<Self>> {
+        let moves = table.moves.iter();
+        let edges = moves.map(|m| (m.from, m.to, [m.step.row.into(), m.step.col.into(), 1]));
+        let cycles = hull(speeds::polygons_of(edges, budget)?.concat());
+        let mut paces = Vec::new();
+        for (one, next) in speeds::sides(&cycles) {
+            let [row, col, _] = cross(next, one);
+            let direction = Square::new(row, col).primitive();
+            if direction.size() <= STEEPEST {
+                paces.push(Self::toward(direction, &cycles, table, budget)?);
+            }
+        }
+        Ok(paces)
+    }
+
+    fn toward(
+        direction: Square,
+        cycles: &[Vector],
+        table: &MoveTable,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let mut pace = Self::of_one_move((direction, 0));
+        for &[row, col, moves] in cycles {
+            let gain = direction.dot(Square::new(row, col));
+            if gain * pace.moves > pace.gain * moves {
+                pace.gain = gain;
+                pace.moves = moves;
+            }
+        }
+        // The greatest lead of a route that ends in each pose. It settles, since no cycle gains any.
+        let mut leads = vec![0; table.poses.len()];
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            budget.spend(work::ARITHMETIC * table.moves.len() as u64)?;
+            for m in &table.moves {
+                let lead = leads[m.from] + direction.dot(m.step) * pace.moves - pace.gain;
+                has_grown |= lead > leads[m.to];
+                leads[m.to] = lead.max(leads[m.to]);
+            }
+        }
+        pace.lead = leads.into_iter().fold(0, i128::max);
+        Ok(pace)
+    }
+
+    pub fn furthest(self, moves: u128) -> i128 {
+        (self.gain * moves.cast_signed() + self.lead) / self.moves
+    }
+}

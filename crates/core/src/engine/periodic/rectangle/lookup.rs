@@ -1,0 +1,155 @@
+//! Least costs from a proved claim.
+
+use std::sync::Arc;
+
+use super::claim::Claim;
+use super::fan::{Fan, Wedge};
+use super::guess;
+use super::moves::Moves;
+use super::placement::{Along, Placement};
+use super::proof::Proved;
+use super::table::NO_ROUTE;
+use crate::budget::Budget;
+use crate::engine::periodic::field::{self, Scene, Surroundings};
+use crate::error::Result;
+use crate::math::square::{Rect, Square};
+use crate::model::board::Board;
+use crate::rules::features::Features;
+use crate::rules::problem::{Problem, Starts};
+
+/// What a problem may have, beyond the plainest case.
+pub const FEATURES: Features = Features::MOVE_PRICES.union(Features::PASS);
+/// The most work that a proof is given: a few seconds.
+pub const PROOF_EFFORT: u64 = 2_500_000_000;
+
+/// The least costs of one piece on every open board. Clones share the table.
+#[derive(Clone, Debug)]
+pub struct RectangleLookup(Arc<Proved>);
+
+impl RectangleLookup {
+    /// About the work of `prove`, or `None` if the board is not open or the moves are not short.
+    pub fn likely_work(problem: &Problem) -> Option<u128> {
+        let table = problem.table();
+        let applies = FEATURES.contains(problem.features())
+            && matches!(problem.starts(), Starts::Fresh(_))
+            && problem.board().is_open()
+            && Moves::are_short(table);
+        applies.then(|| guess::likely_work(table.moves.len(), table.radius()))
+    }
+
+    /// Finds and proves the rule of a problem's piece, whatever the size of its board. `None` means
+    /// that there is no small table. Callers bound the work, with `Budget::attempt`.
+    pub fn prove(problem: &Problem, budget: &Budget) -> Result<Option<Self>> {
+        let moves = Self::likely_work(problem).and_then(|_| Moves::of(problem.table()));
+        let Some(moves) = moves.filter(|moves| !moves.have_free_cycle()) else {
+            return Ok(None);
+        };
+        let Some(directions) = rays(problem, budget)? else {
+            return Ok(None);
+        };
+        let proved = guess::proved(&moves, &directions, budget)?;
+        Ok(proved.map(|proved| Self(Arc::new(proved))))
+    }
+
+    pub(super) fn claim(&self) -> &Claim {
+        self.0.claim()
+    }
+
+    pub fn moves(&self) -> &Moves {
+        &self.claim().moves
+    }
+
+    pub fn fan(&self) -> &Fan {
+        &self.claim().fan
+    }
+
+    /// An edge with more clearance than this changes no cost.
+    pub fn clearance(&self) -> i128 {
+        self.claim().table.clearance
+    }
+
+    /// The most that one step adds to the cost of an end pose.
+    pub fn greatest_gain(&self) -> u64 {
+        let Claim { moves, table, fan } = self.claim();
+        let mut greatest = 0;
+        for offset in fan.wedges().flat_map(Wedge::offsets_read) {
+            let folded = fan.fold(offset);
+            let blocks = |&pose| {
+                table
+                    .block(folded.offset, pose)
+                    .zip(table.block(offset, pose))
+            };
+            for (near, far) in moves.ends.iter().filter_map(blocks) {
+                let gain = |(&near, &far)| table.cost(far).saturating_sub(table.cost(near));
+                greatest = near.iter().zip(far).map(gain).fold(greatest, u64::max);
+            }
+        }
+        greatest
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.claim().table.bytes()
+    }
+
+    /// Whether the piece fits on the start, and the goal is on the board.
+    #[inline]
+    pub fn is_valid(&self, area: Rect, start: Square, goal: Square) -> bool {
+        area.covers(self.moves().start_footprint().shifted(start)) && area.contains(goal)
+    }
+
+    /// The same as `least_cost_on` a board whose squares count from 0.
+    #[inline]
+    pub fn least_cost(&self, rows: i128, cols: i128, start: Square, goal: Square) -> Option<u128> {
+        self.least_cost_on(Rect::sized(Square::default(), rows, cols), start, goal)
+    }
+
+    /// `None` if there is no route, as there is none in a case that is not valid. The board may be
+    /// endless. The start and the goal must be within 2^64 of each other.
+    #[inline]
+    pub fn least_cost_on(&self, area: Rect, start: Square, goal: Square) -> Option<u128> {
+        self.least_cost_in(&self.moves().ends, area, start, goal)
+    }
+
+    /// The least cost of coming to a square in one of some poses.
+    pub(super) fn least_cost_in(
+        &self,
+        poses: &[usize],
+        area: Rect,
+        start: Square,
+        goal: Square,
+    ) -> Option<u128> {
+        if !self.is_valid(area, start, goal) {
+            return None;
+        }
+        let Claim { table, fan, .. } = self.claim();
+        let place = |along| table.place_in_block(along, Placement::on(area, along, start, goal));
+        let clearances = place(Along::Rows) + place(Along::Cols);
+        let folded = fan.fold(goal - start);
+        let cost_in = |&pose: &usize| {
+            let place = pose * table.block_len() + clearances;
+            let entry = |offset| table.cost(table.cells[table.place_of(offset) + place]);
+            let near = Some(entry(folded.offset)).filter(|&cost| cost != NO_ROUTE)?;
+            let mut cost = u128::from(near);
+            for (step, copies) in folded.steps.into_iter().zip(folded.copies) {
+                if copies > 0 {
+                    // The proof has read this gain, and found it to be neither negative nor undefined.
+                    let gain = entry(folded.offset + step) - near;
+                    cost += copies * u128::from(gain);
+                }
+            }
+            Some(cost)
+        };
+        poses.iter().filter_map(cost_in).min()
+    }
+}
+
+/// The rays of the piece's field on the plane.
+fn rays(problem: &Problem, budget: &Budget) -> Result<Option<Vec<Square>>> {
+    let problem = problem.with_board(Board::open(Rect::PLANE));
+    let plane = Surroundings::whole(problem.board(), problem.start().square());
+    let Some(scene) = plane.and_then(|plane| Scene::forward(&problem, plane)) else {
+        return Ok(None);
+    };
+    let directions = field::directions(&scene, budget)?;
+    Ok(directions.map(|directions| directions.into_iter().map(Square::from).collect()))
+}

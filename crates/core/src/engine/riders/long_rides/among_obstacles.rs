@@ -1,0 +1,166 @@
+//! A short route for a rider among edges and obstacles, where it can be shown to be shortest.
+//!
+//! No route is shorter than the best one on the open plane, and routes of up to two moves are
+//! settled exactly. So a legal route as short as those allow is a shortest one. It is sought among
+//! a few likely moves from the start and a few into the goal, joined by two rides that cross.
+
+use rustc_hash::FxHashSet;
+
+use super::open_plane;
+use crate::budget::{Budget, work};
+use crate::engine::outcome::{NoRoute, Solution, Solved};
+use crate::engine::riders::two_moves;
+use crate::engine::route::verify;
+use crate::error::Result;
+use crate::math::square::Square;
+use crate::model::route::{Part, Route, Step};
+use crate::rules::game::Game;
+use crate::rules::move_table::MoveRule;
+use crate::rules::position::{Body, Position, State};
+use crate::rules::problem::Problem;
+
+/// How many of a ride's first landings are tried.
+const NEAR_LANDINGS: i128 = 6;
+/// The most moves at the two ends together.
+const MOST_END_MOVES: u128 = 4;
+const BYTES_PER_STUB: u128 = 512;
+
+/// A few moves from the start to a position, or from a position to the goal.
+#[derive(Clone)]
+struct Stub {
+    position: Position,
+    steps: Vec<Step>,
+}
+
+/// `None` if no route was found that is known to be shortest. The board has no map.
+pub fn solve(problem: &Problem, goal: Square, budget: &Budget) -> Result<Option<Solved>> {
+    if let Some(solution) = two_moves::solve(problem, goal, budget)? {
+        return Ok(Some(Ok(solution)));
+    }
+    let Some(unhindered) = open_plane::solve(problem, goal, budget)? else {
+        return Ok(Some(Err(NoRoute::CutOff)));
+    };
+    if let Some(route) = &unhindered.route
+        && verify::play(problem, route, budget)?.is_ok()
+    {
+        return Ok(Some(Ok(unhindered)));
+    }
+    let moves = unhindered.moves.max(3);
+    if moves - 2 > MOST_END_MOVES {
+        return Ok(None);
+    }
+    let route = route_of(problem, goal, moves - 2, budget)?;
+    Ok(route.map(|route| Ok(Solution::unpriced(moves, Some(route)))))
+}
+
+/// A route of two joining rides, and `end_moves` more at its two ends.
+fn route_of(
+    problem: &Problem,
+    goal: Square,
+    end_moves: u128,
+    budget: &Budget,
+) -> Result<Option<Route>> {
+    let game = &problem.game;
+    let start = problem.start();
+    let on_goal = |pose| Position {
+        body: Body::Whole(State { square: goal, pose }),
+        ..start.clone()
+    };
+    let ends = (0..game.table().poses.len()).filter(|&pose| game.table().poses[pose].ends);
+    let stub = |position| Stub {
+        position,
+        steps: Vec::new(),
+    };
+    let mut heads = vec![vec![stub(start.clone())]];
+    let mut tails = vec![ends.map(on_goal).map(stub).collect::<Vec<_>>()];
+    for _ in 0..end_moves {
+        heads.push(grown(&heads[heads.len() - 1], budget, |head| {
+            onward(game, head, budget)
+        })?);
+        tails.push(grown(&tails[tails.len() - 1], budget, |tail| {
+            backward(game, tail, budget)
+        })?);
+    }
+    for (heads, tails) in heads.iter().zip(tails.iter().rev()) {
+        for (head, tail) in heads
+            .iter()
+            .flat_map(|head| tails.iter().map(move |tail| (head, tail)))
+        {
+            let meets = |position: &Position| *position == tail.position;
+            let joint =
+                two_moves::join(game, &head.position, tail.position.square(), &meets, budget)?;
+            if let Some(joint) = joint {
+                let steps = [&head.steps[..], &joint, &tail.steps].concat();
+                return Ok(Some(Route(steps.into_iter().map(Part::Step).collect())));
+            }
+        }
+    }
+    Ok(None)
+}
+
+fn grown(
+    stubs: &[Stub],
+    budget: &Budget,
+    longer: impl Fn(&Stub) -> Result<Vec<Stub>>,
+) -> Result<Vec<Stub>> {
+    let mut seen = FxHashSet::default();
+    let mut all = Vec::new();
+    for stub in stubs {
+        all.extend(
+            longer(stub)?
+                .into_iter()
+                .filter(|stub| seen.insert(stub.position.clone())),
+        );
+        budget.hold(BYTES_PER_STUB * all.len() as u128, "the search of rides")?;
+    }
+    Ok(all)
+}
+
+fn near_landings(m: &MoveRule) -> impl Iterator<Item = i128> {
+    1..=m.range.steps().min(NEAR_LANDINGS)
+}
+
+fn onward(game: &Game, head: &Stub, budget: &Budget) -> Result<Vec<Stub>> {
+    let moves = head
+        .position
+        .whole()
+        .map_or(&[][..], |state| game.table().moves_from(state.pose));
+    let mut longer = Vec::new();
+    for m in moves {
+        for times in near_landings(m) {
+            budget.spend(work::ALLOCATION)?;
+            let exit = game.after(&head.position, m, times, budget)?;
+            longer.extend(exit.map(|exit| Stub {
+                steps: [&head.steps[..], &[exit.step]].concat(),
+                position: exit.to,
+            }));
+        }
+    }
+    Ok(longer)
+}
+
+fn backward(game: &Game, tail: &Stub, budget: &Budget) -> Result<Vec<Stub>> {
+    let Some(State { square, pose }) = tail.position.whole() else {
+        return Ok(Vec::new());
+    };
+    let mut longer = Vec::new();
+    for m in game.table().moves.iter().filter(|m| m.to == pose) {
+        for times in near_landings(m) {
+            budget.spend(work::ALLOCATION)?;
+            let state = State {
+                square: square - Square::from(m.step) * times,
+                pose: m.from,
+            };
+            let position = Position {
+                body: Body::Whole(state),
+                ..tail.position.clone()
+            };
+            let exit = game.after(&position, m, times, budget)?;
+            longer.extend(exit.map(|exit| Stub {
+                steps: [&[exit.step], &tail.steps[..]].concat(),
+                position,
+            }));
+        }
+    }
+    Ok(longer)
+}
