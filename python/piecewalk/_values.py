@@ -54,7 +54,8 @@ def _plain(key: str, value: Any, is_inner: bool = False) -> Any:
     if hasattr(value, "columns"):
         value = _frame_rows(key, value)
     elif key in _SQUARE_KEYS and _is_labelled_row(value):
-        value = [value[label] for label in _square_labels(key, list(value.index))]
+        square = [value[label] for label in _square_labels(key, list(value.index))]
+        value = square if is_inner else [square]
     if isinstance(value, Iterable) and not isinstance(value, bytes):
         return [_plain(key, item, True) for item in value]
     try:
