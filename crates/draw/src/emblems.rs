@@ -1,9 +1,13 @@
-//! The signs that stand on a tile, one for each rule that does something.
+//! How each rule shows itself: as the surface of its tile or as an emblem on it, and in words.
 
+use piecewalk_core::math::square::Square;
+use piecewalk_core::model::board::Board;
 use piecewalk_core::model::tile::{Rule, Switch};
+use piecewalk_core::rules::game::Game;
 
 use super::colour::{self, Colour, DARK, WHITE};
-use super::drawing::{Drawing, Spot};
+use super::drawing::{Drawing, Point, Spot};
+use super::meanings::{admitted, one_line, symbol};
 
 /// The height of a tile's letter, which must be legible on a phone.
 pub const LETTER: f64 = 0.5;
@@ -18,16 +22,63 @@ const PIPS: [&[u8]; 6] = [
     &[0, 2, 3, 5, 6, 8],
 ];
 
-/// The colour of a rule's emblem, if it has one.
-pub fn colour_of(rule: &Rule, symbol: &str) -> Option<Colour> {
+const CRACKS: [&[Point]; 2] = [
+    &[
+        [-0.14, -0.44],
+        [-0.04, -0.2],
+        [-0.14, 0.0],
+        [0.1, 0.18],
+        [0.08, 0.44],
+    ],
+    &[[-0.04, -0.2], [0.2, -0.14], [0.44, -0.24]],
+];
+const GLINTS: [&[Point]; 3] = [
+    &[[-0.33, -0.05], [-0.05, -0.33]],
+    &[[-0.3, 0.14], [-0.2, 0.04]],
+    &[[0.1, 0.32], [0.32, 0.1]],
+];
+const JOINTS: [&[Point]; 5] = [
+    &[[-0.44, -0.13], [-0.1, -0.17], [0.44, -0.12]],
+    &[[-0.44, 0.18], [0.16, 0.14], [0.44, 0.19]],
+    &[[0.1, -0.44], [0.06, -0.16]],
+    &[[-0.2, -0.15], [-0.16, 0.15]],
+    &[[0.16, 0.14], [0.2, 0.44]],
+];
+const PLANKS: [&[Point]; 2] = [
+    &[[-0.36, -0.35], [0.36, -0.35]],
+    &[[-0.36, 0.35], [0.36, 0.35]],
+];
+
+#[derive(Clone, Copy, Default)]
+pub struct Colours {
+    /// That of the whole tile, if the rule changes it.
+    pub surface: Option<Colour>,
+    /// That of its emblem, if it has one.
+    pub emblem: Option<Colour>,
+}
+
+pub fn colours(rule: &Rule, symbol: &str) -> Colours {
+    let surface = |colour| Colours {
+        surface: Some(colour),
+        emblem: None,
+    };
+    let emblem = |colour| Colours {
+        surface: None,
+        emblem: Some(colour),
+    };
     match rule {
-        Rule::Switch(switch) => Some(switch_colour(switch)),
-        Rule::Split(_) => Some(colour::SPLIT),
-        Rule::Teleport(_) => Some(colour::of_teleport(symbol)),
-        Rule::Needs(_) | Rule::NeedsBefore(_) => Some(WHITE),
-        Rule::Collect => Some(colour::GEM),
-        Rule::Fragile | Rule::Bridge { .. } | Rule::Ice => None,
-        Rule::Pit | Rule::Crumbles | Rule::Price(_) => None,
+        Rule::Bridge { bit, .. } => surface(colour::of_bridge(*bit).mixed(WHITE, 0.55)),
+        Rule::Fragile => surface(colour::FRAGILE),
+        Rule::Ice => surface(colour::ICE),
+        Rule::Crumbles => surface(colour::CRUMBLING),
+        Rule::Pit => surface(colour::PIT),
+        Rule::Switch(switch) => emblem(switch_colour(switch)),
+        Rule::Split(_) => emblem(colour::SPLIT),
+        Rule::Teleport(_) => emblem(colour::of_teleport(symbol)),
+        Rule::Needs(_) | Rule::NeedsBefore(_) => emblem(WHITE),
+        Rule::Collect => emblem(colour::GEM),
+        // Its number stands on the tile.
+        Rule::Price(_) => Colours::default(),
     }
 }
 
@@ -38,7 +89,7 @@ fn switch_colour(switch: &Switch) -> Colour {
 }
 
 pub fn emblem(drawing: &mut Drawing, spot: Spot, rule: &Rule, symbol: &str) {
-    let Some(colour) = colour_of(rule, symbol) else {
+    let Some(colour) = colours(rule, symbol).emblem else {
         return;
     };
     let mut ink = colour;
@@ -82,6 +133,25 @@ pub fn emblem(drawing: &mut Drawing, spot: Spot, rule: &Rule, symbol: &str) {
         .label(drawing, symbol, LETTER / 0.8, ink);
 }
 
+/// The lines on a surface.
+pub fn texture(drawing: &mut Drawing, spot: Spot, rule: &Rule, surface: Colour) {
+    let (lines, width, ink): (&[&[Point]], f64, Colour) = match rule {
+        Rule::Fragile => (&CRACKS, 0.025, colour::FRAGILE.mixed(DARK, 0.3)),
+        Rule::Ice => (&GLINTS, 0.05, WHITE),
+        Rule::Crumbles => (&JOINTS, 0.04, surface.mixed(DARK, 0.3)),
+        Rule::Bridge { bit, .. } => (&PLANKS, 0.05, colour::of_bridge(*bit)),
+        Rule::Pit => {
+            drawing.fill(spot.disc(0.38), surface.mixed(colour::BLACK, 0.45));
+            return drawing.fill(spot.disc(0.25), colour::BLACK);
+        }
+        Rule::Switch(_) | Rule::Split(_) | Rule::Teleport(_) | Rule::Collect => return,
+        Rule::Needs(_) | Rule::NeedsBefore(_) | Rule::Price(_) => return,
+    };
+    for line in lines {
+        spot.stroke(drawing, line, width, ink);
+    }
+}
+
 pub fn brackets(drawing: &mut Drawing, spot: Spot, width: f64, colour: Colour) {
     for side in [-1.0, 1.0] {
         let bracket = [[0.2, -0.34], [0.35, -0.22], [0.35, 0.22], [0.2, 0.34]];
@@ -104,5 +174,59 @@ pub fn pips(drawing: &mut Drawing, spot: Spot, face: u8, colour: Colour) {
     for &cell in PIPS[usize::from(face) - 1] {
         let centre = [cell % 3, cell / 3].map(|line| 0.27 * (f64::from(line) - 1.0));
         drawing.fill(spot.part(centre, 1.0).disc(0.105), colour);
+    }
+}
+
+/// What a kind of tile does, rule by rule.
+pub fn meaning(game: &Game, kind: usize, origin: i128) -> String {
+    let shown = |square: Square| square + Square::new(origin, origin);
+    let [resting, entering] = admitted(&game.piece.setup, kind);
+    let of_rule = |rule: &Rule| match rule {
+        Rule::Fragile => "fragile: cannot bear the whole piece on one square".into(),
+        Rule::Bridge { on: true, .. } => "bridge, on at first".into(),
+        Rule::Bridge { on: false, .. } => "bridge, off at first".into(),
+        Rule::Switch(switch) => switch_meaning(&game.board, switch),
+        Rule::Split([first, second]) => {
+            let [first, second] = [*first, *second].map(shown);
+            format!("splits a standing block into cubes at {first} and {second}")
+        }
+        Rule::Needs(_) => format!("land here only {resting}"),
+        Rule::NeedsBefore(_) => format!("move here only when already {entering}"),
+        Rule::Ice => "ice: a piece that is wholly on it slides on".into(),
+        Rule::Pit => "pit: no floor, and a slide may not run into it".into(),
+        Rule::Collect => "gem: collect them all".into(),
+        Rule::Crumbles => "crumbles once the piece leaves it".into(),
+        Rule::Teleport(target) => {
+            format!(
+                "teleports a piece that is on it alone to {}",
+                shown(*target)
+            )
+        }
+        Rule::Price(price) => format!("ending a move here costs {price}"),
+    };
+    let rules = game.board.tile_of_kind(kind).rules.iter();
+    rules.map(of_rule).collect::<Vec<String>>().join("; ")
+}
+
+fn switch_meaning(board: &Board, switch: &Switch) -> String {
+    let kinds = board.map.as_ref().map_or(&[][..], |map| &map.kinds);
+    let effect = |&(bridge, effect): &(usize, Option<bool>)| {
+        let mut bits = kinds.iter().map(|kind| kind.tile.bridge());
+        let kind = bits.position(|bit| bit.is_some_and(|(bit, _)| bit == bridge))?;
+        let symbol = symbol(board, kind);
+        Some(match effect {
+            Some(true) => format!("turns {symbol} on"),
+            Some(false) => format!("turns {symbol} off"),
+            None => format!("toggles {symbol}"),
+        })
+    };
+    let effects: Vec<String> = switch.effects.iter().filter_map(effect).collect();
+    let press = match switch.heavy {
+        true => "heavy switch: standing on it alone",
+        false => "soft switch: any touch",
+    };
+    match effects.is_empty() {
+        true => format!("{press} does nothing"),
+        false => format!("{press} {}", one_line(&effects.join(", "))),
     }
 }

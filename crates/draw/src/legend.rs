@@ -5,7 +5,7 @@ use piecewalk_core::model::tile::{PLAIN_FLOOR, Rule, Tile};
 use piecewalk_core::rules::game::Game;
 
 use super::floor::kind_drawn;
-use super::meanings;
+use super::{emblems, meanings};
 
 const MOST_KINDS_EXPLAINED: usize = 24;
 
@@ -53,7 +53,7 @@ pub fn entries(game: &Game, rect: Rect, origin: i128) -> Vec<Entry<'_>> {
     let entry = |kind: usize| Entry {
         tile: board.tile_of_kind(kind),
         symbol: meanings::symbol(board, kind),
-        meaning: meanings::tile(game, kind, origin),
+        meaning: emblems::meaning(game, kind, origin),
     };
     let rest = is_cut.then(|| Entry {
         tile: &PLAIN_FLOOR,

@@ -2,15 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use piecewalk_core::math::square::Square;
 use piecewalk_core::model::board::Board;
 use piecewalk_core::model::goal::Goal;
 use piecewalk_core::model::piece::Piece;
 use piecewalk_core::model::rolling::FACES;
 use piecewalk_core::model::route::Step;
 use piecewalk_core::model::setup::Setup;
-use piecewalk_core::model::tile::{Rule, Switch};
-use piecewalk_core::rules::game::Game;
 use piecewalk_text::words::printable;
 
 const LONGEST_TEXT: usize = 80;
@@ -136,60 +133,6 @@ pub fn admitted(setup: &Setup, kind: usize) -> [String; 2] {
         let words = set.and_then(|set| poses(&setup.piece, set));
         words.unwrap_or_else(|| "in any pose".into())
     })
-}
-
-/// What a kind of tile does, rule by rule.
-pub fn tile(game: &Game, kind: usize, origin: i128) -> String {
-    let shown = |square: Square| square + Square::new(origin, origin);
-    let [resting, entering] = admitted(&game.piece.setup, kind);
-    let meaning = |rule: &Rule| match rule {
-        Rule::Fragile => "fragile: cannot bear the whole piece on one square".into(),
-        Rule::Bridge { on: true, .. } => "bridge, on at first".into(),
-        Rule::Bridge { on: false, .. } => "bridge, off at first".into(),
-        Rule::Switch(switch) => switch_meaning(&game.board, switch),
-        Rule::Split([first, second]) => {
-            let [first, second] = [*first, *second].map(shown);
-            format!("splits a standing block into cubes at {first} and {second}")
-        }
-        Rule::Needs(_) => format!("land here only {resting}"),
-        Rule::NeedsBefore(_) => format!("move here only when already {entering}"),
-        Rule::Ice => "ice: a piece that is wholly on it slides on".into(),
-        Rule::Pit => "pit: no floor, and a slide may not run into it".into(),
-        Rule::Collect => "gem: collect them all".into(),
-        Rule::Crumbles => "crumbles once the piece leaves it".into(),
-        Rule::Teleport(target) => {
-            format!(
-                "teleports a piece that is on it alone to {}",
-                shown(*target)
-            )
-        }
-        Rule::Price(price) => format!("ending a move here costs {price}"),
-    };
-    let rules = game.board.tile_of_kind(kind).rules.iter();
-    rules.map(meaning).collect::<Vec<String>>().join("; ")
-}
-
-fn switch_meaning(board: &Board, switch: &Switch) -> String {
-    let kinds = board.map.as_ref().map_or(&[][..], |map| &map.kinds);
-    let effect = |&(bridge, effect): &(usize, Option<bool>)| {
-        let mut bits = kinds.iter().map(|kind| kind.tile.bridge());
-        let kind = bits.position(|bit| bit.is_some_and(|(bit, _)| bit == bridge))?;
-        let symbol = symbol(board, kind);
-        Some(match effect {
-            Some(true) => format!("turns {symbol} on"),
-            Some(false) => format!("turns {symbol} off"),
-            None => format!("toggles {symbol}"),
-        })
-    };
-    let effects: Vec<String> = switch.effects.iter().filter_map(effect).collect();
-    let press = match switch.heavy {
-        true => "heavy switch: standing on it alone",
-        false => "soft switch: any touch",
-    };
-    match effects.is_empty() {
-        true => format!("{press} does nothing"),
-        false => format!("{press} {}", one_line(&effects.join(", "))),
-    }
 }
 
 /// The prices of moves and poses, one for each price.

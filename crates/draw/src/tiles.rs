@@ -2,36 +2,9 @@
 
 use piecewalk_core::model::tile::{Rule, Tile};
 
-use super::colour::{self, Colour, DARK, WHITE};
+use super::colour::{self, Colour, DARK};
 use super::drawing::{Drawing, Point, Spot};
 use super::emblems::{self, LETTER};
-
-const CRACKS: [&[Point]; 2] = [
-    &[
-        [-0.14, -0.44],
-        [-0.04, -0.2],
-        [-0.14, 0.0],
-        [0.1, 0.18],
-        [0.08, 0.44],
-    ],
-    &[[-0.04, -0.2], [0.2, -0.14], [0.44, -0.24]],
-];
-const GLINTS: [&[Point]; 3] = [
-    &[[-0.33, -0.05], [-0.05, -0.33]],
-    &[[-0.3, 0.14], [-0.2, 0.04]],
-    &[[0.1, 0.32], [0.32, 0.1]],
-];
-const JOINTS: [&[Point]; 5] = [
-    &[[-0.44, -0.13], [-0.1, -0.17], [0.44, -0.12]],
-    &[[-0.44, 0.18], [0.16, 0.14], [0.44, 0.19]],
-    &[[0.1, -0.44], [0.06, -0.16]],
-    &[[-0.2, -0.15], [-0.16, 0.15]],
-    &[[0.16, 0.14], [0.2, 0.44]],
-];
-const PLANKS: [&[Point]; 2] = [
-    &[[-0.36, -0.35], [0.36, -0.35]],
-    &[[-0.36, 0.35], [0.36, 0.35]],
-];
 
 #[derive(Clone, Copy)]
 pub struct Look<'a> {
@@ -56,28 +29,21 @@ impl<'a> Look<'a> {
 
     /// The one colour that tells it best, for a terminal.
     pub fn accent(self) -> Colour {
-        let emblem = |rule| emblems::colour_of(rule, self.symbol);
+        let emblem = |rule| emblems::colours(rule, self.symbol).emblem;
         let first = self.tile.rules.iter().find_map(emblem);
         first.unwrap_or_else(|| self.surface())
     }
 
     fn surface(self) -> Colour {
-        let of_rule = |rule: &Rule| match rule {
-            Rule::Bridge { bit, .. } => Some(colour::of_bridge(*bit).mixed(WHITE, 0.55)),
-            Rule::Fragile => Some(colour::FRAGILE),
-            Rule::Ice => Some(colour::ICE),
-            Rule::Crumbles => Some(colour::CRUMBLING),
-            Rule::Pit => Some(colour::PIT),
-            _ => None,
-        };
-        let own = self.tile.rules.iter().find_map(of_rule);
+        let surface = |rule| emblems::colours(rule, self.symbol).surface;
+        let own = self.tile.rules.iter().find_map(surface);
         let price = self.tile.price().unwrap_or(0) as f64;
         own.unwrap_or_else(|| self.ground.mixed(colour::PRICE, price / (price + 6.0)))
     }
 
     /// The rules that have an emblem, each with its place. They share the tile.
     fn emblems(self, spot: Spot) -> impl Iterator<Item = (&'a Rule, Spot)> {
-        let has_emblem = move |rule: &&Rule| emblems::colour_of(rule, self.symbol).is_some();
+        let has_emblem = move |rule: &&Rule| emblems::colours(rule, self.symbol).emblem.is_some();
         let rules = self.tile.rules.iter().filter(has_emblem);
         let (centres, share): (&[Point], f64) = match rules.clone().count() {
             1 if self.tile.price().is_some() => (&[[-0.1, -0.1]], 0.72),
@@ -106,7 +72,7 @@ impl<'a> Look<'a> {
         if self.is_in_place {
             drawing.fill(spot.slab(), surface);
             for rule in &self.tile.rules {
-                texture(drawing, spot, rule, surface);
+                emblems::texture(drawing, spot, rule, surface);
             }
         } else {
             let ghost = bridge.unwrap_or(colour::CRUMBLING);
@@ -172,21 +138,4 @@ impl<'a> Look<'a> {
 
 fn letter_corner(spot: Spot) -> Spot {
     spot.part([-0.3, -0.29], 0.52)
-}
-
-fn texture(drawing: &mut Drawing, spot: Spot, rule: &Rule, surface: Colour) {
-    let (lines, width, ink): (&[&[Point]], f64, Colour) = match rule {
-        Rule::Fragile => (&CRACKS, 0.025, colour::FRAGILE.mixed(DARK, 0.3)),
-        Rule::Ice => (&GLINTS, 0.05, WHITE),
-        Rule::Crumbles => (&JOINTS, 0.04, surface.mixed(DARK, 0.3)),
-        Rule::Bridge { bit, .. } => (&PLANKS, 0.05, colour::of_bridge(*bit)),
-        Rule::Pit => {
-            drawing.fill(spot.disc(0.38), surface.mixed(colour::BLACK, 0.45));
-            return drawing.fill(spot.disc(0.25), colour::BLACK);
-        }
-        _ => return,
-    };
-    for line in lines {
-        spot.stroke(drawing, line, width, ink);
-    }
 }

@@ -65,6 +65,12 @@ impl std::str::FromStr for Ask {
     }
 }
 
+/// One of a few words, in its own spelling.
+pub fn one_of(text: &str, words: impl IntoIterator<Item = &'static str>) -> Result<&'static str> {
+    let options: Vec<_> = words.into_iter().map(|word| (word, word)).collect();
+    choice(text, &options)
+}
+
 /// The value that goes with one of a few words.
 pub fn choice<T: Copy>(text: &str, options: &[(&str, T)]) -> Result<T> {
     if let Some((_, value)) = options

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use piecewalk_core::error::{Error, Result, bad_input, over_limit};
+use piecewalk_core::model::tile::Rule;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
@@ -198,7 +199,7 @@ impl<'a> Base<'a> {
             let is_blank = meaning.is_hole && symbol.trim().is_empty();
             let stand_in = Meaning {
                 is_hole: is_blank,
-                cost: (!is_blank).then_some(1),
+                rules: Vec::from_iter((!is_blank).then_some(Rule::Price(1))),
                 definer: meaning.definer.clone(),
                 ..Meaning::default()
             };

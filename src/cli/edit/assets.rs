@@ -2,6 +2,11 @@
 
 use piecewalk_draw::page;
 
+use super::symbols;
+
+/// The content of the page's element that is to hold the rules.
+const NO_SPELLINGS: &str = ">[]<";
+
 /// Each after those that it imports. They share one scope with the player's modules.
 const MODULES: [&str; 10] = [
     include_str!("page/elements.js"),
@@ -28,7 +33,13 @@ const STYLES: [&str; 5] = [
 pub fn file(name: &str) -> Option<(&'static str, String)> {
     let player = page::MODULES.into_iter().map(|(_, source)| source);
     Some(match name {
-        "" => ("text/html", include_str!("page/index.html").into()),
+        "" => {
+            let spellings = symbols::spellings().to_string();
+            (
+                "text/html",
+                include_str!("page/index.html").replace(NO_SPELLINGS, &format!(">{spellings}<")),
+            )
+        }
         "editor.js" => ("text/javascript", page::linked(player.chain(MODULES))),
         "editor.css" => ("text/css", STYLES.concat()),
         _ => return None,

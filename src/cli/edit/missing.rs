@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use piecewalk_core::error::Result;
+use piecewalk_core::model::tile::Rule;
 use piecewalk_text::map::Meaning;
 use piecewalk_text::painting::{Base, Painting};
 use piecewalk_text::words::quoted;
@@ -35,7 +36,7 @@ pub fn missing(base: &Base, painting: &Painting) -> Result<Vec<String>> {
         missing.push(NO_START.into());
     }
     let has_end = has_key("goal") || has_key("round_trip");
-    if !draws(|meaning| meaning.is_goal || meaning.is_collected) && !has_end {
+    if !draws(|meaning| meaning.is_goal || meaning.has(&Rule::Collect)) && !has_end {
         missing.push("paint a goal".into());
     }
     for (symbol, meaning) in drawn() {

@@ -1,4 +1,4 @@
-//! What the page must know of each symbol: its sort and its picture.
+//! What the page must know of each rule, and of each symbol's sort and picture.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,32 @@ use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::tile::{Rule, Switch, Tile};
 use piecewalk_draw::canvas;
+use piecewalk_text::map::spelling::{Form, Spelling};
 use piecewalk_text::map::{Legend, Meaning};
+use serde_json::{Value as Json, json};
+
+/// Each rule as a `Spelling` of `page/types.js`. The page makes its tools and its forms from these.
+pub fn spellings() -> Json {
+    let described = |spelling: Spelling| {
+        let (form, field, first) = match spelling.form {
+            Form::Sort(_) => ("sort", None, Json::Null),
+            Form::Flag(_) => ("flag", None, true.into()),
+            Form::Number(field) => ("number", Some(field.label), json!(field.first)),
+            Form::Words(field) => ("words", Some(field.label), field.first.into()),
+            Form::Link => ("link", None, Json::Null),
+        };
+        json!({
+            "name": spelling.name,
+            "label": spelling.label,
+            "key": spelling.key,
+            "apt": spelling.apt_symbols,
+            "form": form,
+            "field": field,
+            "first": first,
+        })
+    };
+    Spelling::all().map(described).collect()
+}
 
 /// The word for each symbol that has a meaning as plain as `is = "WORD"`, else `bridge` or `other`.
 pub fn sorts(legend: &Legend) -> BTreeMap<&str, &'static str> {
@@ -62,6 +87,6 @@ fn tile(meaning: &Meaning, bridges: &[&str]) -> Tile {
     }
     rules.extend(meaning.split.as_ref().map(|_| Rule::Split([anywhere; 2])));
     rules.extend(meaning.teleport.as_ref().map(|_| Rule::Teleport(anywhere)));
-    rules.extend(meaning.own_rules());
+    rules.extend(meaning.rules.iter().cloned());
     Tile { rules }
 }

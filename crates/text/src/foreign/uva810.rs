@@ -2,6 +2,7 @@
 
 use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Square;
+use piecewalk_core::model::tile::Rule;
 
 use super::cursor::Cursor;
 use crate::key::Key;
@@ -34,14 +35,9 @@ pub fn uva810(source: &Source) -> Result<Vec<Level>> {
 fn legend() -> Legend {
     let mut legend = Legend::of(&[(".", "floor"), ("#", "none")]);
     for pips in '1'..='6' {
-        let needs_before = Some(format!("top={pips}"));
-        legend.define(
-            pips,
-            Meaning {
-                needs_before,
-                ..Meaning::default()
-            },
-        );
+        let mut meaning = Meaning::default();
+        meaning.add(Rule::NeedsBefore(format!("top={pips}")));
+        legend.define(pips, meaning);
     }
     legend
 }

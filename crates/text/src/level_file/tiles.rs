@@ -1,33 +1,21 @@
 //! The `[tiles]` table: a symbol's rules to its meaning.
 
 use std::collections::BTreeSet;
+use std::iter::once;
 use std::sync::Arc;
 
 use piecewalk_core::error::{Error, Result, bad_input};
+use piecewalk_core::model::tile::Rule;
 
 use super::node::{Entry, Node, Value, find};
-use crate::ask::choice;
+use crate::ask::{choice, one_of};
+use crate::map::spelling::{Form, Spelling};
 use crate::map::{Definer, Legend, Line, Meaning, Place, Wiring};
+use crate::number;
 use crate::source::Source;
 use crate::square::{self, Frame};
 use crate::words::quoted;
-use crate::{number, price};
 
-const RULES: [&str; 11] = [
-    "is",
-    "bridge",
-    "switch",
-    "split",
-    "needs",
-    "needs_before",
-    "ice",
-    "collect",
-    "crumbles",
-    "teleport",
-    "cost",
-];
-/// What a tile may be said to be.
-const SORTS: [&str; 6] = ["floor", "none", "fragile", "start", "goal", "pit"];
 /// The lists of a switch, with what each sets its bridges to.
 pub const EFFECTS: [(&str, Option<bool>); 3] =
     [("on", Some(true)), ("off", Some(false)), ("toggle", None)];
@@ -103,12 +91,6 @@ fn meaning(tile: &Entry, frame: Frame) -> Result<Meaning> {
                     meaning = meaning.with(sort);
                 }
             }
-            "ice" => meaning.is_ice = flag(rule)?,
-            "collect" => meaning.is_collected = flag(rule)?,
-            "crumbles" => meaning.crumbles = flag(rule)?,
-            "needs" => meaning.needs = Some(text(rule)?),
-            "needs_before" => meaning.needs_before = Some(text(rule)?),
-            "cost" => meaning.cost = Some(cost(rule)?),
             "bridge" => {
                 meaning.bridge = Some(choice(&text(rule)?, &[("on", true), ("off", false)])?)
             }
@@ -116,34 +98,58 @@ fn meaning(tile: &Entry, frame: Frame) -> Result<Meaning> {
             "on" | "off" | "toggle" if has_switch => {}
             "split" => meaning.split = Some(split(rule, frame)?),
             "teleport" => meaning.teleport = Some(target(rule)?),
-            name => return Err(unknown_rule(name)),
+            _ => own_rule(rule)?
+                .into_iter()
+                .for_each(|rule| meaning.add(rule)),
         }
     }
     meaning.checked(says_floor)
 }
 
+/// A rule that names no other symbol. `None` for a flag that is `false`.
+fn own_rule(entry: &Entry) -> Result<Option<Rule>> {
+    match Spelling::named(&entry.name).map(|spelling| spelling.form) {
+        Some(Form::Flag(rule)) => Ok(flag(entry)?.then_some(rule)),
+        Some(Form::Number(field)) => (field.read)(whole(entry)?).map(Some),
+        Some(Form::Words(field)) => (field.read)(text(entry)?).map(Some),
+        Some(Form::Sort(_) | Form::Link) | None => Err(unknown_rule(&entry.name)),
+    }
+}
+
+/// What `is` may say.
+fn sorts() -> impl Iterator<Item = &'static str> {
+    let rules = Spelling::all().filter(|spelling| matches!(spelling.form, Form::Sort(_)));
+    Meaning::MARKS
+        .into_iter()
+        .chain(rules.map(|spelling| spelling.name))
+}
+
 fn sort(word: &str) -> Result<&'static str> {
-    if ["ice", "collect", "crumbles"].contains(&word) {
+    if Spelling::named(word).is_some_and(|spelling| matches!(spelling.form, Form::Flag(_))) {
         bad_input!("`{word}` is a rule of its own; write {word} = true");
     }
-    choice(word, &SORTS.map(|sort| (sort, sort)))
+    one_of(word, sorts())
 }
 
 fn unknown_rule(name: &str) -> Error {
+    let keys = Spelling::all().filter(|spelling| !matches!(spelling.form, Form::Sort(_)));
+    let rules: Vec<&str> = once("is")
+        .chain(keys.map(|spelling| spelling.name))
+        .collect();
     let effects = EFFECTS.map(|(effect, _)| effect);
-    let hint = if SORTS.contains(&name) {
+    let hint = if sorts().any(|sort| sort == name) {
         format!("write is = \"{name}\"; ")
     } else if effects.contains(&name) {
         "it goes with `switch`; ".into()
     } else {
-        let mut names = RULES.into_iter().chain(effects);
+        let mut names = rules.iter().copied().chain(effects);
         let near = names.find(|near| is_slip(&name.to_lowercase(), near));
         near.map_or_else(String::new, |near| format!("did you mean `{near}`? "))
     };
     Error::input(format!(
         "{} is not a rule of this tile; {hint}the rules are {}",
         quoted(name),
-        RULES.join(", ")
+        rules.join(", ")
     ))
 }
 
@@ -184,15 +190,12 @@ fn word(node: &Node) -> Option<String> {
     }
 }
 
-fn cost(rule: &Entry) -> Result<u64> {
+fn whole(rule: &Entry) -> Result<i128> {
     let number = rule
         .node
         .text()
         .and_then(|text| number::unbounded(text, &[]).ok());
-    match number {
-        Some(number) => price::checked(number),
-        None => bad_input!("`cost` is a whole number from 0 to 10^9"),
-    }
+    number.ok_or_else(|| Error::input(format!("`{}` is a whole number", rule.name)))
 }
 
 fn target(rule: &Entry) -> Result<String> {

@@ -8,6 +8,7 @@ use toml::Value;
 use super::symbols::{Look, Symbols};
 use crate::level_file::EFFECTS;
 use crate::map::Legend;
+use crate::map::spelling::{Spelling, value_of};
 
 /// One line of `[tiles]`.
 pub struct TileRules {
@@ -82,30 +83,21 @@ impl Speller<'_> {
         sorts.extend(look.is_goal.then_some("goal"));
         let mut rules = Vec::new();
         for rule in &self.map.kinds[look.kind].tile.rules {
-            match rule {
-                Rule::Fragile => sorts.push("fragile"),
-                Rule::Pit => sorts.push("pit"),
-                Rule::Bridge { on: true, .. } => rules.push(("bridge", "on".into())),
-                Rule::Bridge { on: false, .. } => rules.push(("bridge", "off".into())),
-                Rule::Switch(switch) => rules.extend(self.switch(switch)),
-                Rule::Split(cubes) => {
-                    rules.push((
-                        "split",
-                        cubes.map(|cube| pair(cube, self.origin)).to_vec().into(),
-                    ));
+            let name = Spelling::of(rule).name;
+            let written = |value: Value| vec![(name, value)];
+            rules.extend(match (rule, value_of(rule)) {
+                (_, Some(value)) => written(value),
+                (Rule::Bridge { on, .. }, _) => written(if *on { "on" } else { "off" }.into()),
+                (Rule::Switch(switch), _) => self.switch(switch),
+                (Rule::Split(cubes), _) => {
+                    written(cubes.map(|cube| pair(cube, self.origin)).to_vec().into())
                 }
-                Rule::Needs(poses) => rules.push(("needs", poses.as_str().into())),
-                Rule::NeedsBefore(poses) => rules.push(("needs_before", poses.as_str().into())),
-                Rule::Ice => rules.push(("ice", true.into())),
-                Rule::Collect => rules.push(("collect", true.into())),
-                Rule::Crumbles => rules.push(("crumbles", true.into())),
-                Rule::Teleport(target) => {
-                    rules.push(("teleport", self.symbols.at(*target).to_string().into()));
+                (Rule::Teleport(target), _) => written(self.symbols.at(*target).to_string().into()),
+                (_, None) => {
+                    sorts.push(name);
+                    continue;
                 }
-                Rule::Price(price) => {
-                    rules.push(("cost", i64::try_from(*price).unwrap_or(i64::MAX).into()));
-                }
-            }
+            });
         }
         match sorts[..] {
             [] if rules.is_empty() => rules.push(("is", "floor".into())),

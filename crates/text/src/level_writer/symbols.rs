@@ -8,6 +8,7 @@ use piecewalk_core::model::tile::{Rule, Tile};
 use rustc_hash::FxHashMap;
 
 use crate::map::Legend;
+use crate::map::spelling::Spelling;
 
 pub const HOLE: char = '#';
 
@@ -155,6 +156,8 @@ impl<'a> Symbols<'a> {
         let mut fresh = letters.filter(|letter| letter.is_alphabetic() && !"SG".contains(*letter));
         for look in nameless {
             let apt = apt_symbols(look, &self.map.kinds[look.kind].tile).chars();
+            // `!` always means plain fragile floor.
+            let apt = apt.filter(|&symbol| symbol != '!');
             let symbol = apt.chain(&mut fresh).find(|&symbol| taken.insert(symbol));
             // There are more letters than a map may have kinds.
             self.by_look.extend(symbol.map(|symbol| (look, symbol)));
@@ -213,12 +216,7 @@ fn apt_symbols(look: Look, tile: &Tile) -> &'static str {
         _ if look.is_start => "Ss",
         _ if look.is_goal => "Gg",
         _ if look.target.is_some() => "UVW",
-        Some(Rule::Ice) => "~",
-        Some(Rule::Pit) => "O",
-        Some(Rule::Collect) => "c",
-        Some(Rule::Crumbles) => "x",
-        Some(Rule::Teleport(_)) => "T",
-        Some(Rule::Switch(_)) => "ABCDEF",
-        _ => "",
+        Some(rule) => Spelling::of(rule).apt_symbols,
+        None => "",
     }
 }

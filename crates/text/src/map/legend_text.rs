@@ -4,7 +4,7 @@ use piecewalk_core::error::{Result, bad_input, over_limit};
 
 use super::legend::Legend;
 use super::meaning::{Definer, Meaning};
-use crate::ask::choice;
+use crate::ask::one_of;
 use crate::words::quoted;
 
 const FORM: &str =
@@ -60,10 +60,10 @@ fn take_meaning(rest: &mut &str) -> Result<Meaning> {
         if word.is_empty() {
             bad_input!(
                 "a word is missing; choose from {}",
-                Meaning::WORDS.join(", ")
+                Meaning::words().join(", ")
             );
         }
-        let word = choice(word, &Meaning::WORDS.map(|word| (word, word)))?;
+        let word = one_of(word, Meaning::words())?;
         says_floor |= word == "floor";
         meaning = meaning.with(word);
         match after.strip_prefix(',').filter(|more| goes_on(more)) {
@@ -86,5 +86,5 @@ fn first_word(text: &str) -> (&str, &str) {
 fn goes_on(text: &str) -> bool {
     let (word, after) = first_word(text);
     let is_symbol = word.contains('=') || after.trim_start().starts_with('=');
-    Meaning::WORDS.contains(&word) || !word.is_empty() && !is_symbol
+    Meaning::words().contains(&word) || !word.is_empty() && !is_symbol
 }

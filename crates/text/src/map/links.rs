@@ -9,6 +9,7 @@ use piecewalk_core::model::tile::{Rule, Switch};
 
 use super::legend::Legend;
 use super::meaning::{Meaning, Place, Wiring};
+use super::spelling::Spelling;
 use crate::words::quoted;
 
 /// The first two squares of each symbol that a tile names as its target.
@@ -60,14 +61,13 @@ fn refuse_rules_beside_splits(tiles: &[(&str, &Meaning)]) -> Result<()> {
         return Ok(());
     };
     for (symbol, meaning) in tiles {
-        let barred = [
-            ("ice", meaning.is_ice),
-            ("pit", meaning.is_pit),
-            ("collect", meaning.is_collected),
-            ("crumbles", meaning.crumbles),
-            ("teleport", meaning.teleport.is_some()),
-        ];
-        if let Some((rule, _)) = barred.iter().find(|(_, is_used)| *is_used) {
+        let teleport = meaning
+            .teleport
+            .as_ref()
+            .map(|_| Rule::Teleport(Square::default()));
+        let mut spellings = meaning.rules.iter().chain(&teleport).map(Spelling::of);
+        if let Some(Spelling { name: rule, .. }) = spellings.find(|spelling| !spelling.suits_splits)
+        {
             return Err(meaning.fault(format!(
                 "{} uses `{rule}`, which a level that splits may not; remove it, or the split {}",
                 quoted(symbol),
@@ -121,8 +121,8 @@ impl Linker<'_> {
         let square = self.only_square(symbol, "teleport")?;
         let sort = match self.legend.get(symbol) {
             Some(target) if target.bridge.is_some() => "a bridge",
-            Some(target) if target.is_pit => "a pit",
-            Some(target) if target.crumbles => "a crumbling tile",
+            Some(target) if target.has(&Rule::Pit) => "a pit",
+            Some(target) if target.has(&Rule::Crumbles) => "a crumbling tile",
             _ => return Ok(Rule::Teleport(square)),
         };
         Err(self.meaning.fault(format!(

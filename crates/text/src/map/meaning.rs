@@ -6,6 +6,7 @@ use piecewalk_core::error::{Error, Result, bad_input};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::tile::Rule;
 
+use super::spelling::Spelling;
 use crate::source::Source;
 
 /// The default is plain floor. Rules that name other symbols keep those names, because only a
@@ -15,16 +16,10 @@ pub struct Meaning {
     /// The `?` of a sketch: floor, with a kind of its own so that it can be found.
     pub is_blank: bool,
     pub is_hole: bool,
-    pub is_pit: bool,
     pub is_start: bool,
     pub is_goal: bool,
-    pub is_fragile: bool,
-    pub is_ice: bool,
-    pub is_collected: bool,
-    pub crumbles: bool,
-    pub needs: Option<String>,
-    pub needs_before: Option<String>,
-    pub cost: Option<u64>,
+    /// The rules that name no other symbol, in the order of `Spelling::all`.
+    pub rules: Vec<Rule>,
     /// Whether the bridge starts on.
     pub bridge: Option<bool>,
     pub switch: Option<Wiring>,
@@ -71,56 +66,65 @@ pub struct Line {
 }
 
 impl Meaning {
-    /// The words of a `legend`.
-    pub const WORDS: [&str; 9] = [
-        "floor", "none", "fragile", "start", "goal", "ice", "pit", "collect", "crumbles",
-    ];
+    /// The words that say what a square is, and are no rules.
+    pub const MARKS: [&str; 4] = ["floor", "none", "start", "goal"];
 
-    /// Adds what one of `WORDS` says.
+    /// The words of a `legend`.
+    pub fn words() -> Vec<&'static str> {
+        let word = |spelling: Spelling| {
+            let name = spelling.name;
+            spelling.into_plain_rule().map(|_| name)
+        };
+        Self::MARKS
+            .into_iter()
+            .chain(Spelling::all().filter_map(word))
+            .collect()
+    }
+
+    /// Adds what one of the `words` says.
     pub fn with(mut self, word: &str) -> Self {
         match word {
+            "floor" => {}
             "none" => self.is_hole = true,
-            "fragile" => self.is_fragile = true,
             "start" => self.is_start = true,
             "goal" => self.is_goal = true,
-            "ice" => self.is_ice = true,
-            "pit" => self.is_pit = true,
-            "collect" => self.is_collected = true,
-            "crumbles" => self.crumbles = true,
-            _ => debug_assert_eq!(word, "floor"),
+            _ => {
+                let rule = Spelling::named(word).and_then(Spelling::into_plain_rule);
+                rule.into_iter().for_each(|rule| self.add(rule));
+            }
         }
         self
+    }
+
+    pub fn add(&mut self, rule: Rule) {
+        let rank = |rule: &Rule| {
+            let name = Spelling::of(rule).name;
+            Spelling::all().position(|spelling| spelling.name == name)
+        };
+        if !self.has(&rule) {
+            self.rules.push(rule);
+            self.rules.sort_by_key(rank);
+        }
+    }
+
+    pub fn has(&self, rule: &Rule) -> bool {
+        self.rules.contains(rule)
     }
 
     /// Refuses a meaning that has both no floor and something that needs floor. `says_floor` is
     /// whether the word `floor` was among those that made it.
     pub fn checked(self, says_floor: bool) -> Result<Self> {
         let is_marked = self.is_start || self.is_goal;
-        let rules = self.own_rules();
-        let has_rule = self.has_links() || rules.iter().any(|rule| *rule != Rule::Pit);
+        let is_pit = self.has(&Rule::Pit);
+        let has_rule = self.has_links() || self.rules.iter().any(|rule| *rule != Rule::Pit);
         let needs_floor = says_floor || is_marked || has_rule;
-        if self.is_hole && (needs_floor || self.is_pit) {
+        if self.is_hole && (needs_floor || is_pit) {
             bad_input!("`none` has no floor, so it combines with nothing; keep one meaning");
         }
-        if self.is_pit && needs_floor {
+        if is_pit && needs_floor {
             bad_input!("`pit` has no floor, so it combines with nothing; keep one meaning");
         }
         Ok(self)
-    }
-
-    /// The rules that name no other symbol.
-    pub fn own_rules(&self) -> Vec<Rule> {
-        let rules = [
-            self.is_fragile.then_some(Rule::Fragile),
-            self.is_pit.then_some(Rule::Pit),
-            self.is_ice.then_some(Rule::Ice),
-            self.is_collected.then_some(Rule::Collect),
-            self.crumbles.then_some(Rule::Crumbles),
-            self.needs.clone().map(Rule::Needs),
-            self.needs_before.clone().map(Rule::NeedsBefore),
-            self.cost.map(Rule::Price),
-        ];
-        rules.into_iter().flatten().collect()
     }
 
     fn has_links(&self) -> bool {
@@ -131,7 +135,7 @@ impl Meaning {
     }
 
     pub fn has_rules(&self) -> bool {
-        self.is_blank || self.has_links() || !self.own_rules().is_empty()
+        self.is_blank || self.has_links() || !self.rules.is_empty()
     }
 
     /// The symbols whose square this tile sends a piece to.

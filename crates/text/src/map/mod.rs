@@ -17,6 +17,7 @@ mod margin;
 mod meaning;
 mod numerals;
 mod painter;
+pub mod spelling;
 
 pub(crate) use cells::paint;
 pub(crate) use guess::{bare_layout, level_layout};

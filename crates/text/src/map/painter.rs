@@ -86,7 +86,7 @@ impl<'a> Painter<'a> {
         self.map.kinds.push(Kind {
             symbol: brush.symbol.into(),
             tile: Tile {
-                rules: brush.meaning.own_rules(),
+                rules: brush.meaning.rules.clone(),
             },
         });
         *brush.kind.insert(kind)
@@ -222,7 +222,7 @@ impl<'a> Painter<'a> {
         };
         format!(
             "to say what the unknown symbols mean, fill in --legend {argument} with {}",
-            Meaning::WORDS.join(", ")
+            Meaning::words().join(", ")
         )
     }
 

@@ -7,7 +7,7 @@ import { destinations, NO_TARGET, wordsOf } from "./pad.js";
 
 /** @import { Stroke } from "./board.js" */
 /** @import { Pad } from "./pad.js" */
-/** @import { Icons, Rules, Square } from "./types.js" */
+/** @import { Icons, Rules, Spelling, Square } from "./types.js" */
 
 /**
  * @typedef {object} Tool
@@ -19,48 +19,43 @@ import { destinations, NO_TARGET, wordsOf } from "./pad.js";
  * @property {boolean} [moves] Whether a stroke takes the last one away.
  */
 
+/** @type {Spelling[]} */
+export const SPELLINGS = JSON.parse(byId("spellings").textContent ?? "");
+
+/**
+ * @param {Spelling} spelling
+ * @returns {Tool[]}
+ */
+function toolFor({ name, label, key, apt, form, field, first }) {
+  const rules = form === "sort" ? { is: name } : { [name]: first };
+  return key === null ? [] : [{ name: label, key, apt, rules, isFresh: field !== null }];
+}
+
 /** @type {Tool[]} */
 export const TOOLS = [
   { name: "Floor", key: "f", apt: ".", rules: { is: "floor" } },
   { name: "Erase", key: "e", apt: "#", rules: { is: "none" } },
   { name: "Start", key: "s", apt: "S", rules: { is: "start" }, moves: true },
   { name: "Goal", key: "g", apt: "G", rules: { is: "goal" }, moves: true },
-  { name: "Fragile", key: "r", apt: "!", rules: { is: "fragile" } },
-  { name: "Crumbling", key: "u", apt: "x", rules: { crumbles: true } },
-  { name: "Ice", key: "i", apt: "~", rules: { ice: true } },
-  { name: "Pit", key: "o", apt: "O", rules: { is: "pit" } },
-  { name: "Coin", key: "c", apt: "c", rules: { collect: true } },
+  ...SPELLINGS.flatMap(toolFor),
   { name: "Bridge", key: "b", apt: "a", rules: { bridge: "off" }, isFresh: true },
   { name: "Soft switch", key: "w", apt: "ABCDEFHIJK", rules: { switch: "soft" }, isFresh: true },
   { name: "Heavy switch", key: "h", apt: "BACDEFHIJK", rules: { switch: "heavy" }, isFresh: true },
   { name: "Teleport", key: "t", apt: "TRQPNML", rules: { teleport: NO_TARGET }, isFresh: true },
   { name: "Split", key: "x", apt: "XYZ", rules: { split: [NO_TARGET, NO_TARGET] }, isFresh: true },
-  { name: "Toll", key: "l", apt: "$%&", rules: { cost: 2 }, isFresh: true },
-  { name: "Pose", key: "n", apt: "n", rules: { needs: "any" }, isFresh: true },
   { name: "Pick", key: "k", apt: "?", rules: { is: "none" } },
 ];
 const ERASER = TOOLS[1];
 const PICKER = TOOLS[TOOLS.length - 1];
-/** @type {Record<string, string>} */
-const RULE_NAMES = {
-  bridge: "bridge",
-  teleport: "teleport",
-  split: "split",
-  ice: "ice",
-  collect: "coin",
-  crumbles: "crumbling",
-  cost: "toll",
-  needs: "pose",
-  needs_before: "pose",
-};
 /** @type {Record<string, string>} */
 const SORT_NAMES = { none: "no floor", other: "tile" };
 
 /** @param {Rules} rules */
 export function tileName(rules) {
   const names = wordsOf(rules.is).map((sort) => SORT_NAMES[sort] ?? sort);
-  if ("switch" in rules) names.push(`${rules.switch} switch`);
-  names.push(...Object.keys(rules).flatMap((rule) => RULE_NAMES[rule] ?? []));
+  for (const { name, label } of SPELLINGS.filter(({ name }) => name in rules)) {
+    names.push(name === "switch" ? `${rules.switch} switch` : label.toLowerCase());
+  }
   return names.join(", ") || "floor";
 }
 

@@ -1,19 +1,23 @@
 // The form that shows one tile's rules and its links.
 
 import { html } from "../../../../crates/draw/src/page/player/dom.js";
-import { tileName } from "./brush.js";
+import { SPELLINGS, tileName } from "./brush.js";
 import { byId } from "./elements.js";
 import { destinations, EFFECTS, wire, wordsOf } from "./pad.js";
 
 /** @import { Pad } from "./pad.js" */
-/** @import { Rules } from "./types.js" */
+/** @import { Rules, Spelling } from "./types.js" */
 
 /** @typedef {(edit: (rules: Rules) => void, field: HTMLElement) => void} EditRules */
 
 const WIRINGS = { "": "Not linked", toggle: "Toggle it", on: "Turn it on", off: "Turn it off" };
-const SORTS = { start: "Start", goal: "Goal", fragile: "Fragile" };
-const FLAGS = { ice: "Ice", collect: "Coin", crumbles: "Crumbling" };
-const HIGHEST_COST = 1_000_000_000;
+const MARKS = [
+  { name: "start", label: "Start" },
+  { name: "goal", label: "Goal" },
+];
+/** A tile of these sorts has no floor, and so no other rule. */
+const FLOORLESS = ["none", "pit"];
+const HIGHEST_NUMBER = 1_000_000_000;
 
 /**
  * @param {Rules} rules
@@ -45,11 +49,14 @@ export class Inspector {
     if (symbol === null || !Object.hasOwn(pad.painting.tiles, symbol)) return;
     const rules = pad.rules(symbol);
     form.append(html("h2", {}, `${symbol}: ${tileName(rules)}`), ...this.links(pad, rules));
-    if (wordsOf(rules.is).some((sort) => sort === "none" || sort === "pit")) return;
+    if (wordsOf(rules.is).some((sort) => FLOORLESS.includes(sort))) return;
     const more = html("details", {}, html("summary", {}, "More rules"));
-    const hasPose = "needs" in rules || "needs_before" in rules;
-    ("cost" in rules ? form : more).append(this.cost(rules));
-    (hasPose ? form : more).append(this.pose("Lands as", "needs", rules), this.pose("Comes as", "needs_before", rules));
+    // A field stands in the open if the tile has a rule of its kind.
+    const labels = SPELLINGS.filter(({ name }) => name in rules).map(({ label }) => label);
+    for (const spelling of SPELLINGS.filter(({ field }) => field !== null)) {
+      const field = spelling.form === "number" ? this.number(spelling, rules) : this.words(spelling, rules);
+      (labels.includes(spelling.label) ? form : more).append(field);
+    }
     more.append(html("div", { class: "flags" }, ...this.flags(rules)));
     form.append(more);
   }
@@ -83,38 +90,41 @@ export class Inspector {
   /** @param {Rules} rules */
   flags(rules) {
     const sortsOf = (/** @type {Rules} */ rules) => wordsOf(rules.is, /[\s,]+/);
-    const sorts = Object.entries(SORTS).map(([sort, label]) =>
+    const ownSorts = SPELLINGS.filter(({ name, form }) => form === "sort" && !FLOORLESS.includes(name));
+    const sorts = [...MARKS, ...ownSorts].map(({ name: sort, label }) =>
       this.checkbox(label, sortsOf(rules).includes(sort), (rules, isOn) => {
         const others = sortsOf(rules).filter((other) => other !== sort);
         setRule(rules, "is", [...others, ...(isOn ? [sort] : [])].join(" "));
       }),
     );
-    const flags = Object.entries(FLAGS).map(([name, label]) =>
+    const flags = SPELLINGS.filter(({ form }) => form === "flag").map(({ name, label }) =>
       this.checkbox(label, rules[name] === true, (rules, isOn) => setRule(rules, name, isOn)),
     );
     return [...sorts, ...flags];
   }
 
-  /** @param {Rules} rules */
-  cost(rules) {
-    const input = html("input", { type: "number", min: 0, max: HIGHEST_COST, value: rules.cost ?? "" });
+  /**
+   * @param {Spelling} spelling
+   * @param {Rules} rules
+   */
+  number({ name, field }, rules) {
+    const input = html("input", { type: "number", min: 0, max: HIGHEST_NUMBER, value: rules[name] ?? "" });
     input.addEventListener("input", () => {
-      const cost = input.value === "" ? "" : input.valueAsNumber;
-      if (input.validity.valid) this.edit((rules) => setRule(rules, "cost", cost), input);
+      const value = input.value === "" ? "" : input.valueAsNumber;
+      if (input.validity.valid) this.edit((rules) => setRule(rules, name, value), input);
     });
-    return html("label", { class: "field" }, "Cost", input);
+    return html("label", { class: "field" }, field ?? name, input);
   }
 
   /**
-   * @param {string} label
-   * @param {string} name
+   * @param {Spelling} spelling
    * @param {Rules} rules
    */
-  pose(label, name, rules) {
+  words({ name, field, first }, rules) {
     const value = wordsOf(rules[name]).join(" ");
-    const input = html("input", { value, placeholder: "lying, top=3", autocapitalize: "off" });
+    const input = html("input", { value, placeholder: String(first), autocapitalize: "off" });
     input.addEventListener("input", () => this.edit((rules) => setRule(rules, name, input.value.trim()), input));
-    return html("label", { class: "field" }, label, input);
+    return html("label", { class: "field" }, field ?? name, input);
   }
 
   /**

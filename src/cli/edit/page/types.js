@@ -5,6 +5,17 @@
 /** @typedef {Record<string, string[]>} Icons The layers of each symbol's picture, as SVG. */
 
 /**
+ * @typedef {object} Spelling How one rule is written.
+ * @property {string} name
+ * @property {string} label What a tile that has it is called.
+ * @property {string | null} key That of its tool, if it has one.
+ * @property {string} apt The symbols that suggest it.
+ * @property {"sort" | "flag" | "number" | "words" | "link"} form
+ * @property {string | null} field The name of its value, for a number or words.
+ * @property {unknown} first The value with which its tool begins.
+ */
+
+/**
  * @typedef {object} Painting
  * @property {string[][]} grid
  * @property {Record<string, Rules>} tiles

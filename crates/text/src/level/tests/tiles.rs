@@ -91,7 +91,7 @@ fn a_faulty_tile_is_refused_at_its_line() {
         ("STG", "ice = 'yes'", "true or false"),
         ("STG", "cost = -1", "negative"),
         ("STG", "cost = 1000000001", "the limit is 10^9"),
-        ("STG", "cost = 1.5", "0 to 10^9"),
+        ("STG", "cost = 1.5", "a whole number"),
         ("STG", "on = ['b']", "goes with `switch`"),
         ("STG", "switch = 'soft', on = ['b']", "not on the map"),
         ("STG", "switch = 'soft', on = ['U']", "no bridge"),
