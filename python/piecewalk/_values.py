@@ -9,12 +9,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ._errors import InputError
+from ._labels import SQUARE_KEYS, without_labels
 
-_SQUARE_KEYS = {"blocked", "floor", "goal", "start"}
 # These keys take text too, so a path in them is marked with "@".
-_MARKED_PATHS = _SQUARE_KEYS | {"map"}
+_MARKED_PATHS = SQUARE_KEYS | {"map"}
 # The order of these keys' items means nothing.
-_UNORDERED_KEYS = _SQUARE_KEYS | {"avoid", "avoid_between", "cost", "directions", "end_pose", "legend"}
+_UNORDERED_KEYS = SQUARE_KEYS | {"avoid", "avoid_between", "cost", "directions", "end_pose", "legend"}
 _WHOLE_SQUARE = re.compile(r".*,.*|[A-Za-z]\d+")
 
 
@@ -39,6 +39,10 @@ def _without_route_paths(keys: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _plain(key: str, value: Any, is_inner: bool = False) -> Any:
+    if type(value) is int:
+        return value
+    if not is_inner or key in SQUARE_KEYS:
+        value = without_labels(key, value, is_inner)
     if getattr(value, "shape", None) == ():
         value = value.item()
     if isinstance(value, float) and not abs(value) < 2**53:
@@ -51,11 +55,6 @@ def _plain(key: str, value: Any, is_inner: bool = False) -> Any:
         return {_name(name): _plain(key, item, True) for name, item in value.items()}
     if isinstance(value, set | frozenset):
         _check_set(key, value, is_inner)
-    if hasattr(value, "columns"):
-        value = _frame_rows(key, value)
-    elif key in _SQUARE_KEYS and _is_labelled_row(value):
-        square = [value[label] for label in _square_labels(key, list(value.index))]
-        value = square if is_inner else [square]
     if isinstance(value, Iterable) and not isinstance(value, bytes):
         return [_plain(key, item, True) for item in value]
     try:
@@ -74,34 +73,6 @@ def _check_set(key: str, items: set[Any] | frozenset[Any], is_inner: bool) -> No
     def is_square(item: Any) -> bool:
         return bool(_WHOLE_SQUARE.fullmatch(item)) if isinstance(item, str) else isinstance(item, Iterable)
 
-    is_one_square = is_inner or (key in _SQUARE_KEYS and not all(map(is_square, items)))
+    is_one_square = is_inner or (key in SQUARE_KEYS and not all(map(is_square, items)))
     if is_one_square or (key not in _UNORDERED_KEYS and len(items) > 1):
         raise InputError(f"{key}: a set has no order; give a tuple or a list, such as (3, 0)", "invalid")
-
-
-def _is_labelled_row(value: Any) -> bool:
-    """Whether it is one row of a DataFrame whose columns have names."""
-    return hasattr(value, "to_frame") and hasattr(value, "index") and all(isinstance(at, str) for at in value.index)
-
-
-def _frame_rows(key: str, frame: Any) -> list[Any]:
-    """Going through a DataFrame gives its labels, and not its rows."""
-    labels = list(frame.columns)
-    is_named = labels != list(range(len(labels)))
-    if len(set(labels)) < len(labels):
-        raise InputError(f"{key}: two columns have one label; rename one", "invalid")
-    if key == "at" and is_named:
-        # The other columns may hold anything. Those of the variables are then taken by name.
-        variables = [label for label in labels if isinstance(label, str) and len(label) == 1] or labels
-        return [list(map(str, variables)), *zip(*(frame[label] for label in variables), strict=True)]
-    if key not in {"at", "map"} and is_named:
-        labels = _square_labels(key, labels)
-    return list(zip(*(frame[label] for label in labels), strict=True))
-
-
-def _square_labels(key: str, labels: list[Any]) -> list[Any]:
-    rows = [label for label in labels if str(label).strip().lower() in {"row", "r"}]
-    cols = [label for label in labels if str(label).strip().lower() in {"col", "column", "c"}]
-    if len(rows) != 1 or len(cols) != 1:
-        raise InputError(f"{key}: these labels do not say which is the row; name them `row` and `col`", "invalid")
-    return rows + cols

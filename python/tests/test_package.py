@@ -199,6 +199,24 @@ def test_a_data_frame_is_read_by_its_labels():
     assert piecewalk.solve(piece="wazir", map=pd.DataFrame([["S", "."], ["#", "G"]])).route == "R D"
 
 
+def rows_with_labels(frame):
+    return [
+        list(frame.itertuples()),
+        frame.itertuples(index=False),
+        frame.to_records(index=False),
+        frame.set_index(list(frame.columns)).index,
+        [row for _, row in frame.iterrows()],
+    ]
+
+
+def test_rows_are_read_by_their_labels():
+    holes = pd.DataFrame({"col": [2], "row": [0]})
+    for blocked in [*rows_with_labels(holes), holes.T]:
+        assert piecewalk.solve(piece="wazir", board="3x5", goal=(0, 4), blocked=blocked).value == 6
+    for cases in rows_with_labels(pd.DataFrame({"y": [4, 1], "x": [1, 4]})):
+        assert piecewalk.table("solve", piece="steps:1,0 0,2", goal="x,y", at=cases).value == [3, None]
+
+
 def test_notes_are_warnings():
     with pytest.warns(piecewalk.Note, match="form one footprint") as warned:
         answer = piecewalk.solve(piece="block:1x1x2", map="SS.G")

@@ -1,5 +1,7 @@
 //! Reads the routes of `route` and `played`, plays them, and words what is wrong with one.
 
+use std::collections::HashSet;
+
 use num_bigint::BigInt;
 use piecewalk_core::budget::Budget;
 use piecewalk_core::engine::route::squares::{self, Traced};
@@ -14,7 +16,7 @@ use piecewalk_core::rules::move_table::MoveRule;
 use piecewalk_core::rules::position::{Body, Position, State};
 use piecewalk_core::rules::problem::Problem;
 use piecewalk_text::key::Key;
-use piecewalk_text::route::route_within;
+use piecewalk_text::route::{compass_diagonals, route_within};
 use piecewalk_text::square::{Frame, words};
 
 use super::job::{Instance, Job};
@@ -29,7 +31,7 @@ pub fn read(job: &Job, key: Key, instance: &Instance, budget: &Budget) -> Judged
     let key = if has_file { Key::RouteFile } else { key };
     let parse = |text: &str| match keys.flag(Key::Squares) {
         true => through_squares(job, key, text, instance, budget),
-        false => route_within(text, budget).map(Ok),
+        false => moves(text, &instance.problem, budget).map(Ok),
     };
     let route = keys.read(key, |text| match (key, &keys.query.caller.piped_route) {
         (Key::RouteFile, Some(piped)) => parse(&piped.text),
@@ -50,6 +52,17 @@ pub fn read(job: &Job, key: Key, instance: &Instance, budget: &Budget) -> Judged
         _ => parse(text),
     })?;
     Ok(route.transpose())
+}
+
+fn moves(text: &str, problem: &Problem, budget: &Budget) -> Result<Route> {
+    let steps: HashSet<_> = problem.table().moves.iter().map(|m| m.step).collect();
+    if let Some((word, step)) = compass_diagonals(text).find(|(_, step)| steps.contains(step)) {
+        let step = Square::from(step);
+        bad_input!(
+            "`{word}` may be one move or two; write {step}, or put a space between the letters"
+        );
+    }
+    route_within(text, budget)
 }
 
 fn through_squares(

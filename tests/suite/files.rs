@@ -206,6 +206,17 @@ fn a_route_names_a_file_only_in_its_own_key() {
 }
 
 #[test]
+fn a_compass_diagonal_is_refused_where_it_could_be_one_move() {
+    let verify = |piece| {
+        shell(&format!(
+            "piecewalk verify --piece {piece} --route 'N NE' --value"
+        ))
+    };
+    assert!(verify("king").contains("`NE` may be one move or two; write -1,1"));
+    assert_eq!(verify("wazir"), "3");
+}
+
+#[test]
 fn a_picture_of_several_levels_holds_no_path() {
     for picture in ["a.html", "a.svg"] {
         let script = format!(
@@ -302,6 +313,11 @@ fn every_level_below_a_folder_is_checked() {
          level                   verdi\n\
          pack/world/1.JSON       ok   \n\
          pack/world/deep/2.toml  fault"
+    );
+    let mistyped = "mkdir pack; cp level.toml pack; printf 'mpa = \"SG\"\\n[tiles]' > pack/2.toml";
+    assert_eq!(
+        shell(&format!("{mistyped}; piecewalk check pack >/dev/null")),
+        "note: passed over as no level files: pack/2.toml"
     );
     let broken = "mkdir pack; cp level.toml pack; echo 'map = ' > pack/broken.toml";
     assert_eq!(

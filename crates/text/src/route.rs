@@ -2,7 +2,7 @@
 
 use piecewalk_core::budget::{Budget, reserve, work};
 use piecewalk_core::error::{Error, Result, bad_input, over_limit};
-use piecewalk_core::math::square::{MAX_TYPED, Square};
+use piecewalk_core::math::square::{MAX_TYPED, Offset, Square};
 use piecewalk_core::model::route::{Direction, MAX_NESTING, Part, Repeat, Route, Step};
 
 use super::number;
@@ -107,6 +107,20 @@ fn check_exponents(text: &str) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The words such as `NE` that stand alone in a route, each with the diagonal step that it names on
+/// a compass. The route itself has them as two moves.
+pub fn compass_diagonals(text: &str) -> impl Iterator<Item = (&str, Offset)> {
+    let words = text.split(|c: char| !c.is_alphabetic());
+    words.filter_map(|word| {
+        let &[along, across] = word.as_bytes() else {
+            return None;
+        };
+        let is_diagonal = b"NSns".contains(&along) && b"EWew".contains(&across);
+        let step = direction(along.into())?.offset() + direction(across.into())?.offset();
+        is_diagonal.then_some((word, step))
+    })
 }
 
 fn direction(letter: char) -> Option<Direction> {

@@ -3,6 +3,7 @@
 use std::iter::once;
 
 use piecewalk_core::error::{Error, Result};
+use piecewalk_core::math::square::Square;
 use piecewalk_core::model::map::Map;
 
 use super::title::words;
@@ -60,7 +61,7 @@ pub fn length(rows: &[&str], legend: &Legend) -> Option<usize> {
     is_header_above_grid.then_some(length)
 }
 
-/// Refuses a header that is as long as the rows, which shows only by what it says.
+/// Refuses a header that has the form of a row, and shows only by what it says.
 pub fn check_first_row(rows: &[&str], layout: Layout, map: &Map, source: &Source) -> Result<()> {
     const FEWEST_NUMBERED_COLUMNS: usize = 3;
     let number = |cell: &str| cell.trim().trim_matches('"').parse::<usize>().ok();
@@ -83,6 +84,13 @@ pub fn check_first_row(rows: &[&str], layout: Layout, map: &Map, source: &Source
             .copied()
             .eq(once(None).chain((0..cols - 1).map(Some)))
         && others.iter().map(index_of).eq((0..rows).map(Some));
+    let is_only_mark = |marks: &[Square]| matches!(marks, [only] if only.row == 0);
+    let is_needed = is_only_mark(&map.starts) || is_only_mark(&map.goals);
+    let is_one_side = words(first_row).count() == 1 && cells.len() < cols && !is_needed;
+    let gives_size = match sizes[..] {
+        [side] => is_one_side && (side == rows || side == cols),
+        _ => sizes == [rows, cols] || sizes == [cols, rows],
+    };
     let line = source.line_of(first_row);
     let either = format!(
         "give `skip_lines` {line} if it is a header, and {} if it is a row",
@@ -92,7 +100,7 @@ pub fn check_first_row(rows: &[&str], layout: Layout, map: &Map, source: &Source
         "the first row and column may number the others; save the grid without them, \
          or give `skip_lines` 0 if they are squares"
             .into()
-    } else if sizes == [rows, cols] || sizes == [cols, rows] {
+    } else if gives_size {
         format!("this line gives the size of the rest; {either}")
     } else if cols >= FEWEST_NUMBERED_COLUMNS && (counts_from(0) || counts_from(1)) {
         format!("this line numbers the columns; {either}")

@@ -49,12 +49,14 @@ pub fn role_of_toml(source: &Source) -> Role {
             .get("map")
             .is_some_and(|map| !map.get_ref().is_table())
     });
+    // Beside tiles, a key such as `mpa` may be a level's, mistyped.
+    let has_loose_key = document
+        .iter()
+        .any(|(key, value)| !value.get_ref().is_table() && key.get_ref() != Key::Origin.name());
+    let is_piece = has(document, "pose") || has(document, "move");
     if level_names.any(|name| has(document, name)) || has_stray_map {
         Role::Level
-    } else if ["tiles", "pose", "move"]
-        .iter()
-        .any(|name| has(document, name))
-    {
+    } else if is_piece || has(document, "tiles") && !has_loose_key {
         Role::Part
     } else {
         Role::Foreign

@@ -14,6 +14,7 @@
 mod cells;
 pub mod entries;
 pub mod expected;
+mod heading;
 mod numerals;
 mod rows;
 pub mod squares;

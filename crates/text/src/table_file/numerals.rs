@@ -36,8 +36,8 @@ pub fn is_numeral(cell: &str) -> bool {
         || begins_with_error(cell)
 }
 
-/// Refuses a number that was rounded on its way into the file, or that may have a sign between its
-/// thousands.
+/// Refuses a number that was rounded or made a date on its way into the file, or that may have a sign
+/// between its thousands.
 pub fn check(cell: &str) -> Result<()> {
     if is_rounded(cell) {
         bad_input!(
@@ -49,8 +49,25 @@ pub fn check(cell: &str) -> Result<()> {
             "{} may have a sign between its thousands; write it with none",
             quoted(cell)
         );
+    } else if is_date(cell) {
+        bad_input!(
+            "{} looks like a date; format its column as text, and write the number again",
+            quoted(cell)
+        );
     }
     Ok(())
+}
+
+/// `2024-01-05` and `01-02` would else be read as differences.
+fn is_date(cell: &str) -> bool {
+    let parts = || cell.split('-');
+    let is_short_number = |part: &str| {
+        (1..=4).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let is_padded = |part: &str| part.len() == 2 && part.starts_with('0');
+    cell.contains('-')
+        && parts().all(is_short_number)
+        && (parts().count() == 3 || parts().any(is_padded))
 }
 
 /// Whether the digits stop short of the units, as in `1.23457E+11`.

@@ -6,6 +6,7 @@ use piecewalk_core::budget::{Budget, out_of_memory, work};
 use piecewalk_core::error::{Error, Result, bad_input, over_limit};
 
 use super::cells::{Cells, Cut, Cutter, is_gap};
+use super::numerals::is_numeral;
 use crate::room;
 use crate::source::unreadable;
 
@@ -31,6 +32,12 @@ impl Row {
     /// Whether it has nothing but separators, quotes and a comment.
     pub fn is_empty(&self) -> bool {
         self.data().bytes().all(|byte| is_gap(byte) || byte == b'"')
+    }
+
+    pub fn begins_as_data(&self) -> bool {
+        let first = self.cells.filled().next();
+        // A bracket alone begins a JSON list.
+        first.is_none_or(is_numeral) || self.text.trim_start().starts_with(['[', '(', '{'])
     }
 }
 
@@ -79,6 +86,16 @@ impl<R: BufRead> Rows<R> {
         row.line = self.lines_read + 1;
         let filled = self.fill(row, cut);
         filled.map_err(|error| self.blame(row.line, error))
+    }
+
+    pub fn next_filled(&mut self, budget: &Budget) -> Result<Option<Row>> {
+        let mut row = Row::default();
+        while self.read(&mut row, Cut::ANY_COLUMNS, budget)? {
+            if !row.is_empty() {
+                return Ok(Some(row));
+            }
+        }
+        Ok(None)
     }
 
     fn fill(&mut self, row: &mut Row, cut: Cut) -> Result<bool> {

@@ -81,8 +81,22 @@ impl<R: BufRead> Table<R> {
         };
         if cells.width() > heading.width {
             bad_input!(
-                "this row has {}, and the heading {}; write numbers without separators, \
-                 and put other text in quotes",
+                "this row has {}, and the heading {}; head every column, write numbers \
+                 without separators, and put other text in quotes",
+                counted(cells.width(), "cell"),
+                heading.width
+            );
+        }
+        // Spaces keep no place for an empty cell, and they cut a name such as `Row index` in two.
+        let may_be_shifted = || {
+            heading
+                .columns
+                .iter()
+                .any(|&at| at >= heading.columns.len())
+        };
+        if cells.is_spaced() && cells.width() < heading.width && may_be_shifted() {
+            bad_input!(
+                "this row has {}, and the heading {} words; put commas between the cells",
                 counted(cells.width(), "cell"),
                 heading.width
             );

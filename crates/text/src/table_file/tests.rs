@@ -102,6 +102,12 @@ fn squares_are_read_as_they_are_saved() {
     let texts = [
         "sep=;\nRow;Column\n1;2\n3;4",
         "Column Index,Row Index\n2,1\n4,3",
+        "Col #,Row #\n2,1\n4,3",
+        "Col # Row #\n2 1\n4 3",
+        "Hole #\tcol\trow\n1\t2\t1\n2\t4\t3",
+        "# row,col\n1,2\n3,4",
+        "# by column and row, from the wall\n1,2\n3,4",
+        "row col note\n1 2 deep\n3 4",
         "colIndex\trowIndex\n2\t1\n4\t3",
         "row,col,row span\n1,2,9\n3,4,9",
         "Row, from the top\tCol\n1\t2\n3\t4",
@@ -127,7 +133,11 @@ fn squares_are_read_as_they_are_saved() {
     assert_read(squares, "0,1 3,4", &[",0,1\n,3,4"]);
     assert_read(squares, "", &["", "# none", "row,col\n"]);
     assert_read(squares, "123456789012,1", &["1.23456789012E+11,1"]);
-    assert_read(squares, "varying varying", &["Holes\na1 b2", "a1\nb2"]);
+    assert_read(
+        squares,
+        "varying varying",
+        &["Holes\na1 b2", "a1\nb2", "a1,a2"],
+    );
     let with_variables = |text: &str| squares_with(text, &['n', 'r', 'c', 'x', 'y']);
     assert_read(with_variables, "1,2 varying", &["n,n\n1,2", "(r,c)\n1,2"]);
     let ambiguous = [
@@ -146,6 +156,12 @@ fn no_square_is_dropped_swapped_or_rounded() {
         ("x,y\n---\n1,2", "`row` and `col`"),
         (",x,y\n0,1,2", "`row` and `col`"),
         ("\"col,row\"\n\"1,2\"", "`row` and `col`"),
+        ("X #,Y #\n1,2", "`row` and `col`"),
+        ("# col,row\n2,1", "file:1: this line may be a comment or"),
+        ("#,col,row\n1,2,1", "a comment or the heading"),
+        ("\"V1\",\"V2\"\n1,2", "a heading or squares"),
+        ("Hole no  row  col  depth\n1  1  2  3", "put commas"),
+        ("Row Index  Col Index  depth\n1  2  3", "put commas"),
         ("row,x\n1,2", "no column is headed `col`"),
         ("r,row,col\n1,2,3", "two columns"),
         ("#N/A,4\n1,2", "file:1: "),
@@ -188,6 +204,7 @@ fn entries_are_read_as_they_are_saved() {
         "Cases for x and y\n1 2\n2 2",
         "Cases for x\n2\n1 2\n2 2",
         "first,second\n1,2\n2,2",
+        "Case #,y #,x #\n1,2,1\n2,2,2",
         ",0,1\n0,1,2\n1,2,2",
         ",a,b\n0,1,2\n1,2,2",
         "\u{feff}x,y\r\n1,2\r\n\r\n\"2\";2e0 # last\r\n\u{1a}",
@@ -203,6 +220,10 @@ fn entries_are_read_as_they_are_saved() {
         ("#N/A,#N/A\n1,2", "file:1: `#N/A` is not a number"),
         ("NaN,NaN\n1,2", "`NaN` is not a number"),
         ("\"1,000\",2", "between its thousands"),
+        ("id x y t\n1 1 2 9\n  3 4 9", "file:3: this row has 3"),
+        ("# y x\n1 2", "a comment or the heading"),
+        ("2024-01-05,2", "looks like a date"),
+        ("1,01-02", "looks like a date"),
     ];
     assert_refused(entries, &cases);
     assert!(entries("1e99,1\n1,2").unwrap_err().is_limit());

@@ -9,7 +9,8 @@ use std::io::BufRead;
 use piecewalk_core::budget::Budget;
 use piecewalk_core::error::{Error, Result, bad_input};
 
-use super::cells::{Cut, SEPARATORS};
+use super::cells::Cut;
+use super::heading::Heading;
 use super::numerals::is_numeral;
 use super::rows::{Row, Rows};
 use super::subject::{Naming, Subject, words_of};
@@ -18,14 +19,6 @@ use crate::words::quoted;
 
 /// After so many lines of words, the search for a heading ends.
 const MAX_TITLES: usize = 1000;
-
-pub struct Heading {
-    /// The column of each wanted cell.
-    pub columns: Vec<usize>,
-    /// No row has more cells.
-    pub width: usize,
-    pub cut: Cut,
-}
 
 #[derive(Default)]
 pub struct Top {
@@ -42,13 +35,14 @@ impl Top {
     pub fn read<R: BufRead>(rows: &mut Rows<R>, subject: Subject, budget: &Budget) -> Result<Self> {
         let mut top = Self::default();
         let mut heading_row = Row::default();
+        let mut last_comment = None;
         let mut row = Row::default();
         while top.titles.len() < MAX_TITLES && rows.read(&mut row, top.cut(), budget)? {
             if let Some(heading) = &top.heading {
                 heading.check_comment(&row, rows)?;
             }
             if row.is_empty() {
-                continue;
+                last_comment = row.text.contains('#').then(|| row.clone()).or(last_comment);
             } else if let Some((heading, recut)) = Heading::of(&row, subject, rows) {
                 top = Self::default();
                 top.heading = Some(heading);
@@ -70,6 +64,10 @@ impl Top {
             top.first_rows.splice(..0, top.titles.drain(..));
             return Ok(top);
         }
+        if let Some(comment) = last_comment {
+            top.check_comment(&comment, subject, rows)?;
+        }
+        top.check_default_names(subject, rows, budget)?;
         top.find_index(rows, budget)?;
         for title in &top.titles {
             let judged = top.check_title(title, subject);
@@ -85,7 +83,7 @@ impl Top {
 
     fn is_data(&self, row: &Row, subject: Subject) -> bool {
         let mut wanted = self.heading.iter().flat_map(|heading| &heading.columns);
-        begins_as_data(row)
+        row.begins_as_data()
             || wanted.any(|&column| is_numeral(row.cells.get(column)))
             || begins_with_square(row, subject) && !is_x_and_y(row)
     }
@@ -104,6 +102,57 @@ impl Top {
             && variables_are_in_order
     }
 
+    /// numpy writes its heading as a comment: `# col,row`.
+    fn check_comment<R: BufRead>(
+        &self,
+        comment: &Row,
+        subject: Subject,
+        rows: &mut Rows<R>,
+    ) -> Result<()> {
+        let heading = Heading::with_comment(comment, subject, rows);
+        let would_reorder = |((heading, _), first): ((Heading, Row), &Row)| {
+            heading.width == first.cells.width() && !heading.is_usual()
+        };
+        if heading
+            .zip(self.first_rows.first())
+            .is_some_and(would_reorder)
+        {
+            let message = "this line may be a comment or the heading; remove its `#`, or the line";
+            return Err(rows.blame(comment.line, Error::input(message)));
+        }
+        Ok(())
+    }
+
+    /// R calls unnamed columns `V1,V2`, which are also two squares in chess notation.
+    fn check_default_names<R: BufRead>(
+        &mut self,
+        subject: Subject,
+        rows: &mut Rows<R>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let Some(first) = self
+            .first_rows
+            .first()
+            .filter(|row| has_numbered_names(row))
+        else {
+            return Ok(());
+        };
+        let second = rows.next_filled(budget)?;
+        let is_headed = |second: &Row| {
+            second.begins_as_data() && second.cells.separator == first.cells.separator
+        };
+        if second.as_ref().is_some_and(is_headed) {
+            let message = format!(
+                "{} may be a heading or squares; {}, or write all squares alike",
+                quoted(first.data().trim()),
+                subject.cure()
+            );
+            return Err(rows.blame(first.line, Error::input(message)));
+        }
+        self.first_rows.extend(second);
+        Ok(())
+    }
+
     /// pandas writes its index first, under an empty cell. Columns with no names it numbers: `,0,1`.
     fn find_index<R: BufRead>(&mut self, rows: &mut Rows<R>, budget: &Budget) -> Result<()> {
         let has_index_under = |heading: &Row, row: &Row| {
@@ -119,14 +168,11 @@ impl Top {
             self.has_index = last.is_some_and(|last| has_index_under(last, first));
             return Ok(());
         }
-        let mut second = Row::default();
-        while second.is_empty() {
-            if !rows.read(&mut second, Cut::ANY_COLUMNS, budget)? {
-                let message = "this may be a row, or pandas' heading over no rows; \
-                               remove the line, or its empty first cell";
-                return Err(rows.blame(first.line, Error::input(message)));
-            }
-        }
+        let Some(second) = rows.next_filled(budget)? else {
+            let message = "this may be a row, or pandas' heading over no rows; \
+                           remove the line, or its empty first cell";
+            return Err(rows.blame(first.line, Error::input(message)));
+        };
         self.has_index = has_index_under(first, &second);
         if self.has_index {
             self.first_rows.clear();
@@ -165,67 +211,6 @@ impl Top {
     }
 }
 
-impl Heading {
-    /// The heading that a row is, with its cells. Any of them may hold another separator.
-    fn of<R: BufRead>(row: &Row, subject: Subject, rows: &mut Rows<R>) -> Option<(Self, Row)> {
-        if begins_as_data(row) {
-            return None;
-        }
-        let is_used = |separator: &u8| match *separator {
-            b' ' => row.cells.is_spaced(),
-            _ => row.data().as_bytes().contains(separator),
-        };
-        SEPARATORS
-            .into_iter()
-            .filter(is_used)
-            .find_map(|separator| {
-                let cut = |comments_from| Cut::Columns {
-                    preferred: Some(separator).filter(|&separator| separator != b' '),
-                    comments_from,
-                };
-                let row = rows.recut(row, cut(0))?;
-                let Naming::Whole(columns) = subject.naming(&row.cells) else {
-                    return None;
-                };
-                let last = *columns.iter().max()?;
-                let heading = Self {
-                    width: row.cells.all().count().max(last + 1),
-                    cut: cut(if separator == b' ' { 0 } else { last }),
-                    columns,
-                };
-                Some((heading, row))
-            })
-    }
-
-    /// A first column that is not wanted may hold `#3` or `#ff0000`, which looks like a comment.
-    pub fn check_comment<R: BufRead>(&self, row: &Row, rows: &mut Rows<R>) -> Result<()> {
-        let glued = row
-            .text
-            .strip_prefix('#')
-            .filter(|rest| !rest.starts_with(' '));
-        let Some(rest) = glued.filter(|_| row.is_empty() && !self.columns.contains(&0)) else {
-            return Ok(());
-        };
-        let uncommented = Row {
-            text: rest.into(),
-            ..Row::default()
-        };
-        let has_data = |row: Row| self.columns.iter().all(|&at| is_numeral(row.cells.get(at)));
-        if rows.recut(&uncommented, self.cut).is_some_and(has_data) {
-            let message = "this line may be a comment or a row; \
-                           put a space after its `#`, or its first cell in quotes";
-            return Err(rows.blame(row.line, Error::input(message)));
-        }
-        Ok(())
-    }
-}
-
-fn begins_as_data(row: &Row) -> bool {
-    let first = row.cells.filled().next();
-    // A bracket alone begins a JSON list.
-    first.is_none_or(is_numeral) || row.text.trim_start().starts_with(['[', '(', '{'])
-}
-
 /// Whether it begins with `a1`, or with a square such as `n,n` whose variables have values.
 fn begins_with_square(row: &Row, subject: Subject) -> bool {
     let Subject::Squares(variables) = subject else {
@@ -259,7 +244,7 @@ fn is_x_and_y(row: &Row) -> bool {
 
 /// Whether a line speaks of x and y, or of the column before the row.
 fn names_coordinates(title: &Row) -> bool {
-    let words = words_of(title.data());
+    let words = words_of(&title.text);
     let place = |names: &[&str]| {
         let is_name = |word: &&str| names.iter().any(|name| name.eq_ignore_ascii_case(word));
         words.iter().position(is_name)
@@ -272,4 +257,12 @@ fn numbers_the_columns(row: &Row) -> bool {
     let mut cells = row.cells.all();
     let is_own_number = |(number, cell): (usize, &str)| cell.parse() == Ok(number);
     cells.next() == Some("") && row.cells.width() > 1 && cells.enumerate().all(is_own_number)
+}
+
+fn has_numbered_names(row: &Row) -> bool {
+    let letter = row.cells.get(0).trim_end_matches('1');
+    let is_own_name = |(number, cell): (usize, &str)| cell == format!("{letter}{number}");
+    letter.parse().is_ok_and(char::is_alphabetic)
+        && row.cells.width() > 1
+        && (1..).zip(row.cells.filled()).all(is_own_name)
 }

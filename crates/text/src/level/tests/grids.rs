@@ -182,6 +182,7 @@ fn a_header_as_long_as_the_rows_is_refused_until_the_user_decides() {
     for (text, sign) in [
         ("2 3 0\n2 1 1\n1 1 3", "gives the size"),
         ("3,2,1\n2,1,1\n1,1,3", "gives the size"),
+        ("2\n211\n113", "gives the size"),
         ("0,1,2\n2,1,1\n1,1,3", "numbers the columns"),
         ("123\n211\n113", "numbers the columns"),
     ] {
