@@ -1,8 +1,7 @@
 //! Runs the code that `formula` emits, at small `n` and at the end of its stated range, against
-//! the engines.
+//! the engines. Just outside that range, it must fail.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -11,7 +10,7 @@ use piecewalk::{Ask, Query};
 use crate::typed;
 
 /// Each question with the largest `n` that the engines are asked for.
-const QUESTIONS: &[(&str, u128)] = &[
+const QUESTIONS: &[(&str, i128)] = &[
     ("reach --piece knight --within n", FAR),
     ("reach --piece bishop --board nx5n --within 3", FAR),
     ("solve --piece block:1x1x3 --board 3xn+1 --goal 0,n", FAR),
@@ -43,19 +42,22 @@ const QUESTIONS: &[(&str, u128)] = &[
     ),
 ];
 /// A larger `n` would take some of the questions' own numbers past 10^18.
-const FAR: u128 = 2 * 10u128.pow(17);
+const FAR: i128 = 2 * 10i128.pow(17);
+
+/// What each test program prints where `f` raises an error.
+const FAILS: &str = "fails";
 
 struct Case {
     code: String,
-    /// Each `n` with the engines' answer.
-    samples: Vec<(u128, String)>,
+    /// Each `n` with the engines' answer, or with `FAILS`.
+    samples: Vec<(i128, String)>,
 }
 
 /// The range that the code's first line states.
-fn stated_range(code: &str) -> (u128, Option<u128>) {
+fn stated_range(code: &str) -> (i128, Option<i128>) {
     let words = code.lines().next().unwrap().split(' ');
     let mut numbers = words.filter_map(|word| match word.trim_end_matches('.') {
-        "10^18" => Some(10u128.pow(18)),
+        "10^18" => Some(10i128.pow(18)),
         word => word.parse().ok(),
     });
     (numbers.next().unwrap(), numbers.next())
@@ -72,11 +74,12 @@ fn emitted(words: &str, language: &str) -> String {
 }
 
 fn cases(language: &str) -> Vec<Case> {
-    let case = |&(words, most): &(&str, u128)| {
+    let case = |&(words, most): &(&str, i128)| {
         let code = emitted(words, language);
         let (first, last) = stated_range(&code);
+        let outside = [first - 1].into_iter().chain(last.map(|last| last + 1));
+        let mut samples = Vec::from_iter(outside.map(|n| (n, FAILS.into())));
         let last = last.map_or(most, |last| last.min(most));
-        let mut samples = Vec::new();
         for (from, to) in [(first, first + 12), (last - 1, last)] {
             samples.extend((from..).zip(typed::terms(words, &format!("{from}..{to}"))));
         }
@@ -134,39 +137,28 @@ fn run_gp(source: &Path, _: &Path) -> String {
     output(Command::new("gp").args(["-q", "-f"]).arg(source))
 }
 
-#[expect(
-    clippy::explicit_write,
-    reason = "what a passing test prints with `eprintln!` is hidden"
-)]
-fn has_gp() -> bool {
-    let probe = Command::new("gp").arg("--version-short").output();
-    let is_absent = probe.is_err_and(|error| error.kind() == ErrorKind::NotFound);
-    if is_absent {
-        let note = "SKIPPED: gp is not installed, so no PARI code was run; install pari-gp";
-        writeln!(std::io::stderr(), "{note}").unwrap();
-    }
-    !is_absent
-}
-
 #[test]
 fn python_agrees_with_the_engines() {
-    let part = |_, code: &str, ns| format!("{code}\nfor n in [{ns}]: print(f(n))\n");
+    let part = |_, code: &str, ns| {
+        let each = format!("  try: print(f(n))\n  except ValueError: print('{FAILS}')");
+        format!("{code}\nfor n in [{ns}]:\n{each}\n")
+    };
     compare("python", |cases| joined(cases, part), run_python);
 }
 
 #[test]
+#[ignore = "needs gp"]
 fn pari_agrees_with_the_engines() {
-    let part = |_, code: &str, ns| format!("{code}\nforeach([{ns}], n, print(f(n)));\n");
-    if has_gp() {
-        compare("pari", |cases| joined(cases, part), run_gp);
-    }
+    let part = |_, code: &str, ns| {
+        let value = format!("iferr(f(n), fault, \"{FAILS}\", errname(fault) == \"e_USER\")");
+        format!("{code}\nforeach([{ns}], n, print({value}));\n")
+    };
+    compare("pari", |cases| joined(cases, part), run_gp);
 }
 
 #[test]
+#[ignore = "needs gp"]
 fn an_expression_pastes_into_pari() {
-    if !has_gp() {
-        return;
-    }
     for words in [
         "reach --piece knight --within n",
         "reach --piece bishop --board nx5n --within 3",
@@ -190,7 +182,10 @@ fn cpp_agrees_with_the_engines_and_never_overflows() {
             format!("namespace case{index} {{\n{code}\n}}\n")
         });
         let calls = joined(cases, |index, _, ns| {
-            let each = format!("for (long long n : ns) print(case{index}::f(n));");
+            let each = format!(
+                "for (long long n : ns) try {{ print(case{index}::f(n)); }}
+                catch (const std::out_of_range &) {{ puts(\"{FAILS}\"); }}"
+            );
             format!("{{ long long ns[] = {{{ns}}}; {each} }}\n")
         });
         // A header that is first read inside a namespace would end up in it.
@@ -216,9 +211,22 @@ fn cpp_agrees_with_the_engines_and_never_overflows() {
 fn rust_agrees_with_the_engines_and_never_overflows() {
     let program = |cases: &[Case]| {
         let blocks = joined(cases, |_, code, ns| {
-            format!("{{\n{code}\nfor n in [{ns}] {{ println!(\"{{}}\", f(n)); }} }}\n")
+            format!(
+                "{{\n{code}\nfor n in [{ns}] {{ show(std::panic::catch_unwind(|| f(n))); }} }}\n"
+            )
         });
-        format!("fn main() {{\n{blocks}}}")
+        // The guard's message begins so, and that of an overflow does not.
+        format!(
+            "fn show(outcome: std::thread::Result<impl ToString>) {{
+                let fault = |it: Box<dyn std::any::Any + Send>| *it.downcast::<&str>().unwrap();
+                match outcome.map_err(fault) {{
+                    Ok(value) => println!(\"{{}}\", value.to_string()),
+                    Err(fault) if fault.starts_with(\"f is for\") => println!(\"{FAILS}\"),
+                    Err(fault) => println!(\"{{fault}}\"),
+                }}
+            }}
+            fn main() {{\n{blocks}}}"
+        )
     };
     compare("rust", program, |source, binary| {
         let flags = ["-Dwarnings", "-Coverflow-checks=on", "-o"];

@@ -40,15 +40,16 @@ fn printed(words: &str) -> String {
 fn assert_true_up_to(words: &str, most: u128) -> serde_json::Value {
     let answer = formula(&format!("{words} --guess --emit tests"));
     let lines = answer["code"].as_str().unwrap().lines();
-    for line in lines.filter(|line| !line.starts_with('#')) {
-        let (n, value) = line.split_once(' ').unwrap();
-        if n.parse::<u128>().unwrap() <= most {
-            assert_eq!(
-                terms(words, &format!("{n}..{n}")),
-                [value],
-                "{words} at n = {n}"
-            );
-        }
+    let cases = lines.filter(|line| !line.starts_with('#'));
+    let cases = cases.map(|line| line.split_once(' ').unwrap());
+    let near = Vec::from_iter(cases.filter(|(n, _)| n.parse::<u128>().unwrap() <= most));
+    assert!(!near.is_empty(), "{words} has no case up to {most}");
+    for (n, value) in near {
+        assert_eq!(
+            terms(words, &format!("{n}..{n}")),
+            [value],
+            "{words} at n = {n}"
+        );
     }
     answer
 }

@@ -88,9 +88,8 @@ fn the_emitted_tests_hold_the_values_of_the_engines() {
     }
 }
 
-/// What a shell command prints in a folder that holds one file. `None` if a program is missing.
-fn output(file: &str, source: &str, command: &str) -> Option<String> {
-    const NOT_FOUND: i32 = 127;
+/// What a shell command prints in a folder that holds one file.
+fn output(file: &str, source: &str, command: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(file), source).unwrap();
     for (number, tests) in TESTS.iter().enumerate() {
@@ -102,11 +101,8 @@ fn output(file: &str, source: &str, command: &str) -> Option<String> {
         .current_dir(&folder)
         .output()
         .unwrap();
-    if run.status.code() == Some(NOT_FOUND) {
-        return None;
-    }
     assert_eq!(String::from_utf8_lossy(&run.stderr), "", "{command}");
-    Some(String::from_utf8(run.stdout).unwrap())
+    String::from_utf8(run.stdout).unwrap()
 }
 
 /// One text from a part for each question, which is given its number, code and count of variables.
@@ -137,19 +133,17 @@ fn python_passes_them() {
         let call = "print(f(*map(int, line.split()[:-1])))";
         format!("{code}\nfor line in open('tests{number}'): {call}\n")
     });
-    assert_prints_the_values(&output("f.py", &source, "python3 f.py").unwrap());
+    assert_prints_the_values(&output("f.py", &source, "python3 f.py"));
 }
 
 #[test]
+#[ignore = "needs gp"]
 fn pari_passes_them() {
     let source = for_each_question("pari", |number, code, _| {
         let calls = cases(&TESTS[number]).map(|case| format!("print(f({}));\n", case.0));
         format!("{code}\n{}", calls.collect::<String>())
     });
-    match output("f.gp", &source, "gp -q -f <f.gp") {
-        Some(printed) => assert_prints_the_values(&printed),
-        None => eprintln!("skipped: PARI's `gp` is not installed"),
-    }
+    assert_prints_the_values(&output("f.gp", &source, "gp -q -f <f.gp"));
 }
 
 #[test]
@@ -182,7 +176,7 @@ fn cpp_passes_them() {
         .collect();
     let source = format!("{includes}{parts}int main() {{ {runs} }}");
     let printed = output("f.cpp", &source, "g++ -Wall -ftrapv f.cpp -o f && ./f");
-    assert_prints_the_values(&printed.unwrap());
+    assert_prints_the_values(&printed);
 }
 
 #[test]
@@ -197,7 +191,7 @@ fn rust_passes_them() {
         )
     });
     let source = format!("fn main() {{ {blocks} }}");
-    assert_prints_the_values(&output("f.rs", &source, "rustc f.rs && ./f").unwrap());
+    assert_prints_the_values(&output("f.rs", &source, "rustc f.rs && ./f"));
 }
 
 /// Prints each wrong variant of `CODE` that passes the tests, and then how many there were.
@@ -225,7 +219,7 @@ fn the_emitted_tests_catch_wrong_solutions() {
     for (number, question) in [DICE_ROTATION, ADA_BISHOP, KNIGHT].into_iter().enumerate() {
         let code = Json::from(emitted(question, "python"));
         let source = format!("CODE = {code}\nTESTS = 'tests{number}'\n{WRONG_SOLUTIONS}");
-        let printed = output("wrong.py", &source, "python3 wrong.py").unwrap();
+        let printed = output("wrong.py", &source, "python3 wrong.py");
         assert!(
             printed.trim().parse().is_ok_and(|tried: u32| tried >= 4),
             "{printed}"
@@ -247,7 +241,6 @@ fn what_has_no_proof_is_refused() {
         (DICE_ROTATION, json!({"avoid_between": "top=1,south=2"})),
         (DICE_ROTATION, json!({"shortest": true})),
         (DICE_ROTATION, json!({"emit": "proof"})),
-        (DICE_ROTATION, json!({"emit": "cpp", "modulus": "x+5"})),
         (ADA_BISHOP, json!({"blocked": [[2, 3]]})),
         (ADA_BISHOP, json!({"piece": "nightrider"})),
         (ADA_BISHOP, json!({"wrap": "both"})),
@@ -261,4 +254,10 @@ fn what_has_no_proof_is_refused() {
         let refused = query(question, change.clone()).run();
         assert_eq!(refused.unwrap_err().kind(), ErrorKind::Limit, "{change}");
     }
+}
+
+#[test]
+fn a_variable_in_the_modulus_is_an_input_error() {
+    let refused = query(DICE_ROTATION, json!({"emit": "cpp", "modulus": "x+5"})).run();
+    assert_eq!(refused.unwrap_err().kind(), ErrorKind::Input);
 }

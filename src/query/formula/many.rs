@@ -2,13 +2,11 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use piecewalk_core::error::{Result, bad_input, refuse};
+use piecewalk_core::error::{Result, bad_input};
 use piecewalk_core::plan::{Found, Planner};
-use piecewalk_formula::many::{self, Emit, Language};
+use piecewalk_formula::derive;
 use piecewalk_formula::template::Asked;
-use piecewalk_text::ask::choice;
 use piecewalk_text::key::Key;
-use piecewalk_text::number;
 use serde_json::Value as Json;
 
 use super::template::template;
@@ -25,10 +23,7 @@ struct Proved {
 
 pub fn answer(job: &Job, planner: &mut Planner, variables: &[char]) -> Result<Answer> {
     let budget = planner.budget;
-    let language = job
-        .keys
-        .read(Key::Emit, |name| choice(name, &Language::NAMES))?;
-    let modulus = job.keys.read(Key::Modulus, fixed_modulus)?;
+    let emit = super::emit(job)?;
     let template = template(job, variables, budget)?;
     let needs_goal = matches!(
         template.asked,
@@ -40,19 +35,14 @@ pub fn answer(job: &Job, planner: &mut Planner, variables: &[char]) -> Result<An
             job.keys.label(Key::Goal)
         );
     }
-    let formula = many::formula(&template, budget)?;
+    let formula = derive::piecewise(&template, budget)?;
     let mut is_valid = |point: &[i128]| {
         let scope: Vec<(char, i128)> = variables.iter().copied().zip(point.to_vec()).collect();
         // A timeout must not pass for an invalid point.
         let instance = job.instance(&scope, budget);
         instance.map_or_else(|_| budget.poll().map(|()| false), |_| Ok(true))
     };
-    let emit = language.map(|language| Emit {
-        template: &template,
-        language,
-        modulus,
-    });
-    let code = emit.map(|emit| emit.code(&formula, &mut is_valid, budget));
+    let code = emit.map(|emit| emit.piecewise(&formula, &template, &mut is_valid, budget));
     let proved = Proved {
         value: format!("{}\nproved", formula.text),
         variables: variables.to_vec(),
@@ -64,16 +54,6 @@ pub fn answer(job: &Job, planner: &mut Planner, variables: &[char]) -> Result<An
         "formula",
         "a proof covers every value of the variables",
     )))
-}
-
-fn fixed_modulus(text: &str) -> Result<u64> {
-    match number::expression(text)?.fixed() {
-        Some(modulus) => number::modulus(modulus),
-        None => refuse!(
-            NoMethod,
-            "emitted code needs a modulus with no variable; use `table`"
-        ),
-    }
 }
 
 impl Reply for Proved {

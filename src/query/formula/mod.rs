@@ -6,7 +6,10 @@ mod template;
 
 use piecewalk_core::error::{Result, bad_input};
 use piecewalk_core::plan::Planner;
+use piecewalk_formula::write::{Emission, Emit};
+use piecewalk_text::ask::choice;
 use piecewalk_text::key::Key;
+use piecewalk_text::number;
 
 use super::answer::Answer;
 use super::job::Job;
@@ -35,5 +38,20 @@ pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
         ),
         [variable] => one::answer(job, planner, variable),
         ref variables => many::answer(job, planner, variables),
+    }
+}
+
+fn emit(job: &Job) -> Result<Option<Emit>> {
+    let emission = job
+        .keys
+        .read(Key::Emit, |name| choice(name, &Emission::NAMES))?;
+    let modulus = job.keys.read(Key::Modulus, fixed_modulus)?;
+    Ok(emission.map(|emission| Emit { emission, modulus }))
+}
+
+fn fixed_modulus(text: &str) -> Result<u64> {
+    match number::expression(text)?.fixed() {
+        Some(modulus) => number::modulus(modulus),
+        None => bad_input!("a formula needs one modulus, with no variable; use `table`"),
     }
 }

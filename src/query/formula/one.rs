@@ -5,13 +5,10 @@ mod question;
 use std::fmt::{self, Display, Formatter};
 
 use num_bigint::BigInt;
-use piecewalk_core::error::{Result, bad_input};
+use piecewalk_core::error::Result;
 use piecewalk_core::plan::{Found, Planner};
-use piecewalk_formula::many::Language;
-use piecewalk_formula::one::{Fallback, Law, emit, find};
-use piecewalk_text::ask::choice;
+use piecewalk_formula::sequence::{Fallback, Law, find};
 use piecewalk_text::key::Key;
-use piecewalk_text::number;
 use serde_json::Value as Json;
 
 use self::question::Question;
@@ -27,15 +24,14 @@ struct Fitted {
 pub fn answer(job: &Job, planner: &mut Planner, variable: char) -> Result<Answer> {
     let budget = planner.budget;
     let keys = &job.keys;
-    let language = keys.read(Key::Emit, |text| choice(text, &Language::NAMES))?;
-    let modulus = keys.read(Key::Modulus, fixed_modulus)?;
+    let emit = super::emit(job)?;
     let guess_key = &keys.label(Key::Guess);
     let fallback = match keys.flag(Key::Guess) {
         true => Fallback::Conjecture,
         false => Fallback::Refusal { guess_key },
     };
     let formula = find(&Question { job, variable }, fallback, planner)?;
-    let code = language.map(|language| emit::code(&formula, language, modulus, budget));
+    let code = emit.map(|emit| emit.sequence(&formula, budget));
     let code = code.transpose()?;
     let exceptions = formula
         .exceptions()
@@ -66,13 +62,6 @@ pub fn answer(job: &Job, planner: &mut Planner, variable: char) -> Result<Answer
     Ok(Answer::new(Found::new(fitted, "formula", why)))
 }
 
-fn fixed_modulus(text: &str) -> Result<u64> {
-    match number::expression(text)?.fixed() {
-        Some(modulus) => number::modulus(modulus),
-        None => bad_input!("a formula needs one modulus, with no variable; use `table`"),
-    }
-}
-
 fn parameters(law: &Law) -> Members {
     fn strings(numbers: impl IntoIterator<Item = impl ToString>) -> Json {
         numbers
@@ -82,7 +71,7 @@ fn parameters(law: &Law) -> Members {
     }
     match law {
         Law::Quasi(quasi) => {
-            let classes = quasi.classes.iter().map(Option::as_ref);
+            let classes = quasi.classes();
             let classes = classes.map(|class| class.map(|class| strings(class.coefficients())));
             vec![
                 ("period", quasi.period().into()),
@@ -91,9 +80,12 @@ fn parameters(law: &Law) -> Members {
         }
         Law::Recurrence(recurrence) => {
             let polynomials = [&recurrence.divisor].into_iter().chain(&recurrence.weights);
+            // Here the polynomial 0 has no coefficients.
             let coefficients = match recurrence.constants() {
                 Some(weights) => strings(weights),
-                None => polynomials.map(strings).collect(),
+                None => polynomials
+                    .map(|it| strings(it.coefficients().filter(|_| !it.is_zero())))
+                    .collect(),
             };
             vec![("coefficients", coefficients)]
         }

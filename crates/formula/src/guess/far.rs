@@ -5,9 +5,9 @@ use piecewalk_core::error::{Error, Result, over_limit};
 use piecewalk_core::math::recurrence::residue;
 use piecewalk_core::math::ring::Modular;
 
-use crate::one::family::Family;
-use crate::one::formula::{Law, Tested};
-use crate::one::terms::{Terms, Value};
+use crate::sequence::family::ProblemFamily;
+use crate::sequence::formula::{Law, Tested};
+use crate::sequence::terms::{KnownTerms, TermValue};
 
 /// A recurrence is tested modulo this prime, which no fit uses.
 const PRIME: u64 = (1 << 61) - 1;
@@ -20,7 +20,7 @@ const FIRST_EFFORT: u64 = 20_000_000_000;
 /// The same for each later one. The tests end at the first that takes more.
 const LATER_EFFORT: u64 = 100_000_000;
 
-pub enum Verdict {
+pub enum FarTest {
     Holds(Tested),
     /// The story leaves out the law itself, so that no false formula is shown.
     Fails {
@@ -30,7 +30,7 @@ pub enum Verdict {
 }
 
 /// The law must give the last of the known terms.
-pub fn test(law: &Law, family: &Family, terms: &mut Terms) -> Result<Verdict> {
+pub fn test(law: &Law, family: &ProblemFamily, terms: &mut KnownTerms) -> Result<FarTest> {
     let (last_index, modulus) = match law {
         Law::Quasi(_) => (family.last - family.first, None),
         Law::Recurrence(_) => (LONGEST_RUN, Some(PRIME)),
@@ -58,11 +58,11 @@ pub fn test(law: &Law, family: &Family, terms: &mut Terms) -> Result<Verdict> {
         };
         if exact != Ok(prediction.at(n, terms.budget)?) {
             let story = Error::limit(format!("{fits}, but is false at n = {n}"));
-            return Ok(Verdict::Fails { index, story });
+            return Ok(FarTest::Fails { index, story });
         }
         tested.far.push(n);
     }
-    Ok(Verdict::Holds(tested))
+    Ok(FarTest::Holds(tested))
 }
 
 /// From twice the known terms up to the last index.
@@ -87,7 +87,7 @@ struct Prediction<'a> {
 }
 
 impl<'a> Prediction<'a> {
-    fn new(law: &'a Law, terms: &Terms) -> Self {
+    fn new(law: &'a Law, terms: &KnownTerms) -> Self {
         let ring = Modular::new(PRIME);
         let residues = terms.known().iter().map(|term| match term {
             Ok(Some(count)) => residue(count, &ring),
@@ -102,7 +102,7 @@ impl<'a> Prediction<'a> {
     }
 
     /// Exact for a quasi-polynomial, and modulo the prime for a recurrence.
-    fn at(&mut self, n: i128, budget: &Budget) -> Result<Value> {
+    fn at(&mut self, n: i128, budget: &Budget) -> Result<TermValue> {
         let recurrence = match self.law {
             Law::Quasi(quasi) => return Ok(quasi.at(n)),
             Law::Recurrence(recurrence) => recurrence.modulo(Modular::new(PRIME)),

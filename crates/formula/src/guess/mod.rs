@@ -10,10 +10,10 @@ mod recurrence;
 
 use piecewalk_core::error::{Error, Result};
 
-use self::far::Verdict;
-use crate::one::family::Family;
-use crate::one::formula::{Evidence, Formula, Law};
-use crate::one::terms::{MAX_TERMS, Terms};
+use self::far::FarTest;
+use crate::sequence::family::ProblemFamily;
+use crate::sequence::formula::{Evidence, Formula, Law};
+use crate::sequence::terms::{KnownTerms, MAX_TERMS};
 
 const FEWEST_TERMS: usize = 64;
 /// The most terms that are computed of counts that grow exponentially.
@@ -24,7 +24,7 @@ const SKIPPED_SHARE: usize = 8;
 /// The effort allowed for each further batch of terms.
 const BATCH_EFFORT: u64 = 10_000_000_000;
 
-pub fn conjecture(family: &Family, terms: &mut Terms) -> Result<Formula> {
+pub fn conjecture(family: &ProblemFamily, terms: &mut KnownTerms) -> Result<Formula> {
     let mut refutation = None;
     let mut count = FEWEST_TERMS;
     while terms.try_extend_to(count, BATCH_EFFORT)? {
@@ -37,11 +37,11 @@ pub fn conjecture(family: &Family, terms: &mut Terms) -> Result<Formula> {
         count = most.min(terms.len() * 3 / 2);
         if let Some(law) = fit(terms, is_exponential)? {
             match far::test(&law, family, terms)? {
-                Verdict::Holds(tested) => {
+                FarTest::Holds(tested) => {
                     return Formula::new(law, Evidence::Conjectured(tested), terms, family.last);
                 }
-                Verdict::Fails { index, story } if index >= most as i128 => return Err(story),
-                Verdict::Fails { index, story } => {
+                FarTest::Fails { index, story } if index >= most as i128 => return Err(story),
+                FarTest::Fails { index, story } => {
                     count = count.max(index as usize + 1);
                     refutation = Some(story);
                 }
@@ -54,12 +54,12 @@ pub fn conjecture(family: &Family, terms: &mut Terms) -> Result<Formula> {
     Err(refutation.unwrap_or_else(|| no_fit(terms)))
 }
 
-fn grow_exponentially(terms: &Terms) -> bool {
+fn grow_exponentially(terms: &KnownTerms) -> bool {
     quasi::is_exponential(terms.known(), |term| term.as_ref().map_or(0, quasi::bits))
 }
 
 /// A law that gives all but the first few of the known terms.
-fn fit(terms: &Terms, is_exponential: bool) -> Result<Option<Law>> {
+fn fit(terms: &KnownTerms, is_exponential: bool) -> Result<Option<Law>> {
     let budget = terms.budget;
     let from = terms.len() / SKIPPED_SHARE;
     if terms.past_invalid() > from {
@@ -77,7 +77,7 @@ fn fit(terms: &Terms, is_exponential: bool) -> Result<Option<Law>> {
     Ok(gives_later_terms.then_some(Law::Recurrence(found)))
 }
 
-fn no_fit(terms: &Terms) -> Error {
+fn no_fit(terms: &KnownTerms) -> Error {
     let none = Error::limit(format!("no formula fits the first {} terms", terms.len()));
     match terms.past_invalid() {
         0 => none,

@@ -6,8 +6,8 @@ use piecewalk_core::error::{Result, over_limit};
 use piecewalk_core::math::recurrence::next_term;
 
 use super::recurrence::with_constants;
-use crate::one::quasi::{MAX_DEGREE, QuasiPolynomial};
-use crate::one::terms::{MAX_TERMS, Value};
+use crate::algebra::quasi::{MAX_DEGREE, QuasiPolynomial};
+use crate::sequence::terms::{MAX_TERMS, TermValue};
 
 /// A quasi-polynomial that gives the values, which begin at `origin`.
 ///
@@ -15,7 +15,7 @@ use crate::one::terms::{MAX_TERMS, Value};
 /// the recurrence of those terms has an order of only about 30, so far fewer fix it, and it can
 /// supply the rest. They serve only this guess, which the far tests then hold to the engines.
 pub fn fitted(
-    mut values: Vec<Value>,
+    mut values: Vec<TermValue>,
     origin: i128,
     budget: &Budget,
 ) -> Result<Option<QuasiPolynomial>> {
@@ -62,7 +62,7 @@ pub fn is_exponential<T>(terms: &[T], bits: impl Fn(&T) -> u64) -> bool {
     half_way > 0 && longest(terms) > half_way + 2 * MAX_DEGREE as u64
 }
 
-pub fn bits(value: &Value) -> u64 {
+pub fn bits(value: &TermValue) -> u64 {
     value.as_ref().map_or(0, BigInt::bits)
 }
 

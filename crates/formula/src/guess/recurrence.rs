@@ -13,7 +13,8 @@ use piecewalk_core::error::Result;
 use piecewalk_core::math::recurrence::{self, Lifted, fields, residue};
 use piecewalk_core::math::ring::{Modular, Ring};
 
-use crate::one::recurrence::Recurrence;
+use crate::algebra::polynomial::Polynomial;
+use crate::algebra::recurrence::Recurrence;
 
 /// Equations beyond twice the unknowns, which matter for the shortest recurrences.
 const SPARE_EQUATIONS: usize = 8;
@@ -128,11 +129,12 @@ impl<'a> Samples<'a> {
     fn arranged(&self, order: usize, factors: &[BigInt]) -> Option<Recurrence> {
         let of_lag = |lag: usize| factors.iter().skip(lag).step_by(order + 1);
         let sign = of_lag(0).rfind(|factor| !factor.is_zero())?.signum();
-        let mut weights = vec![Vec::new(); order * self.stride];
+        let mut weights = vec![Polynomial::constant(0); order * self.stride];
         for lag in 1..=order {
-            weights[lag * self.stride - 1] = of_lag(lag).map(|factor| -factor * &sign).collect();
+            let weight = of_lag(lag).map(|factor| -factor * &sign);
+            weights[lag * self.stride - 1] = Polynomial::rising(weight);
         }
-        let divisor = of_lag(0).map(|factor| factor * &sign).collect();
+        let divisor = Polynomial::rising(of_lag(0).map(|factor| factor * &sign));
         Some(Recurrence::new(divisor, weights))
     }
 
@@ -224,6 +226,10 @@ mod tests {
         list.iter().map(|&number| number.into()).collect()
     }
 
+    fn rising(list: &[i128]) -> Polynomial {
+        Polynomial::rising(numbers(list))
+    }
+
     fn terms_of(law: &Recurrence, first: &[i128], count: usize) -> Vec<BigInt> {
         let mut terms = numbers(first);
         while terms.len() < count {
@@ -238,8 +244,8 @@ mod tests {
 
     #[test]
     fn recovers_aperys_recurrence_only_with_terms_to_spare() {
-        let weights = vec![numbers(&[-5, 27, -51, 34]), numbers(&[1, -3, 3, -1])];
-        let apery = Recurrence::new(numbers(&[0, 0, 0, 1]), weights);
+        let weights = vec![rising(&[-5, 27, -51, 34]), rising(&[1, -3, 3, -1])];
+        let apery = Recurrence::new(rising(&[0, 0, 0, 1]), weights);
         // There are 12 unknowns.
         let enough = 3 + 2 + 2 * 12 + SPARE_EQUATIONS;
         let terms = terms_of(&apery, &[1, 5], enough);
@@ -249,14 +255,14 @@ mod tests {
 
     #[test]
     fn lifts_long_coefficients_and_steps_over_zeros() {
-        let weight = numbers(&[10i128.pow(30) + 1, -(10i128.pow(25))]);
-        let sparse = Recurrence::new(numbers(&[1]), vec![vec![], vec![], weight]);
+        let weight = rising(&[10i128.pow(30) + 1, -(10i128.pow(25))]);
+        let sparse = Recurrence::new(rising(&[1]), vec![rising(&[]), rising(&[]), weight]);
         assert_eq!(guessed(&terms_of(&sparse, &[0, 1, 0], 70)), Some(sparse));
     }
 
     #[test]
     fn one_wrong_term_spoils_the_guess() {
-        let catalan = Recurrence::new(numbers(&[1, 1]), vec![numbers(&[-2, 4])]);
+        let catalan = Recurrence::new(rising(&[1, 1]), vec![rising(&[-2, 4])]);
         let mut terms = terms_of(&catalan, &[1], 22);
         assert_eq!(guessed(&terms), Some(catalan));
         // The first prime cannot see this change.

@@ -10,7 +10,7 @@ use piecewalk_core::math::square::Square;
 use piecewalk_core::model::axis::Side;
 use piecewalk_core::model::goal::Goal;
 use piecewalk_core::plan::Planner;
-use piecewalk_formula::one::{Instance, Sequence, Term};
+use piecewalk_formula::sequence::{Instance, Sequence, Term};
 use piecewalk_formula::template::{Asked, Template};
 use piecewalk_text::places::Places;
 use piecewalk_text::square::Place;

@@ -1,0 +1,95 @@
+//! Which questions have such a formula, and the field that answers them.
+
+use piecewalk_core::budget::Budget;
+use piecewalk_core::engine::field::{Field, Scene, Surroundings, THOROUGH_EFFORT};
+use piecewalk_core::error::{Result, refuse};
+use piecewalk_core::math::affine::{Affine, Point};
+use piecewalk_core::math::square::Square;
+use piecewalk_core::model::axis::Side;
+use piecewalk_core::rules::features::Features;
+
+use super::rule::PlaneRule;
+use super::{cases, code, proof, text};
+use crate::derive::Piecewise;
+use crate::template::{Asked, Template};
+
+pub fn formula(template: &Template, budget: &Budget) -> Result<Option<Piecewise>> {
+    let Some((scene, way)) = scene_and_way(template) else {
+        return Ok(None);
+    };
+    if scene.has_free_cycle() {
+        refuse!(
+            NoMethod,
+            "a formula needs every cycle of moves to cost something; give the free moves a price"
+        );
+    }
+    let Some(field) = Field::find(scene, THOROUGH_EFFORT, budget)? else {
+        refuse!(
+            NoMethod,
+            "the least costs were not proved to repeat near enough to the start; \
+             use shorter moves or nearer obstacles, or use `table`"
+        );
+    };
+    let Some(table) = field.square_table() else {
+        refuse!(
+            NoMethod,
+            "the cheapest end pose keeps changing far from the start; give one `end_pose`"
+        );
+    };
+    let rule = PlaneRule::of(&table, field.scene().surroundings.area, budget)?;
+    Ok(Some(Piecewise {
+        text: text::text(&rule, &way, &template.variables),
+        evidence: format!(
+            "the costs repeat along {} rays, and each is the least over all last moves, \
+             on {} cells that make up the whole plane",
+            field.cover().sectors().len(),
+            field.cover().cell_count()
+        ),
+        program: code::program(&rule, &way, &template.variables),
+        cases: cases::cases(&rule, &table.fan),
+        proof: Some(proof::program(&field, &rule)?),
+        arguments: way.to_vec(),
+    }))
+}
+
+/// The scene whose origin is the end that stays put, and the way from there to the other end.
+fn scene_and_way(template: &Template) -> Option<(Scene, Point)> {
+    let problem = &template.sample;
+    let board = problem.board();
+    let goal = template.goal.as_ref()?;
+    let is_fixed = |number: &Affine| number.fixed().is_some();
+    let side_varies = |side: &Side| matches!(side, Side::Finite(length) if !is_fixed(length));
+    if !matches!(template.asked, Asked::LeastCost)
+        || board.area().is_finite()
+        || template.sides.iter().any(side_varies)
+        || !template.blocked.iter().flatten().all(is_fixed)
+    {
+        return None;
+    }
+    // Along an axis with no edge, an open board looks the same from everywhere.
+    let coordinate = |end: &Point, axis: usize| {
+        let is_free = template.sides[axis] == Side::Line && board.is_open();
+        end[axis].fixed().or(is_free.then_some(0))
+    };
+    let around = |end: &Point| {
+        let origin = Square::new(coordinate(end, 0)?, coordinate(end, 1)?);
+        Surroundings::whole(board, origin)
+    };
+    let way = |from: &Point, to: &Point| {
+        let along = |axis: usize| to[axis].clone().plus(-1, &from[axis]);
+        Some([along(0)?, along(1)?])
+    };
+    if let Some(surroundings) = around(&template.start) {
+        Some((
+            Scene::forward(problem, surroundings)?,
+            way(&template.start, goal)?,
+        ))
+    } else if problem.features().contains(Features::MANY_STARTS) {
+        None
+    } else {
+        Some((
+            Scene::backward(problem, around(goal)?)?,
+            way(goal, &template.start)?,
+        ))
+    }
+}

@@ -1,0 +1,49 @@
+//! The least cost on an open rectangle, as a formula in its sides, its start and its goal.
+//!
+//! The core proves that each case has the cost of a few cases on small boards. The formula states
+//! that rule, and its code searches the small boards as it meets them.
+
+mod axes;
+mod cases;
+mod memo;
+mod program;
+mod small_board;
+mod states;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use piecewalk_core::budget::Budget;
+use piecewalk_core::engine::rectangle::{PROOF_EFFORT, RectangleLookup};
+use piecewalk_core::error::{Error, Result, refuse};
+
+use self::axes::BoardAxes;
+use crate::derive::Piecewise;
+use crate::template::{Asked, Template};
+
+pub fn formula(template: &Template, budget: &Budget) -> Result<Option<Piecewise>> {
+    let problem = &template.sample;
+    let applies = matches!(template.asked, Asked::LeastCost)
+        && template.blocked.is_empty()
+        && RectangleLookup::likely_work(problem).is_some();
+    let Some(axes) = BoardAxes::of(template).filter(|_| applies) else {
+        return Ok(None);
+    };
+    let proved = budget.attempt(PROOF_EFFORT, || RectangleLookup::prove(problem, budget))?;
+    let Some(lookup) = proved.flatten() else {
+        refuse!(
+            NoMethod,
+            "no rule for every rectangle was proved for this piece, as happens with long moves, \
+             a cycle of cost 0 or a low `max_memory`; fix the board and the start, or use `table`"
+        );
+    };
+    let too_large = || Error::limit("a coefficient is too large; use smaller ones");
+    Ok(Some(Piecewise {
+        text: text::rule(&axes, &lookup),
+        evidence: text::evidence(&lookup),
+        program: program::of(&axes, &lookup, &template.variables),
+        arguments: cases::arguments(&axes).ok_or_else(too_large)?,
+        cases: cases::of(&lookup, budget)?,
+        proof: None,
+    }))
+}

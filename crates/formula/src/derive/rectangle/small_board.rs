@@ -1,0 +1,82 @@
+//! The code that gives the cost of a case on a small board.
+
+use piecewalk_core::engine::rectangle::RectangleLookup;
+
+use super::axes::ExprPair;
+use super::memo::Memo;
+use super::states::States;
+use crate::program::{Callee, Expr, Program};
+
+/// The greatest size of an offset on a small board.
+pub fn radius(lookup: &RectangleLookup) -> i128 {
+    let bounds = lookup.fan().bounds_read();
+    bounds.min.size().max(bounds.max.size())
+}
+
+pub fn longest_side(lookup: &RectangleLookup) -> i128 {
+    radius(lookup) + 2 * lookup.clearance() + 1
+}
+
+pub struct SmallBoard {
+    function: Callee<7>,
+    /// No route on a small board need cost more.
+    pub most_cost: i128,
+}
+
+impl SmallBoard {
+    pub fn new(program: &mut Program, lookup: &RectangleLookup) -> Self {
+        let moves = lookup.moves();
+        let states = States::new(program, moves, longest_side(lookup));
+        let memo = Memo::new(program, lookup, radius(lookup), states.most_cost);
+        let search = program.function(
+            "explore",
+            "Finds the least cost of each square and pose of a board, and stores it plus 1.",
+            ["rows", "cols", "start_row", "start_col"],
+            |body, [rows, cols, start_row, start_col]| {
+                states.search(body, moves, &[rows, cols], &[start_row, start_col]);
+                body.give(0);
+            },
+        );
+        let ends = moves.ends.iter().map(|&pose| pose as i128);
+        let ends = program.table("ENDS", ends.collect());
+        let function = program.function(
+            "small_cost",
+            "The least cost on the board with just these clearances round an offset, or -1.",
+            [
+                "above", "below", "left", "right", "down", "across", "ending",
+            ],
+            |body, [above, below, left, right, down, across, end]| {
+                let size = [
+                    body.define("rows", &above + down.abs() + below + 1),
+                    body.define("cols", &left + across.abs() + right + 1),
+                ];
+                let start = [
+                    body.define("start_row", above - down.min(0)),
+                    body.define("start_col", left - across.min(0)),
+                ];
+                let goal = [&start[0] + down, &start[1] + across];
+                let places = [0, 1].map(|axis| memo.place(&size[axis], &start[axis], &goal[axis]));
+                let key = body.define("key", memo.key(&places, &end));
+                body.when(memo.known.at(&key).equals(0), |body| {
+                    body.run(search.call([&size[0], &size[1], &start[0], &start[1]]));
+                    memo.keep_all(body, &size, &start, |square, end| {
+                        states.costs.at(states.number(square, &ends.at(end)))
+                    });
+                });
+                body.give(memo.known.at(key) - 2);
+            },
+        );
+        Self {
+            function,
+            most_cost: states.most_cost,
+        }
+    }
+
+    /// `end` numbers an end pose. The cost is -1 if there is no route.
+    pub fn cost(&self, clearances: &[ExprPair; 2], offset: ExprPair, end: &Expr) -> Expr {
+        let [[above, below], [left, right]] = clearances;
+        let [down, across] = &offset;
+        self.function
+            .call([above, below, left, right, down, across, end])
+    }
+}

@@ -1,0 +1,16 @@
+//! Formulas in one variable, which is called `n` whatever its letter.
+//!
+//! A *term* is the exact answer at one `n`, and a *law* is a rule that gives the terms from some
+//! *threshold* on. A formula is *proved* where the shape of its law is known beforehand, so that a
+//! known number of terms fix it. Otherwise the module `guess` can make a *conjecture*.
+
+pub(crate) mod cases;
+pub(crate) mod family;
+mod find;
+pub(crate) mod formula;
+pub(crate) mod terms;
+mod validity;
+
+pub use self::find::{Fallback, find};
+pub use self::formula::{Evidence, Formula, Law, Tested};
+pub use self::terms::{Instance, Sequence, Term};

@@ -1,0 +1,118 @@
+//! Expressions and programs as people read them.
+
+use std::fmt::{self, Display};
+
+use super::phrase::{Binding, Connectives, Phrase};
+use crate::program::block::Statement;
+use crate::program::cond::Relation;
+use crate::program::expr::{ExprKind, Operation};
+use crate::program::{Block, Cond, Expr, Program};
+
+const WORDS: Connectives = Connectives {
+    and: " and ",
+    or: " or ",
+    truth: "true",
+    falsehood: "false",
+};
+
+fn phrase(expr: &Expr) -> Phrase {
+    match expr.kind() {
+        ExprKind::Number(number) => Phrase::number(number),
+        ExprKind::Variable(name) => Phrase::atom(&**name),
+        ExprKind::Negated(inner) => phrase(inner).negated(),
+        ExprKind::Abs(inner) => Phrase::call("abs", [phrase(inner)]),
+        ExprKind::Binary(operation, left, right) => {
+            let [left, right] = [left, right].map(phrase);
+            match operation {
+                Operation::Mul => left.infix("*", Binding::Product, &right),
+                Operation::Div => {
+                    Phrase::call("floor", [left.infix("/", Binding::Product, &right)])
+                }
+                // With no spaces round `*`, a remainder needs brackets inside a product.
+                Operation::Mod => Phrase::new(Binding::Sum, operation.phrase(left, right).text),
+                _ => operation.phrase(left, right),
+            }
+        }
+        ExprKind::Select(condition, then, otherwise) => {
+            let then = phrase(then).at(Binding::Sum);
+            Phrase::new(
+                Binding::Choice,
+                format!("{then} if {condition}, else {otherwise}"),
+            )
+        }
+        ExprKind::Call(name, arguments) => Phrase::call(name, arguments.iter().map(phrase)),
+        ExprKind::Entry(name, indices) => {
+            let indices: Vec<String> = indices.iter().map(Expr::to_string).collect();
+            Phrase::atom(format!("{name}[{}]", indices.join(", ")))
+        }
+        ExprKind::Within(inner, _) => phrase(inner),
+    }
+}
+
+impl Display for Expr {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&phrase(self).text)
+    }
+}
+
+impl Display for Cond {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&WORDS.print(self, &|relation, left, right| {
+            let sign = match relation {
+                Relation::Equal => "=",
+                _ => relation.sign(),
+            };
+            let [left, right] = [left, right].map(|side| phrase(side).at(Binding::Sum));
+            format!("{left} {sign} {right}")
+        }))
+    }
+}
+
+/// The cases of one function, of which the last always applies, and the names that they use.
+pub fn list_of_cases(head: &str, cases: &[String], names: &[String]) -> String {
+    let mut text = match cases {
+        [only] => format!("{head} = {only}"),
+        _ => format!(
+            "{head} = the first that applies of\n  {} otherwise",
+            cases.join("\n  ")
+        ),
+    };
+    if !names.is_empty() {
+        text += &format!("\n  where {}", names.join("; "));
+    }
+    text
+}
+
+impl Program {
+    /// Each function as a list of cases, from `f` down. It suits programs with no loop or memory.
+    pub fn outline(&self) -> String {
+        let mut lines = Vec::new();
+        for function in self.functions.iter().rev() {
+            let head = format!("{}({})", function.name, function.parameters.join(", "));
+            let mut cases = Vec::new();
+            let mut names = Vec::new();
+            outline(&function.body, &Cond::all([]), &mut cases, &mut names);
+            lines.push(list_of_cases(&head, &cases, &names));
+        }
+        lines.join("\n")
+    }
+}
+
+fn outline(block: &Block, condition: &Cond, cases: &mut Vec<String>, names: &mut Vec<String>) {
+    for statement in &block.0 {
+        match statement {
+            Statement::Define(name, value) => names.push(format!("{name} = {value}")),
+            Statement::If(inner, then, otherwise) => {
+                outline(then, &condition.clone().and(inner.clone()), cases, names);
+                outline(otherwise, condition, cases, names);
+            }
+            Statement::Return(value) if condition.fixed().is_some() => {
+                cases.push(value.to_string())
+            }
+            Statement::Return(value) => {
+                cases.push(format!("{} if {condition}", phrase(value).at(Binding::Sum)));
+            }
+            _ => {}
+        }
+    }
+}
