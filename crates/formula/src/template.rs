@@ -20,6 +20,27 @@ pub struct Template {
     pub blocked: Vec<Point>,
 }
 
+impl Template {
+    /// From the start to the goal. `None` if there is no single goal, or on overflow.
+    pub fn shift(&self) -> Option<Point> {
+        way(&self.start, self.goal.as_ref()?)
+    }
+}
+
+/// `None` on overflow.
+pub fn way(from: &Point, to: &Point) -> Option<Point> {
+    let along = |axis: usize| to[axis].clone().plus(-1, &from[axis]);
+    Some([along(0)?, along(1)?])
+}
+
+/// `None` for an endless side.
+pub fn length_of(side: &Side) -> Option<&Affine> {
+    match side {
+        Side::Finite(length) => Some(length),
+        Side::Ray | Side::Line => None,
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Asked {
     LeastCost,

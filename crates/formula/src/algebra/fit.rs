@@ -1,4 +1,7 @@
 //! The quasi-polynomial in `n` of least period that gives some terms.
+//!
+//! The values of one residue class follow a polynomial of degree d just if their differences of order
+//! d + 1 are all 0. The first entry of each earlier row of differences then gives it, in Newton's form.
 
 use num_bigint::BigInt;
 use num_traits::Zero;

@@ -179,10 +179,19 @@ impl Polynomial {
         sum
     }
 
-    fn terms_times<'a>(&'a self, factor: &'a BigInt) -> impl Iterator<Item = (Exponents, BigInt)> {
+    /// The terms of the numerator, each multiplied by one more.
+    fn times_term(
+        &self,
+        [i, j]: Exponents,
+        factor: &BigInt,
+    ) -> impl Iterator<Item = (Exponents, BigInt)> {
         self.terms
             .iter()
-            .map(move |(&exponents, part)| (exponents, part * factor))
+            .map(move |(&[k, l], part)| ([i + k, j + l], part * factor))
+    }
+
+    fn over_both(&self, other: &Self, parts: impl Iterator<Item = (Exponents, BigInt)>) -> Self {
+        Self::new(parts, &self.denominator * &other.denominator)
     }
 }
 
@@ -195,9 +204,9 @@ impl Add for &Polynomial {
     type Output = Polynomial;
 
     fn add(self, other: Self) -> Polynomial {
-        let own = self.terms_times(&other.denominator);
-        let others = other.terms_times(&self.denominator);
-        Polynomial::new(own.chain(others), &self.denominator * &other.denominator)
+        let own = self.times_term([0, 0], &other.denominator);
+        let others = other.times_term([0, 0], &self.denominator);
+        self.over_both(other, own.chain(others))
     }
 }
 
@@ -213,10 +222,10 @@ impl Mul for &Polynomial {
     type Output = Polynomial;
 
     fn mul(self, other: Self) -> Polynomial {
-        let products = self.terms.iter().flat_map(|(&[i, j], part)| {
-            let scaled = other.terms_times(part);
-            scaled.map(move |([k, l], product)| ([i + k, j + l], product))
-        });
-        Polynomial::new(products, &self.denominator * &other.denominator)
+        let products = self
+            .terms
+            .iter()
+            .flat_map(|(&exponents, part)| other.times_term(exponents, part));
+        self.over_both(other, products)
     }
 }

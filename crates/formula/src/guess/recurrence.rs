@@ -30,7 +30,7 @@ pub fn fitted(terms: &[BigInt], origin: i128, budget: &Budget) -> Result<Option<
     if let Some(constant) = with_constants(terms, budget)? {
         return Ok(Some(constant));
     }
-    let samples = Samples::of(terms, origin);
+    let samples = StridedTerms::of(terms, origin);
     for order in 1..=MAX_ORDER {
         let equations = samples.terms.len().saturating_sub(order + SPARE_EQUATIONS);
         let powers = MAX_UNKNOWNS.min(equations / 2) / (order + 1);
@@ -56,7 +56,7 @@ pub fn with_constants(terms: &[BigInt], budget: &Budget) -> Result<Option<Recurr
 
 /// The terms at `origin`, `origin + stride`, and so on. All the others are 0, and an equation
 /// among zeros would be no evidence.
-struct Samples<'a> {
+struct StridedTerms<'a> {
     all: &'a [BigInt],
     /// The place in `all` of the first sample.
     skipped: usize,
@@ -65,7 +65,7 @@ struct Samples<'a> {
     terms: Vec<&'a BigInt>,
 }
 
-impl<'a> Samples<'a> {
+impl<'a> StridedTerms<'a> {
     fn of(all: &'a [BigInt], origin: i128) -> Self {
         let mut places = (0..all.len()).filter(|&place| !all[place].is_zero());
         let skipped = places.next().unwrap_or(0);

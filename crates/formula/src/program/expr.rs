@@ -46,7 +46,7 @@ pub enum Operation {
 }
 
 impl Operation {
-    /// `None` if a divisor is not positive.
+    /// `None` if a divisor is not positive, and for what wraps, which is never folded.
     pub fn apply(self, left: &BigInt, right: &BigInt) -> Option<BigInt> {
         Some(match self {
             Self::Div | Self::Mod if !right.is_positive() => return None,
@@ -57,14 +57,9 @@ impl Operation {
             Self::Mod => left.mod_floor(right),
             Self::Min => left.min(right).clone(),
             Self::Max => left.max(right).clone(),
-            Self::WrappingAdd => wrapped(left + right),
-            Self::WrappingMul => wrapped(left * right),
+            Self::WrappingAdd | Self::WrappingMul => return None,
         })
     }
-}
-
-fn wrapped(value: BigInt) -> BigInt {
-    (value - i128::MIN).mod_floor(&(BigInt::one() << 128)) + i128::MIN
 }
 
 impl Expr {

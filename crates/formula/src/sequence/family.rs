@@ -20,13 +20,13 @@ const SMALL_SIDE: i128 = 256;
 
 /// A number that is linear in `n`. It stays near 10^18 or below for every valid `n`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Progression {
+pub struct LinearInN {
     /// The value at the first valid `n`.
     pub base: i128,
     pub slope: i128,
 }
 
-impl Progression {
+impl LinearInN {
     pub fn at(self, index: i128) -> i128 {
         self.base + self.slope * index
     }
@@ -38,7 +38,7 @@ impl Progression {
     }
 }
 
-impl Sub for Progression {
+impl Sub for LinearInN {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
@@ -51,7 +51,7 @@ impl Sub for Progression {
 
 /// A square, or a way between two squares, that is linear in `n`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Track(pub [Progression; 2]);
+pub struct Track(pub [LinearInN; 2]);
 
 impl Track {
     pub fn at(self, index: i128) -> Square {
@@ -67,8 +67,8 @@ impl Track {
     }
 
     /// A linear function of the square.
-    pub fn measured(self, measure: impl Fn(Square) -> i128) -> Progression {
-        Progression {
+    pub fn measured(self, measure: impl Fn(Square) -> i128) -> LinearInN {
+        LinearInN {
             base: measure(self.at(0)),
             slope: measure(self.slope()),
         }
@@ -93,9 +93,9 @@ pub struct ProblemFamily {
     pub problem: Problem,
     pub goal: Goal,
     /// The k of `within`, `distance` or `length`.
-    pub moves: Option<Progression>,
+    pub moves: Option<LinearInN>,
     /// The board's first and last row, then its first and last column.
-    pub edges: [[Option<Progression>; 2]; 2],
+    pub edges: [[Option<LinearInN>; 2]; 2],
     /// The start. Where the starts are written as a set, this is the first of them at `first`, and
     /// only `marks` tells how they move.
     pub start: Track,
@@ -122,10 +122,10 @@ impl ProblemFamily {
         let line = |number: &Affine| line_of(number, first);
         let track = |[row, col]: &Point| Ok(Track([line(row)?, line(col)?]));
         let edges = |side: &Side| -> Result<_> {
-            let one = Progression { base: 1, slope: 0 };
+            let one = LinearInN { base: 1, slope: 0 };
             Ok(match side {
-                Side::Finite(length) => [Some(Progression::default()), Some(line(length)? - one)],
-                Side::Ray => [Some(Progression::default()), None],
+                Side::Finite(length) => [Some(LinearInN::default()), Some(line(length)? - one)],
+                Side::Ray => [Some(LinearInN::default()), None],
                 Side::Line => [None, None],
             })
         };
@@ -161,7 +161,7 @@ impl ProblemFamily {
     }
 
     /// The number of moves, if it grows and nothing else depends on `n`.
-    pub fn growing_moves(&self) -> Option<Progression> {
+    pub fn growing_moves(&self) -> Option<LinearInN> {
         self.moves
             .filter(|moves| moves.slope > 0 && self.is_fixed())
     }
@@ -187,8 +187,8 @@ impl ProblemFamily {
     /// Whether the board is a finite map, or is short both ways at every `n`.
     pub fn has_small_board(&self) -> bool {
         let board = self.problem.board();
-        let is_near = |last: Progression| last.slope == 0 && last.base < SMALL_SIDE;
-        let is_short = |[_, last]: &[Option<Progression>; 2]| last.is_some_and(is_near);
+        let is_near = |last: LinearInN| last.slope == 0 && last.base < SMALL_SIDE;
+        let is_short = |[_, last]: &[Option<LinearInN>; 2]| last.is_some_and(is_near);
         board.area().is_finite() && board.map.is_some() || self.edges.iter().all(is_short)
     }
 
@@ -198,11 +198,11 @@ impl ProblemFamily {
     }
 }
 
-fn line_of(number: &Affine, first: i128) -> Result<Progression> {
+fn line_of(number: &Affine, first: i128) -> Result<LinearInN> {
     let slope = number.terms().first().map_or(0, |&(_, slope)| slope);
     let growth = slope.checked_mul(first);
     match growth.and_then(|growth| growth.checked_add(number.constant)) {
-        Some(base) => Ok(Progression { base, slope }),
+        Some(base) => Ok(LinearInN { base, slope }),
         None => Err(Error::bug("a valid number is too large")),
     }
 }

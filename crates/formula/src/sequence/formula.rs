@@ -7,7 +7,7 @@ use piecewalk_core::budget::{Budget, work};
 use piecewalk_core::error::Result;
 use piecewalk_text::words::counted;
 
-use super::terms::{KnownTerms, Term, TermValue, signed};
+use super::terms::{ExactTerm, KnownTerms, TermValue, signed};
 use crate::algebra::quasi::QuasiPolynomial;
 use crate::algebra::recurrence::Recurrence;
 use crate::template::Template;
@@ -116,7 +116,7 @@ pub struct Formula {
     /// The largest `n` at which no number in the query is past its limit.
     pub last: i128,
     /// The terms from `first` on that come before the law holds.
-    pub(crate) early: Vec<Term>,
+    pub(crate) early: Vec<ExactTerm>,
     pub evidence: Evidence,
     /// Present if the proof rests on the distances of an endless board.
     pub(crate) in_field: Option<InField>,
@@ -177,7 +177,7 @@ impl Formula {
 
     /// The values before `valid_from`, with -1 for no route and 0 where the query is invalid.
     pub(crate) fn early_values(&self) -> Vec<BigInt> {
-        let number = |term: &Term| term.as_ref().map_or(BigInt::ZERO, signed);
+        let number = |term: &ExactTerm| term.as_ref().map_or(BigInt::ZERO, signed);
         self.early.iter().map(number).collect()
     }
 

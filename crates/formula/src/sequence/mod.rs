@@ -13,4 +13,4 @@ mod validity;
 
 pub use self::find::{Fallback, find};
 pub use self::formula::{Evidence, Formula, Law, Tested};
-pub use self::terms::{Instance, Sequence, Term};
+pub use self::terms::{ExactTerm, Instance, Sequence};

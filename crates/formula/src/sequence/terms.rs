@@ -23,7 +23,7 @@ const LONGEST_SHOWN: usize = 40;
 pub type TermValue = Option<BigInt>;
 
 /// A value, or why the query is invalid at that `n`.
-pub type Term = Result<TermValue>;
+pub type ExactTerm = Result<TermValue>;
 
 /// The value where only numbers can stand: -1 is no route.
 pub fn signed(value: &TermValue) -> BigInt {
@@ -56,7 +56,7 @@ pub trait Sequence {
         range: Range<i128>,
         modulus: Option<u64>,
         planner: &mut Planner,
-    ) -> Result<Vec<Term>>;
+    ) -> Result<Vec<ExactTerm>>;
 }
 
 pub struct KnownTerms<'a, 'p> {
@@ -65,7 +65,7 @@ pub struct KnownTerms<'a, 'p> {
     pub budget: &'p Budget,
     /// The least valid `n`. An *index* counts from it.
     first: i128,
-    known: Vec<Term>,
+    known: Vec<ExactTerm>,
 }
 
 impl<'a, 'p> KnownTerms<'a, 'p> {
@@ -79,7 +79,7 @@ impl<'a, 'p> KnownTerms<'a, 'p> {
         }
     }
 
-    pub fn known(&self) -> &[Term] {
+    pub fn known(&self) -> &[ExactTerm] {
         &self.known
     }
 
@@ -113,7 +113,12 @@ impl<'a, 'p> KnownTerms<'a, 'p> {
     }
 
     /// One term that is not kept, or `None` if it takes more than the effort.
-    pub fn probe(&mut self, n: i128, modulus: Option<u64>, effort: u64) -> Result<Option<Term>> {
+    pub fn probe(
+        &mut self,
+        n: i128,
+        modulus: Option<u64>,
+        effort: u64,
+    ) -> Result<Option<ExactTerm>> {
         let budget = self.budget;
         let compute = || self.sequence.terms(n..n + 1, modulus, self.planner);
         let terms = budget.attempt(effort, || budget.quietly(compute))?;
@@ -122,7 +127,7 @@ impl<'a, 'p> KnownTerms<'a, 'p> {
 
     /// The terms from `index` on, all of which must be valid.
     pub fn values_from(&self, index: usize) -> Result<Vec<TermValue>> {
-        let value = |(n, term): (i128, &Term)| {
+        let value = |(n, term): (i128, &ExactTerm)| {
             let term = term.clone();
             term.map_err(|error| error.at(format!("at n = {n}")))
         };
@@ -143,7 +148,7 @@ impl<'a, 'p> KnownTerms<'a, 'p> {
 
     /// The first terms, for a refusal.
     pub fn preview(&self) -> String {
-        let text = |term: &Term| match term {
+        let text = |term: &ExactTerm| match term {
             Ok(value) => abridged(&signed(value)),
             Err(_) => "invalid".into(),
         };

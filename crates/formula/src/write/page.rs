@@ -52,22 +52,12 @@ impl Page {
 
     /// Entries between an opening and a closing text, on as few lines as they need.
     pub fn list(&mut self, open: &str, entries: &[String], close: &str) {
-        let comma = if entries.len() > SPACIOUS_ENTRIES {
-            ","
-        } else {
-            ", "
-        };
-        self.list_with(comma, open, entries, close);
+        self.list_with(comma(entries.len()), open, entries, close);
     }
 
     /// Rows that each stand between `brackets`.
     pub fn rows(&mut self, open: &str, rows: &[Vec<String>], brackets: [&str; 2], close: &str) {
-        let entries: usize = rows.iter().map(Vec::len).sum();
-        let comma = if entries > SPACIOUS_ENTRIES {
-            ","
-        } else {
-            ", "
-        };
+        let comma = comma(rows.iter().map(Vec::len).sum());
         self.line(open);
         self.indented(|page| {
             for (number, row) in rows.iter().enumerate() {
@@ -108,6 +98,14 @@ impl Page {
 
     pub fn finish(self) -> String {
         self.text.trim_end().into()
+    }
+}
+
+fn comma(entries: usize) -> &'static str {
+    if entries > SPACIOUS_ENTRIES {
+        ","
+    } else {
+        ", "
     }
 }
 

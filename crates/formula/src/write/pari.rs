@@ -4,9 +4,9 @@ use super::listing::{Listing, escaped};
 use super::page::{Page, numerals, rows_of_numerals};
 use super::phrase::{Binding, Connectives, Phrase};
 use super::syntax::{Keywords, Syntax, block};
+use crate::program::Expr;
 use crate::program::build::{Contents, Global};
 use crate::program::expr::{ExprKind, Operation};
-use crate::program::{Cond, Expr};
 
 /// The built-in functions that a program might want as names.
 const RESERVED: &str = "Col Euler I List Map Mat Mod O Pi Set Str Vec abs alarm alias apply arg \
@@ -103,6 +103,8 @@ impl Syntax for Pari<'_> {
             falsehood: "0",
         },
         terminator: ";",
+        run: "$",
+        give: "return($)",
         skip: "next",
         stop: "break",
         fail: "error(\"$\")",
@@ -110,6 +112,8 @@ impl Syntax for Pari<'_> {
         short_branch: Some("if($, $);"),
         next_branch: None,
         last_branch: ",",
+        repeat: "while($,",
+        forever: "while(1,",
         end: Some(");"),
         nothing: None,
     };
@@ -134,18 +138,6 @@ impl Syntax for Pari<'_> {
         }
         let entry = self.entry(array, std::slice::from_ref(index));
         format!("{} = {value}", entry.text)
-    }
-
-    fn run(&self, call: &Expr) -> String {
-        self.expr(call).text
-    }
-
-    fn give(&self, value: &Expr) -> String {
-        format!("return({})", self.expr(value).text)
-    }
-
-    fn repeat(&self, test: &Cond) -> String {
-        format!("while({},", self.condition(test))
     }
 
     fn count(&self, counter: &str, first: &Expr, end: &Expr) -> String {

@@ -4,9 +4,9 @@ use super::listing::{Listing, escaped};
 use super::page::{Page, numerals, rows_of_numerals};
 use super::phrase::{Binding, Connectives, Phrase};
 use super::syntax::{Keywords, Syntax, block};
+use crate::program::Expr;
 use crate::program::build::{Contents, Global};
 use crate::program::expr::{ExprKind, Operation};
-use crate::program::{Cond, Expr};
 
 const RESERVED: &str = "abs and as assert async await break class continue def defaultdict del \
     elif else except finally for from global if import in int is lambda max min nonlocal not or \
@@ -78,6 +78,8 @@ impl Syntax for Python<'_> {
             falsehood: "False",
         },
         terminator: "",
+        run: "$",
+        give: "return $",
         skip: "continue",
         stop: "break",
         fail: "raise ValueError(\"$\")",
@@ -85,6 +87,8 @@ impl Syntax for Python<'_> {
         short_branch: None,
         next_branch: Some("elif $:"),
         last_branch: "else:",
+        repeat: "while $:",
+        forever: "while True:",
         end: None,
         nothing: Some("pass"),
     };
@@ -104,18 +108,6 @@ impl Syntax for Python<'_> {
     fn store(&self, array: &str, index: &Expr, value: &Expr) -> String {
         let entry = self.entry(array, std::slice::from_ref(index));
         format!("{} = {}", entry.text, self.expr(value).text)
-    }
-
-    fn run(&self, call: &Expr) -> String {
-        self.expr(call).text
-    }
-
-    fn give(&self, value: &Expr) -> String {
-        format!("return {}", self.expr(value).text)
-    }
-
-    fn repeat(&self, test: &Cond) -> String {
-        format!("while {}:", self.condition(test))
     }
 
     fn count(&self, counter: &str, first: &Expr, end: &Expr) -> String {

@@ -11,6 +11,9 @@ pub struct Keywords {
     pub connectives: Connectives,
     /// Follows each statement that has no block.
     pub terminator: &'static str,
+    /// A call whose value is dropped.
+    pub run: &'static str,
+    pub give: &'static str,
     pub skip: &'static str,
     pub stop: &'static str,
     pub fail: &'static str,
@@ -19,6 +22,8 @@ pub struct Keywords {
     pub short_branch: Option<&'static str>,
     pub next_branch: Option<&'static str>,
     pub last_branch: &'static str,
+    pub repeat: &'static str,
+    pub forever: &'static str,
     /// The line that closes a block.
     pub end: Option<&'static str>,
     /// What stands in a block that does nothing.
@@ -40,16 +45,13 @@ pub trait Syntax {
 
     fn store(&self, array: &str, index: &Expr, value: &Expr) -> String;
 
-    /// A call whose value is dropped.
-    fn run(&self, call: &Expr) -> String;
-
-    fn give(&self, value: &Expr) -> String;
-
-    /// The line that opens a `while` loop.
-    fn repeat(&self, test: &Cond) -> String;
-
     /// The line that opens a loop from `first` up to, and without, `end`.
     fn count(&self, counter: &str, first: &Expr, end: &Expr) -> String;
+
+    /// A value that is returned.
+    fn result(&self, value: &Expr) -> Phrase {
+        self.expr(value)
+    }
 
     fn condition(&self, test: &Cond) -> String {
         Self::KEYWORDS
@@ -90,7 +92,13 @@ fn statement<S: Syntax>(syntax: &S, page: &mut Page, statement: &Statement) {
                 None => branches(syntax, page, S::KEYWORDS.branch, test, [then, otherwise]),
             }
         }
-        Statement::While(test, body) => repeated(syntax, page, syntax.repeat(test), body),
+        Statement::While(test, body) => {
+            let head = match test.fixed() {
+                Some(true) => S::KEYWORDS.forever.into(),
+                _ => filled(S::KEYWORDS.repeat, &[&syntax.condition(test)]),
+            };
+            repeated(syntax, page, head, body);
+        }
         Statement::For {
             name,
             first,
@@ -112,8 +120,8 @@ fn action<S: Syntax>(syntax: &S, statement: &Statement) -> Option<String> {
         Statement::Store { name, index, value } => syntax.store(name, index, value),
         Statement::Continue => S::KEYWORDS.skip.into(),
         Statement::Break => S::KEYWORDS.stop.into(),
-        Statement::Run(call) => syntax.run(call),
-        Statement::Return(value) => syntax.give(value),
+        Statement::Run(call) => filled(S::KEYWORDS.run, &[&syntax.expr(call).text]),
+        Statement::Return(value) => filled(S::KEYWORDS.give, &[&syntax.result(value).text]),
         Statement::Fail(message) => filled(S::KEYWORDS.fail, &[message]),
         Statement::Comment(_)
         | Statement::Define(..)

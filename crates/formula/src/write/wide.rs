@@ -1,7 +1,8 @@
 //! Results past 128 bits in C++ and Rust, which come with a small integer type of their own.
 //!
 //! That type adds, subtracts and multiplies, and divides by a native number. It serves only the
-//! values that `f` returns, which is enough for a polynomial.
+//! values that `f` returns, which is enough for a polynomial. Its length comes from the intervals,
+//! so it never overflows.
 
 use piecewalk_core::error::{Result, over_limit};
 

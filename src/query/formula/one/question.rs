@@ -10,7 +10,7 @@ use piecewalk_core::math::square::Square;
 use piecewalk_core::model::axis::Side;
 use piecewalk_core::model::goal::Goal;
 use piecewalk_core::plan::Planner;
-use piecewalk_formula::sequence::{Instance, Sequence, Term};
+use piecewalk_formula::sequence::{ExactTerm, Instance, Sequence};
 use piecewalk_formula::template::{Asked, Template};
 use piecewalk_text::places::Places;
 use piecewalk_text::square::Place;
@@ -145,7 +145,7 @@ impl Sequence for Question<'_> {
         range: Range<i128>,
         modulus: Option<u64>,
         planner: &mut Planner,
-    ) -> Result<Vec<Term>> {
+    ) -> Result<Vec<ExactTerm>> {
         let budget = planner.budget;
         let mut instances = Vec::new();
         let mut squares = 0;

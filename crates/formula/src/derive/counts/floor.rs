@@ -1,4 +1,9 @@
 //! Tells whether a count is that of the open plane at every value of its variables.
+//!
+//! An edge changes nothing if no route between two squares of the board needs a square beyond it.
+//! Where no move goes towards the edge, a route is never nearer to it than at its start, and only a
+//! footprint or a leg can stick out. The least way that the piece has come when it takes each pose
+//! tells whether one does. Where no move goes away from the edge, the same holds from the goal back.
 
 use piecewalk_core::engine::count::generating::Generating;
 use piecewalk_core::math::affine::Point;
@@ -17,7 +22,7 @@ pub fn open_floor(template: &Template) -> Option<(Generating, Point)> {
         && Features::PRICES.contains(sample.features())
         && sample.board().is_open()
         && template.blocked.is_empty();
-    let goal = template.goal.as_ref().filter(|_| is_plain)?;
+    let shift = template.shift().filter(|_| is_plain)?;
     let generating = Generating::new(sample.table())?;
     let table = sample.table().without_dead_ends();
     let axes: [fn(Offset) -> i32; 2] = [|offset| offset.row, |offset| offset.col];
@@ -30,8 +35,7 @@ pub fn open_floor(template: &Template) -> Option<(Generating, Point)> {
         };
         is_clear.then_some(())?;
     }
-    let shift = |axis: usize| goal[axis].clone().plus(-1, &template.start[axis]);
-    Some((generating, [shift(0)?, shift(1)?]))
+    Some((generating, shift))
 }
 
 /// Whether no route needs a square lower than the start, or none needs one lower than the goal.

@@ -1,4 +1,12 @@
 //! A recurrence as a program that answers modulo a number, which need not be prime.
+//!
+//! With constant weights, read x^k as the term k places on. The recurrence then says that its
+//! characteristic polynomial is 0, so x^k may be reduced by it. What remains weighs the first terms,
+//! and repeated squaring finds it.
+//!
+//! With polynomial weights each term needs a division. Multiplying the other terms by the divisor
+//! does as well, and leaves one division for the end. That is exact as long as no divisor shares a
+//! factor with the modulus, so the range ends before the first that does.
 
 use num_bigint::BigInt;
 use num_integer::gcd;

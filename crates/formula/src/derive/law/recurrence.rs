@@ -47,7 +47,7 @@ pub fn exact(
     let terms = body.define_list("a", formula.early_values().into_iter().map(Expr::from));
     body.for_each("k", from, &n + 1, |body, k| {
         let k = last.map(|last| k.within(from..=last)).unwrap_or(k);
-        let turn = Turn {
+        let next = NextTerm {
             law,
             terms: &terms,
             place: &k - formula.first,
@@ -55,7 +55,7 @@ pub fn exact(
             wraps: last.is_some(),
             k,
         };
-        turn.store_next_term(body, from);
+        next.store(body, from);
     });
     body.give(terms.at((n - formula.first) % kept));
     let mut program = Program::default();
@@ -64,7 +64,7 @@ pub fn exact(
 }
 
 /// One turn of the loop, which finds `a(k)`.
-struct Turn<'a> {
+struct NextTerm<'a> {
     law: &'a Recurrence,
     k: Expr,
     /// How many terms come before `a(k)`.
@@ -75,8 +75,8 @@ struct Turn<'a> {
     wraps: bool,
 }
 
-impl Turn<'_> {
-    fn store_next_term(&self, body: &mut Block, from: i128) {
+impl NextTerm<'_> {
+    fn store(&self, body: &mut Block, from: i128) {
         let total = self.weighted_sum(body);
         let divisor = numerator(&self.law.divisor, &self.k);
         let term = if self.law.divisor.is_plainly_positive_from(from) {
@@ -157,4 +157,50 @@ fn fitting_terms(formula: &Formula, law: &Recurrence, budget: &Budget) -> Result
         return Err(too_wide());
     }
     Ok(terms.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::algebra::polynomial::Polynomial;
+    use crate::sequence::{Evidence, Law};
+
+    /// Holds the program to the law up to the end of its range, in each kind of integer.
+    fn assert_follows(law: Recurrence, early: &[i32]) {
+        let budget = Budget::default();
+        let formula = Formula {
+            law: Law::Recurrence(law.clone()),
+            first: 2,
+            last: 1000,
+            early: early.iter().map(|&term| Ok(Some(term.into()))).collect(),
+            evidence: Evidence::Proved(String::new()),
+            in_field: None,
+        };
+        let series = formula.series(300, &budget).unwrap();
+        for language in [Language::Python, Language::Rust] {
+            let (program, range) = exact(&formula, &law, language, &budget).unwrap();
+            program.code(language).unwrap();
+            let last = range.last.unwrap_or(200);
+            assert!((20..=200).contains(&last), "{last}");
+            let mut evaluator = program.evaluator();
+            for (n, term) in (2..=last).zip(&series) {
+                assert_eq!(evaluator.value(&[n], &budget).as_ref(), Ok(term), "at {n}");
+            }
+            assert!(evaluator.value(&[1], &budget).is_err());
+        }
+    }
+
+    #[test]
+    fn products_may_overflow_where_their_sum_does_not() {
+        // 2^n obeys each multiple of x - 2.
+        let weights = [1002, -1999, -1, -2].map(BigInt::from).to_vec();
+        assert_follows(Recurrence::with_constants(weights), &[7, 1, 2, 4, 8]);
+    }
+
+    #[test]
+    fn a_divisor_may_begin_negative() {
+        let divisor = Polynomial::linear(0, 2, -21, 1);
+        let weight = Polynomial::linear(0, 6, -63, 1);
+        assert_follows(Recurrence::new(divisor, vec![weight]), &[1]);
+    }
 }

@@ -11,7 +11,7 @@ use piecewalk_core::rules::features::Features;
 use super::rule::PlaneRule;
 use super::{cases, code, proof, text};
 use crate::derive::Piecewise;
-use crate::template::{Asked, Template};
+use crate::template::{Asked, Template, length_of, way};
 
 pub fn formula(template: &Template, budget: &Budget) -> Result<Option<Piecewise>> {
     let Some((scene, way)) = scene_and_way(template) else {
@@ -58,10 +58,9 @@ fn scene_and_way(template: &Template) -> Option<(Scene, Point)> {
     let board = problem.board();
     let goal = template.goal.as_ref()?;
     let is_fixed = |number: &Affine| number.fixed().is_some();
-    let side_varies = |side: &Side| matches!(side, Side::Finite(length) if !is_fixed(length));
     if !matches!(template.asked, Asked::LeastCost)
         || board.area().is_finite()
-        || template.sides.iter().any(side_varies)
+        || !template.sides.iter().filter_map(length_of).all(is_fixed)
         || !template.blocked.iter().flatten().all(is_fixed)
     {
         return None;
@@ -75,15 +74,8 @@ fn scene_and_way(template: &Template) -> Option<(Scene, Point)> {
         let origin = Square::new(coordinate(end, 0)?, coordinate(end, 1)?);
         Surroundings::whole(board, origin)
     };
-    let way = |from: &Point, to: &Point| {
-        let along = |axis: usize| to[axis].clone().plus(-1, &from[axis]);
-        Some([along(0)?, along(1)?])
-    };
     if let Some(surroundings) = around(&template.start) {
-        Some((
-            Scene::forward(problem, surroundings)?,
-            way(&template.start, goal)?,
-        ))
+        Some((Scene::forward(problem, surroundings)?, template.shift()?))
     } else if problem.features().contains(Features::MANY_STARTS) {
         None
     } else {

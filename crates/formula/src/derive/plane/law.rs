@@ -1,4 +1,8 @@
 //! A cost that is affine on each residue class of a lattice, in its shortest form.
+//!
+//! Far inside a sector, each of two steps adds a fixed gain. So on each class of the lattice of those
+//! steps, the cost is the one affine function with those gains and one known value. Many classes
+//! share a function. The shifts that change none form a finer lattice, and only its classes are kept.
 
 use num_integer::gcd;
 use piecewalk_core::budget::{Budget, work};

@@ -4,7 +4,7 @@ use piecewalk_core::math::affine::Affine;
 use piecewalk_core::model::axis::Side;
 
 use crate::program::Expr;
-use crate::template::Template;
+use crate::template::{Template, length_of};
 
 /// The clearances of the rows, then of the columns.
 pub const CLEARANCE_NAMES: [[&str; 2]; 2] = [["above", "below"], ["left", "right"]];
@@ -60,9 +60,6 @@ impl BoardAxis {
     }
 
     pub fn size(&self) -> Option<&Affine> {
-        match &self.side {
-            Side::Finite(size) => Some(size),
-            Side::Ray | Side::Line => None,
-        }
+        length_of(&self.side)
     }
 }

@@ -1,4 +1,9 @@
 //! The code that clips and folds a case, and adds up the costs of its small boards.
+//!
+//! It rests on two facts that the core has proved for the piece. An edge that is further than the
+//! clearance from both the start and the goal changes no cost. And past a ray's threshold, each
+//! further step along that ray adds the same gain. So the cost is that of the folded offset on a
+//! small board, plus the gain of one more step there for each step that was taken off.
 
 use piecewalk_core::engine::rectangle::{Ray, RectangleLookup};
 

@@ -10,7 +10,7 @@ use super::recorder::Recorder;
 use super::theorem;
 use crate::derive::Piecewise;
 use crate::program::{Block, Expr, LARGEST};
-use crate::template::Template;
+use crate::template::{Asked, Template};
 
 const ZIGZAGS: &str = "on a board that is no higher than wide, a bishop fills its colour between \
     two zigzags from its second move on, and they advance by the height less one with each move. \
@@ -23,14 +23,8 @@ const AT_DISTANCE: Signature<5> = Signature {
     ..WITHIN
 };
 
-#[derive(Clone, Copy)]
-pub enum ReachSpan<'a> {
-    Ever,
-    Within(&'a Affine),
-    Distance(&'a Affine),
-}
-
-pub fn formula(template: &Template, lines: Lines, span: ReachSpan) -> Option<Piecewise> {
+/// A piece with one pose has as many states as squares, so the unit does not matter.
+pub fn formula(template: &Template, lines: Lines) -> Option<Piecewise> {
     let [Side::Finite(rows), Side::Finite(cols)] = &template.sides else {
         return None;
     };
@@ -40,19 +34,20 @@ pub fn formula(template: &Template, lines: Lines, span: ReachSpan) -> Option<Pie
     let after = |side: &Affine, at: &Affine| side.clone().plus(-1, at)?.plus(-1, &1.into());
     let [up, down] = [row, &after(rows, row)?].map(natural);
     let [left, right] = [col, &after(cols, col)?].map(natural);
-    let moves = match span {
+    let moves = match &template.asked {
         // Each move reaches a new row or column, until the board is full.
-        ReachSpan::Ever => natural(rows).max(natural(cols)),
-        ReachSpan::Within(moves) | ReachSpan::Distance(moves) => {
+        Asked::ReachEver(_) => natural(rows).max(natural(cols)),
+        Asked::ReachWithin(_, moves) | Asked::ReachAtDistance(_, moves) => {
             arguments.push(moves.clone());
             natural(moves)
         }
+        _ => return None,
     };
     let recorder = Recorder::default();
     let count = |room: [&Expr; 4]| {
         let arguments = [room[0], room[1], room[2], room[3], &moves].map(Expr::clone);
-        let count = match span {
-            ReachSpan::Distance(_) => recorder.apply(|it| at_distance(lines, it), arguments),
+        let count = match template.asked {
+            Asked::ReachAtDistance(..) => recorder.apply(|it| at_distance(lines, it), arguments),
             _ => recorder.apply(|it| within(lines, it), arguments),
         };
         count.within(0..=LARGEST * LARGEST)

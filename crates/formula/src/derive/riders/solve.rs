@@ -8,7 +8,7 @@ use super::recorder::Recorder;
 use super::theorem;
 use crate::derive::Piecewise;
 use crate::program::{Block, Cond, Expr, LARGEST};
-use crate::template::Template;
+use crate::template::{Template, length_of};
 
 const TWO_MOVES: &str = "one move follows a line, and a row and a column lead to any square";
 const ZIGZAGS: &str = "a bishop keeps its colour, and two moves join any two squares of a square \
@@ -16,10 +16,7 @@ const ZIGZAGS: &str = "a bishop keeps its colour, and two moves join any two squ
 
 pub fn formula(template: &Template, lines: Lines) -> Option<Piecewise> {
     let goal = template.goal.as_ref()?;
-    let shift = [0, 1].map(|axis| goal[axis].clone().plus(-1, &template.start[axis]));
-    let [Some(rows_apart), Some(cols_apart)] = shift else {
-        return None;
-    };
+    let [rows_apart, cols_apart] = template.shift()?;
     let mut body = Block::default();
     let apart = |shift: &Affine| Expr::from(shift).abs().within(0..=2 * LARGEST + 2);
     let dr = body.name("dr", apart(&rows_apart));
@@ -40,7 +37,7 @@ pub fn formula(template: &Template, lines: Lines) -> Option<Piecewise> {
         body.give(2);
     }
     let program = recorder.into_program().finish(&template.variables, body);
-    let length = |side: &Side| side_length(side).cloned().unwrap_or_default();
+    let length = |side: &Side| length_of(side).cloned().unwrap_or_default();
     let mut arguments = vec![rows_apart, cols_apart];
     arguments.extend(template.start.clone());
     arguments.extend(template.sides.iter().map(length));
@@ -57,13 +54,6 @@ pub fn formula(template: &Template, lines: Lines) -> Option<Piecewise> {
     })
 }
 
-fn side_length(side: &Side) -> Option<&Affine> {
-    match side {
-        Side::Finite(length) => Some(length),
-        Side::Ray | Side::Line => None,
-    }
-}
-
 /// Ends the function for a bishop that needs more than one move. `None` on overflow.
 fn zigzags(
     template: &Template,
@@ -72,7 +62,7 @@ fn zigzags(
     recorder: &Recorder,
     body: &mut Block,
 ) -> Option<()> {
-    let lengths = template.sides.each_ref().map(side_length);
+    let lengths = template.sides.each_ref().map(length_of);
     let is_line = lengths
         .iter()
         .flatten()

@@ -13,7 +13,7 @@ use piecewalk_text::words::counted;
 
 use super::graph::FoldedGraph;
 use super::proof::{LawShape, MAX_ORDER, Proof};
-use crate::sequence::family::{ProblemFamily, Progression};
+use crate::sequence::family::{LinearInN, ProblemFamily};
 use crate::sequence::terms::{KnownTerms, MAX_TERMS};
 use crate::template::Asked;
 
@@ -53,7 +53,7 @@ fn is_alike_everywhere(family: &ProblemFamily) -> bool {
 
 /// Walks among s positions are counted by powers of an s x s matrix, which obey its characteristic
 /// polynomial.
-fn walks(family: &ProblemFamily, moves: Progression, terms: &mut KnownTerms) -> Result<Proof> {
+fn walks(family: &ProblemFamily, moves: LinearInN, terms: &mut KnownTerms) -> Result<Proof> {
     let problem = &family.problem;
     let Some(graph) = FoldedGraph::of(problem, MAX_ORDER, terms.budget)? else {
         over_limit!("a recurrence is found for up to {MAX_ORDER} states, and this board has more");
@@ -88,7 +88,7 @@ fn walks(family: &ProblemFamily, moves: Progression, terms: &mut KnownTerms) -> 
 fn exhaustion(
     family: &ProblemFamily,
     unit: Unit,
-    moves: Progression,
+    moves: LinearInN,
     terms: &mut KnownTerms,
 ) -> Result<Proof> {
     let mut reach = |span| -> Result<_> {
@@ -123,7 +123,7 @@ fn exhaustion(
 /// The positions after k + 1 moves follow from those after k, so once a set comes again all do.
 fn repetition(
     family: &ProblemFamily,
-    moves: Progression,
+    moves: LinearInN,
     terms: &KnownTerms,
 ) -> Result<Option<Proof>> {
     let Some(graph) = FoldedGraph::of(&family.problem, usize::MAX, terms.budget)? else {

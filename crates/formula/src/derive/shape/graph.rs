@@ -1,8 +1,13 @@
 //! The positions that a piece can reach, with each endless side folded onto one period of the board.
+//!
+//! A shift by a whole period takes each move to a move. So a walk on the board is a walk on the
+//! folded graph, and each walk there unfolds in just one way from its start. Two moves that fold
+//! onto the same pair of positions therefore stay two edges.
 
 use num_bigint::BigInt;
 use piecewalk_core::budget::{Budget, reserve, work};
 use piecewalk_core::error::Result;
+use piecewalk_core::math::bits;
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::axis::Axis;
 use piecewalk_core::model::board::Board;
@@ -74,7 +79,7 @@ impl FoldedGraph {
     pub fn recurring_set(&self, budget: &Budget) -> Result<(i128, i128)> {
         let empty = || vec![0u64; self.len().div_ceil(64)];
         let add = |set: &mut [u64], members: &[usize]| {
-            members.iter().for_each(|at| set[at / 64] |= 1 << (at % 64));
+            members.iter().for_each(|&at| bits::set(set, at, true));
         };
         let mut lengths: FxHashMap<Vec<u64>, i128> = FxHashMap::default();
         let mut set = empty();
@@ -88,7 +93,7 @@ impl FoldedGraph {
             let bytes = lengths.len() * (size_of_val(&set[..]) + size_of::<(Vec<u64>, i128)>());
             budget.hold(bytes as u128, "the positions after each number of moves")?;
             let mut next = empty();
-            for from in (0..self.len()).filter(|at| set[at / 64] >> (at % 64) & 1 == 1) {
+            for from in (0..self.len()).filter(|&at| bits::get(&set, at)) {
                 add(&mut next, self.targets_of(from));
             }
             lengths.insert(std::mem::replace(&mut set, next), length);

@@ -12,7 +12,7 @@ use super::syntax::{Keywords, Syntax, block};
 use crate::program::block::Statement;
 use crate::program::build::{Contents, ENTRY, Function, Global};
 use crate::program::expr::{ExprKind, Name, Operation};
-use crate::program::{Cond, Expr, Width};
+use crate::program::{Expr, Width};
 
 /// Keywords, and the names that the C library or `using namespace std` is likely to bring.
 const RESERVED: &str = "abs and array auto begin bool break case char class clock const continue \
@@ -221,6 +221,8 @@ impl Syntax for Cpp<'_> {
         comment: "//",
         connectives: SIGNS,
         terminator: ";",
+        run: "$",
+        give: "return $",
         skip: "continue",
         stop: "break",
         fail: "throw std::out_of_range(\"$\")",
@@ -228,6 +230,8 @@ impl Syntax for Cpp<'_> {
         short_branch: Some("if ($) $;"),
         next_branch: Some("} else if ($) {"),
         last_branch: "} else {",
+        repeat: "while ($) {",
+        forever: "while (true) {",
         end: Some("}"),
         nothing: None,
     };
@@ -262,19 +266,11 @@ impl Syntax for Cpp<'_> {
         format!("{}[{index}] = {value}", self.variable(array))
     }
 
-    fn run(&self, call: &Expr) -> String {
-        self.expr(call).text
-    }
-
-    fn give(&self, value: &Expr) -> String {
+    fn result(&self, value: &Expr) -> Phrase {
         match self.returns_wide {
-            true => format!("return {}", self.widened(value).text),
-            false => format!("return {}", self.expr(value).text),
+            true => self.widened(value),
+            false => self.expr(value),
         }
-    }
-
-    fn repeat(&self, test: &Cond) -> String {
-        format!("while ({}) {{", self.condition(test))
     }
 
     fn count(&self, counter: &str, first: &Expr, end: &Expr) -> String {

@@ -10,10 +10,10 @@ use super::listing::{Listing, escaped};
 use super::page::{Page, numerals, rows_of_numerals};
 use super::phrase::{Binding, Phrase, SIGNS};
 use super::syntax::{Keywords, Syntax, block};
+use crate::program::Expr;
 use crate::program::block::Statement;
 use crate::program::build::{Contents, ENTRY, Function, Global};
 use crate::program::expr::Operation;
-use crate::program::{Cond, Expr};
 
 const RESERVED: &str = "abstract as async await become box break const continue crate do dyn \
     else enum extern false final fn for gen if impl in let loop macro main match max min mod move \
@@ -132,19 +132,11 @@ impl Rust<'_> {
         match &self.function.body.0[..] {
             [earlier @ .., Statement::Return(value)] => {
                 block(self, page, earlier);
-                page.indented(|page| page.line(self.result(value)));
+                page.indented(|page| page.line(self.result(value).text));
             }
             all => block(self, page, all),
         }
         page.line("}");
-    }
-
-    fn result(&self, value: &Expr) -> String {
-        if self.returns_wide {
-            self.widened(value).text
-        } else {
-            self.expr(value).text
-        }
     }
 }
 
@@ -153,6 +145,8 @@ impl Syntax for Rust<'_> {
         comment: "//",
         connectives: SIGNS,
         terminator: ";",
+        run: "let _ = $",
+        give: "return $",
         skip: "continue",
         stop: "break",
         fail: "panic!(\"$\")",
@@ -160,6 +154,8 @@ impl Syntax for Rust<'_> {
         short_branch: Some("if $ { $; }"),
         next_branch: Some("} else if $ {"),
         last_branch: "} else {",
+        repeat: "while $ {",
+        forever: "loop {",
         end: Some("}"),
         nothing: None,
     };
@@ -202,18 +198,10 @@ impl Syntax for Rust<'_> {
         Phrase::call(&format!("set_{}", array.to_lowercase()), arguments).text
     }
 
-    fn run(&self, call: &Expr) -> String {
-        format!("let _ = {}", self.expr(call).text)
-    }
-
-    fn give(&self, value: &Expr) -> String {
-        format!("return {}", self.result(value))
-    }
-
-    fn repeat(&self, test: &Cond) -> String {
-        match test.fixed() {
-            Some(true) => "loop {".into(),
-            _ => format!("while {} {{", self.condition(test)),
+    fn result(&self, value: &Expr) -> Phrase {
+        match self.returns_wide {
+            true => self.widened(value),
+            false => self.expr(value),
         }
     }
 
