@@ -100,16 +100,26 @@ impl NextTerm<'_> {
             .filter(|(weight, _)| *weight != 0.into());
         if used.clone().count() <= FEW {
             let products = used.map(|(weight, lag)| self.product(weight, &self.place - lag));
-            return products
-                .reduce(|sum, one| self.sum(&sum, one))
-                .unwrap_or(0.into());
+            return self.written_out(body, products.collect());
         }
         let weights = body.define_list("weights", weights);
         let total = body.define("total", 0);
         body.for_each("j", 0, self.law.order(), |body, j| {
             let product = self.product(weights.at(&j), &self.place - 1 - j);
-            body.assign(&total, self.stated(self.sum(&total, product), i128::MIN));
+            self.add(body, &total, product);
         });
+        total
+    }
+
+    /// Sums that wrap are long, so each product gets a line.
+    fn written_out(&self, body: &mut Block, products: Vec<Expr>) -> Expr {
+        if !self.wraps || products.len() < 2 {
+            return products.into_iter().fold(0.into(), |sum, one| sum + one);
+        }
+        let total = body.define("total", &products[0]);
+        for product in products.into_iter().skip(1) {
+            self.add(body, &total, product);
+        }
         total
     }
 
@@ -121,11 +131,12 @@ impl NextTerm<'_> {
         }
     }
 
-    fn sum(&self, left: &Expr, right: Expr) -> Expr {
-        match self.wraps {
-            true => left.wrapping_add(right),
-            false => left + right,
-        }
+    fn add(&self, body: &mut Block, total: &Expr, product: Expr) {
+        let sum = match self.wraps {
+            true => total.wrapping_add(product),
+            false => total + product,
+        };
+        body.assign(total, self.stated(sum, i128::MIN));
     }
 
     /// In fixed width, states that a value fits and is at least `least`. No count is negative.
