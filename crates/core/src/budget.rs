@@ -158,6 +158,11 @@ impl Budget {
 
     /// Fails unless `what` may take this many bytes.
     pub fn hold(&self, bytes: u128, what: &str) -> Result<()> {
+        self.check_room(bytes, what)
+    }
+
+    /// Fails unless `what` would fit in this many bytes.
+    pub fn check_room(&self, bytes: u128, what: &str) -> Result<()> {
         if self.fits(bytes) {
             return Ok(());
         }
@@ -208,7 +213,7 @@ pub fn reserve<T>(items: &mut Vec<T>, more: usize, what: &str, budget: &Budget) 
     }
     let added = more.max(items.len() / 2).max(4);
     let capacity = items.len() as u128 + added as u128;
-    budget.hold(capacity * size_of::<T>() as u128, what)?;
+    budget.check_room(capacity * size_of::<T>() as u128, what)?;
     items.try_reserve_exact(added).map_err(|_| out_of_memory())
 }
 

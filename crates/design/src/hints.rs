@@ -95,7 +95,7 @@ pub fn json(graph: &StateGraph, origin: i128, budget: &Budget) -> Result<String>
         };
         text += if number == 0 { "\n" } else { ",\n" };
         text += &serde_json::to_string(&hint).expect("a hint has only strings for keys");
-        budget.hold(2 * text.len() as u128, "the export")?;
+        budget.check_room(2 * text.len() as u128, "the export")?;
         budget.spend(work::BIG_NUMBER_STEP)?;
     }
     Ok(text + "\n]}\n")

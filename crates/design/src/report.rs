@@ -198,7 +198,7 @@ pub fn touched(graph: &StateGraph, budget: &Budget) -> Result<FxHashSet<Square>>
                 .into_iter()
                 .filter(|&square| game.board.kind(square).is_some()),
         );
-        budget.hold(
+        budget.check_room(
             BYTES_PER_TOUCHED_SQUARE * touched.len() as u128,
             "the list of squares touched",
         )?;

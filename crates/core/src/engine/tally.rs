@@ -18,7 +18,7 @@ pub struct DistanceGrid {
 
 impl DistanceGrid {
     pub fn new(rect: Rect, budget: &Budget) -> Result<Self> {
-        budget.hold(Self::bytes(rect), "a distance for every square")?;
+        budget.check_room(Self::bytes(rect), "a distance for every square")?;
         Ok(Self {
             rect,
             cells: filled(0, rect.area() as usize)?,

@@ -65,7 +65,7 @@ impl Chooser {
             .modular
             .as_mut()
             .map_or(&mut [][..], |(_, parts)| parts);
-        budget.hold(
+        budget.check_room(
             16 * parts.iter().map(|part| part.tabled as u128).sum::<u128>(),
             "a table of factorials",
         )?;
@@ -90,7 +90,7 @@ impl Chooser {
 /// Cancels k! from the k factors above it, prime power by prime power, and multiplies what is left.
 fn exact(a: u128, b: u128, budget: &Budget) -> Result<BigUint> {
     let (k, first) = (a.min(b) as usize, a.max(b) + 1);
-    budget.hold(24 * k as u128, "a binomial coefficient")?;
+    budget.check_room(24 * k as u128, "a binomial coefficient")?;
     let mut factors: Vec<u128> = (first..).take(k).collect();
     let mut is_composite = vec![false; k + 1];
     for prime in 2..=k {

@@ -195,7 +195,7 @@ impl Game {
                 }
                 is_known_to_land = true;
                 let laps = steps / self.steps_in_period(m.step);
-                budget.hold(laps.unsigned_abs() * BYTES_PER_LANDING, EXITS)?;
+                budget.check_room(laps.unsigned_abs() * BYTES_PER_LANDING, EXITS)?;
             }
             if self.may_land(m, square, &from.memory) {
                 self.finish(from, m, times, budget, visit)?;
@@ -257,7 +257,7 @@ impl DistinctExits {
         if self.list.len() >= FEW_EXITS {
             // With the table of places, and room for both to grow, a move takes four times its size.
             let bytes = 4 * (size_of::<Exit>() + size_of_val(&end.memory.0[..]));
-            budget.hold(bytes as u128 * self.list.len() as u128, EXITS)?;
+            budget.check_room(bytes as u128 * self.list.len() as u128, EXITS)?;
             budget.spend(work::HASHED_MOVE)?;
             self.places.try_reserve(1).map_err(|_| out_of_memory())?;
             self.places.insert(end, self.list.len());

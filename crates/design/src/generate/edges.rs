@@ -102,7 +102,7 @@ impl EdgeTable {
             exits.push(targets);
             let tallies = (degree * nodes * (1 + copies) * size_of::<Tally>()) as u128;
             let bytes = BYTES_PER_WATCHER * watching + tallies;
-            budget.hold(bytes, "the table of every move")?;
+            budget.check_room(bytes, "the table of every move")?;
         }
         for (node, targets) in (0..).zip(&mut exits) {
             targets.resize(degree, node);

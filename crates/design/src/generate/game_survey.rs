@@ -80,14 +80,14 @@ impl<'a> GameSurvey<'a> {
     }
 
     /// Fails before the numbers of the states can overflow, whatever the budget.
-    fn hold(&self, budget: &Budget) -> Result<()> {
+    fn check_room(&self, budget: &Budget) -> Result<()> {
         let each = 2 * (size_of::<Node>() + self.game.memory_bits() / 8);
         let own = self.nodes.len() * each + size_of_val(&self.links[..]);
         let bytes = match self.nodes.len() < i32::MAX as usize {
             true => own as u128 * self.copies as u128,
             false => u128::MAX,
         };
-        budget.hold(bytes, "the list of the drafts' states")
+        budget.check_room(bytes, "the list of the drafts' states")
     }
 
     fn node(&self, state: u32) -> &Node {
@@ -133,7 +133,7 @@ impl Survey for GameSurvey<'_> {
                 budget.spend(work::QUEUE_STEP)
             })?;
             self.nodes[state as usize].links = first..self.links.len();
-            self.hold(budget)?;
+            self.check_room(budget)?;
         }
         Ok(())
     }

@@ -105,7 +105,7 @@ impl<'a> Search<'a> {
     /// `problem` is the level with floor on every square that will be edited.
     pub fn new(tweaker: &'a Tweaker, problem: &'a Problem, budget: &Budget) -> Result<Self> {
         let rect = tweaker.map.rect();
-        budget.hold(rect.area() * (size_of::<Lanes>() as u128 + 1), GRAPH)?;
+        budget.check_room(rect.area() * (size_of::<Lanes>() as u128 + 1), GRAPH)?;
         let is_filled: Vec<bool> = rect.squares().map(|at| !tweaker.has_floor(at)).collect();
         Ok(Self {
             tweaker,

@@ -111,7 +111,7 @@ impl Builder<'_> {
         self.budget.spend(work::NODE * moves as u64)?;
         let memories = self.positions.0.len() * self.sheet.game.memory_bits() / 8;
         self.budget
-            .hold((self.size * BYTES_PER_MOVE + memories) as u128, WHAT)
+            .check_room((self.size * BYTES_PER_MOVE + memories) as u128, WHAT)
     }
 
     fn add_state(&mut self, position: &Position, is_start: bool) -> Result<()> {

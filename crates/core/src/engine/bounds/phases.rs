@@ -108,7 +108,7 @@ impl Phases {
         let longest = NARROW.max(2 * num_integer::lcm(period.row, period.col));
         let (bridges, mut from) = (&bare.start().memory, 0);
         while let Some(&state) = self.found.get(from) {
-            budget.hold(
+            budget.check_room(
                 256 * self.found.len() as u128 + 96 * self.moves.len() as u128,
                 "the proof",
             )?;

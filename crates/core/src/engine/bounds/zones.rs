@@ -99,7 +99,7 @@ pub fn may_reach(
         if state.square == goal && problem.table().poses[state.pose].ends {
             return Ok(true);
         }
-        budget.hold(192 * seen.len() as u128, "the proof")?;
+        budget.check_room(192 * seen.len() as u128, "the proof")?;
         let in_columns = cols.members(state.square.col);
         for row in rows.members(state.square.row) {
             for square in in_columns.iter().map(|&col| Square::new(row, col)) {

@@ -106,7 +106,7 @@ impl Weight {
     /// Fails unless `copies` times these values fit in memory and `additions` more of them are feasible.
     pub fn check(self, copies: u128, additions: u128, budget: &Budget) -> Result<()> {
         // A vector that grows may hold twice the room that it uses.
-        let held = budget.hold(
+        let held = budget.check_room(
             copies * (self.values * self.value_bytes + self.bits / 4),
             "counting",
         );

@@ -220,7 +220,7 @@ impl<'a> Lister<'a> {
         // Lists and tables may hold twice the room that they use.
         let each = size_of::<Fork>() + size_of_val(&position.memory.0[..]);
         let held = self.bytes + (self.dead_ends.len() + self.forks.len()) * each;
-        budget.hold(2 * held as u128, LIST)?;
+        budget.check_room(2 * held as u128, LIST)?;
         reserve(&mut self.forks, 1, LIST, budget)?;
         reserve(&mut self.words, 2, LIST, budget)?;
         self.forks.push(Fork {

@@ -84,7 +84,7 @@ impl<'a> Rays<'a> {
         effort::check_work(self.work(), budget)?;
         let bytes = 3 * self.states() * size_of::<R::Value>() as u128
             + area * (rules.moves.len() as u128 + 8);
-        budget.hold(bytes, "a count for every square")?;
+        budget.check_room(bytes, "a count for every square")?;
         let needs = |m: &'a MoveRule| (m.to, &m.legs, &m.enter);
         let mut access = BTreeMap::new();
         for m in &rules.moves {

@@ -51,7 +51,7 @@ fn walks(reference: &Reference, goal: &Goal, length: u128, budget: &Budget) -> R
                 budget.spend(work::ALLOCATION + count.bits() / 64)?;
             }
             let bytes = 2 * from.bytes() + u128::from(count.bits()) / 2;
-            budget.hold(bytes * counts.len() as u128, WHAT)?;
+            budget.check_room(bytes * counts.len() as u128, WHAT)?;
         }
         if counts.is_empty() {
             break;
@@ -87,7 +87,7 @@ impl Graph {
                     moves += 1;
                 }
             }
-            budget.hold(2 * moves * size_of::<usize>() as u128, WHAT)?;
+            budget.check_room(2 * moves * size_of::<usize>() as u128, WHAT)?;
         }
         let arrives = |&at: &usize| reference.referee.arrives(&visits[at].position, goal);
         let starts = reference.starts.iter();
@@ -112,7 +112,7 @@ impl Graph {
         while let Some(to) = ready.pop() {
             let count = counts[to].clone();
             bytes += u128::from(count.bits()) / 4;
-            budget.hold(bytes, WHAT)?;
+            budget.check_room(bytes, WHAT)?;
             for &from in &self.sources[to] {
                 budget.spend(work::SCAN + count.bits() / 64)?;
                 counts[from] += &count;

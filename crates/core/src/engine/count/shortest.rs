@@ -75,7 +75,7 @@ pub fn cheapest<R: Ring>(
         return along(ring, tight, budget);
     }
     if least != ANY_LENGTH {
-        budget.hold(least.saturating_mul(BYTES_PER_STATE), STATES)?;
+        budget.check_room(least.saturating_mul(BYTES_PER_STATE), STATES)?;
     }
     let mut finish = None;
     let mut routes = R::Value::zero();
@@ -168,7 +168,7 @@ pub(super) fn within_cost<'a>(
     budget: &Budget,
 ) -> Result<(CheapestFirst<'a>, Moves)> {
     let problem = pruner.problem;
-    budget.hold(
+    budget.check_room(
         pruner.fewest_moves().saturating_mul(BYTES_PER_STATE),
         STATES,
     )?;

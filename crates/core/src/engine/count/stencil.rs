@@ -202,7 +202,7 @@ impl Stencil {
                         .inside(region.shifted(at))
                         .filter_map(|square| frame.locate(square - at)),
                 );
-                budget.hold(
+                budget.check_room(
                     bytes + 64 * holes.len() as u128,
                     "the list of blocked landings",
                 )?;
@@ -239,7 +239,7 @@ impl Stencil {
                 let barred = barred.iter().copied().filter(|&kind| !is_bridge(kind));
                 let barred: Vec<usize> =
                     barred.chain((0..map.kinds.len()).filter(is_off)).collect();
-                budget.hold(
+                budget.check_room(
                     bytes + (layers.len() as u128 + 1) * map.rect().area() / 8,
                     "the map's floor",
                 )?;

@@ -114,7 +114,7 @@ fn power_of_x<R: Ring>(
                 at_end,
                 budget,
             )?;
-            budget.hold(degree as u128 * at_end as u128, "counting")?;
+            budget.check_room(degree as u128 * at_end as u128, "counting")?;
         }
         let mut square = annihilator::product(ring, &power, &power, budget)?;
         if exponent >> bit & 1 == 1 {

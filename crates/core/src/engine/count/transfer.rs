@@ -49,7 +49,7 @@ impl Moves {
     pub fn add(&mut self, link: Link, budget: &Budget) -> Result<()> {
         if self.edges.len() == self.edges.capacity() {
             let positions = self.levels.len() as u128 * BYTES_PER_POSITION as u128;
-            budget.hold(positions + self.edges.len() as u128 * BYTES_PER_MOVE, GRAPH)?;
+            budget.check_room(positions + self.edges.len() as u128 * BYTES_PER_MOVE, GRAPH)?;
             reserve(&mut self.edges, 1, GRAPH, budget)?;
         }
         self.edges.push([link.to, link.from]);
@@ -156,7 +156,7 @@ impl Transfer {
             let bytes = pruner
                 .fewest_moves()
                 .saturating_mul(BYTES_PER_POSITION as u128);
-            budget.hold(bytes, GRAPH)?;
+            budget.check_room(bytes, GRAPH)?;
         }
         let uniform = match pruner.ends {
             Goal::Anywhere => uniform_axes(problem, most),

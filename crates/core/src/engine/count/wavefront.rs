@@ -198,7 +198,7 @@ impl<'a> Wavefront<'a> {
             budget,
         )?;
         let lines = (course.depth as u128 + 1) * (stencil.nodes as u128 + 1);
-        budget.hold(lines * size_of::<Line<R::Value>>() as u128, "counting")?;
+        budget.check_room(lines * size_of::<Line<R::Value>>() as u128, "counting")?;
         let recent = vec![vec![Line::default(); stencil.nodes + 1]; course.depth + 1];
         let mut sweep = Sweep {
             ring,
@@ -301,7 +301,7 @@ impl<R: Ring> Sweep<'_, R> {
         self.level += 1;
         self.newest = self.slot(course.depth);
         let (places, slot) = (fenced(&course.fences, self.level, WHOLE_LINE), self.slot(0));
-        budget.hold(
+        budget.check_room(
             (places.end - places.start) as u128 * self.stencil.nodes as u128 * held * 8,
             "counting",
         )?;

@@ -82,7 +82,7 @@ impl<'a> Tiles<'a> {
                 return Ok(None);
             }
             let bytes = passed.len() as u128 * position.bytes();
-            self.budget.hold(bytes, "the reference slide")?;
+            self.budget.check_room(bytes, "the reference slide")?;
             self.budget.spend(work::ALLOCATION)?;
             square = next;
         }

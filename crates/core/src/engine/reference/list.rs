@@ -76,7 +76,7 @@ impl Reference<'_> {
                 }));
             }
             // A word takes less room than a position.
-            self.hold(listed_words + waiting.len() * (1 + words.len()), &end)?;
+            self.check_room(listed_words + waiting.len() * (1 + words.len()), &end)?;
         }
         Ok(listed)
     }

@@ -169,7 +169,7 @@ impl<'a> Referee<'a> {
             }
             // Steps count too, so that an endless ride with no landing comes to an end.
             let bytes = (exits.len() as u128 + steps) * from.bytes();
-            budget.hold(bytes, "the reference search")?;
+            budget.check_room(bytes, "the reference search")?;
             exits.extend(self.end_move(from, m, square, shift)?);
         }
         Ok(())

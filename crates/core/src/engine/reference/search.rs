@@ -76,12 +76,12 @@ impl<'a> Reference<'a> {
     }
 
     /// Fails unless so many positions like this one fit in memory.
-    pub fn hold(&self, count: usize, position: &Position) -> Result<()> {
+    pub fn check_room(&self, count: usize, position: &Position) -> Result<()> {
         let bytes = 2 * count as u128 * position.bytes();
         self.referee
             .tiles
             .budget
-            .hold(bytes, "the reference search")
+            .check_room(bytes, "the reference search")
     }
 
     /// Each state at its least cost, the cheapest first: all those within `horizon` that cost no
@@ -127,7 +127,7 @@ impl<'a> Reference<'a> {
                     offers.push(Visit::after(visits.len() - 1, exit, total));
                 }
             }
-            self.hold(offers.len(), &position)?;
+            self.check_room(offers.len(), &position)?;
         }
         Ok(visits)
     }
@@ -152,7 +152,7 @@ impl<'a> Reference<'a> {
                         visits.push(Visit::after(before, exit, moves));
                     }
                 }
-                self.hold(visits.len(), &visits[before].position)?;
+                self.check_room(visits.len(), &visits[before].position)?;
             }
             layer = layer.end..visits.len();
             if layer.is_empty() {
@@ -193,7 +193,7 @@ impl<'a> Reference<'a> {
             for position in std::mem::take(ends) {
                 let exits = self.referee.exits(&position)?;
                 ends.extend(exits.iter().map(|exit| exit.to.state()));
-                self.hold(ends.len(), &position)?;
+                self.check_room(ends.len(), &position)?;
             }
             Ok(())
         })

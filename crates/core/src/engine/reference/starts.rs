@@ -32,7 +32,7 @@ pub fn among(region: &Region, tiles: Tiles) -> Result<Vec<Position>> {
         if tiles.under(square, setup.start).all(bears) {
             starts.push(put_down(untouched.clone(), square, tiles));
             let bytes = starts.len() as u128 * untouched.bytes();
-            tiles.budget.hold(bytes, "the reference search")?;
+            tiles.budget.check_room(bytes, "the reference search")?;
         }
     }
     Ok(starts)

@@ -221,7 +221,7 @@ impl Player<'_> {
         let trip = self.repeat(repeat)?;
         let each = BYTES_PER_TRIP + 2 * size_of_val(&self.at.memory.0[..]) as u128;
         self.budget
-            .hold(each * self.known.len() as u128, "checking the route")?;
+            .check_room(each * self.known.len() as u128, "checking the route")?;
         self.known.try_reserve(1).map_err(|_| out_of_memory())?;
         self.known.insert(key, trip.clone());
         Ok(trip)

@@ -52,7 +52,7 @@ impl Batch {
     #[cold]
     fn grow(&mut self, room: usize, budget: &Budget) -> Result<()> {
         let bytes = room as u128 * (8 * self.words + size_of::<Link>()) as u128;
-        budget.hold(bytes, "the moves of one position")?;
+        budget.check_room(bytes, "the moves of one position")?;
         let more = room - self.links.len();
         let keys = self.keys.try_reserve_exact(more * self.words);
         let links = self.links.try_reserve_exact(more);

@@ -43,7 +43,7 @@ pub struct Waiting(BinaryHeap<Reverse<(u64, u32, u32)>>);
 impl Waiting {
     pub fn push(&mut self, best: Best, number: u32, budget: &Budget) -> Result<()> {
         if self.0.len() == self.0.capacity() {
-            budget.hold(
+            budget.check_room(
                 size_of_val(self.0.as_slice()) as u128 * 2,
                 "the queue of states",
             )?;

@@ -47,11 +47,11 @@ impl Found {
             .is_some();
         if let Some(seen) = &mut self.seen {
             let keys = 8 * most * batch.words as u128;
-            budget.hold(seen.bytes_with(more) + keys + other_bytes, STATES)?;
+            budget.check_room(seen.bytes_with(more) + keys + other_bytes, STATES)?;
             seen.make_room(more)?;
             self.numbering.make_room_to_append(more)?;
         } else {
-            budget.hold(self.numbering.bytes_with(more) + other_bytes, STATES)?;
+            budget.check_room(self.numbering.bytes_with(more) + other_bytes, STATES)?;
             if gives_up_seen {
                 self.numbering.index_all()?;
             }

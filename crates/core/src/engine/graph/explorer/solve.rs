@@ -93,7 +93,7 @@ fn solution(
     budget: &Budget,
 ) -> Result<Solution> {
     let path = search.path_to(last);
-    budget.hold(path.len() as u128 * BYTES_PER_MOVE, "the route")?;
+    budget.check_room(path.len() as u128 * BYTES_PER_MOVE, "the route")?;
     let has_choice =
         goal.square().is_none() || search.problem.features().contains(Features::MANY_STARTS);
     let ends = [search.seed(path[0]), search.position(last)].map(|end| end.square());

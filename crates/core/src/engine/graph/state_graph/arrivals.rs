@@ -42,7 +42,7 @@ impl Arrivals {
             search.extra_bytes = bytes_per_state + bytes_per_move * moves_each;
             search.advance_hearing(None, budget, |links| {
                 let moves = (arrivals.earlier.len() + links.len()) as u128;
-                budget.hold(moves * bytes_per_move as u128, "the list of every move")?;
+                budget.check_room(moves * bytes_per_move as u128, "the list of every move")?;
                 arrivals.add(links)
             })?;
         }

@@ -148,7 +148,7 @@ impl Walks<'_> {
             } else {
                 u128::MAX
             };
-            self.budget.hold(bytes, WHAT)?;
+            self.budget.check_room(bytes, WHAT)?;
             self.budget.spend(work::NODE)?;
             for to in self.next(from) {
                 graph.add_edge(from.into(), to.into(), ());
@@ -254,7 +254,7 @@ impl Walks<'_> {
     ) -> Result<()> {
         self.budget.spend(work::QUEUE_STEP)?;
         self.budget
-            .hold(trails.len() as u128 * BYTES_PER_STEP, WHAT)?;
+            .check_room(trails.len() as u128 * BYTES_PER_STEP, WHAT)?;
         reserve(trails, 1, WHAT, self.budget)?;
         trails.push(Trail {
             position,

@@ -14,7 +14,7 @@ const SPARSE_SHARE: u128 = 256;
 pub fn count(board: &Board, budget: &Budget) -> Result<u128> {
     let bounds = board.floor_bounds();
     if board.map.is_some() {
-        budget.hold(bounds.area() / 4, "the floor of the board")?;
+        budget.check_room(bounds.area() / 4, "the floor of the board")?;
         return Ok(board.grid(&[], bounds)?.count().into());
     }
     let given: Vec<Rect> = match &board.floor {

@@ -185,14 +185,14 @@ impl<'a> Graph<'a> {
             Ok(())
         })?;
         self.edges.firsts.push(self.edges.targets.len());
-        self.hold(&position, budget)
+        self.check_room(&position, budget)
     }
 
-    fn hold(&self, typical: &Position, budget: &Budget) -> Result<()> {
+    fn check_room(&self, typical: &Position, budget: &Budget) -> Result<()> {
         let per_position = BYTES_PER_POSITION + size_of_val(&typical.memory.0[..]);
         let moves = self.edges.targets.len() + 2 * self.edges.costs.len();
         let bytes = self.positions.len() as u128 * per_position as u128;
-        budget.hold(bytes + moves as u128 * BYTES_PER_MOVE as u128, WHAT)
+        budget.check_room(bytes + moves as u128 * BYTES_PER_MOVE as u128, WHAT)
     }
 
     fn number(&mut self, position: Position, budget: &Budget) -> Result<u32> {
@@ -207,7 +207,7 @@ impl<'a> Graph<'a> {
         let Ok(number) = i32::try_from(positions.len()).map(i32::cast_unsigned) else {
             over_limit!("there are more than 2^31 states; ask a smaller question")
         };
-        self.hold(&position, budget)?;
+        self.check_room(&position, budget)?;
         let rehash = |&number: &u32| FxBuildHasher.hash_one(&positions[number as usize]);
         let room = self.numbers.try_reserve(1, rehash);
         room.map_err(|_| out_of_memory())?;

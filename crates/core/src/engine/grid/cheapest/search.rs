@@ -104,7 +104,7 @@ impl<'a> Search<'a> {
         budget: &'a Budget,
     ) -> Result<Self> {
         let fixed_bytes = Self::bytes(problem, &layout);
-        budget.hold(fixed_bytes, WHAT)?;
+        budget.check_room(fixed_bytes, WHAT)?;
         let table = problem.table();
         let layers = Layers::new(problem, layout.window, budget)?;
         let tile_prices = TilePrices::new(problem, layout, budget)?;
@@ -278,7 +278,7 @@ impl<'a> Search<'a> {
                 if steps % WORK_BETWEEN_CHECKS == 0 {
                     self.budget.poll()?;
                     self.budget
-                        .hold(self.fixed_bytes + self.queue.bytes(), WHAT)?;
+                        .check_room(self.fixed_bytes + self.queue.bytes(), WHAT)?;
                 }
             }
         }
@@ -294,7 +294,7 @@ impl<'a> Search<'a> {
         self.next_check = self.budget.spent().saturating_add(WORK_BETWEEN_CHECKS);
         let history = self.history.as_deref().map_or(0, size_of_val);
         let bytes = self.fixed_bytes + self.queue.bytes() + history as u128;
-        self.budget.hold(bytes, WHAT)
+        self.budget.check_room(bytes, WHAT)
     }
 
     /// The square of a state on the board.

@@ -62,7 +62,7 @@ impl Bitmap {
         let words = |planes: usize| (planes * plane + 2 * corner) / 64 + 2;
         let route_words = usize::from(keeps_route) * (words(rules.poses.len()) << log_bits);
 
-        flood.budget.hold(
+        flood.budget.check_room(
             8 * (words(planes.len()) + route_words) as u128,
             "a search of the whole region",
         )?;

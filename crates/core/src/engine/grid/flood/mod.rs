@@ -207,7 +207,7 @@ impl<'a> Flood<'a> {
 
     /// Each search builds its own, and drops it before its memory peaks.
     fn floor(&self, other_bytes: u128) -> Result<Floor> {
-        self.budget.hold(
+        self.budget.check_room(
             self.bytes().saturating_add(other_bytes),
             "a search of the whole region",
         )?;
@@ -288,7 +288,8 @@ impl<'a> Flood<'a> {
         } else {
             u128::MAX
         };
-        self.budget.hold(bytes, "a search of the whole region")
+        self.budget
+            .check_room(bytes, "a search of the whole region")
     }
 
     fn empty_grid(&self) -> Result<BitGrid> {
@@ -317,7 +318,7 @@ impl<'a> Flood<'a> {
         if !keeps_route {
             return Ok(Outcome::Arrived(level, None));
         }
-        self.budget.hold(
+        self.budget.check_room(
             u128::from(level) * (4 + size_of::<Part>() as u128),
             "the route, which `no_route` leaves out,",
         )?;

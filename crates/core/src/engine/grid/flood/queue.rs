@@ -99,7 +99,7 @@ pub fn search(flood: &Flood, floor: Floor, task: Task) -> Result<Outcome> {
                 head = 0;
                 let room = states.len().max(2 * tail + widest + LEAST_ROOM);
                 let bytes = 16 * room as u128 + bitmap.bytes();
-                flood.budget.hold(bytes, "the frontier")?;
+                flood.budget.check_room(bytes, "the frontier")?;
                 states.resize(room, 0);
             }
             let from = states[head];

@@ -66,7 +66,7 @@ impl<'a> Mixer<'a> {
         let mut cases = BTreeMap::from([((BigInt::ZERO, Reverse(0)), first)]);
         let mut number = 0u64;
         while let Some((_, case)) = cases.pop_first() {
-            budget.hold(cases.len() as u128 * case.bytes(), "the mixtures of leaps")?;
+            budget.check_room(cases.len() as u128 * case.bytes(), "the mixtures of leaps")?;
             let mut measures = self.measures.iter().map(Vec::as_slice);
             let fraction = |measure| Some((measure, case.floor_if_fractional(measure)?));
             // The measures span all whole weights, so if none is fractional, no count is.

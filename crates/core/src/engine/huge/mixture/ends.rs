@@ -81,7 +81,7 @@ pub fn best_route(problem: &Problem, goal: Square, budget: &Budget) -> Result<Op
     loop {
         for gap in fresh.drain(..) {
             number += 1;
-            budget.hold(number * BYTES_PER_GAP, "the mixtures of leaps")?;
+            budget.check_room(number * BYTES_PER_GAP, "the mixtures of leaps")?;
             if let Some(mixture) = mixer.cheapest(gap.to - gap.from, budget)? {
                 waiting.insert((gap.cost + mixture.cost, Reverse(number)), (gap, mixture));
             }

@@ -61,7 +61,7 @@ impl<'a> Terrain<'a> {
             tree.join(quarters, budget)?
         };
         if self.known.len() == self.known.capacity() {
-            tree.hold(
+            tree.check_room(
                 4 * (self.known.len() * size_of::<(Look, Id)>()) as u128,
                 budget,
             )?;

@@ -106,7 +106,7 @@ impl<'a> Tracer<'a> {
         };
         if self.known.len() == self.known.capacity() {
             self.tree
-                .hold(600 * self.known.len() as u128, self.budget)?;
+                .check_room(600 * self.known.len() as u128, self.budget)?;
         }
         self.known.insert((node, end), way);
         Ok(way)
@@ -115,7 +115,7 @@ impl<'a> Tracer<'a> {
     fn history(&mut self, node: Id) -> Result<Vec<Vec<u64>>> {
         let (kernel, steps) = (&self.tree.kernel, self.tree.kernel.leaf_size.steps);
         self.tree
-            .hold(kernel.bytes() / 2 * steps as u128, self.budget)?;
+            .check_room(kernel.bytes() / 2 * steps as u128, self.budget)?;
         self.budget.spend(kernel.work(steps))?;
         self.tree.load(self.tree.quarters(node));
         Ok(self.tree.kernel.history())

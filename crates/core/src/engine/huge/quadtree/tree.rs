@@ -72,14 +72,14 @@ impl Tree {
             + self.kernel.bytes()
     }
 
-    pub fn hold(&self, more_bytes: u128, budget: &Budget) -> Result<()> {
+    pub fn check_room(&self, more_bytes: u128, budget: &Budget) -> Result<()> {
         let is_numbered = self.nodes.len().max(self.leaves.len()) < Id::OCCUPIED as usize - 1;
         let bytes = if is_numbered {
             self.bytes() + more_bytes
         } else {
             u128::MAX
         };
-        budget.hold(bytes, "the quadtree's cache")
+        budget.check_room(bytes, "the quadtree's cache")
     }
 
     #[inline]
@@ -100,7 +100,7 @@ impl Tree {
         if let Some(&known) = self.leaf_ids.find(hash, |id| *leaves[id.index()] == *words) {
             return Ok(known);
         }
-        self.hold(0, budget)?;
+        self.check_room(0, budget)?;
         let states = &words[..self.kernel.rules.poses.len() * self.kernel.leaf_size.plane_words()];
         let id = Id(self.leaves.len() as u32
             | Id::LEAF
@@ -131,7 +131,7 @@ impl Tree {
         }
         if self.nodes.len() == self.nodes.capacity() {
             let more = (self.nodes.len() / 4).max(1024);
-            self.hold((more * size_of::<Node>()) as u128, budget)?;
+            self.check_room((more * size_of::<Node>()) as u128, budget)?;
             self.nodes
                 .try_reserve_exact(more)
                 .map_err(|_| out_of_memory())?;

@@ -48,7 +48,7 @@ impl VisitedCounter {
         }
         *total += &count;
         if self.known.len() == self.known.capacity() {
-            tree.hold(192 * self.known.len() as u128, budget)?;
+            tree.check_room(192 * self.known.len() as u128, budget)?;
         }
         self.known.insert(node, count);
         Ok(())

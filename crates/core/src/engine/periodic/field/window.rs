@@ -40,7 +40,7 @@ impl Window {
     pub fn search(scene: &Scene, radius: i128, budget: &Budget) -> Result<Self> {
         let bounds = Self::bounds(scene, radius);
         let states = bounds.area() * scene.poses as u128;
-        budget.hold(states * size_of::<u64>() as u128, "the search for a field")?;
+        budget.check_room(states * size_of::<u64>() as u128, "the search for a field")?;
         let mut window = Self {
             bounds,
             trusted: bounds.intersection(Rect::at(Square::default()).grown(radius)),

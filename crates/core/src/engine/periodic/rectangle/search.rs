@@ -154,7 +154,7 @@ pub fn table(moves: &Moves, clearance: i128, radius: i128, budget: &Budget) -> R
     }
     while let Some((cost, level)) = search.waiting.pop_first() {
         for (pose, mut entries) in level.by_pose.into_iter().enumerate() {
-            budget.hold(search.bytes(), "the search for a table of rectangles")?;
+            budget.check_room(search.bytes(), "the search for a table of rectangles")?;
             search.queued -= entries.len();
             let cells = &search.table.cells[pose * search.table.block_len()..];
             entries.retain(|[row, col]| cells[row.place + col.place] == level.cell);

@@ -36,7 +36,7 @@ impl Table {
     /// A table with no route anywhere.
     pub fn new(poses: usize, clearance: i128, radius: i128, budget: &Budget) -> Result<Self> {
         let cells = Self::cells_for(poses, clearance, radius);
-        budget.hold(cells * size_of::<Cell>() as u128, "a table of rectangles")?;
+        budget.check_room(cells * size_of::<Cell>() as u128, "a table of rectangles")?;
         let Ok(cells) = usize::try_from(cells) else {
             over_limit!("a table of rectangles is too large for this machine")
         };

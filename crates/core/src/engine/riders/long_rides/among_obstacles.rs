@@ -111,7 +111,7 @@ fn grown(
                 .into_iter()
                 .filter(|stub| seen.insert(stub.position.clone())),
         );
-        budget.hold(BYTES_PER_STUB * all.len() as u128, "the search of rides")?;
+        budget.check_room(BYTES_PER_STUB * all.len() as u128, "the search of rides")?;
     }
     Ok(all)
 }

@@ -163,7 +163,7 @@ impl<'a> Search<'a> {
         let moves = self.nodes.last().map_or(0, |node| node.moves);
         let table = self.table;
         for from in self.nodes.partition_point(|node| node.moves < moves)..self.nodes.len() {
-            budget.hold(
+            budget.check_room(
                 BYTES_PER_NODE * self.nodes.len() as u128,
                 "the search of rides",
             )?;
