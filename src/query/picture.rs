@@ -47,7 +47,9 @@ pub fn scene(job: &Job, planner: &mut Planner, answer: &Answer) -> Result<Scene>
     let overlay = match (job.keys.question, answer.reply().value()) {
         (_, Value::Distances(_, field)) => {
             let bytes = 2 * DistanceGrid::bytes(field.rect);
-            planner.budget.hold(bytes, "a picture of the distances")?;
+            planner
+                .budget
+                .check_room(bytes, "a picture of the distances")?;
             Overlay::Distances(field.clone())
         }
         (Ask::Reach | Ask::Farthest, _) => reach::overlay(&instance, planner)?,

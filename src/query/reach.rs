@@ -78,7 +78,7 @@ pub fn distances(job: &Job, planner: &mut Planner) -> Result<Answer> {
     let board = finite_board(job, &problem)?;
     planner
         .budget
-        .hold(DistanceGrid::bytes(board), "a distance for every square")?;
+        .check_room(DistanceGrid::bytes(board), "a distance for every square")?;
     let found = planner.distances(&problem, Span::Ever)?;
     Ok(Answer::new(found.map(|grid| Distances { board, grid })))
 }

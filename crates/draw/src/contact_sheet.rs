@@ -29,7 +29,7 @@ pub fn drawing(scenes: &[Scene], budget: &Budget) -> Result<Drawing> {
             .and_then(|sheet| figure::drawing(&sheet, SMALL_SIZE, budget))
             .map_err(blame(scenes, index))?;
         shapes += figure.weight(BYTES_PER_SHAPE);
-        budget.hold(shapes, "the contact sheet")?;
+        budget.check_room(shapes, "the contact sheet")?;
         figures.push(figure);
     }
     Ok(laid_out(figures))

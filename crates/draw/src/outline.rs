@@ -133,7 +133,7 @@ impl<'a> Tracer<'a> {
             return Ok(span);
         }
         self.budget
-            .hold(300 * self.known.len() as u128, "the outline of the route")?;
+            .check_room(300 * self.known.len() as u128, "the outline of the route")?;
         let span = self.turns_span(&repeat.body, repeat.count, pose)?;
         self.known.insert((repeat, pose), span);
         Ok(span)

@@ -159,7 +159,7 @@ impl Course {
             };
         };
         let memory = size_of::<Turn>() + game.memory_bits() / 8;
-        budget.hold(
+        budget.check_room(
             steps.len() as u128 * memory as u128,
             "the route's positions",
         )?;

@@ -91,7 +91,7 @@ impl<'a> Gathering<'a> {
         }
         let others = self.rects.len() + self.varying.len();
         let bytes = SQUARE_BYTES * self.squares.len() + RECT_BYTES * others;
-        self.budget.hold(bytes as u128, WHAT)?;
+        self.budget.check_room(bytes as u128, WHAT)?;
         self.budget.spend(work::ALLOCATION)
     }
 

@@ -65,7 +65,7 @@ pub fn route_within(text: &str, budget: &Budget) -> Result<Route> {
             } else {
                 0
             };
-        budget.hold(held, "the route")?;
+        budget.check_room(held, "the route")?;
         budget.spend(work::ALLOCATION)?;
         reserve(
             &mut current.0,

@@ -80,7 +80,7 @@ impl<'a> Output<'a> {
             .as_ref()
             .filter(|_| !(is_grid || is_bare && expectation.is_some()));
         if stream.is_none() {
-            let held = budget.hold(size.unwrap_or(0).saturating_mul(ENTRY_BYTES), WHAT);
+            let held = budget.check_room(size.unwrap_or(0).saturating_mul(ENTRY_BYTES), WHAT);
             held.map_err(|error| error.and("as plain text it is streamed instead"))?;
         }
         Ok(Self {
@@ -119,7 +119,7 @@ impl<'a> Output<'a> {
         if self.stream.is_none() {
             self.held_bytes +=
                 ENTRY_BYTES + VARIABLE_BYTES * scope.len() as u128 + u128::from(bits);
-            budget.hold(self.held_bytes, WHAT)?;
+            budget.check_room(self.held_bytes, WHAT)?;
             reserve(&mut self.entries, 1, WHAT, budget)?;
             self.entries.push(cell.into_number().map(Number));
         }

@@ -59,7 +59,7 @@ pub fn html(scenes: &[Scene], budget: &Budget) -> Result<String> {
 
 fn append(page: &mut String, more: &str, budget: &Budget) -> Result<()> {
     // A string that grows is copied, so it is held twice.
-    budget.hold(2 * (page.len() + more.len()) as u128, "the page")?;
+    budget.check_room(2 * (page.len() + more.len()) as u128, "the page")?;
     page.try_reserve(more.len()).map_err(|_| out_of_memory())?;
     *page += more;
     Ok(())

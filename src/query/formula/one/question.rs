@@ -162,7 +162,7 @@ impl Sequence for Question<'_> {
             // A list that depends on n is held once for each.
             squares += blocked as u128;
             budget.spend(work::SET_UP + blocked as u64)?;
-            budget.hold(SQUARE_BYTES * squares, "the blocked squares at every n")?;
+            budget.check_room(SQUARE_BYTES * squares, "the blocked squares at every n")?;
             instances.push(instance);
         }
         let valid: Vec<_> = instances.iter().flatten().cloned().collect();

@@ -51,7 +51,7 @@ impl Graph {
     fn number(&mut self, position: Position, board: &Board, budget: &Budget) -> Result<usize> {
         budget.spend(work::HASHED_MOVE)?;
         // The table of numbers takes about twice as much as the list.
-        budget.hold(3 * size_of_val(&self.positions[..]) as u128, WHAT)?;
+        budget.check_room(3 * size_of_val(&self.positions[..]) as u128, WHAT)?;
         let position = folded(position.canonical(), board);
         if let Some(&number) = self.numbers.get(&position) {
             return Ok(number);
@@ -86,7 +86,7 @@ impl Graph {
             }
             budget.spend(work::ALLOCATION + (self.len() + self.targets.len()) as u64)?;
             let bytes = lengths.len() * (size_of_val(&set[..]) + size_of::<(Vec<u64>, i128)>());
-            budget.hold(bytes as u128, "the positions after each number of moves")?;
+            budget.check_room(bytes as u128, "the positions after each number of moves")?;
             let mut next = empty();
             for from in (0..self.len()).filter(|at| set[at / 64] >> (at % 64) & 1 == 1) {
                 add(&mut next, self.targets_of(from));
