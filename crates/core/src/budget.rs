@@ -1,9 +1,13 @@
 //! The time, memory and effort that one query may use. Every engine polls it.
 
+mod memory;
+
 use std::cell::Cell;
 use std::sync::Arc;
 
-use crate::error::{Cause, Error, Result, refuse};
+use self::memory::Pool;
+pub use self::memory::{Held, filled, make_room, out_of_memory, reserve};
+use crate::error::{Result, refuse};
 
 pub const DEFAULT_MEMORY: u64 = 2 << 30;
 /// The work between two calls of the monitor.
@@ -52,10 +56,10 @@ pub struct Progress {
 /// Hears of the progress, and ends the query by failing. The caller's clock lives here.
 pub type Monitor = Arc<dyn Fn(Progress) -> Result<()> + Send + Sync>;
 
-/// A clone is for another thread: it shares the monitor, and counts its own work.
+/// A clone is for another thread: it shares the memory and the monitor, and counts its own work.
 #[derive(Clone)]
 pub struct Budget {
-    memory: u64,
+    memory: Arc<Pool>,
     monitor: Option<Monitor>,
     work: Cell<u64>,
     next_poll: Cell<u64>,
@@ -74,7 +78,7 @@ impl Default for Budget {
 impl Budget {
     pub fn new(memory: u64, monitor: Option<Monitor>) -> Self {
         Self {
-            memory,
+            memory: Arc::new(Pool::new(memory)),
             monitor,
             work: Cell::new(0),
             next_poll: Cell::new(POLL_EVERY),
@@ -85,15 +89,6 @@ impl Budget {
                 total: None,
             }),
             progress_held: Cell::new(false),
-        }
-    }
-
-    /// The budget of one of several threads, which share the memory.
-    pub fn share(&self, threads: u64) -> Self {
-        let memory = self.memory / threads.max(1);
-        Self {
-            memory,
-            ..self.clone()
         }
     }
 
@@ -148,30 +143,35 @@ impl Budget {
         work < u128::from(self.work_cap.get().saturating_sub(self.work.get()))
     }
 
+    /// The most that all tables may take together.
     pub fn memory(&self) -> u64 {
-        self.memory
+        self.memory.limit
     }
 
+    /// Whether this many bytes would fit beside what is held now.
     pub fn fits(&self, bytes: u128) -> bool {
-        bytes <= u128::from(self.memory) && bytes <= isize::MAX as u128
+        self.memory.has_room(bytes, 0)
     }
 
-    /// Fails unless `what` may take this many bytes.
-    pub fn hold(&self, bytes: u128, what: &str) -> Result<()> {
-        self.check_room(bytes, what)
-    }
-
-    /// Fails unless `what` would fit in this many bytes.
+    /// The same, with a refusal that names `what`. It holds nothing, so it suits an early refusal, and
+    /// a list that is gone before the next table is made.
     pub fn check_room(&self, bytes: u128, what: &str) -> Result<()> {
-        if self.fits(bytes) {
-            return Ok(());
+        match self.fits(bytes) {
+            true => Ok(()),
+            false => Err(self.memory.refusal(bytes, 0, what)),
         }
-        refuse!(
-            Memory,
-            "{what} needs {} or more, and `max_memory` is {}; raise it or ask a smaller question",
-            size_text(bytes),
-            size_text(self.memory.into())
-        )
+    }
+
+    /// Takes this many bytes for `what`, until the guard is dropped.
+    pub fn hold(&self, bytes: u128, what: &'static str) -> Result<Held> {
+        let mut held = self.holder(what);
+        held.resize(bytes)?;
+        Ok(held)
+    }
+
+    /// A guard with no bytes yet, for a table that grows.
+    pub fn holder(&self, what: &'static str) -> Held {
+        Held::new(self.memory.clone(), what)
     }
 
     pub fn report(&self, stage: &'static str, done: u128, total: Option<u128>) {
@@ -192,46 +192,4 @@ impl Budget {
         self.progress_held.set(held);
         outcome
     }
-}
-
-/// A vector of `len` copies, or a `limit` error where the system refuses the memory.
-pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
-    // Reserving first turns a refusal into an error; `vec!` then gets zeroed pages without touching them.
-    if len.saturating_mul(size_of::<T>()) >= 1 << 24 {
-        Vec::<T>::new()
-            .try_reserve_exact(len)
-            .map_err(|_| out_of_memory())?;
-    }
-    Ok(vec![value; len])
-}
-
-/// Makes room for `more` items, or fails where the budget or the system refuses the memory.
-#[inline]
-pub fn reserve<T>(items: &mut Vec<T>, more: usize, what: &str, budget: &Budget) -> Result<()> {
-    if items.capacity() - items.len() >= more {
-        return Ok(());
-    }
-    let added = more.max(items.len() / 2).max(4);
-    let capacity = items.len() as u128 + added as u128;
-    budget.check_room(capacity * size_of::<T>() as u128, what)?;
-    items.try_reserve_exact(added).map_err(|_| out_of_memory())
-}
-
-pub fn out_of_memory() -> Error {
-    Error::new(
-        Cause::Memory,
-        "the system has no more memory to give; ask a smaller question",
-    )
-}
-
-fn size_text(bytes: u128) -> String {
-    const UNITS: [&str; 7] = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-    let unit = (bytes.max(1).ilog2() as usize / 10).min(UNITS.len() - 1);
-    let tenths = bytes.saturating_mul(10).div_ceil(1 << (10 * unit));
-    let fraction = if tenths.is_multiple_of(10) {
-        String::new()
-    } else {
-        format!(".{}", tenths % 10)
-    };
-    format!("{}{fraction} {}", tenths / 10, UNITS[unit])
 }

@@ -1,25 +1,37 @@
 //! What a breadth-first search finds, level by level.
 
-use crate::budget::{Budget, filled};
+use std::sync::Arc;
+
+use crate::budget::{Budget, Held, filled};
 use crate::engine::{Span, Unit};
 use crate::error::Result;
 use crate::math::bits;
 use crate::math::square::{Rect, Square};
 
 /// The fewest moves to each square of a rectangle.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct DistanceGrid {
     pub rect: Rect,
     /// One more than the moves, in reading order; 0 where there is no route.
     cells: Vec<u32>,
     /// The upper halves of the same numbers; empty until a cost needs them.
     upper: Vec<u32>,
+    /// A clone is not counted again.
+    _held: Arc<Held>,
 }
+
+impl PartialEq for DistanceGrid {
+    fn eq(&self, other: &Self) -> bool {
+        (self.rect, &self.cells, &self.upper) == (other.rect, &other.cells, &other.upper)
+    }
+}
+
+impl Eq for DistanceGrid {}
 
 impl DistanceGrid {
     pub fn new(rect: Rect, budget: &Budget) -> Result<Self> {
-        budget.check_room(Self::bytes(rect), "a distance for every square")?;
         Ok(Self {
+            _held: Arc::new(budget.hold(Self::bytes(rect), "a distance for every square")?),
             rect,
             cells: filled(0, rect.area() as usize)?,
             upper: Vec::new(),
@@ -65,7 +77,7 @@ impl DistanceGrid {
 }
 
 /// Counts each square or state at the level where a route can first end on it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Tally {
     pub unit: Unit,
     level: u64,
@@ -101,12 +113,6 @@ impl Tally {
             field: Some(field),
             ..self
         }
-    }
-
-    pub fn bytes(&self) -> u128 {
-        self.field
-            .as_ref()
-            .map_or(0, |field| DistanceGrid::bytes(field.rect))
     }
 
     /// Forgets the counts, for a search that starts again. The field will be written over with the same values.

@@ -9,7 +9,7 @@ use num_integer::Integer;
 use num_traits::One;
 
 use super::ring::{Modular, Ring};
-use crate::budget::{Budget, filled};
+use crate::budget::{Budget, Held, filled};
 use crate::error::Result;
 
 /// The work of one modular product.
@@ -26,6 +26,7 @@ pub struct Chooser {
     modular: Option<(Modular, Vec<PrimePower>)>,
     /// What the promised number of coefficients costs in all.
     pub work: u128,
+    tables: Held,
 }
 
 impl Chooser {
@@ -35,6 +36,7 @@ impl Chooser {
         reason = "these are estimates of work and small exponents"
     )]
     pub fn new(modulus: Option<u64>, [a, b]: [u128; 2], uses: u128, budget: &Budget) -> Self {
+        let tables = budget.holder("a table of factorials");
         let Some(modulus) = modulus else {
             let words = bits(a, b) / 64.0;
             let each = a
@@ -44,6 +46,7 @@ impl Chooser {
             return Self {
                 modular: None,
                 work: uses.saturating_mul(each),
+                tables,
             };
         };
         let whole = Modular::new(modulus);
@@ -57,6 +60,7 @@ impl Chooser {
         Self {
             modular: Some((whole, parts)),
             work,
+            tables,
         }
     }
 
@@ -65,10 +69,8 @@ impl Chooser {
             .modular
             .as_mut()
             .map_or(&mut [][..], |(_, parts)| parts);
-        budget.check_room(
-            16 * parts.iter().map(|part| part.tabled as u128).sum::<u128>(),
-            "a table of factorials",
-        )?;
+        let entries: u128 = parts.iter().map(|part| part.tabled as u128).sum();
+        self.tables.resize(16 * entries)?;
         parts.iter_mut().try_for_each(|part| part.tabulate(budget))
     }
 

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use piecewalk_core::budget::{Budget, work};
+use piecewalk_core::budget::{Budget, Held, work};
 use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::tile::Rule;
@@ -56,6 +56,7 @@ pub struct EdgeTable {
     watchers: Vec<Vec<Watcher>>,
     /// For a hole and then for each kind of tile, what it adds to a tally in each role.
     effects: Vec<Vec<Tally>>,
+    _held: Held,
 }
 
 impl EdgeTable {
@@ -83,6 +84,7 @@ impl EdgeTable {
         let mut exits = Vec::new();
         let mut degree = 1;
         let mut watching = 0;
+        let mut held = budget.holder("the table of every move");
         for node in 0..nodes {
             let from = canvas.square(node / poses);
             let mut targets = Vec::new();
@@ -102,7 +104,7 @@ impl EdgeTable {
             exits.push(targets);
             let tallies = (degree * nodes * (1 + copies) * size_of::<Tally>()) as u128;
             let bytes = BYTES_PER_WATCHER * watching + tallies;
-            budget.check_room(bytes, "the table of every move")?;
+            held.resize(bytes)?;
         }
         for (node, targets) in (0..).zip(&mut exits) {
             targets.resize(degree, node);
@@ -110,6 +112,7 @@ impl EdgeTable {
         let kinds = (0..canvas.palette.map.kinds.len()).map(Some);
         let cells = [None].into_iter().chain(kinds);
         Ok(Self {
+            _held: held,
             poses,
             degree,
             targets: exits.concat(),

@@ -15,7 +15,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use piecewalk_core::budget::{Budget, filled, reserve, work};
+use piecewalk_core::budget::{Budget, Held, filled, reserve, work};
 use piecewalk_core::engine::graph::explorer::{Explorer, Link, narrow};
 use piecewalk_core::error::{Error, Result, over_limit};
 use piecewalk_core::math::square::Square;
@@ -99,15 +99,17 @@ pub struct Search<'a> {
     switched: Vec<Lanes>,
     /// For each square, whether it has floor only because the holes were filled.
     is_filled: Vec<bool>,
+    _held: Held,
 }
 
 impl<'a> Search<'a> {
     /// `problem` is the level with floor on every square that will be edited.
     pub fn new(tweaker: &'a Tweaker, problem: &'a Problem, budget: &Budget) -> Result<Self> {
         let rect = tweaker.map.rect();
-        budget.check_room(rect.area() * (size_of::<Lanes>() as u128 + 1), GRAPH)?;
+        let held = budget.hold(rect.area() * (size_of::<Lanes>() as u128 + 1), GRAPH)?;
         let is_filled: Vec<bool> = rect.squares().map(|at| !tweaker.has_floor(at)).collect();
         Ok(Self {
+            _held: held,
             tweaker,
             explorer: Explorer::new(problem, problem.window(u128::MAX), budget)?,
             nodes: Vec::new(),

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use indexmap::IndexSet;
-use piecewalk_core::budget::{Budget, out_of_memory, reserve, work};
+use piecewalk_core::budget::{Budget, Held, out_of_memory, reserve, work};
 use piecewalk_core::error::{Result, over_limit};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::axis::Axis;
@@ -62,6 +62,7 @@ pub fn game(sheet: &Sheet, goal: &Goal, scenery: &Scenery, budget: &Budget) -> R
         links: Vec::new(),
         arrows: Vec::new(),
         size: 0,
+        held: budget.holder(WHAT),
     };
     let mut starts = Vec::new();
     for square in sheet.several_starts() {
@@ -100,6 +101,7 @@ struct Builder<'a> {
     arrows: Vec<Arrow>,
     /// In moves.
     size: usize,
+    held: Held,
 }
 
 impl Builder<'_> {
@@ -110,8 +112,8 @@ impl Builder<'_> {
         }
         self.budget.spend(work::NODE * moves as u64)?;
         let memories = self.positions.0.len() * self.sheet.game.memory_bits() / 8;
-        self.budget
-            .check_room((self.size * BYTES_PER_MOVE + memories) as u128, WHAT)
+        self.held
+            .resize((self.size * BYTES_PER_MOVE + memories) as u128)
     }
 
     fn add_state(&mut self, position: &Position, is_start: bool) -> Result<()> {

@@ -3,8 +3,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::budget::Budget;
 use crate::budget::work;
+use crate::budget::{Budget, Held};
 use crate::error::Result;
 use crate::math::lattice::Lattice;
 use crate::math::square::{FAR, Rect, Square};
@@ -45,6 +45,7 @@ pub struct Phases {
     long_rides: Vec<Square>,
     /// Holds the difference between any two states reached in one node.
     cycles: Lattice,
+    held: Held,
 }
 
 impl Phases {
@@ -75,6 +76,7 @@ impl Phases {
             moves,
             long_rides,
             cycles,
+            held: budget.holder("the proof"),
         };
         for pose in problem.seed_poses() {
             phases.number(State {
@@ -108,10 +110,8 @@ impl Phases {
         let longest = NARROW.max(2 * num_integer::lcm(period.row, period.col));
         let (bridges, mut from) = (&bare.start().memory, 0);
         while let Some(&state) = self.found.get(from) {
-            budget.check_room(
-                256 * self.found.len() as u128 + 96 * self.moves.len() as u128,
-                "the proof",
-            )?;
+            self.held
+                .resize(256 * self.found.len() as u128 + 96 * self.moves.len() as u128)?;
             for m in bare.table().moves_from(state.pose) {
                 let steps = bare.game.free_steps(
                     state.square,

@@ -95,11 +95,12 @@ pub fn may_reach(
         })
         .collect();
     let mut seen: FxHashSet<State> = stack.iter().copied().collect();
+    let mut held = budget.holder("the proof");
     while let Some(state) = stack.pop() {
         if state.square == goal && problem.table().poses[state.pose].ends {
             return Ok(true);
         }
-        budget.check_room(192 * seen.len() as u128, "the proof")?;
+        held.resize(192 * seen.len() as u128)?;
         let in_columns = cols.members(state.square.col);
         for row in rows.members(state.square.row) {
             for square in in_columns.iter().map(|&col| Square::new(row, col)) {

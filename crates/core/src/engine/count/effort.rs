@@ -105,12 +105,23 @@ impl Weight {
 
     /// Fails unless `copies` times these values fit in memory and `additions` more of them are feasible.
     pub fn check(self, copies: u128, additions: u128, budget: &Budget) -> Result<()> {
-        // A vector that grows may hold twice the room that it uses.
-        let held = budget.check_room(
-            copies * (self.values * self.value_bytes + self.bits / 4),
-            "counting",
-        );
-        held.map_err(|error| {
+        let bytes = self.values * self.value_bytes + self.digit_bytes();
+        self.check_bytes(copies * bytes, additions, budget)
+    }
+
+    /// The same where the values are held already, and only their digits are not.
+    pub fn check_growth(self, copies: u128, additions: u128, budget: &Budget) -> Result<()> {
+        self.check_bytes(copies * self.digit_bytes(), additions, budget)
+    }
+
+    /// A vector that grows may have twice the room that it uses.
+    fn digit_bytes(self) -> u128 {
+        self.bits / 4
+    }
+
+    fn check_bytes(self, bytes: u128, additions: u128, budget: &Budget) -> Result<()> {
+        let room = budget.check_room(bytes, "counting");
+        room.map_err(|error| {
             if self.bits > 0 {
                 error.and("a `modulus` needs less")
             } else {

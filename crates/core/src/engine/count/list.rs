@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::pruner::{ANY_LENGTH, Pruner};
 use super::shortest;
-use crate::budget::{Budget, out_of_memory, reserve, work};
+use crate::budget::{Budget, Held, make_room, out_of_memory, reserve, work};
 use crate::engine::graph::explorer::{Explorer, Guide, Visit};
 use crate::engine::route::repeats;
 use crate::error::{Result, over_limit};
@@ -104,6 +104,7 @@ struct Lister<'a> {
     dead_ends: FxHashSet<(Position, u128)>,
     /// What the routes and the untried moves take.
     bytes: usize,
+    held: Held,
 }
 
 impl<'a> Lister<'a> {
@@ -117,6 +118,7 @@ impl<'a> Lister<'a> {
             forks: Vec::new(),
             dead_ends: FxHashSet::default(),
             bytes: 0,
+            held: budget.holder(LIST),
         }
     }
 
@@ -204,7 +206,7 @@ impl<'a> Lister<'a> {
             let route = repeats::folded(&self.words);
             self.bytes += size_of::<Route>() + size_of::<Part>() * route.0.len();
             budget.spend(work::HASHED_MOVE * self.words.len() as u64)?;
-            reserve(&mut self.routes, 1, LIST, budget)?;
+            make_room(&mut self.routes, 1)?;
             self.routes.push(route);
         }
         let mut exits = Vec::new();
@@ -219,9 +221,9 @@ impl<'a> Lister<'a> {
         self.bytes += exits.len() * size_of::<Exit>();
         // Lists and tables may hold twice the room that they use.
         let each = size_of::<Fork>() + size_of_val(&position.memory.0[..]);
-        let held = self.bytes + (self.dead_ends.len() + self.forks.len()) * each;
-        budget.check_room(2 * held as u128, LIST)?;
-        reserve(&mut self.forks, 1, LIST, budget)?;
+        let bytes = self.bytes + (self.dead_ends.len() + self.forks.len()) * each;
+        self.held.resize(2 * bytes as u128)?;
+        make_room(&mut self.forks, 1)?;
         reserve(&mut self.words, 2, LIST, budget)?;
         self.forks.push(Fork {
             exits,

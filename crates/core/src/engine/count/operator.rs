@@ -40,6 +40,10 @@ impl Operator {
         (self.states() + self.sources.len()) as u128
     }
 
+    pub fn bytes(&self) -> u128 {
+        (size_of_val(&self.starts[..]) + size_of_val(&self.sources[..])) as u128
+    }
+
     /// One step, among as many of the first states as there are counts.
     pub fn step<R: Ring>(
         &self,

@@ -84,7 +84,7 @@ impl<'a> Rays<'a> {
         effort::check_work(self.work(), budget)?;
         let bytes = 3 * self.states() * size_of::<R::Value>() as u128
             + area * (rules.moves.len() as u128 + 8);
-        budget.check_room(bytes, "a count for every square")?;
+        let _held = budget.hold(bytes, "a count for every square")?;
         let needs = |m: &'a MoveRule| (m.to, &m.legs, &m.enter);
         let mut access = BTreeMap::new();
         for m in &rules.moves {
@@ -107,7 +107,7 @@ impl<'a> Rays<'a> {
         for &length in lengths {
             while done < length {
                 let weight = Weight::of(ring, counts.iter().map(Vec::as_slice));
-                weight.check(3, (self.most - done) * self.move_work(), budget)?;
+                weight.check_growth(3, (self.most - done) * self.move_work(), budget)?;
                 budget.report("counting move by move", done, Some(self.most));
                 let mut further = blank()?;
                 for m in &rules.moves {

@@ -175,8 +175,7 @@ pub(super) fn within_cost<'a>(
     let window = problem.window(problem.moves_within(least).saturating_add(1));
     let mut cheapest = CheapestFirst::new(problem, window, budget)?;
     let mut finish = Finish::new(&cheapest.search, &pruner.ends);
-    let mut moves = Moves::default();
-    moves.seeds = cheapest.search.len();
+    let mut moves = Moves::new(cheapest.search.len(), budget);
     let mut links = Vec::new();
     while let Some((number, best)) = cheapest.settle()
         && let Some(left) = least.checked_sub(best.cost.into())
@@ -203,7 +202,7 @@ pub(super) fn within_cost<'a>(
     for link @ Link { from, to, cost } in links {
         budget.spend(work::SCAN)?;
         if cheapest.cost(from as usize) + cost == cheapest.cost(to as usize) {
-            moves.add(link, budget)?;
+            moves.add(link)?;
         }
     }
     Ok((cheapest, moves))

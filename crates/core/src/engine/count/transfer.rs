@@ -8,7 +8,7 @@ use super::operator::Operator;
 use super::pruner::Pruner;
 use super::region::is_unlisted;
 use super::stepper::Stepper;
-use crate::budget::{Budget, filled, reserve, work};
+use crate::budget::{Budget, Held, filled, make_room, reserve, work};
 use crate::engine::graph::explorer::{Explorer, Finish, Guide, Link, Visit, narrow};
 use crate::error::{Result, refuse};
 use crate::math::ring::Ring;
@@ -32,10 +32,10 @@ pub struct Transfer {
     ends: Vec<(usize, u128)>,
     /// The lengths of the routes to one state differ by multiples of this.
     period: u128,
+    _held: Held,
 }
 
 /// Numbered positions and the moves between them, as they are collected.
-#[derive(Default)]
 pub struct Moves {
     /// For each position, its fewest moves. They matter only to counts by length.
     pub levels: Vec<u32>,
@@ -43,14 +43,25 @@ pub struct Moves {
     pub ends: Vec<usize>,
     /// Each is a position and one of its sources.
     edges: Vec<[u32; 2]>,
+    held: Held,
 }
 
 impl Moves {
-    pub fn add(&mut self, link: Link, budget: &Budget) -> Result<()> {
+    pub fn new(seeds: usize, budget: &Budget) -> Self {
+        Self {
+            levels: Vec::new(),
+            seeds,
+            ends: Vec::new(),
+            edges: Vec::new(),
+            held: budget.holder(GRAPH),
+        }
+    }
+
+    pub fn add(&mut self, link: Link) -> Result<()> {
         if self.edges.len() == self.edges.capacity() {
-            let positions = self.levels.len() as u128 * BYTES_PER_POSITION as u128;
-            budget.check_room(positions + self.edges.len() as u128 * BYTES_PER_MOVE, GRAPH)?;
-            reserve(&mut self.edges, 1, GRAPH, budget)?;
+            self.held
+                .resize(self.edges.len() as u128 * BYTES_PER_MOVE)?;
+            make_room(&mut self.edges, 1)?;
         }
         self.edges.push([link.to, link.from]);
         Ok(())
@@ -122,10 +133,7 @@ fn explored(pruner: &Pruner, uniform: [bool; 2], most: u128, budget: &Budget) ->
     };
     let mut search = Explorer::new(problem, window, budget)?;
     search.extra_bytes = BYTES_PER_POSITION;
-    let mut moves = Moves {
-        seeds: search.len(),
-        ..Moves::default()
-    };
+    let mut moves = Moves::new(search.len(), budget);
     moves.extend_to(search.len(), 0, budget)?;
     let mut level = 0;
     while !search.frontier().is_empty() && u128::from(level) < most {
@@ -137,7 +145,7 @@ fn explored(pruner: &Pruner, uniform: [bool; 2], most: u128, budget: &Budget) ->
         };
         let guide = (folds || pruner.is_useful()).then_some::<Guide>(&guide);
         search.advance_hearing(guide, budget, |links| {
-            links.iter().try_for_each(|&link| moves.add(link, budget))
+            links.iter().try_for_each(|&link| moves.add(link))
         })?;
         level += 1;
         moves.extend_to(search.len(), level, budget)?;
@@ -189,7 +197,7 @@ impl Transfer {
         for to in (0..levels.len()).filter(|&state| is_kept[state]) {
             for from in whole.sources(to) {
                 budget.spend(work::GEOMETRY)?;
-                reserve(&mut edges, 1, GRAPH, budget)?;
+                make_room(&mut edges, 1)?;
                 edges.push([numbers[to], numbers[from]]);
                 period = (levels[from] + 1).abs_diff(levels[to]).gcd(&period);
             }
@@ -203,8 +211,12 @@ impl Transfer {
                 .iter()
                 .map(|&end| (numbers[end] as usize, levels[end].into())),
         );
+        let operator = Operator::new(numbers[levels.len()] as usize, edges);
+        let mut held = moves.held;
+        held.resize(operator.bytes())?;
         Ok(Self {
-            operator: Operator::new(numbers[levels.len()] as usize, edges),
+            operator,
+            _held: held,
             seeds: numbers[moves.seeds] as usize,
             ends,
             period: period.into(),

@@ -3,7 +3,7 @@
 use super::batch::Batch;
 use super::numbering::Numbering;
 use super::seen::Seen;
-use crate::budget::{Budget, out_of_memory};
+use crate::budget::{Budget, Held, out_of_memory};
 use crate::error::Result;
 
 const STATES: &str = "the search of every state";
@@ -14,14 +14,16 @@ pub struct Found {
     pub parents: Vec<u32>,
     /// While this tells which keys are new, the numbering only lists them.
     seen: Option<Seen>,
+    held: Held,
 }
 
 impl Found {
-    pub fn new(words: usize) -> Self {
+    pub fn new(words: usize, budget: &Budget) -> Self {
         Self {
             numbering: Numbering::new(words),
             parents: Vec::new(),
             seen: None,
+            held: budget.holder(STATES),
         }
     }
 
@@ -37,7 +39,7 @@ impl Found {
 
     /// Adds the new ends of a batch's moves, and writes each end's number in its link. The search
     /// holds `other_bytes` besides.
-    pub fn add(&mut self, batch: &mut Batch, other_bytes: u128, budget: &Budget) -> Result<()> {
+    pub fn add(&mut self, batch: &mut Batch, other_bytes: u128) -> Result<()> {
         let more = batch.len;
         let most = (self.parents.len() + more) as u128;
         let other_bytes = other_bytes + 4 * most;
@@ -47,11 +49,13 @@ impl Found {
             .is_some();
         if let Some(seen) = &mut self.seen {
             let keys = 8 * most * batch.words as u128;
-            budget.check_room(seen.bytes_with(more) + keys + other_bytes, STATES)?;
+            self.held
+                .resize(seen.bytes_with(more) + keys + other_bytes)?;
             seen.make_room(more)?;
             self.numbering.make_room_to_append(more)?;
         } else {
-            budget.check_room(self.numbering.bytes_with(more) + other_bytes, STATES)?;
+            self.held
+                .resize(self.numbering.bytes_with(more) + other_bytes)?;
             if gives_up_seen {
                 self.numbering.index_all()?;
             }

@@ -49,7 +49,7 @@ impl<'a> Explorer<'a> {
         let coding = Coding::new(problem, window);
         let mut search = Self {
             problem,
-            found: Found::new(coding.words()),
+            found: Found::new(coding.words(), budget),
             batch: Batch::new(coding.words()),
             coding,
             seeds: 0,
@@ -64,7 +64,7 @@ impl<'a> Explorer<'a> {
     /// Goes back to the seeds.
     pub(super) fn restart(&mut self, budget: &Budget) -> Result<()> {
         if self.seeds > 0 {
-            self.found = Found::new(self.coding.words());
+            self.found = Found::new(self.coding.words(), budget);
         }
         for seed in self.problem.seeds() {
             budget.spend(work::HASHED_MOVE + seed.memory.0.len() as u64)?;
@@ -73,7 +73,7 @@ impl<'a> Explorer<'a> {
                 .batch
                 .push(narrow(self.found.parents.len()), 0, budget)?;
             self.coding.admit(&seed, key, budget)?;
-            self.number_batch(budget)?;
+            self.number_batch()?;
         }
         self.seeds = self.len();
         self.frontier = 0..self.len();
@@ -210,7 +210,7 @@ impl<'a> Explorer<'a> {
     ) -> Result<&[Link]> {
         self.batch.len = 0;
         let followed = self.fill_batch(sources, moves, budget);
-        let numbered = followed.and_then(|()| self.number_batch(budget));
+        let numbered = followed.and_then(|()| self.number_batch());
         numbered.map_err(|error| self.with_count(error))?;
         if matches!(moves, Moves::Distinct) && self.problem.game.may_coincide() {
             self.batch.keep_distinct();
@@ -274,10 +274,10 @@ impl<'a> Explorer<'a> {
         Ok(())
     }
 
-    fn number_batch(&mut self, budget: &Budget) -> Result<()> {
+    fn number_batch(&mut self) -> Result<()> {
         let beside = (self.len() + self.batch.len) as u128 * self.extra_bytes as u128;
         let working = self.coding.bytes() + self.batch.bytes();
-        self.found.add(&mut self.batch, beside + working, budget)
+        self.found.add(&mut self.batch, beside + working)
     }
 }
 

@@ -4,7 +4,7 @@
 //! counting the marks tells where a move comes from. The moves into one position form a chain. With
 //! no prices, the move that first found a position is left out: the search keeps it as the parent.
 
-use crate::budget::{Budget, out_of_memory};
+use crate::budget::{Budget, Held, out_of_memory};
 use crate::engine::graph::explorer::{Explorer, Link, narrow};
 use crate::error::{Result, over_limit};
 use crate::rules::ranked_bits::RankedBits;
@@ -12,7 +12,6 @@ use crate::rules::ranked_bits::RankedBits;
 /// Ends a chain.
 const NONE: u32 = u32::MAX;
 
-#[derive(Default)]
 pub struct Arrivals {
     /// For each position, the last move into it.
     pub newest: Vec<u32>,
@@ -23,26 +22,28 @@ pub struct Arrivals {
     /// Each move's cost, if there are prices.
     pub costs: Vec<u64>,
     is_priced: bool,
+    held: Held,
 }
 
 impl Arrivals {
     /// Runs a search to its end.
     pub fn explore(search: &mut Explorer, is_priced: bool, budget: &Budget) -> Result<Self> {
         let mut arrivals = Self {
+            newest: Vec::new(),
+            earlier: Vec::new(),
+            opens_source: RankedBits::default(),
+            costs: Vec::new(),
             is_priced,
-            ..Self::default()
+            held: budget.holder("the list of every move"),
         };
         arrivals.make_room(search.len())?;
         arrivals.newest.resize(search.len(), NONE);
         let (bytes_per_state, bytes_per_move) = if is_priced { (36, 13) } else { (5, 5) };
+        search.extra_bytes = bytes_per_state;
         while !search.frontier().is_empty() {
-            // A level that is still to come is taken to have as many moves for each position.
-            let followed = search.frontier().start.max(1);
-            let moves_each = arrivals.earlier.len().div_ceil(followed);
-            search.extra_bytes = bytes_per_state + bytes_per_move * moves_each;
             search.advance_hearing(None, budget, |links| {
                 let moves = (arrivals.earlier.len() + links.len()) as u128;
-                budget.check_room(moves * bytes_per_move as u128, "the list of every move")?;
+                arrivals.held.resize(moves * bytes_per_move)?;
                 arrivals.add(links)
             })?;
         }

@@ -12,7 +12,7 @@ use super::moves::{self, Moves};
 use super::prices::TilePrices;
 use super::queue::Queue;
 use super::terrain::{Layers, resting_states};
-use crate::budget::{Budget, filled, reserve, work};
+use crate::budget::{Budget, Held, filled, make_room, reserve, work};
 use crate::error::{Error, Result, over_limit};
 use crate::math::bits;
 use crate::math::square::Square;
@@ -80,6 +80,7 @@ pub struct Search<'a> {
     pub batch: Vec<Entry>,
     pub cost: u64,
     fixed_bytes: u128,
+    held: Held,
     next_check: u64,
 }
 
@@ -104,7 +105,7 @@ impl<'a> Search<'a> {
         budget: &'a Budget,
     ) -> Result<Self> {
         let fixed_bytes = Self::bytes(problem, &layout);
-        budget.check_room(fixed_bytes, WHAT)?;
+        let held = budget.hold(fixed_bytes, WHAT)?;
         let table = problem.table();
         let layers = Layers::new(problem, layout.window, budget)?;
         let tile_prices = TilePrices::new(problem, layout, budget)?;
@@ -128,6 +129,7 @@ impl<'a> Search<'a> {
             batch: Vec::new(),
             cost: 0,
             fixed_bytes,
+            held,
             next_check: 0,
         };
         for rule in &table.moves {
@@ -216,7 +218,7 @@ impl<'a> Search<'a> {
             return Ok(());
         };
         let first = history.len() as u32;
-        reserve(history, self.batch.len(), WHAT, self.budget)?;
+        make_room(history, self.batch.len())?;
         history.extend_from_slice(&self.batch);
         for (entry, place) in self.batch.iter_mut().zip(first..) {
             entry.trail = place;
@@ -277,8 +279,7 @@ impl<'a> Search<'a> {
                 }
                 if steps % WORK_BETWEEN_CHECKS == 0 {
                     self.budget.poll()?;
-                    self.budget
-                        .check_room(self.fixed_bytes + self.queue.bytes(), WHAT)?;
+                    self.held.resize(self.fixed_bytes + self.queue.bytes())?;
                 }
             }
         }
@@ -294,7 +295,7 @@ impl<'a> Search<'a> {
         self.next_check = self.budget.spent().saturating_add(WORK_BETWEEN_CHECKS);
         let history = self.history.as_deref().map_or(0, size_of_val);
         let bytes = self.fixed_bytes + self.queue.bytes() + history as u128;
-        self.budget.check_room(bytes, WHAT)
+        self.held.resize(bytes)
     }
 
     /// The square of a state on the board.

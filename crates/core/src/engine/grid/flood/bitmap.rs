@@ -3,7 +3,7 @@
 
 use super::Flood;
 use super::floor::Floor;
-use crate::budget::filled;
+use crate::budget::{Held, filled};
 
 use crate::error::Result;
 use crate::math::bits;
@@ -20,6 +20,7 @@ pub struct Bitmap {
     /// The unvisited legal squares of each pose, then the layers that conditions read.
     pub open: Vec<u64>,
     pub arrivals: Arrivals,
+    _held: Held,
 }
 
 /// For each state, the number of the move that found it among those into its pose.
@@ -62,10 +63,9 @@ impl Bitmap {
         let words = |planes: usize| (planes * plane + 2 * corner) / 64 + 2;
         let route_words = usize::from(keeps_route) * (words(rules.poses.len()) << log_bits);
 
-        flood.budget.check_room(
-            8 * (words(planes.len()) + route_words) as u128,
-            "a search of the whole region",
-        )?;
+        let held = flood
+            .budget
+            .hold(8 * (words(planes.len()) + route_words) as u128, super::WHAT)?;
         let mut open = filled(0, words(planes.len()))?;
         let mut row_bits = vec![0; floor.words];
         for (number, needs) in planes.iter().enumerate() {
@@ -78,6 +78,7 @@ impl Bitmap {
             }
         }
         Ok(Self {
+            _held: held,
             stride,
             plane,
             corner,
@@ -87,10 +88,6 @@ impl Bitmap {
                 log_bits,
             },
         })
-    }
-
-    pub fn bytes(&self) -> u128 {
-        8 * (self.open.len() + self.arrivals.words.len()) as u128
     }
 
     pub fn bit(&self, flood: &Flood, state: State) -> usize {

@@ -2,6 +2,7 @@
 
 use super::Flood;
 use super::plane::Plane;
+use crate::budget::Held;
 
 use crate::error::{Error, Result};
 use crate::math::bits::{self, BitGrid};
@@ -14,6 +15,7 @@ use crate::rules::position::State;
 pub struct Labels {
     is_reversible: bool,
     planes: Vec<Vec<BitGrid>>,
+    held: Vec<Held>,
 }
 
 impl Labels {
@@ -21,6 +23,7 @@ impl Labels {
         Self {
             is_reversible: flood.rules.is_reversible(),
             planes: Vec::new(),
+            held: Vec::new(),
         }
     }
 
@@ -28,17 +31,10 @@ impl Labels {
         1 + if self.is_reversible { level % 3 } else { level }
     }
 
-    /// `other_planes` are those that the search itself holds.
-    pub fn write(
-        &mut self,
-        flood: &Flood,
-        frontier: &[Plane],
-        level: u64,
-        other_planes: usize,
-    ) -> Result<()> {
+    pub fn write(&mut self, flood: &Flood, frontier: &[Plane], level: u64) -> Result<()> {
         for bit in bits::ones(self.label(level)) {
             if bit == self.planes.len() {
-                flood.hold_planes(other_planes + (bit + 1) * frontier.len())?;
+                self.held.push(flood.hold_planes(frontier.len())?);
                 let grids = frontier.iter().map(|_| flood.empty_grid());
                 self.planes.push(grids.collect::<Result<_>>()?);
             }

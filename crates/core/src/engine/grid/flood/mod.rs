@@ -27,7 +27,7 @@ use std::borrow::Cow;
 use self::floor::Floor;
 use self::kernel::{COLS, ROWS};
 use self::lane::Lane;
-use crate::budget::Budget;
+use crate::budget::{Budget, Held};
 use crate::engine::route::repeats;
 use crate::engine::tally::Tally;
 use crate::engine::{Solution, Unit};
@@ -47,6 +47,8 @@ const SHORT_RIDE: u64 = 6;
 const LANE_SIDE: i128 = 16 * lane::HALF_WIDTH;
 /// In a region of more squares than this, the padding of tiles must not pass a byte a state.
 const LARGE_REGION: u128 = 1 << 23;
+
+const WHAT: &str = "a search of the whole region";
 
 /// A search of one region. The board must have no switches.
 pub struct Flood<'a> {
@@ -166,11 +168,12 @@ impl<'a> Flood<'a> {
         if task.goal.is_none() || !self.has_lanes() {
             return Ok(None);
         }
-        let floor = self.floor(0)?;
+        let floor = self.floor()?;
         if self.likely_way(&floor, keeps_route) != Way::Tiles {
             return Ok(None);
         }
         let lane = Lane::straight(self.problem.start().square(), goal);
+        let _held = self.budget.hold(self.bytes(), WHAT)?;
         Ok(tiles::search(self, floor, &lane, &mut task)?.solution())
     }
 
@@ -202,22 +205,18 @@ impl<'a> Flood<'a> {
 
     /// Tallies the ends of the walks of exactly `length` moves.
     pub fn walk(&self, length: u128, tally: &mut Tally) -> Result<()> {
-        sweep::walk(self, &self.floor(tally.bytes())?, length, tally)
+        sweep::walk(self, &self.floor()?, length, tally)
     }
 
     /// Each search builds its own, and drops it before its memory peaks.
-    fn floor(&self, other_bytes: u128) -> Result<Floor> {
-        self.budget.check_room(
-            self.bytes().saturating_add(other_bytes),
-            "a search of the whole region",
-        )?;
+    fn floor(&self) -> Result<Floor> {
+        self.budget.check_room(self.bytes(), WHAT)?;
         Floor::new(self.problem, self.region)
     }
 
     /// Squares outside the lane may be left out.
     fn run(&self, mut task: Task, lane: &Lane) -> Result<Outcome> {
-        let tally_bytes = task.tally.as_ref().map_or(0, |tally| tally.bytes());
-        let mut floor = self.floor(tally_bytes)?;
+        let mut floor = self.floor()?;
         if self.rules.has_rides() {
             return match task.goal.filter(|&goal| both_ends::suits(self, goal)) {
                 Some(goal) => both_ends::search(self, &floor, goal, &task),
@@ -228,15 +227,18 @@ impl<'a> Flood<'a> {
             .way
             .unwrap_or_else(|| self.likely_way(&floor, task.keeps_route));
         if way == Way::Tiles {
+            let held = self.budget.hold(self.bytes(), WHAT)?;
             match tiles::search(self, floor, lane, &mut task)? {
                 Outcome::Thin => task.tally.iter_mut().for_each(|tally| tally.restart()),
                 outcome => return Ok(outcome),
             }
-            floor = self.floor(tally_bytes)?;
+            drop(held);
+            floor = self.floor()?;
             way = Way::Corridors;
         }
-        let fits = || self.budget.fits(corridors::bytes(self) + tally_bytes);
+        let fits = || self.budget.fits(corridors::bytes(self));
         if way == Way::Corridors && corridors::suits(self) && fits() {
+            let _held = self.budget.hold(corridors::bytes(self), WHAT)?;
             return corridors::search(self, floor, task);
         }
         queue::search(self, floor, task)
@@ -279,8 +281,8 @@ impl<'a> Flood<'a> {
         })
     }
 
-    /// Fails unless so many planes of whole rows fit in memory.
-    fn hold_planes(&self, planes: usize) -> Result<()> {
+    /// Takes the memory of so many planes of whole rows.
+    fn hold_planes(&self, planes: usize) -> Result<Held> {
         let rows = self.region.rows() as u128;
         let words = self.sweep_width() as u128;
         let bytes = if words < u32::MAX.into() {
@@ -288,8 +290,7 @@ impl<'a> Flood<'a> {
         } else {
             u128::MAX
         };
-        self.budget
-            .check_room(bytes, "a search of the whole region")
+        self.budget.hold(bytes, WHAT)
     }
 
     fn empty_grid(&self) -> Result<BitGrid> {

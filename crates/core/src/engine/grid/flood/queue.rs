@@ -57,6 +57,7 @@ pub fn search(flood: &Flood, floor: Floor, task: Task) -> Result<Outcome> {
     let leaps = leaps(flood, &bitmap);
     let widest = leaps.iter().map(Vec::len).max().unwrap_or(0);
     let mut states = Vec::new();
+    let mut held = flood.budget.holder("the frontier");
     for pose in flood.problem.seed_poses() {
         let square = flood.problem.start().square();
         let bit = bitmap.bit(flood, State { square, pose });
@@ -98,8 +99,7 @@ pub fn search(flood: &Flood, floor: Floor, task: Task) -> Result<Outcome> {
                 tail -= head;
                 head = 0;
                 let room = states.len().max(2 * tail + widest + LEAST_ROOM);
-                let bytes = 16 * room as u128 + bitmap.bytes();
-                flood.budget.check_room(bytes, "the frontier")?;
+                held.resize(16 * room as u128)?;
                 states.resize(room, 0);
             }
             let from = states[head];

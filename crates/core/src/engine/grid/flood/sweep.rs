@@ -8,7 +8,7 @@ use super::labels::Labels;
 use super::plane::Plane;
 use super::ride::Ride;
 use super::{Flood, Outcome, Task};
-use crate::budget::work;
+use crate::budget::{Held, work};
 use crate::engine::Unit;
 use crate::engine::route::repeats;
 use crate::engine::tally::Tally;
@@ -43,6 +43,7 @@ struct Sweep<'a> {
     spare: Vec<Plane>,
     rows: usize,
     width: usize,
+    _held: Held,
 }
 
 impl<'a> Sweep<'a> {
@@ -97,8 +98,8 @@ impl<'a> Sweep<'a> {
                 .map(|_| Plane::new(floor.rows, width))
                 .collect::<Result<Vec<_>>>()
         };
-        flood.hold_planes(all.len() + 3 * rules.poses.len() + 3)?;
         Ok(Self {
+            _held: flood.hold_planes(all.len() + 3 * rules.poses.len() + 3)?,
             flood,
             grids: all
                 .iter()
@@ -265,8 +266,7 @@ impl<'a> Search<'a> {
     pub fn advance(&mut self) -> Result<()> {
         let flood = self.sweep.flood;
         if let Some(labels) = &mut self.labels {
-            let own_planes = self.sweep.grids.len() + 2 * self.frontier.len() + 3;
-            labels.write(flood, &self.frontier, self.level, own_planes)?;
+            labels.write(flood, &self.frontier, self.level)?;
         }
         flood
             .budget

@@ -212,7 +212,7 @@ fn a_long_corridor_goes_to_the_queue_and_keeps_its_answers() {
         tally: None,
     };
     assert!(matches!(
-        tiles::search(&flood, flood.floor(0).unwrap(), &Lane::default(), &mut task),
+        tiles::search(&flood, flood.floor().unwrap(), &Lane::default(), &mut task),
         Ok(Outcome::Thin)
     ));
     agrees(&case, 3);

@@ -65,8 +65,9 @@ impl<'a> Mixer<'a> {
         // Among equally cheap cases the newest goes first, since it is the nearest to whole counts.
         let mut cases = BTreeMap::from([((BigInt::ZERO, Reverse(0)), first)]);
         let mut number = 0u64;
+        let mut held = budget.holder("the mixtures of leaps");
         while let Some((_, case)) = cases.pop_first() {
-            budget.check_room(cases.len() as u128 * case.bytes(), "the mixtures of leaps")?;
+            held.resize(cases.len() as u128 * case.bytes())?;
             let mut measures = self.measures.iter().map(Vec::as_slice);
             let fraction = |measure| Some((measure, case.floor_if_fractional(measure)?));
             // The measures span all whole weights, so if none is fractional, no count is.

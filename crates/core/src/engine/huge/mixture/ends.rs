@@ -78,10 +78,11 @@ pub fn best_route(problem: &Problem, goal: Square, budget: &Budget) -> Result<Op
     let mut waiting = BTreeMap::new();
     let mut number = 0;
     let mut tried = FxHashSet::default();
+    let mut held = budget.holder("the mixtures of leaps");
     loop {
         for gap in fresh.drain(..) {
             number += 1;
-            budget.check_room(number * BYTES_PER_GAP, "the mixtures of leaps")?;
+            held.resize(number * BYTES_PER_GAP)?;
             if let Some(mixture) = mixer.cheapest(gap.to - gap.from, budget)? {
                 waiting.insert((gap.cost + mixture.cost, Reverse(number)), (gap, mixture));
             }

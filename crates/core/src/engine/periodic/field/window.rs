@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
 use super::scene::{Leap, Scene};
-use crate::budget::{Budget, filled, work};
+use crate::budget::{Budget, Held, filled, work};
 use crate::error::Result;
 use crate::math::square::{Offset, Rect, Square};
 
@@ -25,6 +25,7 @@ pub struct Window {
     costs: Vec<u64>,
     /// The costs of a square outside the range.
     nowhere: Vec<u64>,
+    _held: Held,
 }
 
 impl Window {
@@ -40,8 +41,9 @@ impl Window {
     pub fn search(scene: &Scene, radius: i128, budget: &Budget) -> Result<Self> {
         let bounds = Self::bounds(scene, radius);
         let states = bounds.area() * scene.poses as u128;
-        budget.check_room(states * size_of::<u64>() as u128, "the search for a field")?;
+        let held = budget.hold(states * size_of::<u64>() as u128, "the search for a field")?;
         let mut window = Self {
+            _held: held,
             bounds,
             trusted: bounds.intersection(Rect::at(Square::default()).grown(radius)),
             range: scene.range(),

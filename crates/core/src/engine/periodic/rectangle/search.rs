@@ -152,9 +152,10 @@ pub fn table(moves: &Moves, clearance: i128, radius: i128, budget: &Budget) -> R
     for &seed in &moves.seeds {
         search.offer(0, seed, std::iter::once([&starts[0][..], &starts[1]]))?;
     }
+    let mut held = budget.holder("the search for a table of rectangles");
     while let Some((cost, level)) = search.waiting.pop_first() {
         for (pose, mut entries) in level.by_pose.into_iter().enumerate() {
-            budget.check_room(search.bytes(), "the search for a table of rectangles")?;
+            held.resize(search.bytes())?;
             search.queued -= entries.len();
             let cells = &search.table.cells[pose * search.table.block_len()..];
             entries.retain(|[row, col]| cells[row.place + col.place] == level.cell);
