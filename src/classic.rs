@@ -14,6 +14,7 @@ use piecewalk_core::model::setup::Setup;
 use piecewalk_core::plan::{Cache, Engine, Planner, RectangleLookup};
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_core::rules::purpose::Purpose;
 use piecewalk_text::pose;
 
 use crate::Error;
@@ -55,7 +56,10 @@ impl RollingBlock {
 
     fn new() -> Self {
         Self {
-            piece: Arc::new(Compiled::new(Setup::of(rolling::block([1, 1, 3])), true)),
+            piece: Arc::new(Compiled::new(
+                Setup::of(rolling::block([1, 1, 3])),
+                Purpose::Routes,
+            )),
             paid: AtomicU64::new(0),
             lookup: OnceLock::new(),
         }
@@ -97,7 +101,7 @@ pub fn the_count(goal_x: u64, goal_y: u64) -> Result<u64, Error> {
         setup.ends = pose::poses(&setup.piece, "top=1").ok()?;
         setup.avoid_between = setup.ends.clone();
         pose::restrict(&mut setup.piece, "UR").ok()?;
-        Generating::new(&Compiled::new(setup, true).table)
+        Generating::new(&Compiled::new(setup, Purpose::Routes).table)
     });
     let shift = Square::new(-typed(goal_y)?, typed(goal_x)?);
     let routes = ROUTES

@@ -10,6 +10,7 @@ use piecewalk_core::model::setup::Setup;
 use piecewalk_core::plan::{Cache, Engine, Planner, Varying};
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_core::rules::purpose::Purpose;
 use piecewalk_text::{board, piece};
 
 use crate::boards::Dice;
@@ -66,7 +67,7 @@ fn priced_die() {
 
 /// A knight goes to the corner of the quadrant from starts of every size.
 fn run_of_starts() {
-    let knight = Compiled::new(Setup::of(piece::piece("knight").unwrap()), true);
+    let knight = Compiled::new(Setup::of(piece::piece("knight").unwrap()), Purpose::Routes);
     let quadrant = Board::open(board::area("quadrant", &[]).unwrap());
     let corner = Square::default();
     let problem = Problem::new(Arc::new(knight), quadrant, corner);

@@ -13,6 +13,7 @@ use piecewalk_core::model::setup::Setup;
 use piecewalk_core::plan::{Cache, Engine, Planner};
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_core::rules::purpose::Purpose;
 use tempfile::TempDir;
 
 use crate::boards::{Dice, Grid};
@@ -134,7 +135,10 @@ fn last_answers(output: &str) -> Vec<Option<u128>> {
 
 /// Each case from a cold cache, as the first call of `min_moves` answers it.
 fn searched(cases: &[BlockCase], engine: Engine) -> Vec<Option<u128>> {
-    let block = Arc::new(Compiled::new(Setup::of(rolling::block([1, 1, 3])), true));
+    let block = Arc::new(Compiled::new(
+        Setup::of(rolling::block([1, 1, 3])),
+        Purpose::Routes,
+    ));
     let search = |case: &BlockCase| {
         let [rows, cols, row, col, goal_row, goal_col] = case.map(i128::from);
         let board = Board::open(Rect::sized(Square::default(), rows, cols));

@@ -63,14 +63,14 @@ impl Solver {
         }
         board.0.check_wrap(&setup.piece)?;
         Ok(Self::of(Game::new(
-            Arc::new(Compiled::new(setup, false)),
+            Arc::new(Compiled::new(setup, Purpose::States)),
             board.0.clone(),
         )))
     }
 
     pub(super) fn of(game: Game) -> Self {
         let merged_for = |purpose| {
-            let piece = Compiled::for_purpose(game.piece.setup.clone(), purpose);
+            let piece = Compiled::new(game.piece.setup.clone(), purpose);
             Game::new(Arc::new(piece), game.board.clone())
         };
         Self {

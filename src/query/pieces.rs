@@ -156,7 +156,7 @@ impl Recipe {
         keys.read(Key::Directions, |text| {
             pose::restrict(&mut setup.piece, text)
         })?;
-        Ok(Arc::new(Compiled::for_purpose(setup, self.options.purpose)))
+        Ok(Arc::new(Compiled::new(setup, self.options.purpose)))
     }
 }
 

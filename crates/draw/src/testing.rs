@@ -13,6 +13,7 @@ use piecewalk_core::model::route::Route;
 use piecewalk_core::model::setup::Setup;
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_core::rules::purpose::Purpose;
 use piecewalk_text::level::levels;
 use piecewalk_text::route::route;
 use piecewalk_text::source::Source;
@@ -37,7 +38,11 @@ pub fn setup(name: &str) -> Setup {
 /// A piece on an open board such as `8x8` or `plane`.
 pub fn open(name: &str, area: &str, start: Square) -> Problem {
     let board = Board::open(board::area(area, &[]).unwrap());
-    Problem::new(Arc::new(Compiled::new(setup(name), false)), board, start)
+    Problem::new(
+        Arc::new(Compiled::new(setup(name), Purpose::States)),
+        board,
+        start,
+    )
 }
 
 fn scene(problem: Problem, goal: Option<Square>, overlay: Overlay) -> Scene {
@@ -73,7 +78,11 @@ pub fn solved(piece: &str, text: &str) -> Scene {
     let start = map.starts[0];
     let goal = map.goals[0];
     let board = Board::drawn(map.clone());
-    let problem = Problem::new(Arc::new(Compiled::new(setup(piece), false)), board, start);
+    let problem = Problem::new(
+        Arc::new(Compiled::new(setup(piece), Purpose::States)),
+        board,
+        start,
+    );
     let route = explorer::solve(&problem, &goal.into(), &Budget::default())
         .unwrap()
         .and_then(|solution| solution.route);

@@ -8,6 +8,7 @@ use piecewalk_core::model::board::Board;
 use piecewalk_core::model::setup::Setup;
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_core::rules::purpose::Purpose;
 use piecewalk_text::{board, number, piece};
 use proptest::test_runner::{Config, RngSeed};
 
@@ -29,7 +30,11 @@ pub fn setup(name: &str) -> Setup {
 /// A piece on an open board such as `8x8` or `plane`.
 pub fn open(name: &str, area: &str, start: Square) -> Problem {
     let board = Board::open(board::area(area, &[]).unwrap());
-    Problem::new(Arc::new(Compiled::new(setup(name), true)), board, start)
+    Problem::new(
+        Arc::new(Compiled::new(setup(name), Purpose::Routes)),
+        board,
+        start,
+    )
 }
 
 /// A question about `sample`'s piece, with its sides, its start and its goal typed as in `n-1,m`.

@@ -24,16 +24,8 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    /// With `merges` it serves routes and costs, and without it states too.
-    pub fn new(setup: Setup, merges: bool) -> Self {
-        match merges {
-            true => Self::for_purpose(setup, Purpose::Routes),
-            false => Self::for_purpose(setup, Purpose::States),
-        }
-    }
-
     /// It suits every board, since a game takes the full table where it must.
-    pub fn for_purpose(setup: Setup, purpose: Purpose) -> Self {
+    pub fn new(setup: Setup, purpose: Purpose) -> Self {
         let full = MoveTable::compile(&setup);
         let mut short = full.without_leaps_in_rides();
         if purpose != Purpose::States {

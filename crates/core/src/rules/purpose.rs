@@ -107,7 +107,7 @@ mod tests {
     use crate::testing::{map, setup};
 
     fn die(purpose: Purpose, board: &Board) -> Problem {
-        let piece = Arc::new(Compiled::for_purpose(setup("die"), purpose));
+        let piece = Arc::new(Compiled::new(setup("die"), purpose));
         Problem::new(piece, board.clone(), Square::default())
     }
 

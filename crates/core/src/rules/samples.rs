@@ -13,6 +13,7 @@ use crate::model::board::Board;
 use crate::model::goal::Goal;
 use crate::model::map::{Kind, Map};
 use crate::model::tile::{Rule, Switch, Tile};
+use crate::rules::purpose::Purpose;
 use crate::testing::setup;
 
 pub const PIECES: &[&str] = &[
@@ -63,7 +64,7 @@ pub fn level(piece: &str, bridges: usize, seed: u64) -> (Problem, Goal) {
         if dice.one_in(4) {
             setup.pose_prices[0] = Some(dice.below(3) as u64);
         }
-        let piece = Arc::new(Compiled::new(setup, false));
+        let piece = Arc::new(Compiled::new(setup, Purpose::States));
         let game = Game::new(piece, Board::new(axes).with_map(Some(Arc::new(map))));
         let mut region =
             || Region::new((0..1 + dice.below(2)).map(|_| Rect::at(dice.square(rect))));

@@ -23,6 +23,7 @@ use crate::model::route::Route;
 use crate::model::setup::{Setup, TileRule};
 use crate::rules::compiled::Compiled;
 use crate::rules::problem::Problem;
+use crate::rules::purpose::Purpose;
 
 pub const LEAPERS: &[&str] = &[
     "knight",
@@ -72,7 +73,7 @@ pub fn setup(name: &str) -> Setup {
 /// A piece on an open board such as `8x8` or `plane`.
 pub fn open(name: &str, area: &str, start: Square) -> Problem {
     Problem::new(
-        Arc::new(Compiled::new(setup(name), true)),
+        Arc::new(Compiled::new(setup(name), Purpose::Routes)),
         Board::open(catalogue::area(area)),
         start,
     )
@@ -112,14 +113,18 @@ impl Case {
     pub fn problem_for(&self, unit: Unit) -> Problem {
         match unit {
             Unit::Squares => self.problem.clone(),
-            Unit::States => with_setup(&self.problem, self.problem.game.piece.setup.clone(), false),
+            Unit::States => with_setup(
+                &self.problem,
+                self.problem.game.piece.setup.clone(),
+                Purpose::States,
+            ),
         }
     }
 }
 
 /// Another piece on the same board and start. Unlike a changed table, the reference sees it.
-pub fn with_setup(problem: &Problem, setup: Setup, merges: bool) -> Problem {
-    let piece = Arc::new(Compiled::new(setup, merges));
+pub fn with_setup(problem: &Problem, setup: Setup, purpose: Purpose) -> Problem {
+    let piece = Arc::new(Compiled::new(setup, purpose));
     Problem::new(piece, problem.board().clone(), problem.start().square())
 }
 
@@ -213,7 +218,8 @@ pub fn case(name: &str, area: Rect, busy: Rect, seed: u64) -> Case {
                 .filter(|&square| below(100) < holes && !is_spared(square)),
         );
     }
-    let problem = Problem::new(Arc::new(Compiled::new(setup, below(2) == 0)), board, start);
+    let purpose = [Purpose::Routes, Purpose::States][below(2) as usize];
+    let problem = Problem::new(Arc::new(Compiled::new(setup, purpose)), board, start);
     Case {
         problem,
         goal,

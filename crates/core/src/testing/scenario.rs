@@ -114,7 +114,7 @@ impl Scenario {
 
     /// Before any played move. `None` if the piece fits on no start.
     pub fn fresh(&self, purpose: Purpose) -> Option<Problem> {
-        let piece = Arc::new(Compiled::for_purpose(self.setup.clone(), purpose));
+        let piece = Arc::new(Compiled::new(self.setup.clone(), purpose));
         let game = Game::new(piece, self.board.clone());
         Problem::among(game, self.starts.clone(), &Budget::default()).unwrap()
     }

@@ -54,7 +54,7 @@ impl<'a> Canvas<'a> {
             Some(goal) => Ending::Given(area.squares().map(|at| goal.contains(at)).collect()),
             None => Ending::Free,
         };
-        let piece = Arc::new(Compiled::for_purpose(setup, Purpose::Routes));
+        let piece = Arc::new(Compiled::new(setup, Purpose::Routes));
         let board = sketch.game.board.clone();
         let mut open = Vec::from_iter(area.squares().map(|at| map.kind_at(at).or(map.pit_at(at))));
         let mut is_blank = vec![false; open.len()];

@@ -12,6 +12,7 @@ use piecewalk_core::plan::{Cache, Engine, Planner};
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::game::Game;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_core::rules::purpose::Purpose;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -75,7 +76,7 @@ fn blank(piece: &str, rows: usize, cols: usize) -> Sketch {
     Sketch {
         blanks: map.rect().squares().collect(),
         game: Game::new(
-            Arc::new(Compiled::new(setup, false)),
+            Arc::new(Compiled::new(setup, Purpose::States)),
             Board::drawn(Arc::new(map)),
         ),
         problem: None,
@@ -116,7 +117,7 @@ fn compare(canvas: &Canvas, survey: impl Survey, cells: &[Cell], start: usize) {
     let mut draft = Draft::new(canvas, survey, 1..=u64::MAX, budget.clone());
     draft.load(cells).unwrap();
     draft.start = start;
-    let piece = Compiled::new(canvas.game.piece.setup.clone(), false);
+    let piece = Compiled::new(canvas.game.piece.setup.clone(), Purpose::States);
     let map = Arc::new(canvas.map(cells).unwrap());
     let board = canvas.game.board.clone().with_map(Some(map));
     let problem = Problem::new(Arc::new(piece), board, canvas.square(start));

@@ -13,6 +13,7 @@ use piecewalk_core::model::axis::{Axis, Side};
 use piecewalk_core::model::blocked::Blocked;
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_core::rules::purpose::Purpose;
 use proptest::prelude::*;
 
 use super::formula;
@@ -136,7 +137,7 @@ proptest! {
         let start = Square::new(start.0, start.1);
         let blocked = Blocked::new(blocked.iter().map(|&(row, col)| Square::new(row, col)));
         let board = open(&name, board, start).board().with_blocked(blocked);
-        assert_matches_field(&Problem::new(Arc::new(Compiled::new(priced, true)), board, start));
+        assert_matches_field(&Problem::new(Arc::new(Compiled::new(priced, Purpose::Routes)), board, start));
     }
 }
 

@@ -12,6 +12,7 @@ use piecewalk_core::model::piece::MAX_PRICE;
 use piecewalk_core::model::setup::Setup;
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_core::rules::purpose::Purpose;
 
 use crate::many::{Language, Piecewise};
 use crate::template::{Asked, Template};
@@ -24,7 +25,7 @@ fn in_six_variables(setup: Setup) -> Template {
         variables: "nmabxy".chars().collect(),
         asked: Asked::LeastCost,
         sample: Problem::new(
-            Arc::new(Compiled::new(setup, true)),
+            Arc::new(Compiled::new(setup, Purpose::Routes)),
             board,
             Square::default(),
         ),

@@ -192,6 +192,7 @@ mod tests {
     use super::*;
     use crate::model::route::Direction;
     use crate::rules::compiled::Compiled;
+    use crate::rules::purpose::Purpose;
     use crate::testing::setup;
 
     #[test]
@@ -207,7 +208,7 @@ mod tests {
             .map(|pose| pose.tags.iter().any(|tag| tag == "top=1"))
             .collect();
         die.avoid_between = die.ends.clone();
-        let generating = Generating::new(&Compiled::new(die, true).table).unwrap();
+        let generating = Generating::new(&Compiled::new(die, Purpose::Routes).table).unwrap();
         let routes = |x: i128, y: i128| {
             generating
                 .routes(Square::new(-y, x), &Budget::default())

@@ -19,6 +19,7 @@ use crate::math::square::{Rect, Square};
 use crate::model::blocked::Blocked;
 use crate::model::board::Board;
 use crate::rules::problem::Problem;
+use crate::rules::purpose::Purpose;
 use crate::testing::{Case, LEAPERS, RIDERS, case, cases, config, open, with_setup};
 
 const MODULI: &[u64] = &[
@@ -65,7 +66,7 @@ fn pieces(lists: &[&[&'static str]]) -> impl Strategy<Value = &'static str> + us
 fn one_way(problem: &Problem, forward: Square) -> Problem {
     let mut setup = problem.game.piece.setup.clone();
     setup.piece.moves.retain(|m| forward.dot(m.step) > 0);
-    with_setup(problem, setup, true)
+    with_setup(problem, setup, Purpose::Routes)
 }
 
 /// A finite board, or a periodic map or blocked squares on the plane, or a strip.
@@ -129,7 +130,7 @@ proptest! {
             let mut setup = problem.game.piece.setup.clone();
             let facing = |face: u32, pose: usize| setup.piece.poses[pose].tags.contains(&format!("top={}", face % 6 + 1));
             (setup.avoid_between, setup.ends) = (0..24).map(|pose| (facing(avoided, pose), facing(ends, pose))).unzip();
-            problem = with_setup(&problem, setup, true);
+            problem = with_setup(&problem, setup, Purpose::Routes);
         }
         let goal = Square::new(i128::from(avoided >> 8) % 9 * lean, i128::from(ends >> 8) % 30);
         if let Some(generating) = Generating::new(problem.table()) {

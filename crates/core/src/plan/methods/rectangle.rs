@@ -21,6 +21,7 @@ use crate::plan::questions::Solve;
 use crate::rules::compiled::Compiled;
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
+use crate::rules::purpose::Purpose;
 
 /// Accounts are kept for so many pieces.
 const MOST_ACCOUNTS: usize = 16;
@@ -276,7 +277,7 @@ mod tests {
     fn a_priced_piece_crosses_a_huge_board_at_once() {
         let mut setup = setup("ferz");
         setup.pose_prices = vec![Some(7)];
-        let piece = Arc::new(Compiled::new(setup, true));
+        let piece = Arc::new(Compiled::new(setup, Purpose::Routes));
         let problem = Problem::new(piece, Board::open(area("1e18x1e18")), Square::default());
         let goal = Square::new(MAX_TYPED - 1, 1);
         let asked = Solve {

@@ -26,6 +26,7 @@ use crate::plan::questions::{ExactRoute, Farthest, Reach, Solve};
 use crate::plan::{Cache, Engine, Planner};
 use crate::rules::compiled::Compiled;
 use crate::rules::problem::Problem;
+use crate::rules::purpose::Purpose;
 use crate::testing::catalogue;
 use crate::testing::dice::{Dice, scaled};
 
@@ -33,7 +34,7 @@ use crate::testing::dice::{Dice, scaled};
 const EFFORT: u64 = 50_000_000;
 
 fn problem(moves: Vec<Move>, board: Board, start: Square) -> Problem {
-    let piece = Compiled::new(Setup::of(Piece::plain(moves)), true);
+    let piece = Compiled::new(Setup::of(Piece::plain(moves)), Purpose::Routes);
     Problem::new(Arc::new(piece), board, start)
 }
 

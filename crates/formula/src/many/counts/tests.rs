@@ -10,6 +10,7 @@ use piecewalk_core::model::piece::{Move, Piece, Pose};
 use piecewalk_core::model::setup::Setup;
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_core::rules::purpose::Purpose;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -75,7 +76,7 @@ fn chain() -> impl Strategy<Value = Setup> {
 
 fn problem(setup: &Setup, area: Rect, start: Square) -> Problem {
     Problem::new(
-        Arc::new(Compiled::new(setup.clone(), true)),
+        Arc::new(Compiled::new(setup.clone(), Purpose::Routes)),
         Board::open(area),
         start,
     )

@@ -9,6 +9,7 @@ use crate::model::board::Board;
 use crate::model::piece::{Move, Piece};
 use crate::model::setup::Setup;
 use crate::rules::compiled::Compiled;
+use crate::rules::purpose::Purpose;
 use crate::testing::dice::{Dice, scaled};
 use crate::testing::{Case, open};
 
@@ -31,7 +32,10 @@ fn random_case(dice: &mut Dice) -> Case {
     let ends = [dice.square(area), dice.square(area)];
     let blocked = (0..dice.below(30)).map(|_| dice.square(area));
     let blocked = Blocked::new(blocked.filter(|square| !ends.contains(square)));
-    let piece = Arc::new(Compiled::new(Setup::of(Piece::plain(moves)), true));
+    let piece = Arc::new(Compiled::new(
+        Setup::of(Piece::plain(moves)),
+        Purpose::Routes,
+    ));
     let board = Board::open(area).with_blocked(blocked);
     Case::new(Problem::new(piece, board, ends[0]), ends[1])
 }

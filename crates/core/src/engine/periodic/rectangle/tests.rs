@@ -19,6 +19,7 @@ use crate::model::setup::Setup;
 use crate::plan::{Cache, Engine, Planner};
 use crate::rules::compiled::Compiled;
 use crate::rules::problem::Problem;
+use crate::rules::purpose::Purpose;
 use crate::testing::{area, setup};
 
 struct Sample {
@@ -28,7 +29,7 @@ struct Sample {
 }
 
 fn on_plane(setup: Setup) -> Problem {
-    let piece = Arc::new(Compiled::new(setup, true));
+    let piece = Arc::new(Compiled::new(setup, Purpose::Routes));
     Problem::new(piece, Board::open(Rect::PLANE), Square::default())
 }
 

@@ -18,6 +18,7 @@ use crate::model::piece::{Move, Piece, StepLimit};
 use crate::model::setup::Setup;
 use crate::rules::compiled::Compiled;
 use crate::rules::problem::Problem;
+use crate::rules::purpose::Purpose;
 use crate::testing::{Case, config};
 
 /// Up to six moves of up to `size` squares, about half of which ride without end.
@@ -60,7 +61,10 @@ fn case(moves: Vec<Move>, side: i128, squares: &[Square]) -> Case {
     let wall = Rect::sized(squares[2], side / 2, 2);
     board.blocked_rects =
         Region::new(Some(wall).filter(|wall| !ends.iter().any(|&end| wall.contains(end))));
-    let piece = Arc::new(Compiled::new(Setup::of(Piece::plain(moves)), true));
+    let piece = Arc::new(Compiled::new(
+        Setup::of(Piece::plain(moves)),
+        Purpose::Routes,
+    ));
     Case::new(Problem::new(piece, board, ends[0]), ends[1])
 }
 

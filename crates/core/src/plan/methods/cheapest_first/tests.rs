@@ -23,6 +23,7 @@ use crate::plan::questions::{ExactRoute, Farthest, Solve};
 use crate::plan::{Cache, Engine, Planner};
 use crate::rules::compiled::Compiled;
 use crate::rules::problem::Problem;
+use crate::rules::purpose::Purpose;
 use crate::testing::dice::{Dice, scaled};
 use crate::testing::scenario::Scenario;
 use crate::testing::setup;
@@ -113,7 +114,7 @@ fn more_tile_prices_than_codes_are_read_from_the_board() {
                 .unwrap();
         }
         let (area, budget) = (map.rect(), &Budget::default());
-        let piece = Arc::new(Compiled::new(setup(name), true));
+        let piece = Arc::new(Compiled::new(setup(name), Purpose::Routes));
         let problem = &Problem::new(piece, Board::drawn(Arc::new(map)), area.min);
         let mut tally =
             Tally::new(Unit::Squares).with_field(DistanceGrid::new(area, budget).unwrap());
@@ -287,7 +288,7 @@ fn huge_wrapped_boards_are_crossed_by_the_shorter_way() {
         ("bishop", [1_000_003, 1_000_033], [500_000, 1], Some(1)),
     ];
     for (name, sides, [row, col], expected) in cases {
-        let piece = Arc::new(Compiled::new(setup(name), true));
+        let piece = Arc::new(Compiled::new(setup(name), Purpose::Routes));
         let board = Board::new(sides.map(|length| Axis::Wrapped { length }));
         let problem = Problem::new(piece, board, Square::default());
         let goal = Goal::Square(Square::new(row, col));

@@ -17,6 +17,7 @@ use crate::plan::questions::{Reach, Solve};
 use crate::plan::{Cache, Engine, Found, Planner};
 use crate::rules::compiled::Compiled;
 use crate::rules::problem::Problem;
+use crate::rules::purpose::Purpose;
 use crate::testing::{area, config, open, setup};
 
 const LAST: i128 = MAX_TYPED - 1;
@@ -49,7 +50,7 @@ fn priced_die(board: Board, start: Square) -> Problem {
         .iter()
         .map(|&price| price == Some(1))
         .collect();
-    Problem::new(Arc::new(Compiled::new(die, true)), board, start)
+    Problem::new(Arc::new(Compiled::new(die, Purpose::Routes)), board, start)
 }
 
 /// A coordinate near one end of a side, or anywhere on it.

@@ -15,6 +15,7 @@ use crate::model::route::{Direction, Step};
 use crate::model::tile::Rule;
 use crate::plan::Cache;
 use crate::rules::compiled::Compiled;
+use crate::rules::purpose::Purpose;
 use crate::rules::samples::Dice;
 use crate::testing::{config, open, setup};
 
@@ -114,7 +115,7 @@ fn a_free_cycle_on_a_cheapest_route_makes_them_infinitely_many() {
     }
     let board = open("wazir", "plane", Square::default()).board().clone();
     let problem = Problem::new(
-        Arc::new(Compiled::new(free_sideways, true)),
+        Arc::new(Compiled::new(free_sideways, Purpose::Routes)),
         board,
         Square::default(),
     );

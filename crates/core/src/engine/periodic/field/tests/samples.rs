@@ -11,6 +11,7 @@ use crate::model::board::Board;
 use crate::model::setup::Setup;
 use crate::rules::compiled::Compiled;
 use crate::rules::problem::Problem;
+use crate::rules::purpose::Purpose;
 use crate::testing::{self, Case, LEAPERS, area};
 
 const BOARDS: &[&str] = &["plane", "infxall", "quadrant", "5xall", "infx4"];
@@ -22,7 +23,11 @@ pub fn proved(problem: &Problem) -> Field {
 }
 
 pub fn on(setup: Setup, board: Board, start: Square) -> Problem {
-    Problem::new(Arc::new(Compiled::new(setup, true)), board, start)
+    Problem::new(
+        Arc::new(Compiled::new(setup, Purpose::Routes)),
+        board,
+        start,
+    )
 }
 
 /// Any short mover on any endless board, perhaps with obstacles near it, restrictions and prices.
@@ -42,7 +47,7 @@ pub fn endless_cases() -> impl Strategy<Value = Case> {
             }
         }
         let board = case.problem.board().clone().with_map(None);
-        let piece = Arc::new(Compiled::new(setup, false));
+        let piece = Arc::new(Compiled::new(setup, Purpose::States));
         case.problem = Problem::new(piece, board, case.problem.start().square());
         case
     })
