@@ -160,9 +160,8 @@ impl Planner<'_> {
                  give `shortest` or `length`, or fewer `directions`"
             );
         }
-        let may_lie_anywhere = problem
-            .features()
-            .intersects(Features::DISPLACING | Features::MANY_STARTS);
+        let may_lie_anywhere =
+            problem.game.displaces() || problem.features().contains(Features::MANY_STARTS);
         let start = problem.start().square();
         let in_cone = |goal: Square| cone.is_none_or(|cone| cone.contains(goal - start));
         let asks_all = may_lie_anywhere || self.engine == Engine::Reference;

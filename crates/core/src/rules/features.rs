@@ -2,7 +2,8 @@
 //!
 //! The plainest case is one start and one goal, short moves that each cost 1, and a flat board
 //! that moves do not change. Every method lists the features that it supports, and the planner
-//! offers it no problem that has another.
+//! offers it no problem that has another. The groups below also list what is harmless, so a new
+//! feature is taken to do its worst until it is added to them.
 
 use crate::model::board::Board;
 use crate::model::tile::Rule;
@@ -34,6 +35,32 @@ bitflags::bitflags! {
 impl Features {
     pub const PLAIN: Self = Self::empty();
     pub const PRICES: Self = Self::MOVE_PRICES.union(Self::TILE_PRICES);
+
+    /// Every move ends where its offset says.
+    pub const DIRECT: Self = Self::QUESTION
+        .union(Self::PRICES)
+        .union(Self::RECTANGLES)
+        .union(Self::PASS)
+        .union(Self::LONG_LEAPS)
+        .union(Self::SWITCHES)
+        .union(Self::COLLECTING)
+        .union(Self::CRUMBLING);
+    /// A position is no more than a square and a pose.
+    pub const FORGETFUL: Self = Self::STILL
+        .union(Self::WRAP)
+        .union(Self::ICE)
+        .union(Self::TELEPORTS);
+    /// Both of those: no tile acts, and the board is flat.
+    pub const STILL: Self = Self::QUESTION
+        .union(Self::PRICES)
+        .union(Self::RECTANGLES)
+        .union(Self::PASS)
+        .union(Self::LONG_LEAPS);
+    /// What `Game` and the reference follow. It is for the methods that ask them for every move.
+    pub const GAME_RULES: Self = Self::DIRECT.union(Self::FORGETFUL).union(Self::SPLITS);
+    /// These change no move.
+    const QUESTION: Self = Self::MANY_STARTS.union(Self::MANY_GOALS);
+
     /// A position is more than a square and a pose.
     pub const MEMORY: Self = Self::SWITCHES
         .union(Self::SPLITS)

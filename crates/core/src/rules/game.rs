@@ -52,7 +52,7 @@ impl Game {
         let piece = piece.suited_to(&board);
         let features = piece.features | Features::of_board(&board);
         let may_coincide = piece.overlaps
-            || features.intersects(Features::DISPLACING - Features::WRAP)
+            || !(Features::DIRECT | Features::WRAP).contains(features)
             || !seams_keep_apart(&piece.table, &board);
         Self {
             layout: Layout::of(&board).map(Arc::new),
@@ -75,6 +75,29 @@ impl Game {
     #[inline]
     pub fn has_any(&self, features: Features) -> bool {
         self.features.intersects(features)
+    }
+
+    #[inline]
+    pub fn has_only(&self, features: Features) -> bool {
+        features.contains(self.features)
+    }
+
+    /// Whether a seam or a tile can end a move elsewhere than its offset says.
+    #[inline]
+    pub fn displaces(&self) -> bool {
+        !self.has_only(Features::DIRECT)
+    }
+
+    /// Whether a tile can, as ice, a teleport and a split do.
+    #[inline]
+    pub fn diverts(&self) -> bool {
+        !self.has_only(Features::DIRECT.union(Features::WRAP))
+    }
+
+    /// Whether a position can be more than a square and a pose.
+    #[inline]
+    pub fn remembers(&self) -> bool {
+        !self.has_only(Features::FORGETFUL)
     }
 
     /// Whether two moves from one pose can have the same offset, and so count as one.
@@ -207,12 +230,17 @@ impl Game {
     /// Whether a tile is neither a bridge that is off nor crumbled.
     pub(super) fn is_in_place<M: Recall>(&self, kind: usize, square: Square, memory: &M) -> bool {
         let rules = &self.board.tile_of_kind(kind).rules;
-        rules.iter().all(|rule| match (rule, self.layout()) {
-            (Rule::Bridge { bit, .. }, _) => memory.is_on(*bit),
-            (Rule::Crumbles, Some(layout)) => {
+        rules.iter().all(|rule| match rule {
+            Rule::Bridge { bit, .. } => memory.is_on(*bit),
+            Rule::Crumbles => self.layout().is_none_or(|layout| {
                 memory.is_on(layout.crumbling.bit(self.board.wrapped(square)))
+            }),
+            Rule::Fragile | Rule::Needs(_) | Rule::NeedsBefore(_) | Rule::Pit | Rule::Price(_) => {
+                true
             }
-            _ => true,
+            Rule::Switch(_) | Rule::Split(_) | Rule::Ice | Rule::Teleport(_) | Rule::Collect => {
+                true
+            }
         })
     }
 

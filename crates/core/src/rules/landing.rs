@@ -11,10 +11,12 @@ use crate::math::square::{Offset, Square};
 use crate::model::piece::PAST_EVERY_SQUARE;
 use crate::model::tile::{Rule, Tile};
 
-const ACTING: Features = Features::MEMORY
-    .union(Features::ICE)
-    .union(Features::TELEPORTS)
-    .union(Features::TILE_PRICES);
+/// With only these, a landing is the end of the move, at the move's own price.
+const INERT: Features = Features::MOVE_PRICES
+    .union(Features::WRAP)
+    .union(Features::RECTANGLES)
+    .union(Features::PASS)
+    .union(Features::LONG_LEAPS);
 
 /// A lap of a slide sets, toggles or leaves each bit, so three laps end with the memory of one. A
 /// slide that has made so many laps goes on as it has until an obstacle ends it.
@@ -54,7 +56,7 @@ impl Game {
         let mut memory = from.memory.clone();
         let mut body = Body::Whole(at);
         let mut price = m.price;
-        if self.has_any(ACTING) {
+        if !self.has_only(INERT) {
             let before = State {
                 square: from.square(),
                 pose: m.from,
@@ -108,7 +110,13 @@ impl Game {
                     Rule::Split(cubes) if is_alone => next = Next::Split(*cubes),
                     Rule::Teleport(target) if is_alone => next = Next::Teleport(*target),
                     Rule::Ice => on_ice += 1,
-                    _ => {}
+                    // The piece is spread too wide to work these.
+                    Rule::Switch(_) | Rule::Split(_) | Rule::Teleport(_) => {}
+                    // These decide whether it may land at all.
+                    Rule::Fragile | Rule::Needs(_) | Rule::NeedsBefore(_) => {}
+                    Rule::Bridge { .. } | Rule::Pit => {}
+                    // These act as it leaves, and once the move is over.
+                    Rule::Crumbles | Rule::Price(_) => {}
                 }
             }
         }

@@ -246,7 +246,7 @@ impl Problem {
     /// The part of the board that holds the piece's square for `moves` moves.
     pub fn window(&self, moves: u128) -> Rect {
         let board = self.board();
-        if self.game.has_any(Features::DISPLACING - Features::WRAP) {
+        if self.game.diverts() {
             return board.area();
         }
         let moves = i128::try_from(moves).unwrap_or(FAR);

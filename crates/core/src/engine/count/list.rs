@@ -44,7 +44,7 @@ pub fn first_shortest(
         return Lister::new(pruner, Total::Cost(least), budget).list(wanted, is_prompt);
     }
     let blindly = || first_routes(pruner, least, wanted, budget);
-    let is_level = problem.game.has_any(Features::MEMORY);
+    let is_level = problem.game.remembers();
     if problem.table().has_rides() && !is_level || least > MAX_MOVES {
         return blindly();
     }

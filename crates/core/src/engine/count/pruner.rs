@@ -58,7 +58,7 @@ fn extent(rect: Rect, direction: Square) -> [i128; 2] {
 
 fn limits(problem: &Problem) -> Vec<(Square, i128)> {
     // A seam, a slide, a teleport or a split can send the piece anywhere.
-    if problem.game.has_any(Features::DISPLACING) {
+    if problem.game.displaces() {
         return Vec::new();
     }
     let rules = problem.table();
@@ -112,7 +112,7 @@ impl<'a> Pruner<'a> {
     /// on a level they are tabulated.
     pub fn is_useful(&self) -> bool {
         let game = &self.problem.game;
-        let prunes = !self.fronts.is_empty() && !game.has_any(Features::MEMORY);
+        let prunes = !self.fronts.is_empty() && !game.remembers();
         prunes || self.longest_ride > LONGEST_RIDE && !game.has_any(Features::WRAP)
     }
 
@@ -171,7 +171,7 @@ impl<'a> Pruner<'a> {
             LONGEST_RIDE
         };
         let moves = match from.whole() {
-            Some(state) if self.longest_ride > long && !game.has_any(Features::DISPLACING) => {
+            Some(state) if self.longest_ride > long && !game.displaces() => {
                 self.problem.table().moves_from(state.pose)
             }
             _ => &[],

@@ -60,10 +60,7 @@ pub fn is_unlisted(board: &Board, rect: Rect) -> bool {
 /// A box that holds every route to a goal: the whole plane, unless the moves are one-way.
 pub fn toward(problem: &Problem, goal: Option<Square>) -> Rect {
     let start = problem.start().square();
-    if problem
-        .features()
-        .intersects(Features::DISPLACING | Features::MANY_STARTS)
-    {
+    if problem.game.displaces() || problem.features().contains(Features::MANY_STARTS) {
         return Rect::PLANE;
     }
     match cone(problem.table()).zip(goal) {

@@ -86,9 +86,7 @@ impl Moves {
 pub fn uniform_axes(problem: &Problem, moves: u128) -> [bool; 2] {
     let board = problem.board();
     let is_drawn = board.map.is_some() && board.area().is_finite();
-    let acts = problem
-        .game
-        .has_any(Features::MEMORY | Features::ICE | Features::TELEPORTS);
+    let acts = !problem.game.has_only(Features::STILL | Features::WRAP);
     if is_drawn || acts || board.wraps() && !board.is_open() {
         return [false; 2];
     }

@@ -5,7 +5,6 @@ use crate::error::{Error, Result, over_limit};
 use crate::math::square::Square;
 use crate::model::goal::Goal;
 use crate::model::route::{Part, Route, Step};
-use crate::rules::features::Features;
 use crate::rules::game::Exit;
 use crate::rules::position::Position;
 use crate::rules::problem::Problem;
@@ -118,7 +117,7 @@ fn exits_to(
 ) -> Result<Vec<Exit>> {
     let game = &problem.game;
     let mut exits = Vec::new();
-    if game.has_any(Features::DISPLACING) {
+    if game.displaces() {
         game.successors(from, budget, |exit| {
             exits.extend(Some(exit).filter(|exit| exit.to.square() == stop));
             budget.spend(work::MOVE)

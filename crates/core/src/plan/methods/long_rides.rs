@@ -162,7 +162,7 @@ fn solve_shrunk(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> 
     let (problem, budget) = (&asked.problem, planner.budget);
     let is_exact = is_rook(problem.table());
     // A cheap route with many moves could hide behind a dear one with few.
-    if !is_exact && problem.game.has_any(Features::PRICES) {
+    if !is_exact && !problem.game.has_only(Features::RECTANGLES) {
         return Ok(None);
     }
     for moves in KEPT_MOVES {

@@ -26,7 +26,7 @@ pub const FAMILY: Family = Family {
         Method {
             name: "proof",
             why: "no end pose fits on the goal",
-            supports: Features::all().difference(Features::MANY_GOALS),
+            supports: Features::GAME_RULES,
             engines: EVERY_ENGINE,
             stage: Stage::Immediate,
             estimate: |_, asked| (!fits_on_goal(asked)).then_some(0),

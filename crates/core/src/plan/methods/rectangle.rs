@@ -44,7 +44,7 @@ pub const FAMILY: Family = Family {
         Method {
             name: "rectangle",
             why: "a proved table holds every open rectangle",
-            supports: FEATURES.difference(Features::PRICES),
+            supports: Features::PASS,
             engines: &[Engine::Auto],
             stage: Stage::Immediate,
             // It follows the closed forms, which need no table.

@@ -51,7 +51,7 @@ const fn method<Q: Question>(run: fn(&mut Planner, &Q) -> Result<Option<Q::Answe
     Method {
         name: "reference",
         why: "it was asked for",
-        supports: Features::all(),
+        supports: Features::GAME_RULES,
         engines: &[Engine::Reference],
         stage: Stage::Search,
         estimate: |_, asked| {

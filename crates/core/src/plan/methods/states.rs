@@ -67,7 +67,7 @@ const fn last_resort<Q: Question>(name: &'static str, run: Run<Q>) -> Method<Q> 
     Method {
         name,
         why: "positions must be told apart one by one",
-        supports: Features::all(),
+        supports: Features::GAME_RULES,
         engines: &[Engine::Auto],
         stage: Stage::LastResort,
         estimate: at_once,
@@ -99,9 +99,7 @@ fn escapes(asked: &Reach, budget: &Budget) -> Result<bool> {
     let problem = &asked.problem;
     // Round a seam or through a teleport, a stretch can be repeated for ever and get nowhere.
     let may_escape = asked.span == Span::Ever
-        && !problem
-            .game
-            .has_any(Features::DISPLACING | Features::MEMORY)
+        && problem.game.has_only(Features::STILL)
         && !asked.window().is_finite()
         && problem.window(1).is_finite();
     if !may_escape {

@@ -29,7 +29,7 @@ struct Counter<'t> {
 impl<'t> Counter<'t> {
     fn new(search: &mut Explorer, window: Rect, tally: &'t mut Tally) -> Self {
         let problem = search.problem;
-        let has_memory = problem.game.has_any(Features::MEMORY);
+        let has_memory = problem.game.remembers();
         let end_poses = problem.table().poses.iter().filter(|pose| pose.ends);
         let may_repeat = has_memory || tally.unit == Unit::Squares && end_poses.count() > 1;
         let packing = Packing::new(problem, window, 0);

@@ -68,7 +68,7 @@ impl Tabulation {
     pub fn new(problem: &Problem) -> Option<Self> {
         let game = &problem.game;
         let area = game.board.area();
-        let changes = Features::MEMORY - Features::SPLITS;
+        let changes = Features::SWITCHES | Features::COLLECTING | Features::CRUMBLING;
         if !game.has_any(changes) || !area.is_finite() {
             return None;
         }

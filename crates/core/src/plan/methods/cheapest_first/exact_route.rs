@@ -57,7 +57,7 @@ pub const BY_LOOPS: Method<ExactRoute> = Method {
 pub const ON_GRAPH: Method<ExactRoute> = Method {
     name: "graph",
     why: "the states fit in memory, and their cycles give every length",
-    supports: Features::all(),
+    supports: Features::GAME_RULES,
     engines: &[Engine::Auto],
     stage: Stage::LastResort,
     estimate: |_, _| Some(0),
@@ -91,9 +91,8 @@ fn by_loops(planner: &mut Planner, asked: &ExactRoute) -> Result<Option<Solved>>
         Lengthened::Done(solution) => return Ok(Some(Ok(solution))),
         Lengthened::Short { period } => period,
     };
-    let is_direct = !problem
-        .features()
-        .intersects(Features::MANY_STARTS | Features::WRAP);
+    let is_direct =
+        !problem.game.displaces() && !problem.features().contains(Features::MANY_STARTS);
     let longest = asked.goal.square().filter(|_| is_direct);
     let longest = longest.and_then(|goal| bounds::longest_route(problem, goal));
     if longest.is_some_and(|longest| longest < length) {

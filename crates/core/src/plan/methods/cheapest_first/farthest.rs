@@ -20,7 +20,7 @@ const BYTES_PER_SQUARE: u128 = 256;
 pub const BY_SURVEY: Method<Farthest> = Method {
     name: "survey",
     why: "one search gives every distance",
-    supports: Features::all(),
+    supports: Features::GAME_RULES,
     engines: &[Engine::Auto, Engine::Flood],
     stage: Stage::Search,
     estimate: |planner, asked| {
@@ -36,7 +36,7 @@ pub const BY_SURVEY: Method<Farthest> = Method {
 pub const ON_GRAPH: Method<Farthest> = Method {
     name: "graph",
     why: "the states fit in memory, and a few searches bound the others",
-    supports: Features::all(),
+    supports: Features::GAME_RULES,
     engines: &[Engine::Auto],
     stage: Stage::LastResort,
     estimate: |_, asked| is_finite(&asked.problem).then_some(0),
@@ -99,7 +99,7 @@ fn extent(
     // The piece's own square has floor, unless its footprint leaves that corner out.
     let mut poses = problem.table().poses.iter();
     let may_hover = poses.any(|pose| pose.rest.iter().all(|need| need.at != Default::default()));
-    let may_hover = may_hover || problem.game.has_any(Features::TELEPORTS | Features::SPLITS);
+    let may_hover = may_hover || problem.game.diverts();
     let mut unreached = floor::count(problem.board(), planner.budget)?;
     let mut farthest: Option<(u128, Square)> = None;
     for (square, cost) in reached {

@@ -36,7 +36,7 @@ const fn method<Q: Question>(
     Method {
         name: "states",
         why: "obstacles hold the piece in",
-        supports: Features::all(),
+        supports: Features::GAME_RULES,
         engines: &[Engine::Auto],
         stage: Stage::Probe,
         estimate,

@@ -25,7 +25,7 @@ const EFFORT: u64 = 200_000_000;
 pub const SOLVE: Method<Solve> = Method {
     name: "states",
     why: "some of the starts are near the goal",
-    supports: Features::all().difference(Features::MEMORY),
+    supports: Features::FORGETFUL,
     engines: &[Engine::Auto],
     stage: Stage::Probe,
     estimate: |_, asked| (asked.problem.most_starts() > MANY_STARTS).then_some(0),
@@ -59,7 +59,7 @@ fn without_moving(asked: &Solve, budget: &Budget) -> Result<Option<Solution>> {
 
 fn in_few_moves(asked: &Solve, budget: &Budget) -> Result<Option<Solution>> {
     let Solve { problem, goal, .. } = asked;
-    if problem.has_long_rides() || problem.game.has_any(Features::DISPLACING) {
+    if problem.has_long_rides() || problem.game.displaces() {
         return Ok(None);
     }
     let stride = problem.table().stride(problem.board().area());

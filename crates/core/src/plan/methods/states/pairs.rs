@@ -30,7 +30,7 @@ const PAIR_WORK: u128 = 2_000_000;
 pub const SOLVE: Method<Solve> = Method {
     stage: Stage::Search,
     ..method(
-        Features::all(),
+        Features::GAME_RULES,
         |_, asked| {
             let pairs =
                 pairs(&asked.problem, &asked.goal).filter(|&pairs| pairs <= PAIRS_TO_SOLVE)?;

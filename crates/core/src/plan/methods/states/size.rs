@@ -44,7 +44,7 @@ pub fn most_states(problem: &Problem, moves: u128) -> u128 {
     if let Some(floor) = &problem.board().floor {
         squares = squares.min(squares_at_most(floor));
     }
-    if problem.game.has_any(Features::DISPLACING - Features::WRAP) {
+    if problem.game.diverts() {
         return squares.saturating_mul(table.poses.len() as u128);
     }
     // Round a seam, or between distant starts, the window is far larger than what moves can cover.
@@ -139,7 +139,7 @@ fn moves_toward(problem: &Problem, goal: &Goal) -> u128 {
         Goal::Among(region) => region.bounds(),
         Goal::Anywhere => return 0,
     };
-    if !problem.game.has_any(Features::DISPLACING) {
+    if !problem.game.displaces() {
         return Pruner::toward(problem, goal).fewest_moves();
     }
     let way: Square = problem
@@ -162,7 +162,7 @@ pub fn effort_for_reach(asked: &Reach, budget: &Budget) -> Option<u64> {
 pub fn effort_to_count(problem: &Problem, goal: &Goal, most: u128, budget: &Budget) -> Option<u64> {
     // From one start to one square or to anywhere, on a flat board, pruning keeps most graphs far
     // below any bound, and the hopeless ones are refused before they are built.
-    let is_flat = (problem.features() - Features::PASS - Features::LONG_LEAPS).is_empty();
+    let is_flat = (Features::PASS | Features::LONG_LEAPS).contains(problem.features());
     let is_plain = is_flat && !matches!(goal, Goal::Among(_));
     let between = region::toward(problem, goal.square()).area();
     let is_narrow = fits(
