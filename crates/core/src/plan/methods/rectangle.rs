@@ -5,14 +5,12 @@
 
 use std::sync::Arc;
 
-use num_bigint::BigUint;
-
 use crate::engine::bounds::fewest;
 use crate::engine::outcome::Solved;
-use crate::engine::periodic::rectangle::{self, FEATURES, PROOF_EFFORT, RectangleLookup};
-use crate::engine::route::verify;
+use crate::engine::periodic::rectangle::{PROOF_EFFORT, RectangleLookup};
+
 use crate::engine::{NoRoute, Solution};
-use crate::error::{Cause, Error, Result};
+use crate::error::{Cause, Result};
 use crate::math::square::Square;
 use crate::plan::cache::Kept;
 use crate::plan::estimates;
@@ -21,7 +19,6 @@ use crate::plan::questions::Solve;
 use crate::rules::compiled::Compiled;
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
-use crate::rules::purpose::Purpose;
 
 /// Accounts are kept for so many pieces.
 const MOST_ACCOUNTS: usize = 16;
@@ -31,8 +28,7 @@ const MEMORY_SHARE: u64 = 8;
 const STAKE: u64 = 2;
 /// After a proof runs out of work, the next waits until they have cost this many times as much.
 const PATIENCE: u64 = 4;
-/// A proof may fail, so a search goes first unless it costs this many times as much.
-const CAUTION: u128 = 4;
+
 /// However large their estimates are, a proof waits for so many queries.
 const FEWEST_QUERIES: u64 = 4;
 /// With its cache warm, the quadtree takes this fraction of its estimate.
@@ -52,19 +48,6 @@ pub const FAMILY: Family = Family {
                 (!asked.keeps_route && asked.problem.board().is_open()).then_some(2)
             },
             run: solve_in_a_run,
-        },
-        Method {
-            name: "rectangle",
-            why: "the board is large and open, and a proved table holds every open rectangle",
-            supports: FEATURES,
-            engines: &[Engine::Auto],
-            stage: Stage::Search,
-            estimate: |_, Solve { problem, .. }| {
-                let is_priced = problem.game.has_any(Features::PRICES);
-                let work = is_priced.then(|| RectangleLookup::likely_work(problem))??;
-                Some(work * CAUTION)
-            },
-            run: solve_with_route,
         },
     ],
     ..Family::EMPTY
@@ -207,37 +190,13 @@ fn search_work(problem: &Problem, goal: Square) -> u64 {
     u64::try_from(work).unwrap_or(u64::MAX)
 }
 
-fn solve_with_route(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> {
-    let problem = &asked.problem;
-    let Some((lookup, goal)) = planner.rectangle_lookup(problem)?.zip(asked.goal.square()) else {
-        return Ok(None);
-    };
-    let budget = planner.budget;
-    let ends = [problem.start().square(), goal];
-    let trace = || rectangle::best_route(&lookup, problem.board().area(), ends, budget);
-    let Some(traced) = budget.attempt(PROOF_EFFORT, trace)? else {
-        return Ok(None);
-    };
-    let Some(mut solution) = traced else {
-        return Ok(Some(Err(NoRoute::CutOff)));
-    };
-    let route = solution.route.take().ok_or_else(Error::lost_route)?;
-    let played = verify::play(problem, &route, budget)?.map_err(|_| Error::lost_route())?;
-    if played.end.square() != goal || played.cost != BigUint::from(solution.cost) {
-        return Err(Error::lost_route());
-    }
-    solution.route = asked.keeps_route.then_some(route);
-    Ok(Some(Ok(solution)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::budget::Budget;
-    use crate::math::square::MAX_TYPED;
-    use crate::model::board::Board;
+
     use crate::plan::Cache;
-    use crate::testing::{area, open, setup};
+    use crate::testing::open;
 
     fn ask(
         cache: &mut Cache,
@@ -271,27 +230,5 @@ mod tests {
 
         cache.trim(1000);
         assert_ne!(ask(&mut cache, &problem, goal, false).0, "rectangle");
-    }
-
-    #[test]
-    fn a_priced_piece_crosses_a_huge_board_at_once() {
-        let mut setup = setup("ferz");
-        setup.pose_prices = vec![Some(7)];
-        let piece = Arc::new(Compiled::new(setup, Purpose::Routes));
-        let problem = Problem::new(piece, Board::open(area("1e18x1e18")), Square::default());
-        let goal = Square::new(MAX_TYPED - 1, 1);
-        let asked = Solve {
-            problem,
-            goal: goal.into(),
-            keeps_route: true,
-        };
-        let mut cache = Cache::default();
-        let budget = Budget::default();
-        let mut planner = Planner::new(&mut cache, &budget, Engine::Auto);
-        let solved = solve_with_route(&mut planner, &asked).unwrap();
-        let best = solved.unwrap().unwrap();
-        assert_eq!(best.moves, MAX_TYPED.unsigned_abs() - 1);
-        assert_eq!(best.cost, 7 * best.moves);
-        assert!(best.route.is_some());
     }
 }

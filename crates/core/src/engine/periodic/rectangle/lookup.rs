@@ -107,17 +107,6 @@ impl RectangleLookup {
     /// endless. The start and the goal must be within 2^64 of each other.
     #[inline]
     pub fn least_cost_on(&self, area: Rect, start: Square, goal: Square) -> Option<u128> {
-        self.least_cost_in(&self.moves().ends, area, start, goal)
-    }
-
-    /// The least cost of coming to a square in one of some poses.
-    pub(super) fn least_cost_in(
-        &self,
-        poses: &[usize],
-        area: Rect,
-        start: Square,
-        goal: Square,
-    ) -> Option<u128> {
         if !self.is_valid(area, start, goal) {
             return None;
         }
@@ -139,7 +128,7 @@ impl RectangleLookup {
             }
             Some(cost)
         };
-        poses.iter().filter_map(cost_in).min()
+        self.moves().ends.iter().filter_map(cost_in).min()
     }
 }
 

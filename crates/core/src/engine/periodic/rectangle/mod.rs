@@ -13,8 +13,8 @@
 //! offset is folded. What is left is a case on a small board, and one `table` holds them all.
 //!
 //! `guess` finds a `claim` of this form, with `search` and `steps`. `proof` checks it with
-//! `equation`, and trusts nothing of how it was found. `lookup` and `route` answer from a claim
-//! that has passed.
+//! `equation`, and trusts nothing of how it was found. `lookup` answers from a claim that has
+//! passed.
 
 mod claim;
 mod equation;
@@ -24,7 +24,7 @@ mod lookup;
 mod moves;
 mod placement;
 mod proof;
-mod route;
+
 mod search;
 mod steps;
 mod table;
@@ -34,4 +34,3 @@ mod tests;
 pub use self::fan::{Fan, Ray, Wedge};
 pub use self::lookup::{FEATURES, PROOF_EFFORT, RectangleLookup};
 pub use self::moves::{Leap, Moves};
-pub use self::route::best_route;

@@ -5,7 +5,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::math::square::{Rect, Square};
 use crate::model::board::Board;
-use crate::model::route::Step;
+
 use crate::rules::move_table::{MoveRule, MoveTable, Need};
 use crate::rules::purpose::Purpose;
 
@@ -21,7 +21,6 @@ pub struct Leap {
     pub cost: u64,
     /// The box round both footprints and all that must be clear, counted from where it lands.
     pub touches: Rect,
-    pub name: Step,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -117,6 +116,5 @@ fn leap(m: &MoveRule, footprints: &[Rect]) -> Leap {
         step,
         cost: m.cost(),
         touches: conditions.fold(both_footprints, Rect::union),
-        name: m.name(1),
     }
 }

@@ -1,6 +1,5 @@
 use std::sync::{Arc, LazyLock};
 
-use num_bigint::BigUint;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -8,10 +7,10 @@ use super::claim::Claim;
 use super::equation::Flaw;
 use super::proof::prove;
 use super::table::NO_ROUTE;
-use super::{Moves, RectangleLookup, best_route, search};
+use super::{Moves, RectangleLookup, search};
 use crate::budget::Budget;
 use crate::engine::reference;
-use crate::engine::route::verify;
+
 use crate::math::square::{MAX_TYPED, Offset, Rect, Square};
 use crate::model::board::Board;
 use crate::model::piece::MAX_PRICE;
@@ -171,37 +170,6 @@ fn agrees_with_the_quadtree_on_huge_boards() {
             let found = looked_up(sample, &problem, goal);
             assert_eq!(found, expected, "{}", sample.name);
         }
-    }
-}
-
-#[test]
-fn routes_are_legal_and_cost_what_is_looked_up() {
-    let mut dice = Dice::new();
-    let budget = Budget::default();
-    for sample in PLAIN.iter().chain(&*PRICED) {
-        for longest in [20, 1000, MAX_TYPED].repeat(6) {
-            let (problem, goal) = dice.case(sample, longest);
-            let ends = [problem.start().square(), goal];
-            let best = best_route(&sample.lookup, problem.board().area(), ends, &budget).unwrap();
-            let cost = best.as_ref().map(|best| best.cost);
-            assert_eq!(cost, looked_up(sample, &problem, goal));
-            let Some(best) = best else { continue };
-            let route = best.route.unwrap();
-            let played = verify::play(&problem, &route, &budget).unwrap().unwrap();
-            assert_eq!(played.end.square(), goal, "{} by {route}", sample.name);
-            assert_eq!(played.moves, BigUint::from(best.moves));
-            assert_eq!(played.cost, BigUint::from(best.cost));
-        }
-    }
-}
-
-#[test]
-fn a_route_may_bounce_along_a_wide_strip() {
-    let strip = Rect::sized(Square::default(), 1_000_000_007, MAX_TYPED);
-    let ends = [Square::default(), Square::new(0, MAX_TYPED - 2)];
-    for sample in [&PLAIN[1], &PRICED[2]] {
-        let best = best_route(&sample.lookup, strip, ends, &Budget::default());
-        assert!(best.unwrap().unwrap().route.unwrap().to_string().len() < 1000);
     }
 }
 
