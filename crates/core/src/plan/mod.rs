@@ -6,6 +6,7 @@
 //! Where a route is wanted, the choice rests on the problem alone and never on a cache or a
 //! clock, so that a query always gets the same route.
 
+mod account;
 mod cache;
 mod counts;
 mod estimates;
@@ -16,7 +17,7 @@ pub mod questions;
 #[cfg(test)]
 mod tests;
 
-pub use self::cache::{Cache, Kept};
+pub use self::cache::Cache;
 pub use self::counts::Count;
 pub use self::methods::{Lookup, Varying};
 pub use self::planner::{Engine, Found, Planner};

@@ -8,7 +8,7 @@ mod tests;
 use num_bigint::BigUint;
 
 pub use self::lookup::{Lookup, Varying};
-use self::shelf::{Heading, Shelf, Site};
+use self::shelf::{Heading, Site};
 use crate::engine::Span;
 use crate::engine::bounds::endless;
 use crate::engine::outcome::{NoRoute, Solution, Solved};
@@ -164,7 +164,6 @@ fn recall_cost(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> {
     else {
         return Ok(None);
     };
-    let shelf = planner.cache.store::<Shelf>();
     let ends = [
         (Heading::Forward, start, goal),
         (Heading::Backward, goal, start),
@@ -178,7 +177,7 @@ fn recall_cost(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> {
         Ok(Some(solution.ok_or(NoRoute::CutOff)))
     };
     for (heading, origin, other) in ends {
-        if let Some(field) = site(heading, origin).and_then(|site| shelf.known(&site)) {
+        if let Some(field) = site(heading, origin).and_then(|site| site.known(planner.cache)) {
             return solved(field.least_cost(other - origin));
         }
     }
@@ -186,7 +185,7 @@ fn recall_cost(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> {
         let Some(site) = site(heading, origin) else {
             continue;
         };
-        if let Some(field) = shelf.earned(&site, planner.budget)? {
+        if let Some(field) = site.earned(planner.cache, planner.budget)? {
             return solved(field.least_cost(other - origin));
         }
     }
@@ -207,8 +206,7 @@ fn solve(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> {
         };
         tried = Some(around.clone());
         let site = Site::new(problem, Heading::Forward, around);
-        let shelf = planner.cache.store::<Shelf>();
-        let Some(field) = shelf.proved(&site, effort(problem), budget)? else {
+        let Some(field) = site.proved(planner.cache, effort(problem), budget)? else {
             break;
         };
         if let Some(solved) = best_route(field, problem, goal, budget)? {
@@ -243,9 +241,8 @@ fn recall_reach(planner: &mut Planner, asked: &Reach) -> Result<Option<BigUint>>
         return Ok(None);
     };
     let site = Site::new(&asked.problem, Heading::Forward, whole);
-    let shelf = planner.cache.store::<Shelf>();
-    shelf.earned(&site, planner.budget)?;
-    let growth = shelf.growth(&site, asked.unit);
+    site.earned(planner.cache, planner.budget)?;
+    let growth = site.growth(planner.cache, asked.unit);
     growth.map(|growth| count(growth, asked.span)).transpose()
 }
 
@@ -254,9 +251,8 @@ fn reach(planner: &mut Planner, asked: &Reach) -> Result<Option<BigUint>> {
         return Ok(None);
     };
     let site = Site::new(&asked.problem, Heading::Forward, around);
-    let shelf = planner.cache.store::<Shelf>();
-    shelf.proved(&site, effort(&asked.problem), planner.budget)?;
-    let growth = shelf.growth(&site, asked.unit);
+    site.proved(planner.cache, effort(&asked.problem), planner.budget)?;
+    let growth = site.growth(planner.cache, asked.unit);
     growth.map(|growth| count(growth, asked.span)).transpose()
 }
 

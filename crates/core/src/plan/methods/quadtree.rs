@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use crate::engine::bounds::{self, NEARBY, fewest};
-use crate::engine::huge::quadtree::{self, LeafSize, Quadtree, Verdict};
+use crate::engine::huge::quadtree::{self, LeafSize, Quadtree, Tree, Verdict};
 use crate::engine::outcome::Solved;
 use crate::engine::route::verify;
 use crate::engine::{NoRoute, Span};
@@ -63,9 +63,9 @@ pub const FAMILY: Family = Family {
     ..Family::EMPTY
 };
 
-impl Kept for quadtree::Cache {
-    fn trim(&mut self, memory: u64) {
-        Self::trim(self, memory);
+impl Kept for Tree {
+    fn bytes(&self) -> u128 {
+        Self::bytes(self)
     }
 }
 
@@ -85,12 +85,14 @@ fn with_quadtree<T>(
         )
     };
     let budget = planner.budget;
-    let trees = planner.cache.store::<quadtree::Cache>();
-    trees.trim_others(budget.memory());
-    let mut quadtree = Quadtree::new(problem, leaf_size, accumulates, trees, budget);
+    let rules = problem.table().clamped(problem.board().area());
+    let serves = |tree: &Tree| tree.serves(&rules, leaf_size, accumulates);
+    let new = || Tree::new(rules.clone(), leaf_size, accumulates);
+    let tree = planner.cache.entry(budget.memory(), serves, new);
+    let mut search = || search(&mut Quadtree::new(problem, tree, budget));
     if planner.engine == Engine::Auto && problem.board().periodic_map().is_some() {
         // The cache keeps what an interrupted search has found.
-        if let Some(found) = budget.attempt(WORK_BEFORE_TRIAL, || search(&mut quadtree))? {
+        if let Some(found) = budget.attempt(WORK_BEFORE_TRIAL, &mut search)? {
             return Ok(found);
         }
         if quadtree::is_hopeless(problem, leaf_size, moves, TRIAL_EFFORT, budget)? {
@@ -102,7 +104,7 @@ fn with_quadtree<T>(
             );
         }
     }
-    search(&mut quadtree).map_err(|error| match problem.board().is_open() {
+    search().map_err(|error| match problem.board().is_open() {
         true => error,
         false => error.and("these obstacles keep the front from repeating itself"),
     })

@@ -1,18 +1,25 @@
 //! The proved table of every open rectangle.
 //!
-//! Its proof costs far more than one search, so a plain query never waits for it. Each piece has an
-//! account of what its queries have cost, and the proof is tried once that is about its own cost.
+//! The table answers in nanoseconds, but its proof costs as much as thousands of searches. So a
+//! single query never waits for it. The cache has one `Ledger` for each piece, which adds up what
+//! that piece's queries have cost by other methods, and `account` says when that pays for a proof.
+//!
+//! ```text
+//! queries   search search search ... search | proof | table table table ...
+//! cost so far       about that of the proof ^
+//! ```
 
 use std::sync::Arc;
 
+use crate::budget::Budget;
 use crate::engine::bounds::fewest;
 use crate::engine::outcome::Solved;
 use crate::engine::periodic::rectangle::{PROOF_EFFORT, RectangleLookup};
-
 use crate::engine::{NoRoute, Solution};
-use crate::error::{Cause, Result};
+use crate::error::Result;
 use crate::math::square::Square;
-use crate::plan::cache::Kept;
+use crate::plan::account::Account;
+use crate::plan::cache::{Cache, Kept};
 use crate::plan::estimates;
 use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
 use crate::plan::questions::Solve;
@@ -20,165 +27,120 @@ use crate::rules::compiled::Compiled;
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
 
-/// Accounts are kept for so many pieces.
-const MOST_ACCOUNTS: usize = 16;
-/// The tables may keep this fraction of a query's memory.
-const MEMORY_SHARE: u64 = 8;
-/// A proof may cost this many times what the queries before it did.
-const STAKE: u64 = 2;
-/// After a proof runs out of work, the next waits until they have cost this many times as much.
-const PATIENCE: u64 = 4;
-
+const WHY: &str = "a proved table holds every open rectangle";
 /// However large their estimates are, a proof waits for so many queries.
 const FEWEST_QUERIES: u64 = 4;
-/// With its cache warm, the quadtree takes this fraction of its estimate.
+/// With its cache warm, the quadtree takes one part in so many of its estimate.
 const WARM_QUADTREE: u128 = 8;
 
 pub const FAMILY: Family = Family {
-    solve: &[
-        // With prices the answer tells a route's length, which must not depend on the cache.
-        Method {
-            name: "rectangle",
-            why: "a proved table holds every open rectangle",
-            supports: Features::PASS,
-            engines: &[Engine::Auto],
-            stage: Stage::Immediate,
-            // It follows the closed forms, which need no table.
-            estimate: |_, asked| {
-                (!asked.keeps_route && asked.problem.board().is_open()).then_some(2)
-            },
-            run: solve_in_a_run,
-        },
-    ],
+    solve: &[Method {
+        name: "rectangle",
+        why: WHY,
+        // With prices the answer tells a route's length, which the table does not know.
+        supports: Features::PASS,
+        engines: &[Engine::Auto],
+        stage: Stage::Immediate,
+        // It follows the closed forms, which need no table.
+        estimate: |_, asked| (!asked.keeps_route && asked.problem.board().is_open()).then_some(2),
+        run: solve_in_a_run,
+    }],
     ..Family::EMPTY
 };
 
-enum Standing {
-    /// The proof is tried once the queries have cost this much.
-    DueAt(u64),
-    Proved(RectangleLookup),
-    Hopeless,
-}
-
-struct Account {
+/// What is known of one piece's table.
+struct Ledger {
     piece: Arc<Compiled>,
-    standing: Standing,
-    /// What the piece's queries have cost by other methods.
-    paid: u64,
-    /// What the budget had spent as the last of them began.
-    mark: Option<u64>,
+    table: Option<RectangleLookup>,
+    /// The effort and the memory with which a proof last failed.
+    failed_with: (u64, u64),
+    likely_work: u64,
+    account: Account,
+    /// What the budget had spent as the last query began.
+    spent_before: Option<u64>,
 }
 
-/// The account that was used last comes last.
-#[derive(Default)]
-struct Accounts(Vec<Account>);
-
-impl Kept for Accounts {
-    fn trim(&mut self, memory: u64) {
-        let bytes = |account: &Account| match &account.standing {
-            Standing::Proved(lookup) => lookup.bytes() as u64,
-            _ => 0,
-        };
-        while self.0.iter().map(bytes).sum::<u64>() > memory / MEMORY_SHARE {
-            self.0.remove(0);
-        }
+impl Kept for Ledger {
+    fn bytes(&self) -> u128 {
+        self.table.as_ref().map_or(0, |table| table.bytes() as u128)
     }
 }
 
-impl Accounts {
-    /// `None` if the table does not serve the problem.
-    fn of(&mut self, problem: &Problem) -> Option<&mut Account> {
-        let work = RectangleLookup::likely_work(problem)?;
+impl Ledger {
+    /// `None` if no table can serve the problem.
+    fn of<'c>(problem: &Problem, cache: &'c mut Cache, budget: &Budget) -> Option<&'c mut Self> {
+        let likely_work = u64::try_from(RectangleLookup::likely_work(problem)?).unwrap_or(u64::MAX);
         let piece = &problem.game.piece;
-        let is_same = |it: &Account| Arc::ptr_eq(&it.piece, piece) || it.piece.table == piece.table;
-        let account = match self.0.iter().rposition(is_same) {
-            Some(index) => self.0.remove(index),
-            None => Account {
-                piece: piece.clone(),
-                standing: Standing::DueAt(u64::try_from(work).unwrap_or(u64::MAX)),
-                paid: 0,
-                mark: None,
-            },
+        let is_same =
+            |known: &Self| Arc::ptr_eq(&known.piece, piece) || known.piece.table == piece.table;
+        let new = || Self {
+            piece: piece.clone(),
+            table: None,
+            failed_with: (0, 0),
+            likely_work,
+            account: Account::due_at(likely_work),
+            spent_before: None,
         };
-        if self.0.len() == MOST_ACCOUNTS {
-            self.0.remove(0);
-        }
-        self.0.push(account);
-        self.0.last_mut()
+        Some(cache.entry(budget.memory(), is_same, new))
     }
-}
 
-impl Planner<'_> {
-    /// The least costs of a problem's piece on every open board, proved now if they are not in the
-    /// cache. `None` if the problem has obstacles or long moves, or if no proof is found in a few
-    /// seconds' work.
-    pub fn rectangle_lookup(&mut self, problem: &Problem) -> Result<Option<RectangleLookup>> {
-        match self.engine {
-            Engine::Auto => proved_within(self, problem, PROOF_EFFORT),
-            _ => Ok(None),
-        }
+    /// Books one query. If a proof is now due, this gives what it may cost.
+    fn book(&mut self, problem: &Problem, goal: Square, budget: &Budget) -> Option<u64> {
+        let spent_before = self.spent_before.replace(budget.spent())?;
+        // Queries that share a budget show what the last one cost. Others are only estimated.
+        let measured = budget.spent().saturating_sub(spent_before);
+        let estimated = search_work(problem, goal).min(self.likely_work / FEWEST_QUERIES);
+        self.account.pay(measured.max(estimated))
     }
-}
 
-fn proved_within(
-    planner: &mut Planner,
-    problem: &Problem,
-    effort: u64,
-) -> Result<Option<RectangleLookup>> {
-    let budget = planner.budget;
-    let Some(account) = planner.cache.store::<Accounts>().of(problem) else {
-        return Ok(None);
-    };
-    if let Standing::DueAt(_) = account.standing {
-        // If this attempt is cut short, the next waits until the queries have cost as much.
-        account.standing = Standing::DueAt(effort);
-        let is_last_try = effort == PROOF_EFFORT && budget.affords(effort.into());
-        let mut lacks_memory = false;
-        let prove = || {
-            let outcome = budget.quietly(|| RectangleLookup::prove(problem, budget));
-            lacks_memory = matches!(&outcome, Err(error) if error.caused_by() == Cause::Memory);
-            outcome
-        };
-        account.standing = match budget.attempt(effort, prove)? {
-            Some(Some(lookup)) => Standing::Proved(lookup),
-            Some(None) => Standing::Hopeless,
-            // Another query may have more memory.
-            None if is_last_try && !lacks_memory => Standing::Hopeless,
-            None => Standing::DueAt(account.paid.saturating_mul(PATIENCE).max(effort)),
-        };
+    /// Tries the proof, unless it has succeeded, or has failed with as much effort and memory.
+    fn prove(&mut self, problem: &Problem, effort: u64, budget: &Budget) -> Result<()> {
+        let (failed_effort, failed_memory) = self.failed_with;
+        if self.table.is_some() || effort <= failed_effort && budget.memory() <= failed_memory {
+            return Ok(());
+        }
+        // An outer attempt may cut this one short, and then its failure says nothing.
+        let is_fair_trial = budget.affords(effort.into());
+        let prove = || budget.quietly(|| RectangleLookup::prove(problem, budget));
+        match budget.attempt(effort, prove)? {
+            Some(Some(table)) => self.table = Some(table),
+            // The piece has no small table at all.
+            Some(None) => self.failed_with = (u64::MAX, u64::MAX),
+            None if is_fair_trial => self.failed_with = (effort, budget.memory()),
+            None => {}
+        }
+        Ok(())
     }
-    Ok(match &account.standing {
-        Standing::Proved(lookup) => Some(lookup.clone()),
-        _ => None,
-    })
 }
 
 fn solve_in_a_run(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> {
-    let problem = &asked.problem;
-    let spent = planner.budget.spent();
-    let account = planner.cache.store::<Accounts>().of(problem);
-    let Some((account, goal)) = account.zip(asked.goal.square()) else {
+    let (problem, budget) = (&asked.problem, planner.budget);
+    let ledger = Ledger::of(problem, planner.cache, budget);
+    let Some((ledger, goal)) = ledger.zip(asked.goal.square()) else {
         return Ok(None);
     };
-    if let Standing::DueAt(due) = account.standing {
-        // Queries that share a budget show what the last one cost. Others are only estimated.
-        let Some(mark) = account.mark.replace(spent) else {
-            return Ok(None);
-        };
-        let measured = spent.saturating_sub(mark);
-        let estimated = search_work(problem, goal).min(due / FEWEST_QUERIES);
-        account.paid = account.paid.saturating_add(measured.max(estimated));
-        if account.paid < due {
-            return Ok(None);
-        }
+    if ledger.table.is_none()
+        && let Some(effort) = ledger.book(problem, goal, budget)
+    {
+        ledger.prove(problem, effort.min(PROOF_EFFORT), budget)?;
     }
-    let effort = account.paid.saturating_mul(STAKE).min(PROOF_EFFORT);
-    let Some(lookup) = proved_within(planner, problem, effort)? else {
+    let Some(table) = &ledger.table else {
         return Ok(None);
     };
-    let moves = lookup.least_cost_on(problem.board().area(), problem.start().square(), goal);
+    let moves = table.least_cost_on(problem.board().area(), problem.start().square(), goal);
     let solution = moves.map(|moves| Solution::unpriced(moves, None));
     Ok(Some(solution.ok_or(NoRoute::CutOff)))
+}
+
+impl Planner<'_> {
+    pub fn rectangle_lookup(&mut self, problem: &Problem) -> Result<Option<RectangleLookup>> {
+        let ledger = Ledger::of(problem, self.cache, self.budget);
+        let Some(ledger) = ledger.filter(|_| self.engine == Engine::Auto) else {
+            return Ok(None);
+        };
+        ledger.prove(problem, PROOF_EFFORT, self.budget)?;
+        Ok(ledger.table.clone())
+    }
 }
 
 /// About what the flood or the quadtree takes for one of a run of queries.
@@ -193,9 +155,7 @@ fn search_work(problem: &Problem, goal: Square) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::budget::Budget;
 
-    use crate::plan::Cache;
     use crate::testing::open;
 
     fn ask(

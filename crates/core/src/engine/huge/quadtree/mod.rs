@@ -21,7 +21,8 @@ pub use self::leaf::LeafSize;
 pub use self::outlook::is_hopeless;
 use self::terrain::Terrain;
 use self::trace::Tracer;
-use self::tree::{Id, Tree};
+use self::tree::Id;
+pub use self::tree::Tree;
 use self::visited::VisitedCounter;
 use crate::budget::Budget;
 use crate::engine::route::repeats;
@@ -29,49 +30,12 @@ use crate::engine::{Solution, Unit};
 use crate::error::{Error, Result, over_limit};
 use crate::math::square::{Rect, Square};
 use crate::model::route::Route;
-use crate::rules::move_table::MoveTable;
+
 use crate::rules::position::State;
 use crate::rules::problem::Problem;
 
 /// Keeps every coordinate far below `FAR`.
 const LARGEST_SIDE: i128 = 1 << 104;
-
-/// Trees that outlive a query, so that the next one on the same piece starts warm.
-#[derive(Default)]
-pub struct Cache(Vec<Tree>);
-
-impl Cache {
-    /// Forgets the oldest trees until the rest are a small part of a query's `memory`.
-    pub fn trim(&mut self, memory: u64) {
-        let bytes = u128::from(memory / 4).min(32 << 20);
-        while self.0.len() > 16 || self.0.iter().map(Tree::bytes).sum::<u128>() > bytes {
-            self.0.remove(0);
-        }
-    }
-
-    /// The same between the searches of one query, such as a table. The tree in use may be larger
-    /// then, since losing it would make every search a cold one.
-    pub fn trim_others(&mut self, memory: u64) {
-        let fits = |tree: &mut Tree| tree.bytes() <= u128::from(memory / 4);
-        let newest = self.0.pop_if(fits);
-        self.trim(memory);
-        self.0.extend(newest);
-    }
-
-    fn tree(&mut self, rules: MoveTable, leaf_size: LeafSize, accumulates: bool) -> &mut Tree {
-        let known = self
-            .0
-            .iter()
-            .position(|tree| tree.kernel.serves(&rules, leaf_size, accumulates));
-        let tree = known.map_or_else(
-            || Tree::new(rules, leaf_size, accumulates),
-            |index| self.0.remove(index),
-        );
-        let last = self.0.len();
-        self.0.push(tree);
-        &mut self.0[last]
-    }
-}
 
 /// How a search for a goal ended.
 pub enum Verdict {
@@ -99,23 +63,12 @@ pub struct Quadtree<'a> {
 }
 
 impl<'a> Quadtree<'a> {
-    /// With `accumulates` a state stays visited; without, the automaton holds the ends of walks of one length.
-    pub fn new(
-        problem: &'a Problem,
-        leaf_size: LeafSize,
-        accumulates: bool,
-        cache: &'a mut Cache,
-        budget: &'a Budget,
-    ) -> Self {
-        let tree = cache.tree(
-            problem.table().clamped(problem.board().area()),
-            leaf_size,
-            accumulates,
-        );
+    /// The tree must serve the problem. It counts against the budget until the search is dropped.
+    pub fn new(problem: &'a Problem, tree: &'a mut Tree, budget: &'a Budget) -> Self {
         Self {
             problem,
             tree,
-            terrain: Terrain::new(problem),
+            terrain: Terrain::new(problem, budget),
             budget,
         }
     }
@@ -135,19 +88,19 @@ impl<'a> Quadtree<'a> {
             let quads = self.quads(patch)?;
             patch = self.grown(patch, quads, jumps >> patch.level & 1 == 1)?;
         }
-        VisitedCounter::new(Some(unit)).count(self.tree, patch.node, self.budget)
+        VisitedCounter::new(Some(unit), self.budget).count(self.tree, patch.node, self.budget)
     }
 
     /// All that is ever visited, if the search ends within about `horizon` moves.
     pub fn count_ever(&mut self, horizon: u128, unit: Unit) -> Result<Option<BigUint>> {
-        let (mut patch, mut visited) = (self.seeded(0)?, VisitedCounter::new(None));
+        let (mut patch, mut visited) = (self.seeded(0)?, VisitedCounter::new(None, self.budget));
         while self.elapsed(patch) <= horizon {
             self.budget
                 .report("doubling the time", patch.level.into(), None);
             let quads = self.quads(patch)?;
             let next = self.grown(patch, quads, true)?;
             if self.is_settled(patch, next, &mut visited)? {
-                return VisitedCounter::new(Some(unit))
+                return VisitedCounter::new(Some(unit), self.budget)
                     .count(self.tree, patch.node, self.budget)
                     .map(Some);
             }
@@ -157,7 +110,7 @@ impl<'a> Quadtree<'a> {
     }
 
     pub fn solve(&mut self, goal: Square, horizon: u128, keeps_route: bool) -> Result<Verdict> {
-        let (mut patch, mut visited) = (self.seeded(0)?, VisitedCounter::new(None));
+        let (mut patch, mut visited) = (self.seeded(0)?, VisitedCounter::new(None, self.budget));
         let mut history = Vec::new();
         while self.elapsed(patch) <= horizon {
             self.budget
@@ -311,6 +264,12 @@ impl<'a> Quadtree<'a> {
             level: patch.level + 1,
             corner,
         })
+    }
+}
+
+impl Drop for Quadtree<'_> {
+    fn drop(&mut self) {
+        self.tree.release();
     }
 }
 

@@ -4,7 +4,7 @@
 //! before. Later it grows with the front, and once the front repeats it hardly grows at all. A
 //! search that is still in the first stage after seconds of work has minutes to go, if it fits.
 
-use super::{Cache, LeafSize, Quadtree};
+use super::{LeafSize, Quadtree, Tree};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::rules::problem::Problem;
@@ -23,8 +23,9 @@ pub fn is_hopeless(
     effort: u64,
     budget: &Budget,
 ) -> Result<bool> {
-    let mut cache = Cache::default();
-    let mut trial = Quadtree::new(problem, leaf_size, true, &mut cache, budget);
+    let rules = problem.table().clamped(problem.board().area());
+    let mut tree = Tree::new(rules, leaf_size, true);
+    let mut trial = Quadtree::new(problem, &mut tree, budget);
     let mut bytes_per_move = 0;
     let ended = budget.attempt(effort, || {
         let mut patch = trial.seeded(0)?;
@@ -40,5 +41,5 @@ pub fn is_hopeless(
         }
         Ok(())
     })?;
-    Ok(ended.is_none() && !budget.fits(bytes_per_move.saturating_mul(moves)))
+    Ok(ended.is_none() && bytes_per_move.saturating_mul(moves) > budget.memory().into())
 }

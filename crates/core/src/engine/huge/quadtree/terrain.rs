@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tree::{Id, Tree};
-use crate::budget::Budget;
+use super::tree::{Id, Tree, WHAT};
 use crate::budget::work;
+use crate::budget::{Budget, Held};
 use crate::error::Result;
 use crate::math::bits;
 use crate::math::square::{Rect, Square};
@@ -16,13 +16,15 @@ type Look = (u32, Rect, Square);
 pub struct Terrain<'a> {
     problem: &'a Problem,
     known: FxHashMap<Look, Id>,
+    held: Held,
 }
 
 impl<'a> Terrain<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
+    pub fn new(problem: &'a Problem, budget: &Budget) -> Self {
         Self {
             problem,
             known: FxHashMap::default(),
+            held: budget.holder(WHAT),
         }
     }
 
@@ -61,10 +63,8 @@ impl<'a> Terrain<'a> {
             tree.join(quarters, budget)?
         };
         if self.known.len() == self.known.capacity() {
-            tree.check_room(
-                4 * (self.known.len() * size_of::<(Look, Id)>()) as u128,
-                budget,
-            )?;
+            self.held
+                .resize(4 * (self.known.len() * size_of::<(Look, Id)>()) as u128)?;
         }
         self.known.extend(look.map(|look| (look, node)));
         Ok(node)

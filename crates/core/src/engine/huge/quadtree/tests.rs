@@ -8,15 +8,14 @@ use crate::engine::{Span, reference};
 use crate::testing::dice::Dice;
 use crate::testing::{Case, LEAPERS, RIDERS, case, cases, catalogue, config, open};
 
+fn tree(problem: &Problem, accumulates: bool) -> Tree {
+    let rules = problem.table().clamped(problem.board().area());
+    Tree::new(rules, LeafSize::of(problem).unwrap(), accumulates)
+}
+
 fn solved(case: &Case, horizon: u128) -> Option<u128> {
-    let (mut cache, budget) = (Cache::default(), Budget::default());
-    let mut quadtree = Quadtree::new(
-        &case.problem,
-        LeafSize::of(&case.problem).unwrap(),
-        true,
-        &mut cache,
-        &budget,
-    );
+    let (mut tree, budget) = (tree(&case.problem, true), Budget::default());
+    let mut quadtree = Quadtree::new(&case.problem, &mut tree, &budget);
     let Verdict::Found(solution) = quadtree.solve(case.goal, horizon, true).unwrap() else {
         return None;
     };
@@ -25,15 +24,10 @@ fn solved(case: &Case, horizon: u128) -> Option<u128> {
 }
 
 fn counted(problem: &Problem, span: Span, unit: Unit) -> u64 {
-    let (mut cache, budget) = (Cache::default(), Budget::default());
+    let budget = Budget::default();
     let accumulates = !matches!(span, Span::Length(_));
-    let mut quadtree = Quadtree::new(
-        problem,
-        LeafSize::of(problem).unwrap(),
-        accumulates,
-        &mut cache,
-        &budget,
-    );
+    let mut tree = tree(problem, accumulates);
+    let mut quadtree = Quadtree::new(problem, &mut tree, &budget);
     let count = match span {
         Span::Ever => quadtree.count_ever(u128::MAX, unit).unwrap().unwrap(),
         _ => quadtree.count_after(span.horizon(), unit).unwrap(),
@@ -80,7 +74,7 @@ fn rides_join_in_up_to_the_longest_leap() {
 
 #[test]
 fn routes_on_the_largest_board_are_short_and_legal() {
-    let (mut cache, budget) = (Cache::default(), Budget::default());
+    let budget = Budget::default();
     for name in [
         "knight",
         "block:1x1x2",
@@ -99,13 +93,8 @@ fn routes_on_the_largest_board_are_short_and_legal() {
                 open(name, "1e18x1e18", Square::new(4, 5)),
                 Square::new(goal.0, goal.1),
             );
-            let mut quadtree = Quadtree::new(
-                &problem,
-                LeafSize::of(&problem).unwrap(),
-                true,
-                &mut cache,
-                &budget,
-            );
+            let mut tree = tree(&problem, true);
+            let mut quadtree = Quadtree::new(&problem, &mut tree, &budget);
             let Verdict::Found(Solution {
                 moves,
                 route: Some(route),

@@ -6,9 +6,9 @@
 use rustc_hash::FxHashMap;
 
 use super::grammar::{EMPTY, Grammar, Symbol};
-use super::tree::{Id, Tree};
-use crate::budget::Budget;
+use super::tree::{Id, Tree, WHAT};
 use crate::budget::work;
+use crate::budget::{Budget, Held};
 use crate::error::{Error, Result};
 use crate::math::square::Square;
 use crate::rules::position::State;
@@ -19,6 +19,7 @@ pub struct Tracer<'a> {
     budget: &'a Budget,
     pub grammar: Grammar,
     known: FxHashMap<(Id, State), (State, Symbol)>,
+    held: Held,
 }
 
 impl<'a> Tracer<'a> {
@@ -28,6 +29,7 @@ impl<'a> Tracer<'a> {
             budget,
             grammar: Grammar::new(),
             known: FxHashMap::default(),
+            held: budget.holder(WHAT),
         }
     }
 
@@ -105,8 +107,7 @@ impl<'a> Tracer<'a> {
             (start, self.grammar.joined(first, second))
         };
         if self.known.len() == self.known.capacity() {
-            self.tree
-                .check_room(600 * self.known.len() as u128, self.budget)?;
+            self.held.resize(600 * self.known.len() as u128)?;
         }
         self.known.insert((node, end), way);
         Ok(way)
@@ -114,8 +115,8 @@ impl<'a> Tracer<'a> {
 
     fn history(&mut self, node: Id) -> Result<Vec<Vec<u64>>> {
         let (kernel, steps) = (&self.tree.kernel, self.tree.kernel.leaf_size.steps);
-        self.tree
-            .check_room(kernel.bytes() / 2 * steps as u128, self.budget)?;
+        self.budget
+            .check_room(kernel.bytes() / 2 * steps as u128, WHAT)?;
         self.budget.spend(kernel.work(steps))?;
         self.tree.load(self.tree.quarters(node));
         Ok(self.tree.kernel.history())

@@ -6,8 +6,8 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::leaf::{Kernel, LeafSize};
-use crate::budget::work;
 use crate::budget::{Budget, out_of_memory};
+use crate::budget::{Held, work};
 use crate::error::Result;
 use crate::math::bits;
 use crate::math::square::Square;
@@ -44,15 +44,20 @@ struct Node {
     future: Id,
 }
 
+pub const WHAT: &str = "the quadtree's cache";
+
+/// It outlives a search, so that the next one with the same moves starts warm.
 pub struct Tree {
     pub kernel: Kernel,
     nodes: Vec<Node>,
     node_ids: HashTable<Id>,
     leaves: Vec<Box<[u64]>>,
     leaf_ids: HashTable<Id>,
+    held: Option<Held>,
 }
 
 impl Tree {
+    /// With `accumulates` a state stays visited; without, the automaton holds the ends of walks of one length.
     pub fn new(rules: MoveTable, leaf_size: LeafSize, accumulates: bool) -> Self {
         let kernel = Kernel::new(rules, leaf_size, accumulates);
         Self {
@@ -61,6 +66,7 @@ impl Tree {
             node_ids: HashTable::new(),
             leaves: Vec::new(),
             leaf_ids: HashTable::new(),
+            held: None,
         }
     }
 
@@ -72,14 +78,24 @@ impl Tree {
             + self.kernel.bytes()
     }
 
-    pub fn check_room(&self, more_bytes: u128, budget: &Budget) -> Result<()> {
+    pub fn serves(&self, rules: &MoveTable, leaf_size: LeafSize, accumulates: bool) -> bool {
+        self.kernel.serves(rules, leaf_size, accumulates)
+    }
+
+    pub fn release(&mut self) {
+        self.held = None;
+    }
+
+    fn hold(&mut self, more_bytes: u128, budget: &Budget) -> Result<()> {
         let is_numbered = self.nodes.len().max(self.leaves.len()) < Id::OCCUPIED as usize - 1;
         let bytes = if is_numbered {
             self.bytes() + more_bytes
         } else {
             u128::MAX
         };
-        budget.check_room(bytes, "the quadtree's cache")
+        self.held
+            .get_or_insert_with(|| budget.holder(WHAT))
+            .resize(bytes)
     }
 
     #[inline]
@@ -100,7 +116,7 @@ impl Tree {
         if let Some(&known) = self.leaf_ids.find(hash, |id| *leaves[id.index()] == *words) {
             return Ok(known);
         }
-        self.check_room(0, budget)?;
+        self.hold(0, budget)?;
         let states = &words[..self.kernel.rules.poses.len() * self.kernel.leaf_size.plane_words()];
         let id = Id(self.leaves.len() as u32
             | Id::LEAF
@@ -131,7 +147,7 @@ impl Tree {
         }
         if self.nodes.len() == self.nodes.capacity() {
             let more = (self.nodes.len() / 4).max(1024);
-            self.check_room((more * size_of::<Node>()) as u128, budget)?;
+            self.hold((more * size_of::<Node>()) as u128, budget)?;
             self.nodes
                 .try_reserve_exact(more)
                 .map_err(|_| out_of_memory())?;

@@ -3,9 +3,9 @@
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::tree::{Id, Tree};
-use crate::budget::Budget;
+use super::tree::{Id, Tree, WHAT};
 use crate::budget::work;
+use crate::budget::{Budget, Held};
 use crate::engine::Unit;
 use crate::error::Result;
 
@@ -13,13 +13,15 @@ pub struct VisitedCounter {
     /// `None` counts every state, whether or not a route may end in it.
     unit: Option<Unit>,
     known: FxHashMap<Id, BigUint>,
+    held: Held,
 }
 
 impl VisitedCounter {
-    pub fn new(unit: Option<Unit>) -> Self {
+    pub fn new(unit: Option<Unit>, budget: &Budget) -> Self {
         Self {
             unit,
             known: FxHashMap::default(),
+            held: budget.holder(WHAT),
         }
     }
 
@@ -48,7 +50,7 @@ impl VisitedCounter {
         }
         *total += &count;
         if self.known.len() == self.known.capacity() {
-            tree.check_room(192 * self.known.len() as u128, budget)?;
+            self.held.resize(192 * self.known.len() as u128)?;
         }
         self.known.insert(node, count);
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::shelf::{Heading, Shelf, Site};
+use super::shelf::{Heading, Site};
 use crate::engine::periodic::field::{Field, Scene, Surroundings, THOROUGH_EFFORT};
 use crate::error::Result;
 use crate::math::square::{Rect, Square};
@@ -66,10 +66,7 @@ impl Planner<'_> {
             false => THOROUGH_EFFORT,
         };
         let site = Site::new(problem, heading, whole);
-        let field = self
-            .cache
-            .store::<Shelf>()
-            .proved(&site, effort, self.budget)?;
+        let field = site.proved(self.cache, effort, self.budget)?;
         Ok(field.cloned().map(|field| Lookup { field, heading }))
     }
 }

@@ -8,16 +8,13 @@ use crate::engine::periodic::field::{Field, Growth, Scene, Surroundings, THOROUG
 use crate::error::Result;
 use crate::math::region::Region;
 use crate::math::square::Square;
-use crate::plan::cache::Kept;
+use crate::plan::account::Account;
+use crate::plan::cache::{Cache, Kept};
 use crate::rules::compiled::Compiled;
 use crate::rules::problem::{Problem, Starts};
 
-const MOST_SLOTS: usize = 64;
-/// The shelf takes no more than this part of a query's memory.
-const MEMORY_SHARE: u64 = 8;
-/// A run of queries earns this much effort for each, which is about what a short flood costs. So
-/// the proofs that it pays for at most double the time of a run that they turn out not to help.
-const EFFORT_PER_QUERY: u64 = 2_000;
+/// About what a short flood costs, in the units of a field's effort.
+const EFFORT_PER_QUERY: u64 = 1_000;
 const SHORTEST_RUN: u64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +69,7 @@ struct Slot {
     seed_poses: [Option<usize>; 2],
     /// The region and its first start.
     several_starts: Option<(Region, Square)>,
-    queries: u64,
+    account: Account,
     /// The greatest effort that has found no field.
     failed_effort: u64,
     field: Option<Arc<Field>>,
@@ -88,7 +85,7 @@ impl Slot {
             surroundings: site.surroundings.clone(),
             seed_poses: site.seed_poses(),
             several_starts: site.several_starts(),
-            queries: 0,
+            account: Account::due_at(SHORTEST_RUN * EFFORT_PER_QUERY),
             failed_effort: 0,
             field: None,
             growths: Vec::new(),
@@ -122,57 +119,53 @@ impl Slot {
     }
 }
 
-/// The slot used last comes first.
-#[derive(Default)]
-pub struct Shelf(Vec<Slot>);
+impl Kept for Slot {
+    fn bytes(&self) -> u128 {
+        self.field.as_ref().map_or(0, |field| field.bytes() as u128)
+    }
+}
 
-impl Shelf {
-    fn existing(&mut self, site: &Site) -> Option<&mut Slot> {
-        let index = self.0.iter().position(|slot| slot.is_for(site))?;
-        if index > 0 {
-            self.0[..=index].rotate_right(1);
-        }
-        self.0.first_mut()
+impl Site<'_> {
+    fn slot<'c>(&self, cache: &'c mut Cache, budget: &Budget) -> &'c mut Slot {
+        cache.entry(
+            budget.memory(),
+            |slot: &Slot| slot.is_for(self),
+            || Slot::new(self),
+        )
     }
 
-    fn slot(&mut self, site: &Site, budget: &Budget) -> &mut Slot {
-        if self.existing(site).is_none() {
-            self.trim(budget.memory());
-            self.0.insert(0, Slot::new(site));
-        }
-        &mut self.0[0]
-    }
-
-    pub fn known(&mut self, site: &Site) -> Option<&Arc<Field>> {
-        self.existing(site)?.field.as_ref()
+    pub fn known<'c>(&self, cache: &'c mut Cache) -> Option<&'c Arc<Field>> {
+        cache.find(|slot: &Slot| slot.is_for(self))?.field.as_ref()
     }
 
     /// The field that this effort finds, whatever an earlier query may have found with more.
-    pub fn proved(
-        &mut self,
-        site: &Site,
+    pub fn proved<'c>(
+        &self,
+        cache: &'c mut Cache,
         effort: u64,
         budget: &Budget,
-    ) -> Result<Option<&Arc<Field>>> {
-        let slot = self.slot(site, budget);
-        slot.search(site, effort, budget)?;
+    ) -> Result<Option<&'c Arc<Field>>> {
+        let slot = self.slot(cache, budget);
+        slot.search(self, effort, budget)?;
         Ok(slot.field.as_ref().filter(|field| field.effort() <= effort))
     }
 
-    /// Counts a query, and looks for the field each time that their number has doubled.
-    pub fn earned(&mut self, site: &Site, budget: &Budget) -> Result<Option<&Arc<Field>>> {
-        let slot = self.slot(site, budget);
-        slot.queries += 1;
-        if slot.queries >= SHORTEST_RUN && slot.queries.is_power_of_two() {
-            let effort = slot.queries.saturating_mul(EFFORT_PER_QUERY);
-            slot.search(site, effort.min(THOROUGH_EFFORT), budget)?;
+    /// Counts a query, and looks for the field whenever the run has paid for that.
+    pub fn earned<'c>(
+        &self,
+        cache: &'c mut Cache,
+        budget: &Budget,
+    ) -> Result<Option<&'c Arc<Field>>> {
+        let slot = self.slot(cache, budget);
+        if let Some(effort) = slot.account.pay(EFFORT_PER_QUERY) {
+            slot.search(self, effort.min(THOROUGH_EFFORT), budget)?;
         }
         Ok(slot.field.as_ref())
     }
 
     /// The counts of a field that is known.
-    pub fn growth(&mut self, site: &Site, unit: Unit) -> Option<&Growth> {
-        let slot = self.existing(site)?;
+    pub fn growth<'c>(&self, cache: &'c mut Cache, unit: Unit) -> Option<&'c Growth> {
+        let slot = cache.find(|slot: &Slot| slot.is_for(self))?;
         let field = slot.field.as_ref()?;
         if !slot.growths.iter().any(|(known, _)| *known == unit) {
             let growth = match unit {
@@ -183,16 +176,5 @@ impl Shelf {
         }
         let (_, growth) = slot.growths.iter().find(|(known, _)| *known == unit)?;
         growth.as_ref()
-    }
-}
-
-impl Kept for Shelf {
-    fn trim(&mut self, memory: u64) {
-        let mut bytes = 0;
-        self.0.truncate(MOST_SLOTS);
-        self.0.retain(|slot| {
-            bytes += slot.field.as_ref().map_or(0, |field| field.bytes() as u64);
-            slot.field.is_none() || bytes <= memory / MEMORY_SHARE
-        });
     }
 }
