@@ -1,7 +1,9 @@
 //! The three founding problems, by their own names and arguments. The general engines answer them.
+//!
+//! The die and the bishop each have one closed form for every case, so there is nothing to plan.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use piecewalk_core::budget::Budget;
 use piecewalk_core::engine::count::generating::Generating;
@@ -11,7 +13,7 @@ use piecewalk_core::math::square::{MAX_TYPED, Rect, Square};
 use piecewalk_core::model::board::Board;
 use piecewalk_core::model::rolling;
 use piecewalk_core::model::setup::Setup;
-use piecewalk_core::plan::{Cache, Engine, Planner, RectangleLookup};
+use piecewalk_core::plan::{Cache, Engine, Lookup, Planner, Varying};
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
 use piecewalk_core::rules::purpose::Purpose;
@@ -41,13 +43,14 @@ pub fn min_moves(
     moves.map_err(|_| InnerError::limit("there are too many moves for 64 bits").into())
 }
 
-/// Searches each case, until the searches have cost as much as the proof for every rectangle.
+/// Searches each case, until the planner finds a lookup worth its proof.
 struct RollingBlock {
     piece: Arc<Compiled>,
     /// The work of the searches so far.
     paid: AtomicU64,
-    /// `None` inside if the proof was tried and failed, for want of memory.
-    lookup: OnceLock<Option<RectangleLookup>>,
+    /// It remembers a proof that has failed.
+    proofs: Mutex<Cache>,
+    lookup: OnceLock<Lookup>,
 }
 
 impl RollingBlock {
@@ -61,6 +64,7 @@ impl RollingBlock {
                 Purpose::Routes,
             )),
             paid: AtomicU64::new(0),
+            proofs: Mutex::default(),
             lookup: OnceLock::new(),
         }
     }
@@ -68,8 +72,8 @@ impl RollingBlock {
     #[inline]
     fn fewest_moves(&self, area: Rect, start: Square, goal: Square) -> Result<Option<u128>, Error> {
         match self.lookup.get() {
-            Some(Some(lookup)) => Ok(lookup.least_cost_on(area, start, goal)),
-            _ => self.searched(area, start, goal),
+            Some(lookup) => Ok(lookup.least_cost(area, start, goal)),
+            None => self.searched(area, start, goal),
         }
     }
 
@@ -82,9 +86,10 @@ impl RollingBlock {
 
         let work = budget.spent() + Self::SET_UP_WORK;
         let paid = self.paid.fetch_add(work, Ordering::Relaxed);
-        if RectangleLookup::likely_work(&problem).is_some_and(|proof| proof <= paid.into()) {
-            let prove = || planner.rectangle_lookup(&problem).ok().flatten();
-            self.lookup.get_or_init(prove);
+        let mut proofs = self.proofs.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut planner = Planner::new(&mut proofs, &budget, Engine::Auto);
+        if let Some(lookup) = planner.lookup(&problem, Varying::Board, paid)? {
+            self.lookup.get_or_init(|| lookup);
         }
         Ok(solved.value.ok().map(|solution| solution.moves))
     }
@@ -178,6 +183,6 @@ mod tests {
         let searched = answers();
         block.paid.store(u64::MAX / 2, Ordering::Relaxed);
         assert_eq!(answers(), searched);
-        assert!(matches!(block.lookup.get(), Some(Some(_))));
+        assert!(block.lookup.get().is_some());
     }
 }

@@ -96,9 +96,14 @@ fn run_of_starts() {
     let (read, reading) = timed(|| {
         let mut cache = Cache::default();
         let mut planner = Planner::new(&mut cache, &budget, Engine::Auto);
-        let lookup = planner.lookup(&problem, Varying::Start { goal: corner });
+        let lookup = planner.lookup(&problem, Varying::Start { goal: corner }, 0);
         let lookup = lookup.unwrap().unwrap();
-        Vec::from_iter(starts.iter().map(|&start| lookup.least_cost(start, corner)))
+        let area = problem.board().area();
+        Vec::from_iter(
+            starts
+                .iter()
+                .map(|&start| lookup.least_cost(area, start, corner)),
+        )
     });
     assert!(read == costs);
     for (how, seconds, target) in [

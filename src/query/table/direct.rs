@@ -1,11 +1,11 @@
-//! Reads a long table of least costs straight from a proved field, with no problem set up for each
-//! entry.
+//! Reads a long table of least costs straight from the planner's lookup, with no problem set up for
+//! each entry.
 
 use piecewalk_core::error::Result;
 use piecewalk_core::math::affine::{Point, Scope};
 use piecewalk_core::math::square::{Rect, Square};
 use piecewalk_core::model::axis::Axis;
-use piecewalk_core::plan::{Lookup, Planner, RectangleLookup, Varying};
+use piecewalk_core::plan::{Lookup, Planner, Varying};
 use piecewalk_core::rules::game::Game;
 use piecewalk_text::ask::Ask;
 use piecewalk_text::board;
@@ -21,7 +21,8 @@ pub struct Direct<'a> {
     job: &'a Job<'a>,
     start: End<'a>,
     goal: End<'a>,
-    source: Source,
+    lookup: Lookup,
+    ground: Ground,
 }
 
 enum End<'a> {
@@ -30,11 +31,12 @@ enum End<'a> {
     Varying(&'a Point, i128),
 }
 
-enum Source {
+/// What tells whether an entry is valid.
+enum Ground {
     /// The board is the same at every entry.
-    Field(Lookup, Box<Game>),
-    /// The board is open. The rectangle is the box of the piece on square 0,0.
-    Rectangle(RectangleLookup, Rect),
+    Fixed(Box<Game>),
+    /// The board is open, so its sides tell. This is the box of the piece on square 0,0.
+    Open(Rect),
 }
 
 impl<'a> End<'a> {
@@ -90,29 +92,29 @@ impl<'a> Direct<'a> {
         let Some((start, goal)) = start.zip(goal).filter(|_| is_plain_solve) else {
             return Ok(None);
         };
+        let board_varies = !layout.board_variables().is_empty();
         let varying = match (&start, &goal) {
+            _ if board_varies => Varying::Board,
             (End::Fixed(_), _) => Varying::Goal,
             (_, &End::Fixed(goal)) => Varying::Start { goal },
             _ => Varying::Both,
         };
-        let mut source = None;
-        if layout.board_variables().is_empty() && !problem.board().area().is_finite() {
-            let lookup = planner.lookup(problem, varying)?;
-            source = lookup.map(|lookup| Source::Field(lookup, Box::new(problem.game.clone())));
-        }
-        if source.is_none()
-            && RectangleLookup::likely_work(problem).is_some_and(|work| work <= spent.into())
-        {
+        let Some(lookup) = planner.lookup(problem, varying, spent)? else {
+            return Ok(None);
+        };
+        let board = problem.board();
+        let ground = if board.is_open() && (board_varies || board.area().is_finite()) {
             let under = problem.game.covered(problem.start().body).into_iter();
-            let footprint = Rect::around(under.map(|square| square - problem.start().square()));
-            let lookup = planner.rectangle_lookup(problem)?.zip(footprint);
-            source = lookup.map(|(lookup, footprint)| Source::Rectangle(lookup, footprint));
-        }
-        Ok(source.map(|source| Self {
+            Rect::around(under.map(|square| square - problem.start().square())).map(Ground::Open)
+        } else {
+            (!board_varies).then(|| Ground::Fixed(Box::new(problem.game.clone())))
+        };
+        Ok(ground.map(|ground| Self {
             job,
             start,
             goal,
-            source,
+            lookup,
+            ground,
         }))
     }
 
@@ -120,21 +122,21 @@ impl<'a> Direct<'a> {
     #[inline]
     pub fn cell(&self, scope: Scope) -> Option<Cell> {
         let (start, goal) = (self.start.at(scope)?, self.goal.at(scope)?);
-        let cost = match &self.source {
-            Source::Field(lookup, game) => {
+        let cost = match &self.ground {
+            Ground::Fixed(game) => {
                 let is_valid = game.board.area().contains(start)
                     && game.fits_at_start(start)
                     && game.board.kind(goal).is_some();
-                is_valid.then(|| lookup.least_cost(start, goal))?
+                is_valid.then(|| self.lookup.least_cost(game.board.area(), start, goal))?
             }
-            Source::Rectangle(lookup, footprint) => {
+            Ground::Open(footprint) => {
                 let [rows, cols] = &self.job.layout.sides;
                 let area = Axis::rect([
                     board::axis(rows, scope).ok()?,
                     board::axis(cols, scope).ok()?,
                 ]);
                 let is_valid = area.covers(footprint.shifted(start)) && area.contains(goal);
-                is_valid.then(|| lookup.least_cost_on(area, start, goal))?
+                is_valid.then(|| self.lookup.least_cost(area, start, goal))?
             }
         };
         Some(match cost.map(u64::try_from) {

@@ -2,24 +2,17 @@
 
 use num_bigint::BigUint;
 
-use super::estimates;
-use super::planner::{Engine, Found, Planner};
-use super::questions::{Detail, Reach, Survey};
+use super::planner::{Found, Planner};
+use super::questions::{Detail, ManyCosts, ManyReaches, Reach, Survey};
 use crate::budget::work;
-use crate::engine::huge::quadtree::LeafSize;
-use crate::engine::riders::open::Lines;
+
 use crate::engine::tally::DistanceGrid;
 use crate::engine::{Span, Unit};
 use crate::error::{Error, Result};
-use crate::math::square::Square;
-use crate::model::goal::Goal;
-use crate::rules::features::Features;
-use crate::rules::problem::{Problem, Starts};
 
-/// Up to this many goals are each sought on their own.
-const FEW_GOALS: usize = 8;
-/// With a warm cache, so many queries cost about as much as the first.
-const QUERIES_PER_COLD_ONE: u128 = 8;
+use crate::model::goal::Goal;
+
+use crate::rules::problem::Problem;
 
 impl Planner<'_> {
     /// The least cost to each square of a span. For a length, 0 on each square where a walk ends.
@@ -52,12 +45,16 @@ impl Planner<'_> {
             unit,
         };
         let mut totals = None;
-        if is_by_distance && self.shares_search(problem, horizon, spans.len()) {
-            let survey = Survey {
-                reach: reach(Span::Within(horizon)),
-                keeps: Detail::Series,
+        if is_by_distance {
+            let asked = ManyReaches {
+                problem: problem.clone(),
+                horizon,
+                unit,
+                queries: spans.len(),
             };
-            totals = self.answer(&survey)?.value.series.map(running_totals);
+            totals = self
+                .try_answer(&asked)?
+                .map(|found| running_totals(found.value));
         }
         let count = |&span: &Span| {
             self.budget.spend(work::BIG_NUMBER_STEP)?;
@@ -78,11 +75,10 @@ impl Planner<'_> {
         problem: &Problem,
         goals: &[Goal],
     ) -> Result<Vec<Option<u128>>> {
-        // One search finds the goals that are as near as they look; each other one gets its own.
-        let grid = if goals.len() > FEW_GOALS {
-            self.shared_grid(problem, goals)?
-        } else {
-            None
+        // Each goal that a shared search does not find gets its own.
+        let grid = match goals {
+            [] | [_] => None,
+            _ => self.shared_costs(problem, goals)?,
         };
         let cost = |goal: &Goal| {
             if let Some(cost) = goal.square().and_then(|goal| grid.as_ref()?.get(goal)) {
@@ -98,40 +94,12 @@ impl Planner<'_> {
         goals.iter().map(cost).collect()
     }
 
-    fn shared_grid(&mut self, problem: &Problem, goals: &[Goal]) -> Result<Option<DistanceGrid>> {
-        let squares: Vec<Square> = goals.iter().filter_map(Goal::square).collect();
-        let horizon = estimates::horizon_of(problem, &squares);
-        let is_shared = !matches!(problem.starts(), Starts::Played(_))
-            && self.shares_search(problem, horizon, squares.len())
-            && self
-                .budget
-                .fits(DistanceGrid::bytes(problem.window(horizon)).saturating_mul(2));
-        is_shared
-            .then(|| Ok(self.distances(problem, Span::Within(horizon))?.value))
-            .transpose()
-    }
-
-    /// Whether one search of all within `horizon` moves is cheaper than so many queries.
-    fn shares_search(&self, problem: &Problem, horizon: u128, queries: usize) -> bool {
-        let window = problem.window(horizon);
-        let cold_queries = 1 + queries as u128 / QUERIES_PER_COLD_ONE;
-        let leaf_size = || {
-            let is_supported = estimates::QUADTREE_FEATURES.contains(problem.features());
-            is_supported.then(|| LeafSize::of(problem))?
+    fn shared_costs(&mut self, problem: &Problem, goals: &[Goal]) -> Result<Option<DistanceGrid>> {
+        let asked = ManyCosts {
+            problem: problem.clone(),
+            goals: goals.iter().filter_map(Goal::square).collect(),
         };
-        let is_cheaper = |leaf_size| {
-            let apart =
-                estimates::quadtree(problem, leaf_size, window, 0).saturating_mul(cold_queries);
-            estimates::flood(problem, window, horizon) < apart
-        };
-        self.engine == Engine::Auto
-            && queries > 1
-            && !problem
-                .game
-                .has_any(Features::PRICES | Features::LONG_LEAPS)
-            && Lines::of(problem).is_none()
-            && estimates::may_flood(self, problem, window)
-            && leaf_size().is_none_or(is_cheaper)
+        Ok(self.try_answer(&asked)?.map(|found| found.value))
     }
 }
 

@@ -10,6 +10,7 @@ mod account;
 mod cache;
 mod counts;
 mod estimates;
+mod lookup;
 mod many;
 mod methods;
 mod planner;
@@ -19,10 +20,9 @@ mod tests;
 
 pub use self::cache::Cache;
 pub use self::counts::Count;
-pub use self::methods::{Lookup, Varying};
+pub use self::lookup::{Lookup, Varying};
 pub use self::planner::{Engine, Found, Planner};
 use crate::budget::Budget;
-pub use crate::engine::periodic::rectangle::RectangleLookup;
 
 impl<'a> Planner<'a> {
     pub fn new(cache: &'a mut Cache, budget: &'a Budget, engine: Engine) -> Self {

@@ -2,7 +2,8 @@
 
 use super::cache::Cache;
 use super::questions::{
-    AllRoutes, BestRoutes, ExactRoute, Farthest, Question, Reach, Solve, Survey, Walks,
+    AllRoutes, BestRoutes, ExactRoute, Farthest, LongRun, ManyBestRoutes, ManyCosts, ManyReaches,
+    ManyWalks, Question, Reach, Solve, Survey, Walks,
 };
 use crate::budget::Budget;
 use crate::error::{Cause, Error, Result};
@@ -89,6 +90,11 @@ family! {
     all_routes: AllRoutes,
     walks: Walks,
     best_routes: BestRoutes,
+    many_costs: ManyCosts,
+    many_reaches: ManyReaches,
+    many_walks: ManyWalks,
+    many_best_routes: ManyBestRoutes,
+    long_run: LongRun,
 }
 
 /// A question that families have methods for.
@@ -153,13 +159,19 @@ pub struct Planner<'a> {
 
 impl Planner<'_> {
     pub fn answer<Q: Planned>(&mut self, question: &Q) -> Result<Found<Q::Answer>> {
+        self.try_answer(question)?
+            .ok_or_else(|| self.no_method(question))
+    }
+
+    /// `None` if no method answers, for a question that only saves work.
+    pub fn try_answer<Q: Planned>(&mut self, question: &Q) -> Result<Option<Found<Q::Answer>>> {
         for stage in STAGES {
             let offers = self.offers(question, stage);
             for (method, _) in &offers {
                 self.credited = None;
                 if let Some(value) = (method.run)(self, question)? {
                     if let Some(credited) = self.credited.take() {
-                        return Ok(credited.with(value));
+                        return Ok(Some(credited.with(value)));
                     }
                     let mut found = Found::new(value, method.name, method.why);
                     if offers.len() > 1 && stage == Stage::Search {
@@ -167,11 +179,11 @@ impl Planner<'_> {
                             .estimates
                             .extend(offers.iter().map(|(rival, work)| (rival.name, *work)));
                     }
-                    return Ok(found);
+                    return Ok(Some(found));
                 }
             }
         }
-        Err(self.no_method(question))
+        Ok(None)
     }
 
     /// The methods of a stage that apply, each with its estimate, the cheapest first.

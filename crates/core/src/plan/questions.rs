@@ -1,9 +1,11 @@
 //! What the planner can be asked.
 
 use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
 
+use super::lookup::{Lookup, Varying};
 use crate::engine::outcome::Solved;
-use crate::engine::tally::Tally;
+use crate::engine::tally::{DistanceGrid, Tally};
 use crate::engine::{Span, Unit};
 use crate::math::square::{Rect, Square};
 use crate::model::goal::Goal;
@@ -161,6 +163,62 @@ pub struct BestRoutes {
     pub modulus: Option<u64>,
 }
 question!(BestRoutes -> BigUint, |asked| with_goal(&asked.problem, &asked.goal));
+
+/// The least costs to many squares at once. A goal that the grid lacks may still have a route.
+#[derive(Clone, Debug)]
+pub struct ManyCosts {
+    pub problem: Problem,
+    pub goals: Vec<Square>,
+}
+
+question!(ManyCosts -> DistanceGrid, |asked| asked.problem.features());
+
+/// How many squares or states lie at each distance up to `horizon`, in place of so many `queries`.
+#[derive(Clone, Debug)]
+pub struct ManyReaches {
+    pub problem: Problem,
+    pub horizon: u128,
+    pub unit: Unit,
+    pub queries: usize,
+}
+
+question!(ManyReaches -> Vec<u64>, |asked| asked.problem.features());
+
+/// A number of moves, and the square on which they end, if that is one square.
+pub type Reading = (u128, Option<Square>);
+
+/// The routes of many lengths to many squares. With no square, a route may end anywhere.
+#[derive(Clone, Debug)]
+pub struct ManyWalks {
+    pub problem: Problem,
+    pub readings: Vec<Reading>,
+    /// How many different ends they have.
+    pub goals: usize,
+    pub modulus: Option<u64>,
+}
+
+question!(ManyWalks -> FxHashMap<Reading, BigUint>, |asked| asked.problem.features());
+
+/// The shortest routes to many squares at once. A goal that the answer lacks may still have some.
+#[derive(Clone, Debug)]
+pub struct ManyBestRoutes {
+    pub problem: Problem,
+    pub goals: Vec<Square>,
+    pub modulus: Option<u64>,
+}
+
+question!(ManyBestRoutes -> FxHashMap<Square, BigUint>, |asked| asked.problem.features());
+
+/// Something to read the least costs of a long run from. The problem is one of the run.
+#[derive(Clone, Debug)]
+pub struct LongRun {
+    pub problem: Problem,
+    pub varying: Varying,
+    /// The work that the run has cost so far.
+    pub spent: u64,
+}
+
+question!(LongRun -> Lookup, |asked| asked.problem.features());
 
 fn with_goal(problem: &Problem, goal: &Goal) -> Features {
     let mut features = problem.features();

@@ -1,13 +1,11 @@
 //! The folded field, for endless boards and for huge ones.
 
-mod lookup;
 mod shelf;
 #[cfg(test)]
 mod tests;
 
 use num_bigint::BigUint;
 
-pub use self::lookup::{Lookup, Varying};
 use self::shelf::{Heading, Site};
 use crate::engine::Span;
 use crate::engine::bounds::endless;
@@ -20,8 +18,9 @@ use crate::error::{Result, refuse};
 use crate::math::square::{Rect, Square};
 use crate::model::piece::SHORT_LEAP;
 use crate::plan::estimates::{QUADTREE_FEATURES, SMALL_BOARD};
+use crate::plan::lookup::{Lookup, Varying};
 use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
-use crate::plan::questions::{Reach, Solve};
+use crate::plan::questions::{LongRun, Reach, Solve};
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
 
@@ -36,6 +35,8 @@ const WIDE_VIEW: i128 = 128;
 const FEW_OBSTACLES: u128 = 256;
 /// With more than this in the wide view, a route is likely to need the larger and slower field.
 const CLUTTER: usize = 32;
+/// For a long run. A failed proof then costs about as much as a hundred queries to the quadtree.
+const EFFORT_BESIDE_QUADTREE: u64 = THOROUGH_EFFORT / 8;
 
 pub const FAMILY: Family = Family {
     solve: &[
@@ -84,6 +85,17 @@ pub const FAMILY: Family = Family {
             run: reach,
         },
     ],
+    long_run: &[Method {
+        name: "field",
+        why: REPEATS,
+        supports: Features::MOVE_PRICES
+            .union(Features::PASS)
+            .union(Features::RECTANGLES),
+        engines: &[Engine::Auto],
+        stage: Stage::Search,
+        estimate: |_, asked| (!asked.problem.board().area().is_finite()).then_some(0),
+        run: lookup,
+    }],
     ..Family::EMPTY
 };
 
@@ -214,6 +226,32 @@ fn solve(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> {
         }
     }
     Ok(None)
+}
+
+/// The board's edges and obstacles must be near the end that does not vary.
+fn lookup(planner: &mut Planner, asked: &LongRun) -> Result<Option<Lookup>> {
+    let problem = &asked.problem;
+    let board = problem.board();
+    let is_open_plane = board.area() == Rect::PLANE && board.is_open();
+    let (heading, origin) = match asked.varying {
+        Varying::Board => return Ok(None),
+        Varying::Both if !is_open_plane => return Ok(None),
+        Varying::Start { goal } if !is_open_plane => (Heading::Backward, goal),
+        _ => (Heading::Forward, problem.start().square()),
+    };
+    let Some(whole) = Surroundings::whole(board, origin) else {
+        return Ok(None);
+    };
+    let effort = match QUADTREE_FEATURES.contains(problem.features()) {
+        true => EFFORT_BESIDE_QUADTREE,
+        false => THOROUGH_EFFORT,
+    };
+    let site = Site::new(problem, heading, whole);
+    let field = site.proved(planner.cache, effort, planner.budget)?;
+    Ok(field.cloned().map(match heading {
+        Heading::Forward => Lookup::FromStart,
+        Heading::Backward => Lookup::ToGoal,
+    }))
 }
 
 /// Whether the span is a matter of least costs, in the range that a field can count.

@@ -13,9 +13,9 @@ mod rectangle;
 mod reference;
 mod reflection;
 mod riders;
+mod shared;
 mod states;
 
-pub use self::field::{Lookup, Varying};
 use super::planner::Family;
 
 pub const FAMILIES: &[Family] = &[
@@ -33,5 +33,6 @@ pub const FAMILIES: &[Family] = &[
     counting::by_length::FAMILY,
     reflection::FAMILY,
     states::FAMILY,
+    shared::FAMILY,
     reference::FAMILY,
 ];

@@ -14,15 +14,16 @@ use std::sync::Arc;
 use crate::budget::Budget;
 use crate::engine::bounds::fewest;
 use crate::engine::outcome::Solved;
-use crate::engine::periodic::rectangle::{PROOF_EFFORT, RectangleLookup};
+use crate::engine::periodic::rectangle::{FEATURES, PROOF_EFFORT, RectangleLookup};
 use crate::engine::{NoRoute, Solution};
 use crate::error::Result;
 use crate::math::square::Square;
 use crate::plan::account::Account;
 use crate::plan::cache::{Cache, Kept};
 use crate::plan::estimates;
+use crate::plan::lookup::Lookup;
 use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
-use crate::plan::questions::Solve;
+use crate::plan::questions::{LongRun, Solve};
 use crate::rules::compiled::Compiled;
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
@@ -44,6 +45,17 @@ pub const FAMILY: Family = Family {
         // It follows the closed forms, which need no table.
         estimate: |_, asked| (!asked.keeps_route && asked.problem.board().is_open()).then_some(2),
         run: solve_in_a_run,
+    }],
+    long_run: &[Method {
+        name: "rectangle",
+        why: WHY,
+        supports: FEATURES,
+        engines: &[Engine::Auto],
+        stage: Stage::Search,
+        estimate: |_, asked| {
+            RectangleLookup::likely_work(&asked.problem).filter(|&work| work <= asked.spent.into())
+        },
+        run: lookup,
     }],
     ..Family::EMPTY
 };
@@ -132,15 +144,13 @@ fn solve_in_a_run(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>
     Ok(Some(solution.ok_or(NoRoute::CutOff)))
 }
 
-impl Planner<'_> {
-    pub fn rectangle_lookup(&mut self, problem: &Problem) -> Result<Option<RectangleLookup>> {
-        let ledger = Ledger::of(problem, self.cache, self.budget);
-        let Some(ledger) = ledger.filter(|_| self.engine == Engine::Auto) else {
-            return Ok(None);
-        };
-        ledger.prove(problem, PROOF_EFFORT, self.budget)?;
-        Ok(ledger.table.clone())
-    }
+/// The caller has kept the account itself, so the proof gets all the effort that one may have.
+fn lookup(planner: &mut Planner, asked: &LongRun) -> Result<Option<Lookup>> {
+    let Some(ledger) = Ledger::of(&asked.problem, planner.cache, planner.budget) else {
+        return Ok(None);
+    };
+    ledger.prove(&asked.problem, PROOF_EFFORT, planner.budget)?;
+    Ok(ledger.table.clone().map(Lookup::AnyRectangle))
 }
 
 /// About what the flood or the quadtree takes for one of a run of queries.

@@ -45,6 +45,7 @@ pub const FAMILY: Family = Family {
         let routes = Routes::Shortest;
         count(planner, &asked.problem, &asked.goal, routes, asked.modulus)
     })],
+    ..Family::EMPTY
 };
 
 const fn method<Q: Question>(run: fn(&mut Planner, &Q) -> Result<Option<Q::Answer>>) -> Method<Q> {

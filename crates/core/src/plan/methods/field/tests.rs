@@ -122,13 +122,14 @@ fn the_route_does_not_depend_on_the_cache() {
     let cache = &mut Cache::default();
     let budget = Budget::default();
     let mut planner = Planner::new(cache, &budget, Engine::Auto);
-    planner.lookup(&problem, Varying::Goal).unwrap().unwrap();
+    planner.lookup(&problem, Varying::Goal, 0).unwrap().unwrap();
     planner
         .lookup(
             &problem,
             Varying::Start {
                 goal: Square::default(),
             },
+            0,
         )
         .unwrap()
         .unwrap();
@@ -159,16 +160,21 @@ fn a_run_of_starts_is_answered_by_the_field_of_the_reversed_moves() {
     assert_eq!((engines[0], engines[35]), ("flood", "field"));
 
     let lookup = planner
-        .lookup(&problem, Varying::Start { goal })
+        .lookup(&problem, Varying::Start { goal }, 0)
         .unwrap()
         .unwrap();
     assert!(
         starts
             .squares()
-            .map(|start| lookup.least_cost(start, goal))
+            .map(|start| lookup.least_cost(problem.board().area(), start, goal))
             .eq(costs)
     );
-    assert!(planner.lookup(&problem, Varying::Both).unwrap().is_none());
+    assert!(
+        planner
+            .lookup(&problem, Varying::Both, 0)
+            .unwrap()
+            .is_none()
+    );
 }
 
 #[test]
@@ -177,13 +183,13 @@ fn both_ends_may_vary_on_the_open_plane() {
     let cache = &mut Cache::default();
     let mut planner = Planner::new(cache, &budget, Engine::Auto);
     let problem = open("steps:1,0 0,1", "plane", Square::new(7, 7));
-    let lookup = planner.lookup(&problem, Varying::Both).unwrap().unwrap();
+    let lookup = planner.lookup(&problem, Varying::Both, 0).unwrap().unwrap();
     let (near, far) = (Square::new(-LAST, 3), Square::new(LAST, 4));
     assert_eq!(
-        lookup.least_cost(near, far),
+        lookup.least_cost(problem.board().area(), near, far),
         Some(2 * LAST.unsigned_abs() + 1)
     );
-    assert_eq!(lookup.least_cost(far, near), None);
+    assert_eq!(lookup.least_cost(problem.board().area(), far, near), None);
 }
 
 #[test]
