@@ -6,6 +6,7 @@ pub mod graph;
 pub mod grid;
 pub mod huge;
 pub mod outcome;
+pub mod paths;
 pub mod periodic;
 pub mod reference;
 pub mod riders;

@@ -1,11 +1,13 @@
 //! The survey for any level: Dijkstra's search, with the game's own moves.
+//!
+//! It numbers positions itself, since a survey is cloned and outlives the game of each draft.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use piecewalk_core::budget::{Budget, work};
+use piecewalk_core::engine::paths::dijkstra::Dijkstra;
+use piecewalk_core::engine::paths::queue::Heap;
 use piecewalk_core::error::Result;
 use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::game::Game;
@@ -20,7 +22,6 @@ use super::survey::{Link, Survey};
 #[derive(Clone)]
 struct Node {
     position: Position,
-    cost: u64,
     parent: Option<u32>,
     /// Whether a second move comes to it at that cost.
     is_tied: bool,
@@ -36,7 +37,7 @@ pub struct GameSurvey<'a> {
     numbers: FxHashMap<Position, u32>,
     nodes: Vec<Node>,
     links: Vec<Link>,
-    waiting: BinaryHeap<Reverse<(u64, u32)>>,
+    costs: Vec<u64>,
     order: Vec<u32>,
 }
 
@@ -49,34 +50,40 @@ impl<'a> GameSurvey<'a> {
             numbers: FxHashMap::default(),
             nodes: Vec::new(),
             links: Vec::new(),
-            waiting: BinaryHeap::new(),
+            costs: Vec::new(),
             order: Vec::new(),
         }
     }
 
     /// Records one way to a position, and gives its number.
-    fn offer(&mut self, position: Position, cost: u64, parent: Option<u32>) -> u32 {
+    fn offer(
+        &mut self,
+        search: &mut Dijkstra<Heap<u64>>,
+        position: Position,
+        cost: u64,
+        parent: Option<u32>,
+        budget: &Budget,
+    ) -> Result<u32> {
         let next = self.nodes.len() as u32;
         let number = *self.numbers.entry(position.clone()).or_insert(next);
         if number == next {
             self.nodes.push(Node {
                 position,
-                cost: u64::MAX,
+
                 parent,
                 is_tied: false,
                 links: 0..0,
             });
+            search.grow_to(self.nodes.len())?;
         }
         let node = &mut self.nodes[number as usize];
-        if cost <= node.cost {
-            node.is_tied = cost == node.cost;
-        }
-        if cost < node.cost {
-            node.cost = cost;
+        if cost == search.least[number as usize] {
+            node.is_tied = true;
+        } else if search.offer(number, cost, budget)? {
+            node.is_tied = false;
             node.parent = parent;
-            self.waiting.push(Reverse((cost, number)));
         }
-        number
+        Ok(number)
     }
 
     /// Fails before the numbers of the states can overflow, whatever the budget.
@@ -115,19 +122,18 @@ impl Survey for GameSurvey<'_> {
             Some(region) => Problem::among(game.clone(), region.clone(), budget)?,
             None => Some(Problem::on(game.clone(), canvas.square(start))),
         };
+        let mut search = Dijkstra::new(0, u64::MAX, Heap::default())?;
         for seed in problem.iter().flat_map(Problem::seeds) {
-            self.offer(seed, 0, None);
+            self.offer(&mut search, seed, 0, None, budget)?;
         }
-        while let Some(Reverse((cost, state))) = self.waiting.pop() {
-            if cost > self.node(state).cost {
-                continue;
-            }
+        while let Some((state, cost)) = search.settle() {
             self.order.push(state);
             let first = self.links.len();
             let position = self.node(state).position.clone();
             game.successors(&position, budget, |exit| {
                 let total = cost.saturating_add(exit.cost);
-                let to = self.offer(exit.to.canonical(), total, Some(state));
+                let to =
+                    self.offer(&mut search, exit.to.canonical(), total, Some(state), budget)?;
                 let cost = exit.cost;
                 self.links.push(Link { to, cost });
                 budget.spend(work::QUEUE_STEP)
@@ -135,6 +141,7 @@ impl Survey for GameSurvey<'_> {
             self.nodes[state as usize].links = first..self.links.len();
             self.check_room(budget)?;
         }
+        self.costs = search.least;
         Ok(())
     }
 
@@ -143,7 +150,7 @@ impl Survey for GameSurvey<'_> {
     }
 
     fn cost(&self, state: u32) -> u64 {
-        self.node(state).cost
+        self.costs[state as usize]
     }
 
     /// A second route must join the first somewhere, and there it makes a tie.

@@ -11,6 +11,8 @@
 //! are never edited, and read no other floor, so they keep the supposition true. A ride or a lame
 //! leap breaks it. A slide breaks it for the squares that it can step onto, which are left as they
 //! are here.
+//!
+//! The shared `Dijkstra` settles a position once, and so cannot serve.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

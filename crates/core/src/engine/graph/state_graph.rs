@@ -5,7 +5,9 @@ mod arrivals;
 
 use self::arrivals::Arrivals;
 use crate::budget::{Budget, filled, reserve, work};
-use crate::engine::graph::explorer::{Best, Explorer, Finish, Waiting, narrow};
+use crate::engine::graph::explorer::{Best, Explorer, Finish, narrow};
+use crate::engine::paths::dijkstra::Dijkstra;
+use crate::engine::paths::queue::Heap;
 use crate::error::Result;
 use crate::math::bits;
 use crate::model::goal::Goal;
@@ -178,22 +180,17 @@ fn costs_left(
     ends: &[u32],
     budget: &Budget,
 ) -> Result<Vec<Best>> {
-    let mut bests = filled(Best::NONE, search.len())?;
-    let mut waiting = Waiting::default();
+    let mut bests = Dijkstra::new(search.len(), Best::NONE, Heap::default())?;
     for &end in ends {
-        bests[end as usize] = Best::ZERO;
-        waiting.push(Best::ZERO, end, budget)?;
+        bests.offer(end, Best::ZERO, budget)?;
     }
-    while let Some((to, best)) = waiting.pop(&bests) {
+    while let Some((to, best)) = bests.settle() {
+        budget.spend(work::HASHED_MOVE)?;
         for arrival in arrivals.before(arrivals.newest[to as usize]) {
             budget.spend(work::SCAN)?;
-            let from = arrivals.source(arrival);
-            let longer = best.and(arrivals.costs[arrival])?;
-            if longer < bests[from] {
-                bests[from] = longer;
-                waiting.push(longer, narrow(from), budget)?;
-            }
+            let from = narrow(arrivals.source(arrival));
+            bests.offer(from, best.and(arrivals.costs[arrival])?, budget)?;
         }
     }
-    Ok(bests)
+    Ok(bests.least)
 }

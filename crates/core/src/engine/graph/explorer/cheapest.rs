@@ -1,17 +1,18 @@
 //! Settles positions in the order of their least cost (Dijkstra's method). Prices may be 0.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::batch::Link;
 use super::search::{Explorer, Guide, narrow};
-use crate::budget::{Budget, filled, out_of_memory, work};
+use crate::budget::{Budget, work};
+use crate::engine::paths::dijkstra::Dijkstra;
+use crate::engine::paths::queue::Heap;
 use crate::error::{Result, over_limit};
 use crate::math::square::Rect;
 use crate::rules::problem::Problem;
 
 /// The best route found to a position. Of two with one cost, that with fewer moves is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+// Packed, it fills 16 bytes together with a number in the queue.
+#[repr(C, packed(4))]
 pub struct Best {
     pub cost: u64,
     pub moves: u32,
@@ -36,40 +37,10 @@ impl Best {
     }
 }
 
-/// Positions that wait to be settled, the best first.
-#[derive(Default)]
-pub struct Waiting(BinaryHeap<Reverse<(u64, u32, u32)>>);
-
-impl Waiting {
-    pub fn push(&mut self, best: Best, number: u32, budget: &Budget) -> Result<()> {
-        if self.0.len() == self.0.capacity() {
-            budget.check_room(
-                size_of_val(self.0.as_slice()) as u128 * 2,
-                "the queue of states",
-            )?;
-            self.0.try_reserve(1).map_err(|_| out_of_memory())?;
-        }
-        self.0.push(Reverse((best.cost, best.moves, number)));
-        budget.spend(work::HASHED_MOVE)
-    }
-
-    /// The next position whose entry is still its best.
-    pub fn pop(&mut self, bests: &[Best]) -> Option<(u32, Best)> {
-        loop {
-            let Reverse((cost, moves, number)) = self.0.pop()?;
-            let best = Best { cost, moves };
-            if bests[number as usize] == best {
-                return Some((number, best));
-            }
-        }
-    }
-}
-
 pub struct CheapestFirst<'a> {
     /// Its parents follow the best routes. Its levels mean nothing.
     pub search: Explorer<'a>,
-    bests: Vec<Best>,
-    waiting: Waiting,
+    bests: Dijkstra<Heap<Best>>,
 }
 
 impl<'a> CheapestFirst<'a> {
@@ -82,40 +53,35 @@ impl<'a> CheapestFirst<'a> {
 
     /// The search must be at its seeds.
     pub(super) fn on(search: Explorer<'a>, budget: &Budget) -> Result<Self> {
-        let mut waiting = Waiting::default();
+        let mut bests = Dijkstra::new(search.len(), Best::NONE, Heap::default())?;
         for seed in search.seeds() {
-            waiting.push(Best::ZERO, narrow(seed), budget)?;
+            bests.offer(narrow(seed), Best::ZERO, budget)?;
+            budget.spend(work::HASHED_MOVE)?;
         }
-        Ok(Self {
-            bests: filled(Best::ZERO, search.len())?,
-            search,
-            waiting,
-        })
+        Ok(Self { search, bests })
     }
 
     /// The next position whose least cost is certain, provided that each earlier one was followed.
     pub fn settle(&mut self) -> Option<(u32, Best)> {
-        self.waiting.pop(&self.bests)
+        self.bests.settle()
     }
 
     /// The least cost found so far.
     pub fn cost(&self, number: usize) -> u64 {
-        self.bests[number].cost
+        self.bests.least[number].cost
     }
 
     /// Follows the moves of a settled position, and gives them.
     pub fn follow(&mut self, from: u32, guide: Option<Guide>, budget: &Budget) -> Result<&[Link]> {
         let moves = self.search.follow(from, guide, budget)?.len();
-        let reserved = self.bests.try_reserve(moves);
-        reserved.map_err(|_| self.search.with_count(out_of_memory()))?;
-        self.bests.resize(self.search.len(), Best::NONE);
+        let grown = self.bests.grow_to(self.search.len());
+        grown.map_err(|error| self.search.with_count(error))?;
         for index in 0..moves {
             let Link { to, cost, .. } = self.search.followed()[index];
-            let best = self.bests[from as usize].and(cost)?;
-            if best < self.bests[to as usize] {
-                self.bests[to as usize] = best;
+            let best = self.bests.least[from as usize].and(cost)?;
+            if self.bests.offer(to, best, budget)? {
                 self.search.found.parents[to as usize] = from;
-                self.waiting.push(best, to, budget)?;
+                budget.spend(work::HASHED_MOVE)?;
             }
         }
         budget.report("searching states", self.search.len() as u128, None);

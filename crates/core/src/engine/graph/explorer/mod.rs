@@ -25,7 +25,7 @@ mod tests;
 mod trial;
 
 pub use self::batch::Link;
-pub use self::cheapest::{Best, CheapestFirst, Waiting};
+pub use self::cheapest::{Best, CheapestFirst};
 pub use self::counter::{explore, tally, walk};
 pub use self::routes::Finish;
 pub use self::search::{Explorer, Guide, Visit, narrow};

@@ -6,8 +6,9 @@ use std::ops::Range;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::queue::Queue;
 use crate::budget::{Budget, filled, out_of_memory, reserve, work};
+use crate::engine::paths::dijkstra::Dijkstra;
+use crate::engine::paths::queue::BucketQueue;
 use crate::error::{Error, Result, over_limit};
 use crate::model::route::Step;
 use crate::rules::features::Features;
@@ -86,33 +87,22 @@ impl Edges {
 
     /// The least cost to each position from any of some.
     pub fn distances(&self, seeds: &[u32], budget: &Budget) -> Result<Vec<u64>> {
-        let mut least = filled(UNREACHED, self.positions())?;
-        let mut queue = Queue::new(self.dearest);
+        let mut search =
+            Dijkstra::new(self.positions(), UNREACHED, BucketQueue::new(self.dearest))?;
         for &seed in seeds {
-            least[seed as usize] = 0;
-            queue.push(0, seed);
+            search.offer(seed, 0, budget)?;
         }
-        let mut batch = Vec::new();
-        while let Some(cost) = queue.take(&mut batch) {
+        while let Some((from, cost)) = search.settle() {
             if cost > HIGHEST_COST {
                 over_limit!("a least cost is past 2^62; use lower prices");
             }
-            for &from in &batch {
-                if least[from as usize] < cost {
-                    continue;
-                }
-                budget.spend(work::ARITHMETIC + self.range(from).len() as u64)?;
-                for edge in self.range(from) {
-                    let to = self.targets[edge];
-                    let total = cost + self.costs.get(edge).copied().unwrap_or(1);
-                    if total < least[to as usize] {
-                        least[to as usize] = total;
-                        queue.push(total, to);
-                    }
-                }
+            budget.spend(work::ARITHMETIC + self.range(from).len() as u64)?;
+            for edge in self.range(from) {
+                let price = self.costs.get(edge).copied().unwrap_or(1);
+                search.offer(self.targets[edge], cost + price, budget)?;
             }
         }
-        Ok(least)
+        Ok(search.least)
     }
 }
 

@@ -9,7 +9,7 @@ mod layout;
 pub mod loops;
 mod moves;
 mod prices;
-mod queue;
+
 mod search;
 mod terrain;
 pub mod unwrapping;

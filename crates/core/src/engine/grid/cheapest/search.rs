@@ -10,7 +10,8 @@
 use super::layout::Layout;
 use super::moves::{self, Moves};
 use super::prices::TilePrices;
-use super::queue::Queue;
+use crate::engine::paths::buckets::Buckets;
+
 use super::terrain::{Layers, resting_states};
 use crate::budget::{Budget, Held, filled, make_room, reserve, work};
 use crate::error::{Error, Result, over_limit};
@@ -72,7 +73,7 @@ pub struct Search<'a> {
     most_leaps: usize,
     /// The same; empty if there are none at all.
     walked: Vec<Vec<Walked<'a>>>,
-    queue: Queue<Entry>,
+    queue: Buckets<Entry>,
     /// Each settled state as it left the queue, if routes are kept. Writing them in order is far
     /// quicker than writing a table of parents.
     history: Option<Vec<Entry>>,
@@ -124,7 +125,7 @@ impl<'a> Search<'a> {
             leaps: vec![Vec::new(); table.poses.len()],
             most_leaps: 1,
             walked: Vec::new(),
-            queue: Queue::new(moves::dearest_move(problem)),
+            queue: Buckets::new(moves::dearest_move(problem)),
             history: keeps_routes.then(Vec::new),
             batch: Vec::new(),
             cost: 0,
@@ -340,7 +341,7 @@ impl Offers<'_> {
     /// `enters` gives the price of the tiles under a state, or `None` if the state is closed. This
     /// is the search's inner loop, and is compiled once for each way of telling that.
     #[inline(never)]
-    fn make(self, queue: &mut Queue<Entry>, mut enters: impl FnMut(u32) -> Option<Option<u64>>) {
+    fn make(self, queue: &mut Buckets<Entry>, mut enters: impl FnMut(u32) -> Option<Option<u64>>) {
         let mut offer = |from: Entry, leap: &Leap| {
             let state = from.state.wrapping_add(leap.jump);
             if let Some(tiles) = enters(state) {

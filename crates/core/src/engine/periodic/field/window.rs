@@ -1,10 +1,11 @@
 //! The search of a window round the origin, from which a table is guessed.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use num_integer::Integer;
 
 use super::scene::{Leap, Scene};
-use crate::budget::{Budget, Held, filled, work};
+use crate::budget::{Budget, Held, work};
+use crate::engine::paths::dijkstra::Dijkstra;
+use crate::engine::paths::queue::BucketQueue;
 use crate::error::Result;
 use crate::math::square::{Offset, Rect, Square};
 
@@ -48,10 +49,10 @@ impl Window {
             trusted: bounds.intersection(Rect::at(Square::default()).grown(radius)),
             range: scene.range(),
             poses: scene.poses,
-            costs: filled(UNREACHED, usize::try_from(states).unwrap_or(usize::MAX))?,
+            costs: Vec::new(),
             nowhere: vec![UNREACHED; scene.poses],
         };
-        window.fill(scene, budget)?;
+        window.costs = window.least_costs(scene, budget)?;
         Ok(window)
     }
 
@@ -75,69 +76,52 @@ impl Window {
         self.bounds.index(square.into()) * self.poses + pose
     }
 
-    fn fill(&mut self, scene: &Scene, budget: &Budget) -> Result<()> {
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "there are at most `MOST_STATES`"
+    )]
+    fn least_costs(&self, scene: &Scene, budget: &Budget) -> Result<Vec<u64>> {
         let mut exits: Vec<Vec<(&Leap, Rect)>> = vec![Vec::new(); self.poses];
         for leap in &scene.leaps {
             exits[leap.from].push((leap, leap.landing.intersection(self.bounds)));
         }
-        let is_uniform = scene
-            .leaps
-            .iter()
-            .all(|leap| leap.cost == scene.leaps[0].cost);
-        let mut queue = match is_uniform {
-            true => Queue::InOrder(VecDeque::new()),
-            false => Queue::Heap(BinaryHeap::new()),
-        };
+        let dearest = scene.leaps.iter().map(|leap| leap.cost).fold(1, u64::max);
+        let states = self.bounds.area() as usize * self.poses;
+        let mut search = Dijkstra::new(states, UNREACHED, BucketQueue::new(dearest))?;
         for &(square, pose) in &scene.starts {
-            let index = self.index(square, pose);
-            self.costs[index] = 0;
-            queue.push((0, square, pose));
+            search.offer(self.index(square, pose) as u32, 0, budget)?;
         }
-        while let Some((cost, square, pose)) = queue.pop() {
-            if cost > self.costs[self.index(square, pose)] {
-                continue;
-            }
+        while let Some((state, cost)) = search.settle() {
+            let (square, pose) = self.square_and_pose(state);
             budget.spend(work::QUEUE_STEP + work::ARITHMETIC * exits[pose].len() as u64)?;
             for &(leap, landing) in &exits[pose] {
                 let to = square + leap.step;
                 if !landing.contains(to.into()) {
                     continue;
                 }
-                let index = self.index(to, leap.to);
+                let state = self.index(to, leap.to) as u32;
                 let cost = cost + leap.cost;
-                if cost < self.costs[index] && !scene.is_obstructed(leap, to) {
-                    self.costs[index] = cost;
-                    queue.push((cost, to, leap.to));
+                if search.would_improve(state, cost) && !scene.is_obstructed(leap, to) {
+                    search.offer(state, cost, budget)?;
                 }
             }
         }
-        Ok(())
-    }
-}
-
-/// A cost, a square and a pose.
-type Visit = (u64, Offset, usize);
-
-/// Where all moves cost the same, states come in order of cost by themselves.
-enum Queue {
-    InOrder(VecDeque<Visit>),
-    Heap(BinaryHeap<Reverse<Visit>>),
-}
-
-impl Queue {
-    #[inline]
-    fn push(&mut self, visit: Visit) {
-        match self {
-            Self::InOrder(queue) => queue.push_back(visit),
-            Self::Heap(heap) => heap.push(Reverse(visit)),
-        }
+        Ok(search.least)
     }
 
+    /// The inverse of `index`.
     #[inline]
-    fn pop(&mut self) -> Option<Visit> {
-        match self {
-            Self::InOrder(queue) => queue.pop_front(),
-            Self::Heap(heap) => heap.pop().map(|Reverse(visit)| visit),
-        }
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "there are at most `MOST_STATES`"
+    )]
+    fn square_and_pose(&self, state: u32) -> (Offset, usize) {
+        let (square, pose) = state.div_rem(&(self.poses as u32));
+        let (row, col) = square.div_rem(&(self.bounds.cols() as u32));
+        let corner = Offset::new(self.bounds.min.row as i32, self.bounds.min.col as i32);
+        (
+            corner + Offset::new(row.cast_signed(), col.cast_signed()),
+            pose as usize,
+        )
     }
 }

@@ -4,6 +4,9 @@
 //! move earlier is itself in the table, once its clearances are clipped. So the entries form one
 //! graph, which is searched cheapest first from all the entries of offset 0. If clipping loses
 //! nothing, as the proof will show, each entry is then the least cost on its own board.
+//!
+//! It does not use the shared `Dijkstra`: a cell is two bytes, and one move is followed from all the
+//! entries of a cost at once. The times of `formula` on any rectangle rest on that.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;

@@ -5,7 +5,7 @@ const LONGEST_RING_STEP: u64 = 255;
 /// A bucket that has held more than this many entries gives its memory back.
 const KEPT_CAPACITY: usize = 1 << 16;
 
-pub struct Queue<T> {
+pub struct Buckets<T> {
     /// The cost of the entries that were taken last.
     now: u64,
     /// Dial's buckets, one for each cost modulo their number, which is a power of two. There are
@@ -16,7 +16,7 @@ pub struct Queue<T> {
     radix: Vec<Vec<(u64, T)>>,
 }
 
-impl<T: Copy> Queue<T> {
+impl<T: Copy> Buckets<T> {
     /// No entry may cost more than `longest_step` beyond the last one taken.
     pub fn new(longest_step: u64) -> Self {
         let (ring, radix) = match usize::try_from(longest_step) {

@@ -1,0 +1,5 @@
+//! The textbook searches of a numbered graph, which the engines share.
+
+pub mod buckets;
+pub mod dijkstra;
+pub mod queue;

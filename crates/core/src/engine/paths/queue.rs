@@ -1,0 +1,84 @@
+//! The queues that Dijkstra's search can run on.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::buckets::Buckets;
+use crate::budget::{Budget, out_of_memory};
+use crate::error::Result;
+
+/// Numbered states that wait to be settled.
+pub trait Queue {
+    type Cost: Copy + Ord;
+
+    fn push(&mut self, cost: Self::Cost, state: u32, budget: &Budget) -> Result<()>;
+
+    /// One of the cheapest.
+    fn pop(&mut self) -> Option<(Self::Cost, u32)>;
+}
+
+/// For costs of any type. Of equal costs the lowest number comes first, so routes can rest on it.
+
+pub struct Heap<C>(BinaryHeap<Reverse<(C, u32)>>);
+
+impl<C: Ord> Default for Heap<C> {
+    fn default() -> Self {
+        Self(BinaryHeap::new())
+    }
+}
+
+impl<C: Copy + Ord> Queue for Heap<C> {
+    type Cost = C;
+
+    #[inline]
+    fn push(&mut self, cost: C, state: u32, budget: &Budget) -> Result<()> {
+        if self.0.len() == self.0.capacity() {
+            let doubled = 2 * size_of_val(self.0.as_slice()) as u128;
+            budget.check_room(doubled, "the queue of states")?;
+            self.0.try_reserve(1).map_err(|_| out_of_memory())?;
+        }
+        self.0.push(Reverse((cost, state)));
+        Ok(())
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Option<(C, u32)> {
+        self.0.pop().map(|Reverse(entry)| entry)
+    }
+}
+
+/// For whole costs, where ties may come in any order. It is several times quicker than a heap.
+pub struct BucketQueue {
+    buckets: Buckets<u32>,
+    /// What is left of the cheapest bucket, and its cost.
+    batch: Vec<u32>,
+    cost: u64,
+}
+
+impl BucketQueue {
+    pub fn new(dearest_move: u64) -> Self {
+        Self {
+            buckets: Buckets::new(dearest_move),
+            batch: Vec::new(),
+            cost: 0,
+        }
+    }
+}
+
+impl Queue for BucketQueue {
+    type Cost = u64;
+
+    #[inline(always)]
+    fn push(&mut self, cost: u64, state: u32, _: &Budget) -> Result<()> {
+        self.buckets.push(cost, state);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<(u64, u32)> {
+        if self.batch.is_empty() {
+            self.cost = self.buckets.take(&mut self.batch)?;
+        }
+        Some((self.cost, self.batch.pop()?))
+    }
+}
