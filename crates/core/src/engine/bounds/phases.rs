@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::budget::work;
 use crate::budget::{Budget, Held};
+use crate::engine::paths::bellman_ford::{self, Gains};
 use crate::error::Result;
 use crate::math::lattice::Lattice;
 use crate::math::square::{FAR, Rect, Square};
@@ -40,7 +41,8 @@ pub struct Phases {
     numbers: FxHashMap<State, usize>,
     /// For each node, one state in it that the piece reaches.
     found: Vec<State>,
-    moves: Vec<(usize, usize, Square)>,
+    /// For each node, where its moves lead, and by which shift.
+    moves: Vec<Vec<(usize, Square)>>,
     /// The steps of rides that may be longer than those in `moves`.
     long_rides: Vec<Square>,
     /// Holds the difference between any two states reached in one node.
@@ -109,9 +111,11 @@ impl Phases {
         // A longer ride differs from one of these by a cycle that two of these show.
         let longest = NARROW.max(2 * num_integer::lcm(period.row, period.col));
         let (bridges, mut from) = (&bare.start().memory, 0);
+        let mut move_count = 0;
         while let Some(&state) = self.found.get(from) {
             self.held
-                .resize(256 * self.found.len() as u128 + 96 * self.moves.len() as u128)?;
+                .resize(256 * self.found.len() as u128 + 96 * move_count)?;
+            self.moves.push(Vec::new());
             for m in bare.table().moves_from(state.pose) {
                 let steps = bare.game.free_steps(
                     state.square,
@@ -129,7 +133,8 @@ impl Phases {
                             square: state.square + shift,
                             pose: m.to,
                         });
-                        self.moves.push((from, to, shift));
+                        self.moves[from].push((to, shift));
+                        move_count += 1;
                     }
                 }
             }
@@ -202,27 +207,17 @@ impl Phases {
         Ok(None)
     }
 
-    /// How far along `direction` each node can be reached (Bellman and Ford), or `None` if that may have no bound.
+    /// How far along `direction` each node can be reached, or `None` if that may have no bound.
     fn most_gained(&self, direction: Square, budget: &Budget) -> Result<Option<Vec<Option<i128>>>> {
-        let mut gains = vec![None; self.found.len()];
-        gains[..self.bare.seed_poses().count()].fill(Some(0));
-        let rounds = if self.long_rides.iter().any(|&step| direction.dot(step) > 0) {
-            0
-        } else {
-            self.found.len().min(300) + 1
-        };
-        for _ in 0..rounds {
-            budget.spend(work::ARITHMETIC * self.moves.len() as u64)?;
-            let mut has_changed = false;
-            for &(from, to, shift) in &self.moves {
-                let gain = gains[from].map(|gain| gain + direction.dot(shift));
-                has_changed |= gain > gains[to];
-                gains[to] = gains[to].max(gain);
-            }
-            if !has_changed {
-                return Ok(Some(gains));
-            }
+        if self.long_rides.iter().any(|&step| direction.dot(step) > 0) {
+            return Ok(None);
         }
-        Ok(None)
+        let seeds = self.bare.seed_poses().count();
+        Ok(
+            match bellman_ford::gains(&self.moves, seeds, |shift| direction.dot(shift), budget)? {
+                Gains::Greatest(gains) => Some(gains),
+                Gains::Endless(_) => None,
+            },
+        )
     }
 }

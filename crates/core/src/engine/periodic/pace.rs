@@ -4,9 +4,10 @@
 //! A route is some cycles of poses and a path that repeats none, so it keeps to the speed of the
 //! fastest cycle, but for a bounded lead.
 
-use crate::budget::{Budget, work};
+use crate::budget::Budget;
+use crate::engine::paths::bellman_ford::{self, Gains};
 use crate::engine::periodic::speeds::{self, Vector, cross};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::math::cone::hull;
 use crate::math::square::Square;
 use crate::rules::move_table::MoveTable;
@@ -65,18 +66,16 @@ impl Pace {
                 pace.moves = moves;
             }
         }
-        // The greatest lead of a route that ends in each pose. It settles, since no cycle gains any.
-        let mut leads = vec![0; table.poses.len()];
-        let mut has_grown = true;
-        while std::mem::take(&mut has_grown) {
-            budget.spend(work::ARITHMETIC * table.moves.len() as u64)?;
-            for m in &table.moves {
-                let lead = leads[m.from] + direction.dot(m.step) * pace.moves - pace.gain;
-                has_grown |= lead > leads[m.to];
-                leads[m.to] = lead.max(leads[m.to]);
-            }
+        let mut edges = vec![Vec::new(); table.poses.len()];
+        for m in &table.moves {
+            edges[m.from].push((m.to, m.step));
         }
-        pace.lead = leads.into_iter().fold(0, i128::max);
+        let lead_of = |step| direction.dot(step) * pace.moves - pace.gain;
+        let Gains::Greatest(leads) = bellman_ford::gains(&edges, edges.len(), lead_of, budget)?
+        else {
+            return Err(Error::bug("a cycle outran the fastest"));
+        };
+        pace.lead = leads.into_iter().flatten().fold(0, i128::max);
         Ok(pace)
     }
 

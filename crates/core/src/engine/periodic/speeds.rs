@@ -4,14 +4,12 @@
 //! hull of theirs. A side of that hull is final once no cycle lies beyond it, which is a search for
 //! a cycle of positive weight.
 
-use std::collections::VecDeque;
-
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::budget::Budget;
-use crate::budget::work;
+use crate::engine::paths::bellman_ford::{self, Adjacency, Gains};
 use crate::error::Result;
 use crate::math::cone::hull;
 pub use crate::math::cone::{Vector, cross, dot};
@@ -44,9 +42,7 @@ pub fn polygons_of(
     Ok(polygons)
 }
 
-type Edges = [Vec<(usize, Vector)>];
-
-fn polygon(edges: &Edges, budget: &Budget) -> Result<Vec<Vector>> {
+fn polygon(edges: &Adjacency<Vector>, budget: &Budget) -> Result<Vec<Vector>> {
     let mut corners: Vec<Vector> = cycle_beyond(edges, [0, 0, 1], budget)?
         .into_iter()
         .collect();
@@ -89,47 +85,20 @@ pub fn sides(corners: &[Vector]) -> impl Iterator<Item = (Vector, Vector)> {
         .filter(|(a, b)| a != b)
 }
 
-/// The sum of some cycle whose product with `wall` is positive, by Bellman-Ford. Any cycle of parents is one.
-fn cycle_beyond(edges: &Edges, wall: Vector, budget: &Budget) -> Result<Option<Vector>> {
-    let (mut best, mut parents) = (vec![0; edges.len()], vec![None; edges.len()]);
-    let (mut queue, mut queued) = (VecDeque::from_iter(0..edges.len()), vec![true; edges.len()]);
-    let mut visits = 0;
-    while let Some(from) = queue.pop_front() {
-        budget.spend(work::SCAN * (1 + edges[from].len() as u64))?;
-        queued[from] = false;
-        for &(to, way) in &edges[from] {
-            let weight = best[from] + dot(wall, way);
-            if weight > best[to] {
-                (best[to], parents[to]) = (weight, Some((from, way)));
-                if !std::mem::replace(&mut queued[to], true) {
-                    queue.push_back(to);
-                }
+/// The sum of some cycle whose product with `wall` is positive.
+fn cycle_beyond(
+    edges: &Adjacency<Vector>,
+    wall: Vector,
+    budget: &Budget,
+) -> Result<Option<Vector>> {
+    Ok(
+        match bellman_ford::gains(edges, edges.len(), |way| dot(wall, way), budget)? {
+            Gains::Greatest(_) => None,
+            Gains::Endless(cycle) => {
+                Some([0, 1, 2].map(|part| cycle.iter().map(|way| way[part]).sum()))
             }
-        }
-        visits += 1;
-        if visits % edges.len() == 0
-            && let Some(cycle) = cycle_of(&parents)
-        {
-            return Ok(Some(cycle));
-        }
-    }
-    Ok(None)
-}
-
-fn cycle_of(parents: &[Option<(usize, Vector)>]) -> Option<Vector> {
-    // For each node: the walk that first met it, and that walk's sum so far.
-    let mut met: Vec<Option<(usize, Vector)>> = vec![None; parents.len()];
-    for walk in 0..parents.len() {
-        let (mut node, mut sum) = (walk, [0; 3]);
-        while let (None, Some((parent, way))) = (met[node], parents[node]) {
-            met[node] = Some((walk, sum));
-            (node, sum) = (parent, std::array::from_fn(|part| sum[part] + way[part]));
-        }
-        if let Some((_, before)) = met[node].filter(|&(by, _)| by == walk) {
-            return Some(std::array::from_fn(|part| sum[part] - before[part]));
-        }
-    }
-    None
+        },
+    )
 }
 
 #[cfg(test)]
