@@ -184,6 +184,11 @@ impl MoveTable {
         arrivals
     }
 
+    /// One step of each move.
+    pub fn steps(&self) -> Vec<Square> {
+        self.moves.iter().map(|m| m.step.into()).collect()
+    }
+
     pub fn has_rides(&self) -> bool {
         self.moves.iter().any(|m| m.range.is_ride())
     }

@@ -74,12 +74,7 @@ pub fn blocked_near(problem: &Problem, goal: Square) -> Blocked {
 
 /// The most moves that any route to `goal` can have, if all moves advance in one direction.
 pub fn longest_route(problem: &Problem, goal: Square) -> Option<u128> {
-    let steps: Vec<Square> = problem
-        .table()
-        .moves
-        .iter()
-        .map(|m| m.step.into())
-        .collect();
+    let steps = problem.table().steps();
     let forward = Cone::spanned_by(&steps)?.forward();
     let least_gain = steps
         .iter()

@@ -2,8 +2,9 @@
 
 use crate::budget::{Budget, work};
 use crate::engine::graph::explorer::Visit;
+use crate::engine::periodic::pace::Pace;
 use crate::error::{Result, over_limit, refuse};
-use crate::math::cone::{Cone, speed_limits};
+use crate::math::cone::Cone;
 use crate::math::square::{Rect, Square};
 use crate::model::goal::Goal;
 use crate::model::piece::PAST_EVERY_SQUARE;
@@ -23,13 +24,9 @@ const LONGEST_RIDE: i128 = 1 << 16;
 /// Up to this many, trying them all is faster than working out which can matter.
 const SHORT_RIDE: i128 = 32;
 
-pub fn steps(rules: &MoveTable) -> Vec<Square> {
-    rules.moves.iter().map(|m| m.step.into()).collect()
-}
-
 /// The cone of the moves, if they are one-way.
 pub fn cone(rules: &MoveTable) -> Option<Cone> {
-    Cone::spanned_by(&steps(rules))
+    Cone::spanned_by(&rules.steps())
 }
 
 pub struct Pruner<'a> {
@@ -38,8 +35,8 @@ pub struct Pruner<'a> {
     pub ends: Goal,
     /// The same, if it is one square.
     pub goal: Option<Square>,
-    /// Directions, each with the most that one move gains in it, and at least 0.
-    pub limits: Vec<(Square, i128)>,
+    /// Each is that of one move, with no lead.
+    pub paces: Vec<Pace>,
     /// How far in each of those directions the goal begins. Empty if it is not bounded.
     fronts: Vec<i128>,
     /// The most steps of a ride that fit on the board.
@@ -56,29 +53,6 @@ fn extent(rect: Rect, direction: Square) -> [i128; 2] {
     ]
 }
 
-fn limits(problem: &Problem) -> Vec<(Square, i128)> {
-    // A seam, a slide, a teleport or a split can send the piece anywhere.
-    if problem.game.displaces() {
-        return Vec::new();
-    }
-    let rules = problem.table();
-    let walls = cone(rules).into_iter().flat_map(Cone::walls);
-    let ahead = speed_limits(&steps(rules))
-        .into_iter()
-        .map(|(direction, _)| direction);
-    let speed = |direction: Square| {
-        let gains = rules
-            .moves
-            .iter()
-            .map(|m| direction.dot(m.step) * m.range.steps());
-        gains.fold(0, i128::max)
-    };
-    let directions = ahead.chain(walls.map(|wall| -wall));
-    directions
-        .map(|direction| (direction, speed(direction)))
-        .collect()
-}
-
 impl<'a> Pruner<'a> {
     /// With no goal, a route may end anywhere.
     pub fn new(problem: &'a Problem, goal: Option<Square>) -> Self {
@@ -86,13 +60,17 @@ impl<'a> Pruner<'a> {
     }
 
     pub fn toward(problem: &'a Problem, goal: &Goal) -> Self {
-        let limits = limits(problem);
+        // A seam, a slide, a teleport or a split can send the piece anywhere.
+        let paces = match problem.game.displaces() {
+            true => Vec::new(),
+            false => Pace::of_moves(problem.table()),
+        };
         let bounds = match goal {
             Goal::Square(square) => Some(Rect::at(*square)),
             Goal::Among(region) => Some(region.bounds()).filter(|bounds| bounds.is_finite()),
             Goal::Anywhere => None,
         };
-        let front = |&(direction, _): &(Square, i128)| Some(extent(bounds?, direction)[0]);
+        let front = |pace: &Pace| Some(extent(bounds?, pace.direction)[0]);
         let room = |m: &MoveRule| {
             m.range
                 .min(steps_across(problem.flat_area(), m.step))
@@ -102,8 +80,8 @@ impl<'a> Pruner<'a> {
             problem,
             ends: goal.clone(),
             goal: goal.square(),
-            fronts: limits.iter().filter_map(front).collect(),
-            limits,
+            fronts: paces.iter().filter_map(front).collect(),
+            paces,
             longest_ride: problem.table().moves.iter().map(room).max().unwrap_or(1),
         }
     }
@@ -119,18 +97,20 @@ impl<'a> Pruner<'a> {
     /// No route is shorter than this.
     pub fn fewest_moves(&self) -> u128 {
         let starts = self.problem.start_bounds();
-        let limits = self.limits.iter().zip(&self.fronts);
-        let moves = limits.map(|(&(direction, speed), front)| {
-            moves_over(front - extent(starts, direction)[1], speed)
+        let moves = self.paces.iter().zip(&self.fronts).map(|(pace, front)| {
+            let distance = front - extent(starts, pace.direction)[1];
+            pace.fewest_moves(distance).unwrap_or(ANY_LENGTH)
         });
         moves.max().unwrap_or(0)
     }
 
     /// No route between these squares is shorter than this.
     pub fn fewest_between(&self, from: Square, to: Square) -> u128 {
-        let limits = self.limits.iter();
-        let moves = limits.map(|&(direction, speed)| moves_over(direction.dot(to - from), speed));
-        moves.max().unwrap_or(0)
+        let moves = |pace: &Pace| {
+            pace.fewest_moves(pace.direction.dot(to - from))
+                .unwrap_or(ANY_LENGTH)
+        };
+        self.paces.iter().map(moves).max().unwrap_or(0)
     }
 
     /// Whether the goal may be within `left` moves of a position.
@@ -138,9 +118,9 @@ impl<'a> Pruner<'a> {
     pub fn admits(&self, position: &Position, left: u128) -> bool {
         let square = position.square();
         let left = i128::try_from(left).unwrap_or(i128::MAX);
-        let mut limits = self.limits.iter().zip(&self.fronts);
-        limits.all(|(&(direction, speed), front)| {
-            front - direction.dot(square) <= speed.saturating_mul(left)
+        let mut paces = self.paces.iter().zip(&self.fronts);
+        paces.all(|(pace, front)| {
+            front - pace.direction.dot(square) <= pace.gain.saturating_mul(left)
         })
     }
 
@@ -255,14 +235,5 @@ impl<'a> Pruner<'a> {
         over_limit!(
             "a ride has more than {LONGEST_RIDE} landings, so routes are too many to follow, or infinitely many; give a smaller `board`"
         )
-    }
-}
-
-/// The fewest moves that cover a distance at a speed.
-fn moves_over(distance: i128, speed: i128) -> u128 {
-    match distance {
-        ..=0 => 0,
-        _ if speed == 0 => ANY_LENGTH,
-        _ => distance.unsigned_abs().div_ceil(speed.unsigned_abs()),
     }
 }

@@ -6,7 +6,7 @@
 
 use num_integer::Integer;
 
-use super::pruner::{cone, steps};
+use super::pruner::cone;
 use crate::math::cone::speed_limits;
 use crate::math::square::Square;
 use crate::rules::move_table::{MoveRule, MoveTable, PoseRule};
@@ -58,7 +58,7 @@ pub fn one_way(problem: &Problem, goal: Square, length: u128) -> Option<Problem>
         }
         cone(&tight).map(|_| tight)
     };
-    let tightest = speed_limits(&steps(rules))
+    let tightest = speed_limits(&rules.steps())
         .into_iter()
         .filter_map(tightened)
         .min_by_key(|tight| tight.moves.len())?;

@@ -11,7 +11,6 @@ use num_traits::Zero;
 use super::effort::{self, Weight};
 use super::frame::{Fence, Frame, WHOLE_LINE, fenced};
 use super::operator::Operator;
-use super::pruner::steps;
 use super::stencil::{Line, Link, Stencil, VECTOR_GAIN, Wiring};
 use super::stepper::{Stepper, jump_work};
 use crate::budget::Budget;
@@ -86,7 +85,7 @@ impl<'a> Wavefront<'a> {
     ) -> Option<Self> {
         let (wiring, steps, start) = (
             Wiring::new(problem, region)?,
-            steps(problem.table()),
+            problem.table().steps(),
             problem.start().square(),
         );
         let region = region.intersection(problem.board().area());

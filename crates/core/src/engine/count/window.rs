@@ -7,7 +7,7 @@ use num_integer::Integer;
 use super::effort::{self, Weight};
 use super::frame::{Fence, Frame, WHOLE_LINE, fenced};
 
-use super::pruner::{Pruner, steps};
+use super::pruner::Pruner;
 use super::stencil::{Line, Link, Stencil, VECTOR_GAIN, Wiring};
 use crate::budget::Budget;
 use crate::engine::periodic::pace::{Pace, STEEPEST};
@@ -40,8 +40,8 @@ impl<'a> WindowCount<'a> {
             pruner,
             most,
             wiring,
-            frame: Frame::new(problem.start().square(), axes, &steps(problem.table())),
-            paces: Vec::from_iter(pruner.limits.iter().copied().map(Pace::of_one_move)),
+            frame: Frame::new(problem.start().square(), axes, &problem.table().steps()),
+            paces: pruner.paces.clone(),
         })
     }
 
@@ -55,7 +55,7 @@ impl<'a> WindowCount<'a> {
         let of_cycles = || Pace::of_cycles(problem.table(), budget);
         let of_cycles = budget.attempt(CYCLES_EFFORT, of_cycles)?;
         self.paces.extend(of_cycles.unwrap_or_default());
-        let steps = steps(problem.table());
+        let steps = problem.table().steps();
         let directions = self.paces.iter().map(|pace| pace.direction);
         for across in Vec::from_iter(directions.filter(|direction| direction.size() <= STEEPEST)) {
             let bezout = across.row.extended_gcd(&across.col);

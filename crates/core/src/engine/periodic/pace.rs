@@ -8,7 +8,7 @@ use crate::budget::Budget;
 use crate::engine::paths::bellman_ford::{self, Gains};
 use crate::engine::periodic::speeds::{self, Vector, cross};
 use crate::error::{Error, Result};
-use crate::math::cone::hull;
+use crate::math::cone::{Cone, hull, speed_limits};
 use crate::math::square::Square;
 use crate::rules::move_table::MoveTable;
 
@@ -26,14 +26,30 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// From the most that one move gains, which must not be negative.
-    pub fn of_one_move((direction, gain): (Square, i128)) -> Self {
+    fn of_one_move(direction: Square, gain: i128) -> Self {
         Self {
             direction,
             gain,
             moves: 1,
             lead: 0,
         }
+    }
+
+    /// From the most that one move gains, whatever the poses. It is quick, and takes rides too.
+    pub fn of_moves(table: &MoveTable) -> Vec<Self> {
+        let steps = table.steps();
+        let ahead = speed_limits(&steps)
+            .into_iter()
+            .map(|(direction, _)| direction);
+        let walls = Cone::spanned_by(&steps).into_iter().flat_map(Cone::walls);
+        let pace = |direction: Square| {
+            let gains = table
+                .moves
+                .iter()
+                .map(|m| direction.dot(m.step) * m.range.steps());
+            Self::of_one_move(direction, gains.fold(0, i128::max))
+        };
+        ahead.chain(walls.map(|wall| -wall)).map(pace).collect()
     }
 
     /// One for each side of the polygon of the fastest cycles. The moves must be leaps.
@@ -58,7 +74,7 @@ impl Pace {
         table: &MoveTable,
         budget: &Budget,
     ) -> Result<Self> {
-        let mut pace = Self::of_one_move((direction, 0));
+        let mut pace = Self::of_one_move(direction, 0);
         for &[row, col, moves] in cycles {
             let gain = direction.dot(Square::new(row, col));
             if gain * pace.moves > pace.gain * moves {
@@ -77,6 +93,15 @@ impl Pace {
         };
         pace.lead = leads.into_iter().flatten().fold(0, i128::max);
         Ok(pace)
+    }
+
+    /// No fewer moves advance so far. `None` if no number of them does.
+    pub fn fewest_moves(self, distance: i128) -> Option<u128> {
+        match distance * self.moves - self.lead {
+            ..=0 => Some(0),
+            _ if self.gain == 0 => None,
+            left => Some(left.unsigned_abs().div_ceil(self.gain.unsigned_abs())),
+        }
     }
 
     pub fn furthest(self, moves: u128) -> i128 {

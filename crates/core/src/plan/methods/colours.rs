@@ -4,7 +4,6 @@
 use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 
-use crate::engine::count::pruner::steps;
 use crate::error::Result;
 use crate::math::lattice::Lattice;
 use crate::math::square::Square;
@@ -36,7 +35,7 @@ fn may_pay(asked: &Reach) -> bool {
 fn without_other_colours(planner: &mut Planner, asked: &Reach) -> Result<Option<BigUint>> {
     let problem = &asked.problem;
     let table = problem.table();
-    let colours = Lattice::spanned_by(steps(table));
+    let colours = Lattice::spanned_by(table.steps());
     let landings = table.moves.iter().flat_map(|m| table.landing(m));
     let needs = landings.chain(table.poses.iter().flat_map(|pose| pose.rest.clone()));
     let start = problem.start().square();

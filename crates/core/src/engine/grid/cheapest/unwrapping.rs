@@ -34,15 +34,6 @@ pub fn lap(board: &Board, axis: usize) -> Option<i128> {
     axis.length().filter(|_| axis.wraps())
 }
 
-/// The shortest of the offsets that stand for `way`.
-pub fn nearest_way(board: &Board, way: Square) -> Square {
-    let nearest = |axis: usize| match lap(board, axis) {
-        Some(lap) => (along(way, axis) + lap / 2).rem_euclid(lap) - lap / 2,
-        None => along(way, axis),
-    };
-    Square::new(nearest(0), nearest(1))
-}
-
 /// The same problem with no played moves, so that its table and its start may be changed. The
 /// board may have no memory.
 pub fn afresh(problem: &Problem) -> Problem {
@@ -184,15 +175,14 @@ pub fn coarsened(problem: &Problem, sides: &[(usize, i128)]) -> Problem {
 }
 
 /// What the piece's top speed says of costs. Steps must be short, and ways within 2^64.
-pub struct Pace<'a> {
+pub struct CostBound<'a> {
     table: &'a MoveTable,
     directions: Vec<Square>,
 }
 
-impl<'a> Pace<'a> {
+impl<'a> CostBound<'a> {
     pub fn new(table: &'a MoveTable) -> Self {
-        let steps: Vec<Square> = table.moves.iter().map(|m| m.step.into()).collect();
-        let directions = speed_limits(&steps).into_iter();
+        let directions = speed_limits(&table.steps()).into_iter();
         let directions = directions.map(|(direction, _)| direction).collect();
         Self { table, directions }
     }

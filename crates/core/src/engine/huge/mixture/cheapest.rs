@@ -16,7 +16,6 @@ use rustc_hash::FxHashMap;
 use super::measures::thinnest_first;
 use super::relaxation::Relaxation;
 use crate::budget::Budget;
-use crate::engine::count::pruner::steps;
 use crate::error::{Result, over_limit};
 use crate::math::square::Square;
 use crate::rules::move_table::MoveTable;
@@ -42,7 +41,7 @@ impl<'a> Mixer<'a> {
     pub fn new(table: &'a MoveTable, budget: &Budget) -> Result<Self> {
         Ok(Self {
             table,
-            measures: thinnest_first(&steps(table), budget)?,
+            measures: thinnest_first(&table.steps(), budget)?,
             known: FxHashMap::default(),
         })
     }

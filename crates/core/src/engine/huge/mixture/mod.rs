@@ -14,7 +14,6 @@ mod relaxation;
 mod tests;
 
 use crate::budget::Budget;
-use crate::engine::count::pruner::steps;
 use crate::engine::outcome::{NoRoute, Solved};
 use crate::error::Result;
 use crate::math::lattice::Lattice;
@@ -37,7 +36,7 @@ pub fn suits(table: &MoveTable) -> bool {
 /// may keep this going, so the caller must limit the work.
 pub fn solve(problem: &Problem, goal: Square, budget: &Budget) -> Result<Solved> {
     let way = goal - problem.start().square();
-    if !Lattice::spanned_by(steps(problem.table())).contains(way) {
+    if !Lattice::spanned_by(problem.table().steps()).contains(way) {
         return Ok(Err(NoRoute::Colour));
     }
     Ok(ends::best_route(problem, goal, budget)?.ok_or(NoRoute::CutOff))

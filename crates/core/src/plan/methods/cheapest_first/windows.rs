@@ -2,7 +2,6 @@
 
 use crate::engine::Span;
 use crate::engine::grid::cheapest::floor;
-use crate::engine::grid::cheapest::unwrapping::nearest_way;
 use crate::engine::grid::cheapest::windows::Windows;
 use crate::engine::tally::{DistanceGrid, Tally};
 use crate::error::Result;
@@ -102,7 +101,7 @@ fn between<'a>(planner: &Planner<'a>, asked: &'a Solve) -> Windows<'a> {
     let way_to = |rect: Rect| {
         let row = start.row.clamp(rect.min.row, rect.max.row);
         let col = start.col.clamp(rect.min.col, rect.max.col);
-        nearest_way(problem.board(), Square::new(row, col) - start)
+        problem.game.way_between(start, Square::new(row, col))
     };
     let way = match &asked.goal {
         Goal::Square(goal) => Some(way_to(Rect::at(*goal))),

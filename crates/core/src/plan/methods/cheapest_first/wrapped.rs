@@ -7,8 +7,7 @@
 //! narrow it can be cut open into a flat strip. So it gives a lower bound, which a copy mostly meets.
 
 use crate::engine::grid::cheapest::unwrapping::{
-    FARTHEST_SQUARE, Pace, Strip, afresh, along, coarsened, lap, nearest_way, steps_to, unit,
-    unrolled,
+    CostBound, FARTHEST_SQUARE, Strip, afresh, along, coarsened, lap, steps_to, unit, unrolled,
 };
 use crate::engine::outcome::Solved;
 use crate::engine::route::verify;
@@ -208,8 +207,10 @@ impl Bounds<'_> {
 
     fn by_copies(&mut self, planner: &mut Planner) -> Result<()> {
         let (problem, board) = (self.problem, self.problem.board());
-        let pace = Pace::new(problem.table());
-        let nearest = nearest_way(board, self.goal - problem.start().square());
+        let bound = CostBound::new(problem.table());
+        let nearest = problem
+            .game
+            .way_between(problem.start().square(), self.goal);
         let mut ways = vec![nearest];
         // No copy that is left unsolved, or whose route is not legal, costs less than this.
         let mut others = u128::MAX;
@@ -221,15 +222,15 @@ impl Bounds<'_> {
             ways = ways.into_iter().flat_map(copies).collect();
             for sign in [-1, 1] {
                 let gain = sign * along(nearest, axis) + (LAPS + 1) * side;
-                others = others.min(pace.least_cost_toward(unit(axis) * sign, gain));
+                others = others.min(bound.least_cost_toward(unit(axis) * sign, gain));
             }
         }
-        ways.sort_by_cached_key(|&way| (pace.least_cost(way), way.size()));
+        ways.sort_by_cached_key(|&way| (bound.least_cost(way), way.size()));
 
         let flat = unrolled(problem);
         let is_sure = board.is_open() && !problem.table().has_rides();
         for way in ways {
-            let at_least = pace.least_cost(way);
+            let at_least = bound.least_cost(way);
             if self.is_settled() || at_least >= self.at_most() {
                 break;
             }
