@@ -23,7 +23,7 @@ impl Explorer<'_> {
     }
 
     /// The position of a seed. Only the problem knows which cube is active at first.
-    pub(super) fn seed(&self, number: usize) -> Position {
+    pub fn seed(&self, number: usize) -> Position {
         match number {
             0 => self.problem.start().clone(),
             _ => self.position(number),
@@ -33,11 +33,21 @@ impl Explorer<'_> {
     /// The words of a path from a seed, with a `swap` wherever the other cube moves.
     pub fn steps_along(&self, path: &[usize], budget: &Budget) -> Result<Vec<Step>> {
         let mut at = self.seed(path.first().copied().unwrap_or(0));
+        self.steps_from(&mut at, path.iter().skip(1).copied(), budget)
+    }
+
+    /// The same from any position, which is left on the last of the path.
+    pub fn steps_from(
+        &self,
+        at: &mut Position,
+        path: impl Iterator<Item = usize>,
+        budget: &Budget,
+    ) -> Result<Vec<Step>> {
         let mut steps = Vec::new();
-        for &number in path.iter().skip(1) {
+        for number in path {
             let body = self.position(number).body;
             let mut cheapest: Option<Exit> = None;
-            self.problem.game.each_move(&at, budget, |exit| {
+            self.problem.game.each_move(at, budget, |exit| {
                 let is_cheaper = cheapest.as_ref().is_none_or(|best| exit.cost < best.cost);
                 if is_cheaper
                     && exit.to.body.canonical() == body
@@ -50,7 +60,7 @@ impl Explorer<'_> {
             let exit = cheapest.ok_or_else(Error::lost_route)?;
             reserve(&mut steps, 2, "the route", budget)?;
             steps.extend(exit.words());
-            at = exit.to;
+            *at = exit.to;
         }
         Ok(steps)
     }

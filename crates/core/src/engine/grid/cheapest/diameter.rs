@@ -56,9 +56,9 @@ impl<'a> Ranges<'a> {
                 u32::try_from(squares.len() - 1).unwrap_or(NO_SQUARE)
             })
         };
-        let resting = |position| graph.problem.game.resting_square(position);
-        let positions = graph.positions.iter();
-        let square_of = positions
+        let search = &graph.search;
+        let resting = |at| search.problem.game.resting_square(&search.position(at));
+        let square_of = (0..search.len())
             .map(|at| resting(at).map_or(NO_SQUARE, &mut number))
             .collect();
         Self {
@@ -113,8 +113,8 @@ impl<'a> Ranges<'a> {
     }
 
     fn starts(&self) -> Vec<Start> {
-        let square = |seed: &u32| self.graph.positions[*seed as usize].square();
-        let seeds: Vec<u32> = (0..).take(self.graph.seeds).collect();
+        let square = |seed: &u32| self.graph.search.position(*seed as usize).square();
+        let seeds: Vec<u32> = self.graph.seeds().collect();
         let start = |seeds: &[u32]| Start {
             square: square(&seeds[0]),
             seeds: seeds.to_vec(),

@@ -24,6 +24,7 @@ use crate::engine::{NoRoute, Solution};
 use crate::error::{Error, Result};
 use crate::model::goal::Goal;
 use crate::model::route::{Route, Step};
+use crate::rules::position::Position;
 
 const WHAT: &str = "the search for a route of this length";
 /// A step of a search, with its entry in a hash table.
@@ -54,12 +55,12 @@ struct Walks<'a> {
 
 /// The graph must hold all that is within `length` moves, with no prices.
 pub fn route(graph: &Graph, goal: &Goal, length: u128, budget: &Budget) -> Result<Solved> {
-    let arrives = |position| graph.problem.game.arrives(position, goal);
-    let is_goal: Vec<bool> = graph.positions.iter().map(arrives).collect();
+    let search = &graph.search;
+    let is_goal = Vec::from_iter((0..search.len()).map(|at| search.arrives(at, goal)));
     let goals = graph.edges.numbers().filter(|&at| is_goal[at as usize]);
     let backward = graph.edges.reversed()?;
     let moves_left = backward.distances(&goals.collect::<Vec<_>>(), budget)?;
-    if moves_left.iter().all(|&left| left == UNREACHED) && graph.is_whole {
+    if moves_left.iter().all(|&left| left == UNREACHED) && search.frontier().is_empty() {
         return Ok(Err(NoRoute::Exhausted));
     }
     let mut walks = Walks {
@@ -72,7 +73,7 @@ pub fn route(graph: &Graph, goal: &Goal, length: u128, budget: &Budget) -> Resul
     };
     let solution = walks.find(&backward)?.map(|mut solution| {
         let has_choice =
-            goal.square().is_none() || graph.problem.start_positions().nth(1).is_some();
+            goal.square().is_none() || search.problem.start_positions().nth(1).is_some();
         solution.ends = solution.ends.filter(|_| has_choice);
         solution
     });
@@ -186,7 +187,7 @@ impl Walks<'_> {
             return Ok(None);
         }
         let wanted = self.length % period as u128;
-        let mut trails = self.first_trails((0..).take(self.graph.seeds), hubs);
+        let mut trails = self.first_trails(self.graph.seeds(), hubs);
         let key = |trail: &Trail| (trail.position, trail.has_passed_hub, 0);
         let mut seen: FxHashSet<(u32, bool, usize)> = trails.iter().map(key).collect();
         let mut layer = 0..trails.len();
@@ -213,7 +214,7 @@ impl Walks<'_> {
     }
 
     fn move_by_move(&self) -> Result<Option<Vec<u32>>> {
-        let mut trails = self.first_trails((0..).take(self.graph.seeds), &Hubs::default());
+        let mut trails = self.first_trails(self.graph.seeds(), &Hubs::default());
         let mut last_seen = filled(0_u64, self.is_alive.len())?;
         let mut layer = 0..trails.len();
         let mut moves = 0;
@@ -269,31 +270,27 @@ impl Walks<'_> {
         let Some(spare) = self.length.checked_sub(path.len() as u128 - 1) else {
             return Ok(None);
         };
-        let (graph, budget) = (self.graph, self.budget);
-        let first = &graph.positions[path[0] as usize];
-        // A played position may have the other cube active than the graph's.
-        let start = graph.problem.start();
-        let mut at = if start.clone().canonical() == *first {
-            start
-        } else {
-            first
-        }
-        .clone();
+        let search = &self.graph.search;
+        let mut at = search.seed(path[0] as usize);
+        let from = search.position(path[0] as usize).square();
+        let words = |at: &mut Position, path: &[u32]| {
+            search.steps_from(at, path.iter().map(|&to| to as usize), self.budget)
+        };
         let hub = path.iter().position(|position| hubs.contains_key(position));
         let (to_hub, after_hub) = path[1..].split_at(hub.unwrap_or(0));
 
-        let mut route: Route = repeats::folded(&graph.words(&mut at, to_hub, budget)?);
+        let mut route: Route = repeats::folded(&words(&mut at, to_hub)?);
         if let Some(cycle) = hub.map(|hub| &hubs[&path[hub]]) {
             let mut back = at.clone();
-            let mut words = graph.words(&mut back, cycle, budget)?;
-            words.extend((back != at).then_some(Step::Swap));
-            route.push_repeat(repeats::folded(&words), spare / cycle.len() as u128);
+            let mut turn = words(&mut back, cycle)?;
+            turn.extend((back != at).then_some(Step::Swap));
+            route.push_repeat(repeats::folded(&turn), spare / cycle.len() as u128);
         }
         route
             .0
-            .extend(repeats::folded(&graph.words(&mut at, after_hub, budget)?).0);
+            .extend(repeats::folded(&words(&mut at, after_hub)?).0);
         Ok(Some(Solution {
-            ends: Some([first.square(), at.square()]),
+            ends: Some([from, at.square()]),
             ..Solution::unpriced(self.length, Some(route))
         }))
     }

@@ -1,25 +1,22 @@
 //! Every position of a problem as a numbered graph, for questions that search it many times.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
-
-use crate::budget::{Budget, filled, out_of_memory, reserve, work};
+use crate::budget::{Budget, Held, filled, make_room, work};
+use crate::engine::graph::explorer::{Explorer, Link};
 use crate::engine::paths::dijkstra::Dijkstra;
 use crate::engine::paths::queue::BucketQueue;
-use crate::error::{Error, Result, over_limit};
-use crate::model::route::Step;
+use crate::error::{Result, over_limit};
+
 use crate::rules::features::Features;
-use crate::rules::position::Position;
+
 use crate::rules::problem::Problem;
 
 pub const UNREACHED: u64 = u64::MAX;
-const WHAT: &str = "the graph of every state";
+
 /// What the searches of a graph keep for each position, and for each move.
-const BYTES_PER_POSITION: usize = 2 * size_of::<Position>() + 100;
-const BYTES_PER_MOVE: usize = 16;
+const BYTES_PER_POSITION: usize = 100;
+const BYTES_PER_MOVE: u128 = 16;
 /// One more move cannot overflow a cost up to this.
 const HIGHEST_COST: u64 = 1 << 62;
 
@@ -33,6 +30,24 @@ pub struct Edges {
 }
 
 impl Edges {
+    /// The moves must come in the order of their sources.
+    fn add(&mut self, links: &[Link], is_priced: bool) -> Result<()> {
+        make_room(&mut self.targets, links.len())?;
+        for link in links {
+            self.firsts
+                .resize(link.from as usize + 1, self.targets.len());
+            self.targets.push(link.to);
+        }
+        if is_priced {
+            make_room(&mut self.costs, links.len())?;
+            for link in links {
+                self.costs.push(link.cost);
+                self.dearest = self.dearest.max(link.cost);
+            }
+        }
+        Ok(())
+    }
+
     pub fn positions(&self) -> usize {
         self.firsts.len() - 1
     }
@@ -107,14 +122,10 @@ impl Edges {
 }
 
 pub struct Graph<'a> {
-    pub problem: &'a Problem,
-    /// In the order of their fewest moves, the seeds first. Cubes are in reading order.
-    pub positions: Vec<Position>,
-    pub seeds: usize,
+    /// It numbers the positions in the order of their fewest moves, the seeds first.
+    pub search: Explorer<'a>,
     pub edges: Edges,
-    /// Whether every position was found.
-    pub is_whole: bool,
-    numbers: HashTable<u32>,
+    _held: Held,
 }
 
 impl<'a> Graph<'a> {
@@ -125,105 +136,31 @@ impl<'a> Graph<'a> {
         heeds_prices: bool,
         budget: &Budget,
     ) -> Result<Self> {
-        let mut graph = Self {
-            problem,
-            positions: Vec::new(),
-            seeds: 0,
-            edges: Edges {
-                firsts: vec![0],
-                targets: Vec::new(),
-                costs: Vec::new(),
-                dearest: 1,
-            },
-            is_whole: false,
-            numbers: HashTable::new(),
-        };
-        for seed in problem.seeds() {
-            graph.number(seed, budget)?;
-        }
-        graph.seeds = graph.positions.len();
+        let mut search = Explorer::new(problem, problem.window(most_moves), budget)?;
+        search.extra_bytes = BYTES_PER_POSITION;
         let is_priced = heeds_prices && problem.game.has_any(Features::PRICES);
-        let mut level = 0..graph.seeds;
-        for _ in 0..most_moves {
-            for from in level.clone() {
-                graph.add_moves(from, is_priced, budget)?;
-            }
-            level = level.end..graph.positions.len();
-            budget.report("searching states", level.end as u128, None);
-            if level.is_empty() {
-                break;
-            }
-        }
-        graph.is_whole = level.is_empty();
-        let edges = &mut graph.edges;
-        edges.firsts.resize(level.end + 1, edges.targets.len());
-        Ok(graph)
-    }
-
-    fn add_moves(&mut self, from: usize, is_priced: bool, budget: &Budget) -> Result<()> {
-        let position = self.positions[from].clone();
-        self.problem.game.successors(&position, budget, |exit| {
-            let to = self.number(exit.to, budget)?;
-            let edges = &mut self.edges;
-            reserve(&mut edges.targets, 1, WHAT, budget)?;
-            edges.targets.push(to);
-            if is_priced {
-                reserve(&mut edges.costs, 1, WHAT, budget)?;
-                edges.costs.push(exit.cost);
-                edges.dearest = edges.dearest.max(exit.cost);
-            }
-            Ok(())
-        })?;
-        self.edges.firsts.push(self.edges.targets.len());
-        self.check_room(&position, budget)
-    }
-
-    fn check_room(&self, typical: &Position, budget: &Budget) -> Result<()> {
-        let per_position = BYTES_PER_POSITION + size_of_val(&typical.memory.0[..]);
-        let moves = self.edges.targets.len() + 2 * self.edges.costs.len();
-        let bytes = self.positions.len() as u128 * per_position as u128;
-        budget.check_room(bytes + moves as u128 * BYTES_PER_MOVE as u128, WHAT)
-    }
-
-    fn number(&mut self, position: Position, budget: &Budget) -> Result<u32> {
-        budget.spend(work::HASHED_MOVE)?;
-        let position = position.canonical();
-        let hash = FxBuildHasher.hash_one(&position);
-        let positions = &self.positions;
-        let is_same = |&number: &u32| positions[number as usize] == position;
-        if let Some(&number) = self.numbers.find(hash, is_same) {
-            return Ok(number);
-        }
-        let Ok(number) = i32::try_from(positions.len()).map(i32::cast_unsigned) else {
-            over_limit!("there are more than 2^31 states; ask a smaller question")
+        let mut edges = Edges {
+            firsts: Vec::new(),
+            targets: Vec::new(),
+            costs: Vec::new(),
+            dearest: 1,
         };
-        self.check_room(&position, budget)?;
-        let rehash = |&number: &u32| FxBuildHasher.hash_one(&positions[number as usize]);
-        let room = self.numbers.try_reserve(1, rehash);
-        room.map_err(|_| out_of_memory())?;
-        self.numbers.insert_unique(hash, number, rehash);
-        reserve(&mut self.positions, 1, WHAT, budget)?;
-        self.positions.push(position);
-        Ok(number)
+        let mut held = budget.holder("the graph of every state");
+        while !search.frontier().is_empty() && u128::from(search.level()) < most_moves {
+            search.advance_hearing(None, budget, |links| {
+                edges.add(links, is_priced)?;
+                held.resize(BYTES_PER_MOVE * (edges.targets.len() + 2 * edges.costs.len()) as u128)
+            })?;
+        }
+        edges.firsts.resize(search.len() + 1, edges.targets.len());
+        Ok(Self {
+            search,
+            edges,
+            _held: held,
+        })
     }
 
-    /// The words that lead from `at` through these positions, with a `swap` wherever the other
-    /// cube moves. It leaves `at` on the last.
-    pub fn words(&self, at: &mut Position, path: &[u32], budget: &Budget) -> Result<Vec<Step>> {
-        let mut words = Vec::new();
-        for &number in path {
-            let mut found = None;
-            self.problem.game.successors(at, budget, |exit| {
-                if exit.to.clone().canonical() == self.positions[number as usize] {
-                    found.get_or_insert(exit);
-                }
-                budget.spend(work::MOVE)
-            })?;
-            let exit = found.ok_or_else(Error::lost_route)?;
-            reserve(&mut words, 2, "the route", budget)?;
-            words.extend(exit.words());
-            *at = exit.to;
-        }
-        Ok(words)
+    pub fn seeds(&self) -> impl Iterator<Item = u32> + use<> {
+        (0..).take(self.search.seeds().len())
     }
 }
