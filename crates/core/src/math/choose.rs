@@ -94,6 +94,7 @@ fn exact(a: u128, b: u128, budget: &Budget) -> Result<BigUint> {
     let (k, first) = (a.min(b) as usize, a.max(b) + 1);
     budget.check_room(24 * k as u128, "a binomial coefficient")?;
     let mut factors: Vec<u128> = (first..).take(k).collect();
+    // This wants every prime up to millions, where a sieve beats testing each number.
     let mut is_composite = vec![false; k + 1];
     for prime in 2..=k {
         if is_composite[prime] {

@@ -4,7 +4,6 @@
 //! the level before. With prices, a move is tight if it costs just the difference between the least
 //! costs of its ends, and the cheapest routes are the routes that make only tight moves.
 
-use num_bigint::BigUint;
 use num_traits::Zero;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,15 +11,14 @@ use super::effort::Weight;
 use super::pruner::{ANY_LENGTH, Pruner};
 use super::transfer::{Moves, Transfer};
 use crate::budget::{Budget, filled, reserve, work};
-use crate::engine::graph::explorer::{self, CheapestFirst, Explorer, Finish, Guide, Link, Visit};
+use crate::engine::graph::explorer::{CheapestFirst, Explorer, Finish, Guide, Link, Visit};
 
 use crate::error::{Cause, Error, Result};
-use crate::math::ring::{Exact, Ring};
+use crate::math::ring::Ring;
 use crate::math::square::Square;
-use crate::model::goal::Goal;
+
 use crate::rules::features::Features;
 use crate::rules::position::Position;
-use crate::rules::problem::Problem;
 
 /// A route of some length passes through as many states, and each takes at least this much.
 const BYTES_PER_STATE: u128 = 16;
@@ -32,35 +30,6 @@ pub fn free_cycle() -> Error {
         Cause::Infinite,
         "cost: a cycle of moves costs 0, so the cheapest routes are infinitely many; give its moves a price, or give `length`",
     )
-}
-
-/// The exact number of cheapest routes. The board must be finite.
-pub fn on_graph(problem: &Problem, goal: Square, budget: &Budget) -> Result<BigUint> {
-    let goal = Goal::Square(goal);
-    let mut least = ANY_LENGTH;
-    if problem.game.has_any(Features::PRICES) {
-        match explorer::solve(problem, &goal, budget)? {
-            Some(best) => least = best.cost,
-            None => return Ok(BigUint::ZERO),
-        }
-    }
-    Ok(Exact.count(cheapest(
-        &Exact,
-        &Pruner::toward(problem, &goal),
-        least,
-        budget,
-    )?))
-}
-
-/// The number of shortest routes, if they have at most `most` moves. Nothing may have a price.
-pub fn within<R: Ring>(
-    ring: &R,
-    problem: &Problem,
-    goal: Square,
-    most: u128,
-    budget: &Budget,
-) -> Result<R::Value> {
-    cheapest(ring, &Pruner::new(problem, Some(goal)), most, budget)
 }
 
 /// The number of routes of the least cost, which is `least`. With no prices, an upper bound will do.

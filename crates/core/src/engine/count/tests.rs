@@ -180,9 +180,10 @@ proptest! {
     fn shortest_counts_agree(case in cases(&[LEAPERS, RIDERS], 12), modulus in moduli()) {
         let (budget, problem) = (&Budget::default(), &case.problem);
         let counts = [expected(problem, Some(case.goal), Routes::Shortest)];
-        prop_assert_eq!(&shortest::on_graph(problem, case.goal, budget).unwrap(), &counts[0]);
-        if let Some(solution) = engine::reference::solve(problem, case.goal, budget).unwrap() {
-            agrees!(counts, modulus, |ring| [shortest::within(ring, problem, case.goal, solution.moves, budget).unwrap()]);
+        let best = engine::reference::solve(problem, case.goal, budget).unwrap();
+        let pruner = Pruner::new(problem, Some(case.goal));
+        for most in best.map(|best| best.moves).into_iter().chain([ANY_LENGTH]) {
+            agrees!(counts, modulus, |ring| [shortest::cheapest(ring, &pruner, most, budget).unwrap()]);
         }
     }
 }
