@@ -5,10 +5,14 @@ pub mod diameter;
 pub mod exact;
 pub mod floor;
 pub mod graph;
+mod history;
 mod layout;
+mod leaps;
 pub mod loops;
 mod moves;
+mod open;
 mod prices;
+mod walked;
 
 mod search;
 mod terrain;

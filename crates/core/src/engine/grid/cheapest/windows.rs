@@ -4,8 +4,9 @@
 //! from which a move could leave the window. So it needs no bound on the piece's speed, and a
 //! search that runs dry before then has found all that the piece can reach.
 
+use super::history::Entry;
 use super::layout::Layout;
-use super::search::{Entry, Search};
+use super::search::Search;
 use super::terrain::parts;
 use crate::budget::{Budget, filled, work};
 use crate::engine::outcome::Solved;
@@ -199,7 +200,7 @@ fn circles(problem: &Problem, whole: Rect) -> [bool; 2] {
 }
 
 fn may_escape(search: &Search, inner: Option<Rect>) -> bool {
-    let layout = &search.layout;
+    let layout = search.layout();
     inner.is_some_and(|inner| {
         let mut cells = search.batch.iter().map(|entry| layout.split(entry.state).0);
         cells.any(|cell| !inner.contains(layout.square(cell)))
@@ -209,7 +210,7 @@ fn may_escape(search: &Search, inner: Option<Rect>) -> bool {
 fn count_batch(search: &Search, ends: &[bool], counted: &mut [u64], tally: &mut Tally) {
     let mut count = 0;
     for entry in &search.batch {
-        let (cell, pose) = search.layout.split(entry.state);
+        let (cell, pose) = search.layout().split(entry.state);
         if !ends[pose] {
             continue;
         }

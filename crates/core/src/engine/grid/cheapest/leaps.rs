@@ -1,0 +1,105 @@
+//! The search's inner loop: the moves that are one addition to the number of a state.
+
+use super::history::Entry;
+use super::layout::Layout;
+use super::moves::Moves;
+use super::open::{Closing, Open, admit};
+use crate::engine::paths::buckets::Buckets;
+use crate::rules::move_table::MoveTable;
+
+/// The work of one such move.
+const JUMP_WORK: u64 = 3;
+
+#[derive(Clone, Copy)]
+struct Jump {
+    /// What it adds to the number of a state, modulo 2^32.
+    delta: u32,
+    /// What it costs where no tile has a price.
+    cost: u64,
+    /// What it adds to the prices of tiles.
+    price: u64,
+}
+
+pub struct Leaps {
+    /// By the pose that they leave.
+    jumps: Vec<Vec<Jump>>,
+    /// The most work that one state takes.
+    pub work: u64,
+}
+
+impl Leaps {
+    pub fn new(table: &MoveTable, layout: &Layout) -> Self {
+        let mut jumps = vec![Vec::new(); table.poses.len()];
+        for rule in table.moves.iter().filter(|rule| layout.is_plain(rule)) {
+            jumps[rule.from].push(Jump {
+                delta: layout.jump(rule),
+                cost: rule.cost(),
+                price: rule.price.unwrap_or(0),
+            });
+        }
+        let most = jumps.iter().map(Vec::len).fold(1, usize::max);
+        Self {
+            jumps,
+            work: JUMP_WORK * most as u64,
+        }
+    }
+
+    /// Queues the leaps out of some states that were settled at `cost`.
+    pub fn offer(
+        &self,
+        entries: &[Entry],
+        cost: u64,
+        moves: &mut Moves,
+        open: &mut Open,
+        queue: &mut Buckets<Entry>,
+    ) {
+        let offers = Offers {
+            entries,
+            layout: moves.layout,
+            jumps: &self.jumps,
+            cost,
+        };
+        let closing = open.closing;
+        let closes = closing != Closing::WhenSettled;
+        let open = &mut open.bits[..];
+        match &mut moves.tile_prices {
+            None => offers.make(queue, |state| admit(open, state, closes).then_some(None)),
+            Some(prices) if closing == Closing::InPrices => {
+                offers.make(queue, |state| prices.close(state))
+            }
+            Some(prices) => offers.make(queue, |state| {
+                admit(open, state, closes).then(|| prices.under(state))
+            }),
+        }
+    }
+}
+
+struct Offers<'a> {
+    entries: &'a [Entry],
+    layout: Layout,
+    jumps: &'a [Vec<Jump>],
+    cost: u64,
+}
+
+impl Offers<'_> {
+    /// `enters` gives the price of the tiles under a state, or `None` if the state is closed. The
+    /// loop is compiled once for each way of telling that.
+    #[inline(never)]
+    fn make(self, queue: &mut Buckets<Entry>, mut enters: impl FnMut(u32) -> Option<Option<u64>>) {
+        let mut offer = |from: Entry, jump: &Jump| {
+            let state = from.state.wrapping_add(jump.delta);
+            if let Some(tiles) = enters(state) {
+                let cost = tiles.map_or(jump.cost, |tiles| tiles + jump.price);
+                queue.push(self.cost + cost, Entry { state, ..from });
+            }
+        };
+        for &from in self.entries {
+            // In fours, so that the processor predicts each of a usual piece's moves on its own.
+            let (fours, rest) = self.jumps[self.layout.split(from.state).1].as_chunks::<4>();
+            for four in fours {
+                four.iter().for_each(|jump| offer(from, jump));
+            }
+            rest.iter().for_each(|jump| offer(from, jump));
+        }
+    }
+}
