@@ -4,8 +4,8 @@ use num_traits::Zero;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::effort::Weight;
 use super::operator::Operator;
+use super::polynomial::product;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::math::recurrence::Shortest;
@@ -13,24 +13,6 @@ use crate::math::ring::Ring;
 
 /// A recurrence that has held for so many terms is worth trying, since the result is tested.
 const SPARE_TERMS: usize = 16;
-
-pub fn product<R: Ring>(
-    ring: &R,
-    a: &[R::Value],
-    b: &[R::Value],
-    budget: &Budget,
-) -> Result<Vec<R::Value>> {
-    let each = Weight::of(ring, [a, b]).multiplication() * a.len().min(b.len()) as u64;
-    let coefficient = |degree: usize| {
-        budget.spend(each)?;
-        let first = (degree + 1).saturating_sub(b.len());
-        Ok(ring.dot(a[first..].iter().zip(b[..=degree - first].iter().rev())))
-    };
-    if a.is_empty() {
-        return Ok(Vec::new());
-    }
-    (0..a.len() + b.len() - 1).map(coefficient).collect()
-}
 
 /// A polynomial of the operator, applied to a vector.
 pub fn applied<R: Ring>(

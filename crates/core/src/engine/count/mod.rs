@@ -8,6 +8,7 @@ pub mod generating;
 pub mod list;
 pub mod operator;
 
+mod polynomial;
 pub mod pruner;
 pub mod rays;
 pub mod reference;

@@ -1,28 +1,33 @@
 //! Many steps of a count at once.
 //!
-//! If a polynomial P of the map A sends a vector v to 0, then A^k v = R(A) v, where R is x^k modulo P. R takes
-//! log k squarings to find, and has fewer terms than there are states.
+//! One step is a linear map A of the vector v of counts. With n states, the vectors v, Av, ..., Aⁿv
+//! cannot be independent, so some monic polynomial P of degree at most n has P(A)v = 0. Divide x^k
+//! by P, and call the remainder R. The multiple of P adds nothing, so k steps come to R(A)v, which
+//! takes fewer than n. R itself takes only log k squarings.
+//!
+//! ```text
+//! Fibonacci:  P = x² - x - 1,   x^10 = 55x + 34 (mod P),   so A^10 v = 55 Av + 34 v
+//! ```
 
 use std::cell::OnceCell;
-
-use num_traits::Zero;
 
 use super::annihilator;
 use super::effort::{self, Weight};
 use super::operator::Operator;
+use super::polynomial::power_of_x;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::math::ring::Ring;
 
 /// The work of a jump of any length, at most, on an operator of this many states and this size.
 pub fn jump_work(ring: &impl Ring, states: u128, size: u128) -> u128 {
-    let pass = states.saturating_mul(size);
-    let polynomial = if ring.is_field() {
-        pass.saturating_mul(4)
-    } else {
-        pass.saturating_mul(states / 3 + 2)
-    };
-    polynomial.saturating_add(states.saturating_mul(states).saturating_mul(100))
+    let step_for_each_state = states.saturating_mul(size);
+    // Without division, the polynomial takes that many steps again for each state.
+    let passes = if ring.is_field() { 4 } else { states / 3 + 2 };
+    let squarings = states.saturating_mul(states).saturating_mul(100);
+    step_for_each_state
+        .saturating_mul(passes)
+        .saturating_add(squarings)
 }
 
 /// Takes an operator's steps, one by one or at a jump.
@@ -30,6 +35,7 @@ pub struct Stepper<'a, R: Ring> {
     ring: &'a R,
     operator: &'a Operator,
     jump_work: u128,
+    /// It serves every vector, so it is found once.
     characteristic: OnceCell<Vec<R::Value>>,
 }
 
@@ -44,97 +50,51 @@ impl<'a, R: Ring> Stepper<'a, R> {
         }
     }
 
+    /// The counts after so many more steps, by whichever way is less work.
     pub fn advance(
+        &self,
+        counts: Vec<R::Value>,
+        steps: u128,
+        budget: &Budget,
+    ) -> Result<Vec<R::Value>> {
+        let stepping_work = steps.saturating_mul(self.operator.size());
+        effort::check_work(stepping_work.min(self.jump_work), budget)?;
+        match self.jump_work < stepping_work {
+            true => self.jump(counts, steps, budget),
+            false => self.one_by_one(counts, steps, budget),
+        }
+    }
+
+    fn one_by_one(
         &self,
         mut counts: Vec<R::Value>,
         steps: u128,
         budget: &Budget,
     ) -> Result<Vec<R::Value>> {
-        let (ring, size) = (self.ring, self.operator.size());
-        let work = steps.saturating_mul(size);
-        effort::check_work(work.min(self.jump_work), budget)?;
-        if self.jump_work < work {
-            return self.jump(counts, steps, budget);
-        }
         for done in 0..steps {
             budget.report("counting move by move", done, Some(steps));
-            Weight::of(ring, [&counts[..]]).check(2, (steps - done) * size, budget)?;
-            counts = self.operator.step(ring, &counts, budget)?;
+            let additions_left = (steps - done) * self.operator.size();
+            Weight::of(self.ring, [&counts[..]]).check(2, additions_left, budget)?;
+            counts = self.operator.step(self.ring, &counts, budget)?;
         }
         Ok(counts)
     }
 
     fn jump(&self, counts: Vec<R::Value>, steps: u128, budget: &Budget) -> Result<Vec<R::Value>> {
-        let (ring, operator) = (self.ring, self.operator);
-        let found;
-        let polynomial = if ring.is_field() {
-            found = annihilator::of_vector(ring, operator, &counts, budget)?;
-            &found
-        } else if let Some(known) = self.characteristic.get() {
-            known
-        } else {
-            let characteristic = annihilator::characteristic(ring, operator, budget)?;
-            self.characteristic.get_or_init(|| characteristic)
-        };
-        let remainder = power_of_x(ring, steps, polynomial, budget)?;
-        annihilator::applied(ring, operator, &remainder, counts, budget)
+        let polynomial = self.sending_to_zero(&counts, budget)?;
+        let remainder = power_of_x(self.ring, steps, &polynomial, budget)?;
+        annihilator::applied(self.ring, self.operator, &remainder, counts, budget)
     }
-}
 
-/// x^`exponent` modulo a monic polynomial. Coefficients rise from the constant.
-#[expect(
-    clippy::cast_possible_truncation,
-    reason = "floats only estimate work, and saturate"
-)]
-fn power_of_x<R: Ring>(
-    ring: &R,
-    exponent: u128,
-    monic: &[R::Value],
-    budget: &Budget,
-) -> Result<Vec<R::Value>> {
-    let degree = monic.len() - 1;
-    let mut power = vec![ring.one()];
-    for bit in (0..=exponent.ilog2()).rev() {
-        budget.report(
-            "jumping by a recurrence",
-            (exponent.ilog2() - bit).into(),
-            Some(exponent.ilog2().into()),
-        );
-        let bits = power
-            .iter()
-            .map(|coefficient| ring.bits(coefficient))
-            .max()
-            .unwrap_or(0);
-        // Polynomial growth stays below this size. Past it, each squaring doubles the digits.
-        if bits > 4096 + 128 * degree as u64 {
-            let at_end = bits as f64 * exponent as f64 / (exponent >> (bit + 1)).max(1) as f64;
-            effort::check_size(at_end)?;
-            effort::check_exact_work(
-                (degree * degree) as u128 * (at_end / 64.0).powf(1.5) as u128 * 5,
-                at_end,
-                budget,
-            )?;
-            budget.check_room(degree as u128 * at_end as u128, "counting")?;
+    /// P. The quick way to it divides, and so needs a prime modulus.
+    fn sending_to_zero(&self, counts: &[R::Value], budget: &Budget) -> Result<Vec<R::Value>> {
+        if self.ring.is_field() {
+            return annihilator::of_vector(self.ring, self.operator, counts, budget);
         }
-        let mut square = annihilator::product(ring, &power, &power, budget)?;
-        if exponent >> bit & 1 == 1 {
-            square.insert(0, R::Value::zero());
+        if let Some(known) = self.characteristic.get() {
+            return Ok(known.clone());
         }
-        // From the top down, each coefficient past the degree becomes minus a digit of the quotient.
-        for index in (0..square.len()).rev() {
-            let first = (index + 1).max(degree).min(square.len());
-            let taken = monic[..(index + degree + 1).saturating_sub(first).min(degree)]
-                .iter()
-                .rev();
-            let taken = ring.dot(square[first..].iter().zip(taken));
-            ring.add(&mut square[index], &taken);
-            if index >= degree {
-                square[index] = ring.negated(std::mem::take(&mut square[index]));
-            }
-            budget.spend(degree as u64 * (1 + bits / 32))?;
-        }
-        square.truncate(degree);
-        power = square;
+        let found = annihilator::characteristic(self.ring, self.operator, budget)?;
+        Ok(self.characteristic.get_or_init(|| found).clone())
     }
-    Ok(power)
 }
