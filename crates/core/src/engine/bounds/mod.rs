@@ -106,11 +106,11 @@ mod tests {
             let busy = if area == "infx4" { busy.transposed() } else { busy };
             let (case, budget) = (case(name, crate::testing::area(area), busy, seed), Budget::default());
             let (problem, goal) = (&case.problem, case.goal);
-            if let Some(solution) = Flood::new(problem, problem.window(100), &budget).solve(goal, 100, false).unwrap() {
-                prop_assert_eq!(by_invariant(problem, goal, &budget), Ok(None));
-                prop_assert_eq!(by_obstacles(problem, goal, &budget), Ok(None));
-                prop_assert!(longest_route(problem, goal).is_none_or(|most| solution.moves <= most));
-            }
+            let solution = Flood::new(problem, problem.window(100), &budget).solve(goal, 100, false).unwrap();
+            prop_assume!(solution.is_some());
+            prop_assert_eq!(by_invariant(problem, goal, &budget), Ok(None));
+            prop_assert_eq!(by_obstacles(problem, goal, &budget), Ok(None));
+            prop_assert!(longest_route(problem, goal).is_none_or(|most| solution.unwrap().moves <= most));
         }
     }
 }

@@ -111,7 +111,9 @@ proptest! {
         let problem = &one_way(&case.problem, (case.goal - start) * 2 + Square::new(lean.0, lean.1));
         let (goals, region) = ahead(problem, Rect::at(case.goal).grown(1).squares());
         let counts: Vec<_> = goals.iter().map(|&goal| expected(problem, Some(goal), Routes::All)).collect();
-        if let Some(sweep) = Wavefront::new(&Exact, problem, &goals, cone(problem.table()).unwrap(), region) {
+        let sweep = Wavefront::new(&Exact, problem, &goals, cone(problem.table()).unwrap(), region);
+        prop_assert!(sweep.is_some() || goals.is_empty() || problem.game.has_overlaps());
+        if let Some(sweep) = sweep {
             agrees!(counts, modulus, |ring| sweep.routes(ring, budget).unwrap());
         }
         let pruners: Vec<_> = goals.iter().map(|&goal| Pruner::new(problem, Some(goal))).collect();
@@ -133,9 +135,9 @@ proptest! {
             problem = with_setup(&problem, setup, Purpose::Routes);
         }
         let goal = Square::new(i128::from(avoided >> 8) % 9 * lean, i128::from(ends >> 8) % 30);
-        if let Some(generating) = Generating::new(problem.table()) {
-            prop_assert_eq!(generating.routes(goal, &Budget::default()).unwrap(), expected(&problem, Some(goal), Routes::All));
-        }
+        let generating = Generating::new(problem.table());
+        prop_assume!(generating.is_some());
+        prop_assert_eq!(generating.unwrap().routes(goal, &Budget::default()).unwrap(), expected(&problem, Some(goal), Routes::All));
     }
 
     #[test]
@@ -157,12 +159,16 @@ proptest! {
         let pruner = Pruner::new(&case.problem, goal);
         let graph = Transfer::new(&pruner, most, budget).unwrap();
         agrees!(counts, modulus, |ring| graph.by_length(ring, &lengths, budget).unwrap());
-        if let Some(spread) = WindowCount::new(&pruner, most) {
+        let spread = WindowCount::new(&pruner, most);
+        prop_assert!(spread.is_some() || case.problem.table().has_rides());
+        if let Some(spread) = spread {
             agrees!(counts, modulus, |ring| spread.by_length(ring, &lengths, budget).unwrap());
             let narrow = spread.narrowed(budget).unwrap();
             agrees!(counts, modulus, |ring| narrow.by_length(ring, &lengths, budget).unwrap());
         }
-        if let Some(rays) = Rays::new(&pruner, most) {
+        let rays = Rays::new(&pruner, most);
+        prop_assert!(rays.is_some() || case.problem.game.has_overlaps() || !case.problem.window(most).is_finite());
+        if let Some(rays) = rays {
             agrees!(counts, modulus, |ring| rays.by_length(ring, &lengths, budget).unwrap());
         }
         if let Some(tight) = goal.and_then(|goal| slack::one_way(&case.problem, goal, most)) {
@@ -202,15 +208,13 @@ proptest! {
     #[test]
     fn thin_bands_agree(case in cases(&[LEAPERS], 28), spare in 0..3_u128, modulus in moduli()) {
         let (budget, problem) = (&Budget::default(), &case.problem);
-        if let Some(solution) = engine::reference::solve(problem, case.goal, budget).unwrap() {
-            let length = solution.moves + spare;
-            let pruner = Pruner::new(problem, Some(case.goal));
-            let counts = [expected(problem, Some(case.goal), Routes::Length(length))];
-            if let Some(window) = WindowCount::new(&pruner, length) {
-                let band = window.narrowed(budget).unwrap();
-                agrees!(counts, modulus, |ring| band.by_length(ring, &[length], budget).unwrap());
-            }
-        }
+        let best = engine::reference::solve(problem, case.goal, budget).unwrap();
+        prop_assume!(best.is_some());
+        let length = best.unwrap().moves + spare;
+        let pruner = Pruner::new(problem, Some(case.goal));
+        let counts = [expected(problem, Some(case.goal), Routes::Length(length))];
+        let band = WindowCount::new(&pruner, length).unwrap().narrowed(budget).unwrap();
+        agrees!(counts, modulus, |ring| band.by_length(ring, &[length], budget).unwrap());
     }
 
     #[test]

@@ -29,6 +29,7 @@ fn problems() -> impl Iterator<Item = Problem> {
 
 #[test]
 fn reach_matches_the_reference() {
+    let mut walks_compared = 0;
     let budget = Budget::default();
     for problem in problems() {
         let area = problem.board().area();
@@ -57,9 +58,13 @@ fn reach_matches_the_reference() {
             .filter(|_| area.area() <= 16 || lines == Lines::Diagonal)
         {
             let walked = reference::reach(&problem, span, Unit::Squares, &budget).unwrap();
-            assert!(count(span).is_none_or(|count| count as u64 == walked));
+            if let Some(count) = count(span) {
+                assert_eq!(count as u64, walked);
+                walks_compared += 1;
+            }
         }
     }
+    assert!(walks_compared > 100);
 }
 
 #[test]
