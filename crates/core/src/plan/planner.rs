@@ -56,6 +56,18 @@ pub struct Method<Q: Question> {
     pub run: fn(&mut Planner, &Q) -> Result<Option<Q::Answer>>,
 }
 
+#[cfg(test)]
+impl<Q: Question> Method<Q> {
+    /// It tells this method from every other.
+    pub fn label(&self) -> String {
+        let question = std::any::type_name::<Q>().rsplit("::").next().unwrap();
+        format!(
+            "{question} by {} at {:?}: {}",
+            self.name, self.stage, self.why
+        )
+    }
+}
+
 /// The estimate of a method that finds out by running whether it applies.
 pub fn at_once<Q>(_: &Planner, _: &Q) -> Option<u128> {
     Some(0)
@@ -71,6 +83,11 @@ macro_rules! family {
 
         impl Family {
             pub const EMPTY: Self = Self { $($list: &[],)* };
+
+            #[cfg(test)]
+            pub fn labels(&self) -> Vec<String> {
+                [$(Vec::from_iter(self.$list.iter().map(Method::label)),)*].concat()
+            }
         }
 
         $(impl Planned for $question {
@@ -170,6 +187,8 @@ impl Planner<'_> {
             for (method, _) in &offers {
                 self.credited = None;
                 if let Some(value) = (method.run)(self, question)? {
+                    #[cfg(test)]
+                    super::tests::every_method::note_answer(method);
                     if let Some(credited) = self.credited.take() {
                         return Ok(Some(credited.with(value)));
                     }
