@@ -89,6 +89,11 @@ impl Board {
         self.map.is_none() && self.blocked.is_empty() && !self.has_rects()
     }
 
+    /// Whether a map draws the whole board, and so does not repeat.
+    pub fn is_drawn(&self) -> bool {
+        self.map.is_some() && self.area().is_finite()
+    }
+
     /// Whether rectangles take floor away, or give it.
     #[inline]
     pub fn has_rects(&self) -> bool {

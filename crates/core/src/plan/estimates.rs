@@ -80,13 +80,12 @@ pub fn flooded_reach(asked: &Reach, by_parity: bool) -> u128 {
 /// Whether the flood should take a window on. A map that is too large to flood is too large for
 /// every engine, and then the flood's refusal is the quickest.
 pub fn may_flood(planner: &Planner, problem: &Problem, window: Rect) -> bool {
-    let is_drawn = problem.board().map.is_some() && problem.board().area().is_finite();
     let fits = || {
         planner
             .budget
             .fits(Flood::new(problem, window, planner.budget).bytes())
     };
-    window.is_finite() && (planner.engine == Engine::Flood || is_drawn || fits())
+    window.is_finite() && (planner.engine == Engine::Flood || problem.board().is_drawn() || fits())
 }
 
 /// What the quadtree supports.

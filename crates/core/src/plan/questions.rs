@@ -4,9 +4,11 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::lookup::{Lookup, Varying};
+use crate::budget::Budget;
 use crate::engine::outcome::Solved;
 use crate::engine::tally::{DistanceGrid, Tally};
 use crate::engine::{Span, Unit};
+use crate::error::Result;
 use crate::math::square::{Rect, Square};
 use crate::model::goal::Goal;
 use crate::rules::features::Features;
@@ -89,6 +91,17 @@ pub enum Detail {
     Distances,
     /// The count at each distance. Nothing may have a price.
     Series,
+}
+
+impl Survey {
+    /// An empty tally that keeps what is asked for, on the `squares` that the search covers.
+    pub fn tally(&self, squares: Rect, budget: &Budget) -> Result<Tally> {
+        let tally = Tally::new(self.reach.unit);
+        Ok(match self.keeps {
+            Detail::Series => tally.with_series(),
+            Detail::Distances => tally.with_field(DistanceGrid::new(squares, budget)?),
+        })
+    }
 }
 
 impl Question for Survey {

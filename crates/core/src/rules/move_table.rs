@@ -326,25 +326,25 @@ impl MoveTable {
         }
     }
 
-    /// Two copies of every pose, for even and odd numbers of moves; routes end only at `parity`.
-    pub fn with_parity(&self, parity: usize) -> Self {
+    /// A copy of every pose for each remainder of the number of moves. Routes end only at `remainder`.
+    pub fn counting_moves(&self, period: usize, remainder: usize) -> Self {
         let count = self.poses.len();
-        let copy = |half: usize| {
+        let poses = |copy: usize| {
             self.poses.iter().map(move |pose| PoseRule {
-                ends: pose.ends && half == parity,
+                ends: pose.ends && copy == remainder,
                 ..pose.clone()
             })
         };
-        let crossing = |half: usize| {
+        let moves = |copy: usize| {
             self.moves.iter().map(move |m| MoveRule {
-                from: m.from + half * count,
-                to: m.to + (1 - half) * count,
+                from: m.from + copy * count,
+                to: m.to + (copy + 1) % period * count,
                 ..m.clone()
             })
         };
         Self {
-            poses: (0..2).flat_map(copy).collect(),
-            moves: (0..2).flat_map(crossing).collect(),
+            poses: (0..period).flat_map(poses).collect(),
+            moves: (0..period).flat_map(moves).collect(),
             ..self.clone()
         }
     }

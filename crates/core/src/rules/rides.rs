@@ -31,8 +31,7 @@ impl Game {
             _ => most,
         };
         // After a whole period, only an edge or a list of squares can end the ride.
-        let is_drawn = board.map.is_some() && board.area().is_finite();
-        let walked = if is_drawn {
+        let walked = if board.is_drawn() {
             most
         } else {
             most.min(WALKED_STEPS.max(self.steps_in_period(m.step)))

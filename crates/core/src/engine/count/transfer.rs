@@ -85,9 +85,8 @@ impl Moves {
 /// Which of rows and columns make no difference to `moves` moves that may end anywhere, beyond a map's period.
 pub fn uniform_axes(problem: &Problem, moves: u128) -> [bool; 2] {
     let board = problem.board();
-    let is_drawn = board.map.is_some() && board.area().is_finite();
     let acts = !problem.game.has_only(Features::STILL | Features::WRAP);
-    if is_drawn || acts || board.wraps() && !board.is_open() {
+    if board.is_drawn() || acts || board.wraps() && !board.is_open() {
         return [false; 2];
     }
     let on_plane = problem.with_board(Board::open(Rect::PLANE));

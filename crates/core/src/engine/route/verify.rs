@@ -134,7 +134,7 @@ impl Player<'_> {
 
     fn is_drawn(&self) -> bool {
         let board = self.problem.board();
-        board.map.is_some() && board.area().is_finite()
+        board.is_drawn()
     }
 
     /// The position, without what the map cannot tell apart.

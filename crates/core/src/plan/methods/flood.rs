@@ -3,14 +3,14 @@
 use crate::engine::bounds::{self, fewest};
 use crate::engine::grid::flood::Flood;
 use crate::engine::outcome::Solved;
-use crate::engine::tally::{DistanceGrid, Tally};
+use crate::engine::tally::Tally;
 use crate::engine::{NoRoute, Span};
 use crate::error::Result;
 use crate::math::square::{Rect, Square};
 use crate::model::board::Board;
 use crate::plan::estimates::{self, SMALL_BOARD};
 use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
-use crate::plan::questions::{Detail, Reach, Solve, Survey};
+use crate::plan::questions::{Reach, Solve, Survey};
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
 
@@ -227,24 +227,21 @@ fn solve_in_wider_windows(planner: &mut Planner, asked: &Solve) -> Result<Option
     Ok(None)
 }
 
-fn survey(planner: &mut Planner, Survey { reach, keeps }: &Survey) -> Result<Option<Tally>> {
-    let tally = Tally::new(reach.unit);
-    let tally = match keeps {
-        Detail::Series => tally.with_series(),
-        Detail::Distances => {
-            let region = Flood::new(&reach.problem, reach.window(), planner.budget).region;
-            tally.with_field(DistanceGrid::new(region, planner.budget)?)
-        }
-    };
-    tallied(planner, reach, tally).map(Some)
+fn survey(planner: &mut Planner, asked: &Survey) -> Result<Option<Tally>> {
+    let reach = &asked.reach;
+    let region = Flood::new(&reach.problem, reach.window(), planner.budget).region;
+    tallied(planner, reach, asked.tally(region, planner.budget)?).map(Some)
 }
 
 fn tallied(planner: &Planner, asked: &Reach, mut tally: Tally) -> Result<Tally> {
     let (problem, window, budget) = (&asked.problem, asked.window(), planner.budget);
     match asked.span {
         Span::Length(length) if tally.field.is_none() && pads_by_parity(asked) => {
-            let doubled =
-                problem.with_table(problem.table().with_parity(usize::from(length % 2 == 1)));
+            let doubled = problem.with_table(
+                problem
+                    .table()
+                    .counting_moves(2, usize::from(length % 2 == 1)),
+            );
             Flood::new(&doubled, window, budget).explore(length, &mut tally)?;
         }
         Span::Length(length) => Flood::new(problem, window, budget).walk(length, &mut tally)?,

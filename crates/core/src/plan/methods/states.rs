@@ -20,16 +20,14 @@ use crate::engine::count::transfer::Transfer;
 use crate::engine::count::{region, shortest};
 use crate::engine::graph::explorer;
 use crate::engine::outcome::Solved;
-use crate::engine::tally::{DistanceGrid, Tally};
+use crate::engine::tally::Tally;
 use crate::engine::{NoRoute, Span};
 use crate::error::{Result, refuse};
 use crate::in_ring;
 use crate::math::ring::Ring;
 use crate::model::goal::Goal;
 use crate::plan::planner::{Engine, Family, Method, Planner, Stage, at_once};
-use crate::plan::questions::{
-    AllRoutes, BestRoutes, Detail, Question, Reach, Solve, Survey, Walks,
-};
+use crate::plan::questions::{AllRoutes, BestRoutes, Question, Reach, Solve, Survey, Walks};
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
 
@@ -112,13 +110,9 @@ fn escapes(asked: &Reach, budget: &Budget) -> Result<bool> {
     Ok(budget.attempt(PROOF_EFFORT, || endless::has_escape(&first, budget))? == Some(true))
 }
 
-fn survey(planner: &mut Planner, Survey { reach, keeps }: &Survey) -> Result<Option<Tally>> {
-    let budget = planner.budget;
-    let tally = Tally::new(reach.unit);
-    let mut tally = match keeps {
-        Detail::Series => tally.with_series(),
-        Detail::Distances => tally.with_field(DistanceGrid::new(reach.window(), budget)?),
-    };
+fn survey(planner: &mut Planner, asked: &Survey) -> Result<Option<Tally>> {
+    let (reach, budget) = (&asked.reach, planner.budget);
+    let mut tally = asked.tally(reach.window(), budget)?;
     attempted(effort_for_reach(reach, budget), budget, || {
         explorer::tally(&reach.problem, reach.span, &mut tally, budget)?;
         Ok(tally)

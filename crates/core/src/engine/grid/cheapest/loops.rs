@@ -7,7 +7,7 @@ use crate::budget::{Budget, work};
 use crate::error::Result;
 use crate::model::route::{Part, Route, Step};
 use crate::rules::game::{Exit, Game};
-use crate::rules::move_table::{MoveRule, MoveTable, PoseRule};
+
 use crate::rules::position::Position;
 
 /// The search for loops stops at this length, or after this many tries of a move.
@@ -107,27 +107,4 @@ fn short_moves(game: &Game, from: &Position, budget: &Budget) -> Result<Vec<Exit
         }
     }
     Ok(exits)
-}
-
-/// A copy of every pose for each remainder of the number of moves. Routes end only at `remainder`.
-pub fn counting_moves(table: &MoveTable, period: usize, remainder: usize) -> MoveTable {
-    let count = table.poses.len();
-    let poses = |copy: usize| {
-        table.poses.iter().map(move |pose| PoseRule {
-            ends: pose.ends && copy == remainder,
-            ..pose.clone()
-        })
-    };
-    let moves = |copy: usize| {
-        table.moves.iter().map(move |m| MoveRule {
-            from: m.from + copy * count,
-            to: m.to + (copy + 1) % period * count,
-            ..m.clone()
-        })
-    };
-    MoveTable {
-        poses: (0..period).flat_map(poses).collect(),
-        moves: (0..period).flat_map(moves).collect(),
-        ..table.clone()
-    }
 }

@@ -39,7 +39,7 @@ impl<'a> Terrain<'a> {
         let inside = Rect::sized(corner, side, side).intersection(board.area());
         let look = if inside.is_empty() {
             Some((level, Rect::PLANE, Square::default()))
-        } else if board.blocked.meets(inside) || board.map.is_some() && board.area().is_finite() {
+        } else if board.blocked.meets(inside) || board.is_drawn() {
             None
         } else {
             Some((level, inside.shifted(-corner), board.phase(corner)))

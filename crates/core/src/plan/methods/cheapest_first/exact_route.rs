@@ -7,7 +7,7 @@
 
 use crate::engine::bounds;
 use crate::engine::grid::cheapest::graph::Graph;
-use crate::engine::grid::cheapest::loops::{Loops, counting_moves, with_first_move_split};
+use crate::engine::grid::cheapest::loops::{Loops, with_first_move_split};
 use crate::engine::grid::cheapest::unwrapping::afresh;
 use crate::engine::grid::cheapest::{exact, floor};
 use crate::engine::outcome::Solved;
@@ -106,7 +106,7 @@ fn by_loops(planner: &mut Planner, asked: &ExactRoute) -> Result<Option<Solved>>
         return Ok(None);
     }
     let remainder = (length % period as u128) as usize;
-    let counting = problem.with_table(counting_moves(table, period, remainder));
+    let counting = problem.with_table(table.counting_moves(period, remainder));
     Ok(match shortest(planner, &counting, asked)? {
         Ok(best) if best.moves <= length => match lengthened(planner, problem, &best, length)? {
             Lengthened::Done(solution) => Some(Ok(solution)),

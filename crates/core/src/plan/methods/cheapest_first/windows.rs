@@ -3,12 +3,12 @@
 use crate::engine::Span;
 use crate::engine::grid::cheapest::floor;
 use crate::engine::grid::cheapest::windows::Windows;
-use crate::engine::tally::{DistanceGrid, Tally};
+use crate::engine::tally::Tally;
 use crate::error::Result;
 use crate::math::square::{Rect, Square};
 use crate::model::goal::Goal;
 use crate::plan::planner::{Engine, Method, Planner, Stage};
-use crate::plan::questions::{Detail, Question, Reach, Solve, Survey};
+use crate::plan::questions::{Question, Reach, Solve, Survey};
 use crate::rules::features::Features;
 
 /// Without one of these, a flood is always faster.
@@ -36,15 +36,9 @@ pub const SURVEY: Method<Survey> = method(
     |planner, Survey { reach, .. }| {
         reach_work(planner, reach).filter(|_| reach.window().is_finite())
     },
-    |planner, Survey { reach, keeps }| {
-        let tally = Tally::new(reach.unit);
-        let tally = match keeps {
-            Detail::Series => tally.with_series(),
-            Detail::Distances => {
-                tally.with_field(DistanceGrid::new(reach.window(), planner.budget)?)
-            }
-        };
-        tallied(planner, reach, tally)
+    |planner, asked| {
+        let tally = asked.tally(asked.reach.window(), planner.budget)?;
+        tallied(planner, &asked.reach, tally)
     },
 );
 

@@ -48,7 +48,7 @@ const fn method<Q: Question>(
 /// A drawn map bounds its own search.
 fn estimate(problem: &Problem, horizon: u128) -> Option<u128> {
     let board = problem.board();
-    if board.is_open() || board.map.is_some() && board.area().is_finite() {
+    if board.is_open() || board.is_drawn() {
         return None;
     }
     let near = problem.start_bounds().grown(NEAR);

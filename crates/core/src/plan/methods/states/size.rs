@@ -82,8 +82,7 @@ fn fits(states: u128, budget: &Budget) -> bool {
 /// Whether a search of so many moves is run to its end, or to a limit.
 fn is_searched(problem: &Problem, moves: u128, budget: &Budget) -> bool {
     let board = problem.board();
-    let is_drawn = board.map.is_some() && board.area().is_finite();
-    is_drawn || !has_hopeless_rides(problem) && fits(most_states(problem, moves), budget)
+    board.is_drawn() || !has_hopeless_rides(problem) && fits(most_states(problem, moves), budget)
 }
 
 /// Whether the moves of all the states are too many to try, though the states may fit.
