@@ -17,7 +17,6 @@ pub mod problem;
 pub mod purpose;
 pub mod ranked_bits;
 mod rides;
-#[cfg(test)]
-pub mod samples;
+
 mod starts;
 pub mod successors;

@@ -2,6 +2,7 @@
 
 pub mod catalogue;
 pub mod dice;
+pub mod levels;
 mod random_board;
 mod random_piece;
 pub mod scenario;

@@ -16,7 +16,7 @@ use crate::error::{Cause, Result};
 use crate::math::ring::{Exact, Ring};
 use crate::math::square::Square;
 use crate::model::goal::Goal;
-use crate::rules::samples::{PIECES, level};
+use crate::testing::levels::{PIECES, level};
 use crate::testing::{config, open};
 
 /// Levels whose keys have one to four words, and some too wide for a table.

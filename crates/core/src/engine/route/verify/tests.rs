@@ -5,7 +5,7 @@ use crate::math::region::Region;
 use crate::model::blocked::Blocked;
 use crate::model::board::Board;
 use crate::model::route::Direction;
-use crate::rules::samples::{self, Dice};
+use crate::testing::levels::{self, Dice};
 use crate::testing::{LEAPERS, case, config, open};
 
 /// Nested repeats of moves that are mostly legal from where they first stand.
@@ -113,11 +113,11 @@ proptest! {
 
     #[test]
     fn matches_playing_every_move_on_levels(
-        name in prop::sample::select(samples::PIECES),
+        name in prop::sample::select(levels::PIECES),
         seed: u64,
         choices in prop::collection::vec(0..1000usize, 50),
     ) {
-        let (problem, _) = samples::level(name, 3, seed);
+        let (problem, _) = levels::level(name, 3, seed);
         let route = invented(&problem, &mut choices.into_iter().cycle(), 1);
         prop_assert_eq!(skipping(&problem, &route), move_by_move(&problem, &route));
     }

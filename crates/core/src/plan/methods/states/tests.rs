@@ -16,7 +16,7 @@ use crate::model::tile::Rule;
 use crate::plan::Cache;
 use crate::rules::compiled::Compiled;
 use crate::rules::purpose::Purpose;
-use crate::rules::samples::Dice;
+use crate::testing::levels::Dice;
 use crate::testing::{config, open, setup};
 
 fn planned<T>(ask: impl FnOnce(&mut Planner) -> T) -> T {

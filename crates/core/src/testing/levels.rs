@@ -2,9 +2,6 @@
 
 use std::sync::Arc;
 
-use super::compiled::Compiled;
-use super::game::Game;
-use super::problem::Problem;
 use crate::budget::Budget;
 use crate::math::region::Region;
 use crate::math::square::{Rect, Square};
@@ -13,6 +10,9 @@ use crate::model::board::Board;
 use crate::model::goal::Goal;
 use crate::model::map::{Kind, Map};
 use crate::model::tile::{Rule, Switch, Tile};
+use crate::rules::compiled::Compiled;
+use crate::rules::game::Game;
+use crate::rules::problem::Problem;
 use crate::rules::purpose::Purpose;
 use crate::testing::setup;
 
