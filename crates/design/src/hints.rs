@@ -14,7 +14,7 @@ use super::report::{is_won, states};
 #[derive(Serialize)]
 struct Hint<'a> {
     #[serde(flatten)]
-    place: Place<'a>,
+    place: Whereabouts<'a>,
     /// The bridges that are on, if the level has any.
     #[serde(skip_serializing_if = "Option::is_none")]
     on: Option<Vec<&'a str>>,
@@ -34,7 +34,7 @@ struct Hint<'a> {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Place<'a> {
+enum Whereabouts<'a> {
     Whole { square: [i64; 2], pose: &'a str },
     Split { cubes: [[i64; 2]; 2] },
 }
@@ -68,12 +68,12 @@ pub fn json(graph: &StateGraph, origin: i128, budget: &Budget) -> Result<String>
                 let pose = &problem.game.piece.setup.piece.poses
                     [problem.table().poses[state.pose].origin]
                     .name;
-                Place::Whole {
+                Whereabouts::Whole {
                     square: pair(state.square),
                     pose,
                 }
             }
-            Body::Split(cubes) => Place::Split {
+            Body::Split(cubes) => Whereabouts::Split {
                 cubes: cubes.map(pair),
             },
         };

@@ -12,10 +12,10 @@ use super::square::{Rect, Square};
 
 /// The root of a stretch of nodes is its middle one.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Region(Option<Arc<[Node]>>);
+pub struct Region(Option<Arc<[RectNode]>>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Node {
+struct RectNode {
     rect: Rect,
     bounds: Rect,
 }
@@ -32,12 +32,12 @@ impl Region {
     /// The rectangles may overlap.
     pub fn new(rects: impl IntoIterator<Item = Rect>) -> Self {
         let rects = rects.into_iter().filter(|rect| !rect.is_empty());
-        let mut nodes: Vec<Node> = rects.map(|rect| Node { rect, bounds: rect }).collect();
+        let mut nodes: Vec<RectNode> = rects.map(|rect| RectNode { rect, bounds: rect }).collect();
         arrange(&mut nodes);
         Self((!nodes.is_empty()).then(|| nodes.into()))
     }
 
-    fn nodes(&self) -> &[Node] {
+    fn nodes(&self) -> &[RectNode] {
         self.0.as_deref().unwrap_or_default()
     }
 
@@ -68,7 +68,7 @@ impl Region {
     /// The rectangles that share a square with `window`.
     pub fn meeting(&self, window: Rect) -> impl Iterator<Item = Rect> {
         let meets = move |rect: Rect| !rect.intersection(window).is_empty();
-        let mut waiting: SmallVec<[&[Node]; 24]> = smallvec![self.nodes()];
+        let mut waiting: SmallVec<[&[RectNode]; 24]> = smallvec![self.nodes()];
         std::iter::from_fn(move || {
             loop {
                 let nodes = waiting.pop()?;
@@ -134,12 +134,12 @@ impl Region {
 }
 
 /// Orders the nodes as a tree, and gives the box round them.
-fn arrange(nodes: &mut [Node]) -> Option<Rect> {
+fn arrange(nodes: &mut [RectNode]) -> Option<Rect> {
     let bounds = nodes.iter().map(|node| node.rect).reduce(Rect::union)?;
-    let doubled_centre = |node: &Node| node.rect.min + node.rect.max;
+    let doubled_centre = |node: &RectNode| node.rect.min + node.rect.max;
     let spread = Rect::around(nodes.iter().map(doubled_centre))?;
     let is_tall = spread.rows() >= spread.cols();
-    let key = |node: &Node| {
+    let key = |node: &RectNode| {
         if is_tall {
             doubled_centre(node).row
         } else {

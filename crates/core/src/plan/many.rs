@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::planner::{Found, Planner};
-use super::questions::{Detail, ManyCosts, ManyReaches, Reach, Survey};
+use super::questions::{ManyCosts, ManyReaches, Reach, Survey, SurveyDetail};
 use crate::budget::work;
 
 use crate::engine::tally::DistanceGrid;
@@ -24,7 +24,7 @@ impl Planner<'_> {
         };
         let mut found = self.answer(&Survey {
             reach,
-            keeps: Detail::Distances,
+            keeps: SurveyDetail::Distances,
         })?;
         let grid = found.value.field.take();
         Ok(found.with(grid.ok_or_else(|| Error::bug("the distances were lost"))?))

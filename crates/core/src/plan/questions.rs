@@ -82,11 +82,11 @@ impl Reach {
 #[derive(Clone, Debug)]
 pub struct Survey {
     pub reach: Reach,
-    pub keeps: Detail,
+    pub keeps: SurveyDetail,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Detail {
+pub enum SurveyDetail {
     /// Each square's distance. For a length, 0 on each square where a walk ends.
     Distances,
     /// The count at each distance. Nothing may have a price.
@@ -98,8 +98,8 @@ impl Survey {
     pub fn tally(&self, squares: Rect, budget: &Budget) -> Result<Tally> {
         let tally = Tally::new(self.reach.unit);
         Ok(match self.keeps {
-            Detail::Series => tally.with_series(),
-            Detail::Distances => tally.with_field(DistanceGrid::new(squares, budget)?),
+            SurveyDetail::Series => tally.with_series(),
+            SurveyDetail::Distances => tally.with_field(DistanceGrid::new(squares, budget)?),
         })
     }
 }

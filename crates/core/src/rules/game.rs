@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::compiled::Compiled;
 use super::features::Features;
-use super::layout::{Layout, Marked};
+use super::layout::{Marked, MemoryLayout};
 use super::move_table::{MoveRule, MoveTable, Need};
 use super::position::{Body, Memory, Position, Recall, State};
 use super::purpose::{Purpose, seams_keep_apart};
@@ -23,7 +23,7 @@ pub struct Game {
     pub piece: Arc<Compiled>,
     pub board: Board,
     features: Features,
-    layout: Option<Arc<Layout>>,
+    layout: Option<Arc<MemoryLayout>>,
     may_coincide: bool,
 }
 
@@ -55,7 +55,7 @@ impl Game {
             || !(Features::DIRECT | Features::WRAP).contains(features)
             || !seams_keep_apart(&piece.table, &board);
         Self {
-            layout: Layout::of(&board).map(Arc::new),
+            layout: MemoryLayout::of(&board).map(Arc::new),
             piece,
             board,
             features,
@@ -117,13 +117,13 @@ impl Game {
     }
 
     #[inline]
-    pub(super) fn layout(&self) -> Option<&Layout> {
+    pub(super) fn layout(&self) -> Option<&MemoryLayout> {
         self.layout.as_deref()
     }
 
     /// How many bits a position's memory has.
     pub fn memory_bits(&self) -> usize {
-        self.layout().map_or(0, Layout::bits)
+        self.layout().map_or(0, MemoryLayout::bits)
     }
 
     /// The bits that must all be off before a route may end.
@@ -149,7 +149,7 @@ impl Game {
 
     fn squares_where(
         &self,
-        list: fn(&Layout) -> &Marked,
+        list: fn(&MemoryLayout) -> &Marked,
         memory: &Memory,
         on: bool,
     ) -> Vec<Square> {

@@ -23,7 +23,7 @@ const INERT: Features = Features::MOVE_PRICES
 const SETTLED_LAPS: i128 = 3;
 
 /// What follows a landing.
-enum Next {
+enum Aftermath {
     Rest,
     Slide,
     Split([Square; 2]),
@@ -62,13 +62,13 @@ impl Game {
                 pose: m.from,
             };
             let mut next = self.touch(before, at, &mut memory);
-            if let Next::Slide = next {
+            if let Aftermath::Slide = next {
                 match self.slide(m, &mut at, &mut memory, budget, &mut comes_down)? {
                     Some(after) => next = after,
                     None => return Ok(None),
                 }
             }
-            if let Next::Teleport(target) = next {
+            if let Aftermath::Teleport(target) = next {
                 let Some(arrival) = self.teleport(at, target, &mut memory) else {
                     return Ok(None);
                 };
@@ -76,7 +76,7 @@ impl Game {
                 at = arrival;
             }
             body = match next {
-                Next::Split(cubes) => Body::Split(cubes),
+                Aftermath::Split(cubes) => Body::Split(cubes),
                 _ => Body::Whole(at),
             };
             if self.has_any(Features::TILE_PRICES) {
@@ -93,12 +93,12 @@ impl Game {
     }
 
     /// One landing: what was left crumbles, switches fire in reading order, and things are collected.
-    fn touch<M: Recall>(&self, before: State, at: State, memory: &mut M) -> Next {
+    fn touch<M: Recall>(&self, before: State, at: State, memory: &mut M) -> Aftermath {
         self.crumble(before, at, memory);
         let footprint = &self.table().poses[at.pose].rest;
         let is_alone = footprint.len() == 1;
         let mut on_ice = 0;
-        let mut next = Next::Rest;
+        let mut next = Aftermath::Rest;
         for square in footprint.iter().map(|need| at.square + need.at) {
             let Some(kind @ 1..) = self.board.kind(square) else {
                 continue;
@@ -107,8 +107,8 @@ impl Game {
                 match rule {
                     Rule::Switch(switch) if is_alone || !switch.heavy => memory.fire(switch),
                     Rule::Collect => self.collect(square, memory),
-                    Rule::Split(cubes) if is_alone => next = Next::Split(*cubes),
-                    Rule::Teleport(target) if is_alone => next = Next::Teleport(*target),
+                    Rule::Split(cubes) if is_alone => next = Aftermath::Split(*cubes),
+                    Rule::Teleport(target) if is_alone => next = Aftermath::Teleport(*target),
                     Rule::Ice => on_ice += 1,
                     // The piece is spread too wide to work these.
                     Rule::Switch(_) | Rule::Split(_) | Rule::Teleport(_) => {}
@@ -121,7 +121,7 @@ impl Game {
             }
         }
         match next {
-            Next::Rest if on_ice == footprint.len() => Next::Slide,
+            Aftermath::Rest if on_ice == footprint.len() => Aftermath::Slide,
             next => next,
         }
     }
@@ -169,13 +169,13 @@ impl Game {
         memory: &mut M,
         budget: &Budget,
         comes_down: &mut impl FnMut(Square),
-    ) -> Result<Option<Next>> {
+    ) -> Result<Option<Aftermath>> {
         // A pass from the source pose leads to the pose of which that is a copy.
         let origin = |pose: usize| self.table().poses[pose].origin;
         let is_pass = m.step == Offset::ZERO && origin(m.from) == origin(m.to);
         let step = m.roll.map_or(m.step, |direction| direction.offset());
         if is_pass || step == Offset::ZERO {
-            return Ok(Some(Next::Rest));
+            return Ok(Some(Aftermath::Rest));
         }
         let lap = match self.board.periodic_map() {
             Some(_) => Some(self.steps_in_period(step)),
@@ -188,12 +188,12 @@ impl Game {
             let square = self.board.wrapped(at.square + step);
             match self.ahead(State { square, ..before }, memory) {
                 Ahead::Floor => at.square = square,
-                Ahead::Stop => return Ok(Some(Next::Rest)),
+                Ahead::Stop => return Ok(Some(Aftermath::Rest)),
                 Ahead::Pit => return Ok(None),
             }
             comes_down(square);
             match self.touch(before, *at, memory) {
-                Next::Slide => steps += 1,
+                Aftermath::Slide => steps += 1,
                 next => return Ok(Some(next)),
             }
             if let Some(lap) = lap.filter(|lap| steps == SETTLED_LAPS * lap) {

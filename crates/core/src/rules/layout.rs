@@ -13,7 +13,7 @@ use crate::model::map::Map;
 use crate::model::tile::Rule;
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Layout {
+pub struct MemoryLayout {
     pub things: Marked,
     pub crumbling: Marked,
     /// The memory before the piece is put down.
@@ -28,7 +28,7 @@ pub struct Marked {
     first_bit: usize,
 }
 
-impl Layout {
+impl MemoryLayout {
     /// `None` if the board has nothing to remember.
     pub fn of(board: &Board) -> Option<Self> {
         let map = board.map.as_deref().filter(|map| map.kinds.len() > 1)?;

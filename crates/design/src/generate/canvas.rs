@@ -14,7 +14,7 @@ use piecewalk_core::rules::problem::Starts;
 use piecewalk_core::rules::purpose::Purpose;
 use piecewalk_text::tile_rules;
 
-use super::palette::{Cell, FLOOR, Palette};
+use super::palette::{Content, FLOOR, Palette};
 use super::wish::Sketch;
 
 pub enum Ending {
@@ -32,7 +32,7 @@ pub struct Canvas<'a> {
     /// The sketch's game, with the palette's tiles.
     pub game: Game,
     /// The sketch, with floor on every blank.
-    pub open: Vec<Cell>,
+    pub open: Vec<Content>,
     /// The blanks that may change.
     pub blanks: Vec<usize>,
     pub is_blank: Vec<bool>,
@@ -108,7 +108,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// A start of the generator's own is a blank, with plain floor under all of the piece.
-    pub fn can_start(&self, cells: &[Cell], start: usize) -> bool {
+    pub fn can_start(&self, cells: &[Content], start: usize) -> bool {
         if self.sketch.problem.is_some() {
             return true;
         }
@@ -124,7 +124,7 @@ impl<'a> Canvas<'a> {
 
     /// The goal that a route ending on `square` would meet. Given goals all count as number 0.
     #[inline]
-    pub fn goal_on(&self, square: usize, cells: &[Cell], start: usize) -> Option<usize> {
+    pub fn goal_on(&self, square: usize, cells: &[Content], start: usize) -> Option<usize> {
         match &self.ending {
             Ending::Free => {
                 let is_vacant = self.is_blank[square] && cells[square] == FLOOR && square != start;
@@ -136,7 +136,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// The cells as a map, with the sketch's own marks.
-    pub fn map(&self, cells: &[Cell]) -> Result<Map> {
+    pub fn map(&self, cells: &[Content]) -> Result<Map> {
         let mut map = self.palette.map.clone();
         let cols = self.cols();
         for (index, cell) in cells.iter().enumerate() {

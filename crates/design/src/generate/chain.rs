@@ -6,9 +6,9 @@
 use piecewalk_core::error::{Result, bad_input};
 
 use super::draft::{Draft, Layout, Score};
-use super::palette::Cell;
+use super::palette::Content;
 use super::random::Random;
-use super::survey::Survey;
+use super::survey::DraftSurvey;
 use super::{rooms, strokes};
 
 const ANY_MERIT: i128 = i128::MIN;
@@ -16,7 +16,7 @@ const ANY_MERIT: i128 = i128::MIN;
 pub struct Chain<'a, S> {
     pub draft: Draft<'a, S>,
     pub random: Random,
-    pub plan: Vec<Cell>,
+    pub plan: Vec<Content>,
     /// The draft of the greatest merit that met every demand.
     pub best: Option<Layout>,
     score: Option<Score>,
@@ -28,7 +28,7 @@ pub struct Chain<'a, S> {
     deadline: u64,
 }
 
-impl<'a, S: Survey> Chain<'a, S> {
+impl<'a, S: DraftSurvey> Chain<'a, S> {
     /// Begins on a floor plan, or on the open canvas if the plan has no route.
     pub fn new(draft: Draft<'a, S>, mut random: Random) -> Result<Self> {
         let canvas = draft.canvas;
@@ -56,7 +56,7 @@ impl<'a, S: Survey> Chain<'a, S> {
         Ok(chain)
     }
 
-    fn begin_on(&mut self, cells: &[Cell]) -> Result<()> {
+    fn begin_on(&mut self, cells: &[Content]) -> Result<()> {
         let canvas = self.draft.canvas;
         self.draft.load(cells)?;
         let mut starts = canvas.blanks.clone();

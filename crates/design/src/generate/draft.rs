@@ -6,8 +6,8 @@ use piecewalk_core::budget::Budget;
 use piecewalk_core::error::Result;
 
 use super::canvas::Canvas;
-use super::palette::{Cell, Demand};
-use super::survey::Survey;
+use super::palette::{Content, Demand};
+use super::survey::DraftSurvey;
 
 /// A goal of a draft, and the par with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Score {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
-    pub cells: Vec<Cell>,
+    pub cells: Vec<Content>,
     pub start: usize,
     pub score: Score,
 }
@@ -42,13 +42,13 @@ pub struct Draft<'a, S> {
     pub survey: S,
     pub pars: RangeInclusive<u64>,
     pub start: usize,
-    cells: Vec<Cell>,
-    changes: Vec<(usize, Cell)>,
+    cells: Vec<Content>,
+    changes: Vec<(usize, Content)>,
     /// For each goal, as `find_arrivals` left it.
     arrivals: Vec<Option<Arrival>>,
 }
 
-impl<'a, S: Survey> Draft<'a, S> {
+impl<'a, S: DraftSurvey> Draft<'a, S> {
     /// The open canvas.
     pub fn new(canvas: &'a Canvas, survey: S, pars: RangeInclusive<u64>, budget: Budget) -> Self {
         Self {
@@ -63,12 +63,12 @@ impl<'a, S: Survey> Draft<'a, S> {
         }
     }
 
-    pub fn cells(&self) -> &[Cell] {
+    pub fn cells(&self) -> &[Content] {
         &self.cells
     }
 
     #[inline]
-    pub fn set(&mut self, square: usize, cell: Cell) -> Result<()> {
+    pub fn set(&mut self, square: usize, cell: Content) -> Result<()> {
         if self.cells[square] == cell {
             return Ok(());
         }
@@ -77,13 +77,13 @@ impl<'a, S: Survey> Draft<'a, S> {
     }
 
     #[inline]
-    fn replace(&mut self, square: usize, cell: Cell) -> Result<()> {
+    fn replace(&mut self, square: usize, cell: Content) -> Result<()> {
         let old = std::mem::replace(&mut self.cells[square], cell);
         self.budget.spend(self.survey.change(square, old, cell))
     }
 
     /// Each square that has changed since the last `keep`, with what it held, the earliest first.
-    pub fn changes(&self) -> &[(usize, Cell)] {
+    pub fn changes(&self) -> &[(usize, Content)] {
         &self.changes
     }
 
@@ -106,7 +106,7 @@ impl<'a, S: Survey> Draft<'a, S> {
     }
 
     /// Takes each blank from `cells`.
-    pub fn load(&mut self, cells: &[Cell]) -> Result<()> {
+    pub fn load(&mut self, cells: &[Content]) -> Result<()> {
         self.keep();
         let blanks = &self.canvas.blanks;
         blanks
@@ -195,7 +195,7 @@ impl<'a, S: Survey> Draft<'a, S> {
     }
 
     /// Finds the arrivals that there would be with another cell in place of some.
-    fn search_with(&mut self, cells: &[Cell], read_as: Cell) -> Result<()> {
+    fn search_with(&mut self, cells: &[Content], read_as: Content) -> Result<()> {
         let kept = self.changes.len();
         for square in 0..self.cells.len() {
             if cells.contains(&self.cells[square]) {

@@ -10,9 +10,9 @@ use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::move_table::PoseRule;
 
 use super::canvas::Canvas;
-use super::edges::{BARS, BRIDGES, EdgeTable, FIRES, Tally};
-use super::palette::Cell;
-use super::survey::{Link, Survey};
+use super::edges::{BARS, BRIDGES, EdgeTable, FIRES, NeedCounts};
+use super::palette::Content;
+use super::survey::{DraftSurvey, SurveyMove};
 
 const UNSEEN: u32 = u32::MAX;
 const MARKS_CLEARED_PER_WORK: usize = 16;
@@ -22,7 +22,7 @@ const MARKS_CLEARED_PER_WORK: usize = 16;
 pub struct EdgeSurvey<'a> {
     canvas: &'a Canvas<'a>,
     edges: &'a EdgeTable,
-    tallies: Vec<Tally>,
+    tallies: Vec<NeedCounts>,
     /// Twice the fewest moves, plus one if several routes take that few.
     marks: Vec<u32>,
     queue: Vec<u32>,
@@ -49,7 +49,7 @@ impl<'a> EdgeSurvey<'a> {
     #[inline(always)]
     fn edges_from<'t>(
         edges: &'t EdgeTable,
-        tallies: &'t [Tally],
+        tallies: &'t [NeedCounts],
         state: usize,
         nodes: usize,
         degree: usize,
@@ -106,13 +106,13 @@ impl<'a> EdgeSurvey<'a> {
     }
 }
 
-impl Survey for EdgeSurvey<'_> {
+impl DraftSurvey for EdgeSurvey<'_> {
     #[inline]
-    fn change(&mut self, square: usize, old: Cell, new: Cell) -> u64 {
+    fn change(&mut self, square: usize, old: Content, new: Content) -> u64 {
         self.edges.retally(&mut self.tallies, square, old, new) as u64
     }
 
-    fn run(&mut self, _: &[Cell], start: usize, budget: &Budget) -> Result<()> {
+    fn run(&mut self, _: &[Content], start: usize, budget: &Budget) -> Result<()> {
         let first = start * self.edges.poses + self.canvas.game.table().seeds[0];
         self.marks.fill(UNSEEN);
         self.marks[first] = 0;
@@ -148,7 +148,7 @@ impl Survey for EdgeSurvey<'_> {
         self.pose(state).ends
     }
 
-    fn links(&self, state: u32) -> impl Iterator<Item = Link> {
+    fn links(&self, state: u32) -> impl Iterator<Item = SurveyMove> {
         let state = state as usize;
         let degree = self.edges.degree;
         Self::edges_from(
@@ -160,7 +160,7 @@ impl Survey for EdgeSurvey<'_> {
             self.has_switches(),
         )
         .filter(move |&(to, is_open)| is_open && to != state)
-        .map(|(to, _)| Link {
+        .map(|(to, _)| SurveyMove {
             to: to as u32,
             cost: 1,
         })

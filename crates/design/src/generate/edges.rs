@@ -13,17 +13,17 @@ use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::move_table::{MoveRule, MoveTable, Need};
 
 use super::canvas::Canvas;
-use super::palette::{Cell, FLOOR};
+use super::palette::{Content, FLOOR};
 
 /// Three counts. A move has fewer than 2^24 needs, and lands on fewer than 2^16 squares.
-pub type Tally = u64;
+pub type NeedCounts = u64;
 
-const BAR: Tally = 1;
-const BRIDGE: Tally = 1 << 24;
+const BAR: NeedCounts = 1;
+const BRIDGE: NeedCounts = 1 << 24;
 /// The lowest bit of the count of switches pressed, and so whether the bridges change.
-pub const FIRES: Tally = 1 << 48;
-pub const BARS: Tally = BRIDGE - BAR;
-pub const BRIDGES: Tally = FIRES - BRIDGE;
+pub const FIRES: NeedCounts = 1 << 48;
+pub const BARS: NeedCounts = BRIDGE - BAR;
+pub const BRIDGES: NeedCounts = FIRES - BRIDGE;
 
 const BYTES_PER_WATCHER: u128 = 32;
 
@@ -55,7 +55,7 @@ pub struct EdgeTable {
     pub targets: Vec<u32>,
     watchers: Vec<Vec<Watcher>>,
     /// For a hole and then for each kind of tile, what it adds to a tally in each role.
-    effects: Vec<Vec<Tally>>,
+    effects: Vec<Vec<NeedCounts>>,
     _held: Held,
 }
 
@@ -102,7 +102,7 @@ impl EdgeTable {
             }
             degree = degree.max(targets.len());
             exits.push(targets);
-            let tallies = (degree * nodes * (1 + copies) * size_of::<Tally>()) as u128;
+            let tallies = (degree * nodes * (1 + copies) * size_of::<NeedCounts>()) as u128;
             let bytes = BYTES_PER_WATCHER * watching + tallies;
             held.resize(bytes)?;
         }
@@ -122,7 +122,7 @@ impl EdgeTable {
     }
 
     /// The tally of each edge.
-    pub fn tallies(&self, cells: &[Cell]) -> Vec<Tally> {
+    pub fn tallies(&self, cells: &[Content]) -> Vec<NeedCounts> {
         let mut tallies = vec![0; self.targets.len()];
         for (square, &cell) in cells.iter().enumerate() {
             self.retally(&mut tallies, square, FLOOR, cell);
@@ -132,7 +132,13 @@ impl EdgeTable {
 
     /// Updates the tallies for a square that changes, and tells how many there were.
     #[inline]
-    pub fn retally(&self, tallies: &mut [Tally], square: usize, old: Cell, new: Cell) -> usize {
+    pub fn retally(
+        &self,
+        tallies: &mut [NeedCounts],
+        square: usize,
+        old: Content,
+        new: Content,
+    ) -> usize {
         let [old, new] = [old, new].map(|cell| &self.effects[cell.map_or(0, |kind| kind + 1)]);
         for watcher in &self.watchers[square] {
             let edge = watcher.node as usize * self.degree + watcher.exit as usize;
@@ -178,7 +184,7 @@ fn landings(
 }
 
 /// What a cell adds to a tally, for each layer and each contact.
-fn effects(canvas: &Canvas, cell: Cell) -> Vec<Tally> {
+fn effects(canvas: &Canvas, cell: Content) -> Vec<NeedCounts> {
     let effect = |barred: &[usize], contact: Contact| {
         let Some(kind) = cell.filter(|kind| !barred.contains(kind)) else {
             return BAR;

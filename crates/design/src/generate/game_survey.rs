@@ -16,11 +16,11 @@ use piecewalk_core::rules::problem::Problem;
 use rustc_hash::FxHashMap;
 
 use super::canvas::Canvas;
-use super::palette::Cell;
-use super::survey::{Link, Survey};
+use super::palette::Content;
+use super::survey::{DraftSurvey, SurveyMove};
 
 #[derive(Clone)]
-struct Node {
+struct SurveyedState {
     position: Position,
     parent: Option<u32>,
     /// Whether a second move comes to it at that cost.
@@ -35,8 +35,8 @@ pub struct GameSurvey<'a> {
     copies: usize,
     game: Game,
     numbers: FxHashMap<Position, u32>,
-    nodes: Vec<Node>,
-    links: Vec<Link>,
+    nodes: Vec<SurveyedState>,
+    links: Vec<SurveyMove>,
     costs: Vec<u64>,
     order: Vec<u32>,
 }
@@ -67,7 +67,7 @@ impl<'a> GameSurvey<'a> {
         let next = self.nodes.len() as u32;
         let number = *self.numbers.entry(position.clone()).or_insert(next);
         if number == next {
-            self.nodes.push(Node {
+            self.nodes.push(SurveyedState {
                 position,
 
                 parent,
@@ -88,7 +88,7 @@ impl<'a> GameSurvey<'a> {
 
     /// Fails before the numbers of the states can overflow, whatever the budget.
     fn check_room(&self, budget: &Budget) -> Result<()> {
-        let each = 2 * (size_of::<Node>() + self.game.memory_bits() / 8);
+        let each = 2 * (size_of::<SurveyedState>() + self.game.memory_bits() / 8);
         let own = self.nodes.len() * each + size_of_val(&self.links[..]);
         let bytes = match self.nodes.len() < i32::MAX as usize {
             true => own as u128 * self.copies as u128,
@@ -97,17 +97,17 @@ impl<'a> GameSurvey<'a> {
         budget.check_room(bytes, "the list of the drafts' states")
     }
 
-    fn node(&self, state: u32) -> &Node {
+    fn node(&self, state: u32) -> &SurveyedState {
         &self.nodes[state as usize]
     }
 }
 
-impl Survey for GameSurvey<'_> {
-    fn change(&mut self, _: usize, _: Cell, _: Cell) -> u64 {
+impl DraftSurvey for GameSurvey<'_> {
+    fn change(&mut self, _: usize, _: Content, _: Content) -> u64 {
         0
     }
 
-    fn run(&mut self, cells: &[Cell], start: usize, budget: &Budget) -> Result<()> {
+    fn run(&mut self, cells: &[Content], start: usize, budget: &Budget) -> Result<()> {
         let canvas = self.canvas;
         budget.spend(work::SET_UP + cells.len() as u64)?;
         let map = Arc::new(canvas.map(cells)?);
@@ -135,7 +135,7 @@ impl Survey for GameSurvey<'_> {
                 let to =
                     self.offer(&mut search, exit.to.canonical(), total, Some(state), budget)?;
                 let cost = exit.cost;
-                self.links.push(Link { to, cost });
+                self.links.push(SurveyMove { to, cost });
                 budget.spend(work::QUEUE_STEP)
             })?;
             self.nodes[state as usize].links = first..self.links.len();
@@ -168,7 +168,7 @@ impl Survey for GameSurvey<'_> {
         self.game.resting_square(position).is_some()
     }
 
-    fn links(&self, state: u32) -> impl Iterator<Item = Link> {
+    fn links(&self, state: u32) -> impl Iterator<Item = SurveyMove> {
         self.links[self.node(state).links.clone()].iter().copied()
     }
 

@@ -24,7 +24,7 @@ mod survey;
 mod tests;
 mod wish;
 
-pub use self::search::{Found, Made, check_size, levels};
+pub use self::search::{Harvest, Made, check_size, levels};
 pub use self::wish::{Feature, Sketch, Wish};
 
 pub const MAX_COUNT: u64 = 10_000;

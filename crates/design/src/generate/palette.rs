@@ -8,9 +8,9 @@ use piecewalk_core::model::tile::{Rule, Switch, Tile};
 use super::wish::{Feature, Wish};
 
 /// What a square holds: one of the map's kinds of tile, or nothing.
-pub type Cell = Option<usize>;
-pub const HOLE: Cell = None;
-pub const FLOOR: Cell = Some(0);
+pub type Content = Option<usize>;
+pub const HOLE: Content = None;
+pub const FLOOR: Content = Some(0);
 
 /// Something that a level must do, besides having its par.
 pub enum Demand {
@@ -19,21 +19,21 @@ pub enum Demand {
     EndPoseMatters,
     /// With `read_as` in place of these cells, the par would change.
     TilesMatter {
-        cells: Vec<Cell>,
-        read_as: Cell,
-        change: Change,
+        cells: Vec<Content>,
+        read_as: Content,
+        change: AllowedChange,
     },
 }
 
 #[derive(Clone, Copy)]
-pub enum Change {
+pub enum AllowedChange {
     Any,
     /// If taking a tile away makes the par rise, then every shortest route uses that tile.
     Rise,
     NoRoute,
 }
 
-impl Change {
+impl AllowedChange {
     pub fn is_seen(self, par: u64, other: Option<u64>) -> bool {
         other.is_none_or(|other| match self {
             Self::Any => other != par,
@@ -47,11 +47,11 @@ pub struct Palette {
     /// The sketch's map, with the new kinds of tile.
     pub map: Map,
     /// The cells to lay besides floor and holes. One that is listed more often is tried more often.
-    pub brushes: Vec<Cell>,
+    pub brushes: Vec<Content>,
     /// Those of them that look best in patches.
-    pub carpets: Vec<Cell>,
+    pub carpets: Vec<Content>,
     /// Those of them that a route should come upon again and again.
-    pub sights: Vec<Cell>,
+    pub sights: Vec<Content>,
     pub demands: Vec<Demand>,
 }
 
@@ -118,16 +118,16 @@ impl Palette {
             if kind.tile.is_plain() || kind.tile.is_pit() || !sketched.draws(number) {
                 continue;
             } else if kind.tile.switch().is_some() {
-                self.demand(&cells, FLOOR, Change::Rise);
+                self.demand(&cells, FLOOR, AllowedChange::Rise);
             } else if kind.tile.bridge().is_some() {
-                self.demand(&cells, HOLE, Change::Rise);
+                self.demand(&cells, HOLE, AllowedChange::Rise);
             } else {
-                self.demand(&cells, FLOOR, Change::Any);
+                self.demand(&cells, FLOOR, AllowedChange::Any);
             }
         }
     }
 
-    pub fn is_switch(&self, cell: Cell) -> bool {
+    pub fn is_switch(&self, cell: Content) -> bool {
         cell.is_some_and(|kind| self.map.kinds[kind].tile.switch().is_some())
     }
 
@@ -148,10 +148,10 @@ impl Palette {
         let bridge = self.cell(bridge, Rule::Bridge { bit, on: false });
         let switch = self.cell(switch, rule(heavy));
         self.brushes.extend([bridge, bridge, switch]);
-        self.demand(&[switch], FLOOR, Change::NoRoute);
+        self.demand(&[switch], FLOOR, AllowedChange::NoRoute);
         if heavy {
             let soft = self.cell("", rule(false));
-            self.demand(&[switch], soft, Change::Any);
+            self.demand(&[switch], soft, AllowedChange::Any);
         }
     }
 
@@ -160,24 +160,24 @@ impl Palette {
         let cell = self.cell(symbol, rule);
         self.brushes.extend([cell; 4]);
         self.carpets.push(cell);
-        self.demand(&[cell], FLOOR, Change::Any);
+        self.demand(&[cell], FLOOR, AllowedChange::Any);
         if can_bear {
             self.sights.push(cell);
-            self.demand(&[cell], HOLE, Change::Rise);
+            self.demand(&[cell], HOLE, AllowedChange::Rise);
         }
     }
 
     fn add_pips(&mut self) {
         let tile = |face: u8| self.cell(&face.to_string(), Rule::Needs(format!("top={face}")));
-        let cells: Vec<Cell> = (1..=6).map(tile).collect();
+        let cells: Vec<Content> = (1..=6).map(tile).collect();
         self.brushes.extend(&cells);
         self.sights.extend(&cells);
-        self.demand(&cells, FLOOR, Change::Any);
-        self.demand(&cells, HOLE, Change::Rise);
+        self.demand(&cells, FLOOR, AllowedChange::Any);
+        self.demand(&cells, HOLE, AllowedChange::Rise);
     }
 
     /// The sketch's own kind, if it has this very tile.
-    fn cell(&mut self, symbol: &str, rule: Rule) -> Cell {
+    fn cell(&mut self, symbol: &str, rule: Rule) -> Content {
         let kind = Kind {
             symbol: symbol.into(),
             tile: Tile::from(rule),
@@ -189,7 +189,7 @@ impl Palette {
         kinds.iter().position(|known| *known == kind)
     }
 
-    fn demand(&mut self, cells: &[Cell], read_as: Cell, change: Change) {
+    fn demand(&mut self, cells: &[Content], read_as: Content, change: AllowedChange) {
         self.demands.push(Demand::TilesMatter {
             cells: cells.to_vec(),
             read_as,

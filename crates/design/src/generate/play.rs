@@ -4,7 +4,7 @@ use piecewalk_core::error::Result;
 
 use super::draft::{Arrival, Draft, Score};
 use super::palette::HOLE;
-use super::survey::Survey;
+use super::survey::DraftSurvey;
 
 /// A tile that the piece can never cover.
 const USELESS: u64 = 8;
@@ -21,7 +21,7 @@ const MOVES_PER_EVENT: usize = 4;
 /// The work of judging one square.
 const SQUARE_WORK: u64 = 4;
 
-pub fn blemishes<S: Survey>(draft: &mut Draft<S>, score: Score) -> Result<u64> {
+pub fn blemishes<S: DraftSurvey>(draft: &mut Draft<S>, score: Score) -> Result<u64> {
     draft
         .budget
         .spend(SQUARE_WORK * draft.cells().len() as u64)?;
@@ -41,7 +41,7 @@ pub fn blemishes<S: Survey>(draft: &mut Draft<S>, score: Score) -> Result<u64> {
 }
 
 /// For each square, the least cost at which the last survey covers it.
-pub fn costs_to_cover<S: Survey>(draft: &Draft<S>) -> Result<Vec<Option<u64>>> {
+pub fn costs_to_cover<S: DraftSurvey>(draft: &Draft<S>) -> Result<Vec<Option<u64>>> {
     let survey = &draft.survey;
     let mut costs = vec![None; draft.cells().len()];
     for &state in survey.order() {
@@ -54,7 +54,7 @@ pub fn costs_to_cover<S: Survey>(draft: &Draft<S>) -> Result<Vec<Option<u64>>> {
 }
 
 /// The states of a cheapest route, from the start.
-fn route_to(survey: &impl Survey, end: u32) -> Vec<u32> {
+fn route_to(survey: &impl DraftSurvey, end: u32) -> Vec<u32> {
     let mut route = vec![end];
     let mut next = end;
     let earlier = survey
@@ -77,7 +77,7 @@ fn route_to(survey: &impl Survey, end: u32) -> Vec<u32> {
 }
 
 /// The blemishes of a route: moves with no choice, and too little use of the palette's sights.
-fn tedium<S: Survey>(draft: &Draft<S>, route: &[u32]) -> Result<u64> {
+fn tedium<S: DraftSurvey>(draft: &Draft<S>, route: &[u32]) -> Result<u64> {
     let sights = &draft.canvas.palette.sights;
     let mut forced = 0;
     let mut events = 0;

@@ -6,8 +6,8 @@ use super::chain::Chain;
 use super::draft::{Draft, Layout, Score};
 use super::palette::HOLE;
 use super::random::Random;
-use super::shape::Shape;
-use super::survey::Survey;
+use super::shape::Silhouette;
+use super::survey::DraftSurvey;
 use super::{play, strokes};
 
 /// For each unit of effort, polishing ends after so many steps for each blank, or so much work.
@@ -27,7 +27,7 @@ pub struct Polished {
 }
 
 /// `None` if the chain has found no level.
-pub fn polished<S: Survey>(chain: Chain<S>, effort: u64) -> Result<Option<Polished>> {
+pub fn polished<S: DraftSurvey>(chain: Chain<S>, effort: u64) -> Result<Option<Polished>> {
     let Chain {
         mut draft,
         random,
@@ -40,7 +40,7 @@ pub fn polished<S: Survey>(chain: Chain<S>, effort: u64) -> Result<Option<Polish
     draft.pars = found.score.par..=found.score.par;
     let rough = swept(&mut draft, &found)?;
     let mut polisher = Polisher {
-        shape: Shape::new(draft.canvas, &plan, &rough.cells),
+        shape: Silhouette::new(draft.canvas, &plan, &rough.cells),
         play: play::blemishes(&mut draft, rough.score)?,
         score: rough.score,
         draft: &mut draft,
@@ -58,12 +58,12 @@ struct Polisher<'a, 'b, S> {
     draft: &'b mut Draft<'a, S>,
     random: Random,
     score: Score,
-    shape: Shape<'b>,
+    shape: Silhouette<'b>,
     /// The blemishes of play.
     play: u64,
 }
 
-impl<S: Survey> Polisher<'_, '_, S> {
+impl<S: DraftSurvey> Polisher<'_, '_, S> {
     fn blemishes(&self) -> u64 {
         self.shape.blemishes + self.play
     }
@@ -122,12 +122,12 @@ impl<S: Survey> Polisher<'_, '_, S> {
 }
 
 /// The score, if the draft still has its one par and meets every demand.
-fn same_par<S: Survey>(draft: &mut Draft<S>) -> Result<Option<Score>> {
+fn same_par<S: DraftSurvey>(draft: &mut Draft<S>) -> Result<Option<Score>> {
     draft.score((*draft.pars.start()).into(), &draft.canvas.palette.demands)
 }
 
 /// Makes a layout the draft, without the tiles that the piece never covers and the level does not need.
-fn swept<S: Survey>(draft: &mut Draft<S>, layout: &Layout) -> Result<Layout> {
+fn swept<S: DraftSurvey>(draft: &mut Draft<S>, layout: &Layout) -> Result<Layout> {
     draft.load(&layout.cells)?;
     draft.start = layout.start;
     let mut score = layout.score;

@@ -1,7 +1,7 @@
 //! A floor plan of rooms and corridors. A chain begins from one, and its level is drawn back towards it.
 
 use super::canvas::Canvas;
-use super::palette::{Cell, FLOOR, HOLE};
+use super::palette::{Content, FLOOR, HOLE};
 use super::random::Random;
 
 /// The least share of the map that gets floor, in hundredths, and how much more it may get.
@@ -11,11 +11,11 @@ const WIDEST_ROOM: usize = 7;
 
 struct Plan<'a> {
     canvas: &'a Canvas<'a>,
-    cells: Vec<Cell>,
+    cells: Vec<Content>,
 }
 
 /// The canvas with its blanks filled in. Each room is joined to the nearest earlier one.
-pub fn floor_plan(canvas: &Canvas, random: &mut Random) -> Vec<Cell> {
+pub fn floor_plan(canvas: &Canvas, random: &mut Random) -> Vec<Content> {
     let map = &canvas.palette.map;
     let mut plan = Plan {
         canvas,
@@ -49,7 +49,7 @@ pub fn floor_plan(canvas: &Canvas, random: &mut Random) -> Vec<Cell> {
 
 impl Plan<'_> {
     /// A room that holds this square.
-    fn add_room(&mut self, square: usize, cell: Cell, random: &mut Random) {
+    fn add_room(&mut self, square: usize, cell: Content, random: &mut Random) {
         let map = &self.canvas.palette.map;
         let mut span = |at: usize, side: usize| {
             let length = side.min(2 + random.below((side / 2).clamp(2, WIDEST_ROOM) - 1));
@@ -72,7 +72,7 @@ impl Plan<'_> {
     }
 
     /// Ends are included. Plain floor covers only holes.
-    fn fill(&mut self, [top, bottom]: [usize; 2], [left, right]: [usize; 2], cell: Cell) {
+    fn fill(&mut self, [top, bottom]: [usize; 2], [left, right]: [usize; 2], cell: Content) {
         let cols = self.canvas.cols();
         for row in self.cells.chunks_mut(cols).take(bottom + 1).skip(top) {
             for old in &mut row[left..cols.min(right + 1)] {

@@ -17,7 +17,7 @@ use super::game_survey::GameSurvey;
 use super::palette::Palette;
 use super::polish::{self, Polished};
 use super::random::Random;
-use super::survey::Survey;
+use super::survey::DraftSurvey;
 use super::wish::{Sketch, Wish};
 
 const MAX_SQUARES: u128 = 4096;
@@ -41,7 +41,7 @@ pub struct Made {
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Found {
+pub struct Harvest {
     /// Different levels that meet the wish: as many as it asks for, or fewer if the search failed.
     pub levels: Vec<Made>,
     /// If there are none, the level that meets all of it but the par, and comes nearest to that.
@@ -62,7 +62,7 @@ pub fn check_size(area: Rect) -> Result<()> {
     Ok(())
 }
 
-pub fn levels(sketch: &Sketch, wish: &Wish, budget: &Budget) -> Result<Found> {
+pub fn levels(sketch: &Sketch, wish: &Wish, budget: &Budget) -> Result<Harvest> {
     check_size(sketch.game.board.area())?;
     let Some(map) = &sketch.game.board.map else {
         return Err(Error::bug("a sketch has no map"));
@@ -76,13 +76,13 @@ pub fn levels(sketch: &Sketch, wish: &Wish, budget: &Budget) -> Result<Found> {
     if found.levels.len() == wish.count || !can_relax {
         return Ok(found);
     }
-    Ok(Found {
+    Ok(Harvest {
         is_relaxed: true,
         ..search(&Canvas::new(sketch, plain)?, wish, budget)?
     })
 }
 
-fn search(canvas: &Canvas, wish: &Wish, budget: &Budget) -> Result<Found> {
+fn search(canvas: &Canvas, wish: &Wish, budget: &Budget) -> Result<Harvest> {
     if !EdgeTable::supports(canvas) {
         return rounds(canvas, &GameSurvey::new(canvas, CHAINS), wish, budget);
     }
@@ -90,7 +90,12 @@ fn search(canvas: &Canvas, wish: &Wish, budget: &Budget) -> Result<Found> {
     rounds(canvas, &EdgeSurvey::new(canvas, &edges), wish, budget)
 }
 
-fn rounds<S: Survey>(canvas: &Canvas, survey: &S, wish: &Wish, budget: &Budget) -> Result<Found> {
+fn rounds<S: DraftSurvey>(
+    canvas: &Canvas,
+    survey: &S,
+    wish: &Wish,
+    budget: &Budget,
+) -> Result<Harvest> {
     let mut layouts: Vec<Layout> = Vec::new();
     let mut nearest = None;
     let mut streams = 0..;
@@ -122,7 +127,7 @@ fn rounds<S: Survey>(canvas: &Canvas, survey: &S, wish: &Wish, budget: &Budget) 
         stale = if layouts.len() == known { stale + 1 } else { 0 };
     }
     let made = |layout: &Layout| made(canvas, layout);
-    Ok(Found {
+    Ok(Harvest {
         levels: layouts.iter().map(made).collect::<Result<_>>()?,
         nearest: nearest.map(|level| made(&level.layout)).transpose()?,
         is_relaxed: false,
@@ -130,7 +135,7 @@ fn rounds<S: Survey>(canvas: &Canvas, survey: &S, wish: &Wish, budget: &Budget) 
 }
 
 /// The polished levels that have a par wished for, the best first, or else the one that comes nearest.
-fn finalists<S: Survey>(
+fn finalists<S: DraftSurvey>(
     mut chains: Vec<Chain<S>>,
     wish: &Wish,
     wanted: usize,
@@ -151,7 +156,7 @@ fn finalists<S: Survey>(
 }
 
 /// Stops early once `wanted` chains have a par that was wished for.
-fn anneal<S: Survey>(chains: &mut [Chain<S>], wish: &Wish, wanted: usize) -> Result<()> {
+fn anneal<S: DraftSurvey>(chains: &mut [Chain<S>], wish: &Wish, wanted: usize) -> Result<()> {
     let enough = wish
         .par
         .as_ref()

@@ -1,7 +1,7 @@
 //! The blemishes that can be seen on a map without playing it, kept up to date square by square.
 
 use super::canvas::Canvas;
-use super::palette::{Cell, FLOOR, HOLE};
+use super::palette::{Content, FLOOR, HOLE};
 
 /// A square that differs from the floor plan.
 const OFF_PLAN: u64 = 2;
@@ -17,17 +17,17 @@ const SPECK: u64 = 4;
 /// Holes all round the map spare the tests for its edges.
 const MARGIN: usize = 2;
 
-pub struct Shape<'a> {
+pub struct Silhouette<'a> {
     canvas: &'a Canvas<'a>,
-    plan: &'a [Cell],
+    plan: &'a [Content],
     /// The map within its margin.
-    grid: Vec<Cell>,
+    grid: Vec<Content>,
     width: usize,
     pub blemishes: u64,
 }
 
-impl<'a> Shape<'a> {
-    pub fn new(canvas: &'a Canvas, plan: &'a [Cell], cells: &[Cell]) -> Self {
+impl<'a> Silhouette<'a> {
+    pub fn new(canvas: &'a Canvas, plan: &'a [Content], cells: &[Content]) -> Self {
         let width = canvas.cols() + 2 * MARGIN;
         let height = cells.len() / canvas.cols() + 2 * MARGIN;
         let mut shape = Self {
@@ -43,7 +43,7 @@ impl<'a> Shape<'a> {
         shape
     }
 
-    pub fn set(&mut self, square: usize, cell: Cell) {
+    pub fn set(&mut self, square: usize, cell: Content) {
         let cols = self.canvas.cols();
         let at = (square / cols + MARGIN) * self.width + square % cols + MARGIN;
         if self.grid[at] != cell {
@@ -67,7 +67,7 @@ impl<'a> Shape<'a> {
         sum
     }
 
-    fn outline(&self, centre: usize, belongs: impl Fn(Cell) -> bool) -> u64 {
+    fn outline(&self, centre: usize, belongs: impl Fn(Content) -> bool) -> u64 {
         let width = self.width;
         let bit = |at: usize| u64::from(belongs(self.grid[at]));
         let mut sum = 0;

@@ -5,16 +5,16 @@ use piecewalk_core::error::Result;
 
 use super::canvas::{Canvas, Ending};
 use super::draft::{Draft, Score};
-use super::palette::{Cell, FLOOR, HOLE};
+use super::palette::{Content, FLOOR, HOLE};
 use super::random::Random;
-use super::survey::Survey;
+use super::survey::DraftSurvey;
 
 /// How often floor or a hole is laid, against once for each of the palette's brushes.
 const PLAIN_BRUSHES: usize = 9;
 
 /// Moves the start, or changes one to three squares. Several close together can move a wall, which one
 /// alone would break.
-pub fn scatter<S: Survey>(
+pub fn scatter<S: DraftSurvey>(
     draft: &mut Draft<S>,
     score: Option<Score>,
     random: &mut Random,
@@ -35,7 +35,7 @@ pub fn scatter<S: Survey>(
 }
 
 /// Spreads the cell of one square over a small rectangle beside it, which can straighten an edge.
-pub fn smear<S: Survey>(draft: &mut Draft<S>, random: &mut Random) -> Result<()> {
+pub fn smear<S: DraftSurvey>(draft: &mut Draft<S>, random: &mut Random) -> Result<()> {
     let canvas = draft.canvas;
     let cols = canvas.cols();
     let corner = random.pick(&canvas.blanks);
@@ -51,7 +51,7 @@ pub fn smear<S: Survey>(draft: &mut Draft<S>, random: &mut Random) -> Result<()>
     draft.budget.spend(work::QUEUE_STEP)
 }
 
-fn lay<S: Survey>(draft: &mut Draft<S>, square: usize, cell: Cell) -> Result<()> {
+fn lay<S: DraftSurvey>(draft: &mut Draft<S>, square: usize, cell: Content) -> Result<()> {
     if !draft.canvas.is_blank[square] {
         return Ok(());
     }
@@ -64,7 +64,7 @@ fn lay<S: Survey>(draft: &mut Draft<S>, square: usize, cell: Cell) -> Result<()>
     draft.set(square, cell)
 }
 
-fn other_cell(canvas: &Canvas, old: Cell, random: &mut Random) -> Cell {
+fn other_cell(canvas: &Canvas, old: Content, random: &mut Random) -> Content {
     let brushes = &canvas.palette.brushes;
     match brushes.get(random.below(brushes.len() + PLAIN_BRUSHES)) {
         Some(&brush) if brush != old => brush,

@@ -3,21 +3,21 @@
 use piecewalk_core::budget::Budget;
 use piecewalk_core::error::Result;
 
-use super::palette::Cell;
+use super::palette::Content;
 
 /// One move, to a state by its number.
 #[derive(Clone, Copy)]
-pub struct Link {
+pub struct SurveyMove {
     pub to: u32,
     pub cost: u64,
 }
 
 /// A survey begins on the open canvas. What it tells of states holds for its last run.
-pub trait Survey: Clone + Send {
+pub trait DraftSurvey: Clone + Send {
     /// Hears that a square has changed, and tells the work that this took.
-    fn change(&mut self, square: usize, old: Cell, new: Cell) -> u64;
+    fn change(&mut self, square: usize, old: Content, new: Content) -> u64;
 
-    fn run(&mut self, cells: &[Cell], start: usize, budget: &Budget) -> Result<()>;
+    fn run(&mut self, cells: &[Content], start: usize, budget: &Budget) -> Result<()>;
 
     /// The states that were reached, the cheapest first.
     fn order(&self) -> &[u32];
@@ -32,7 +32,7 @@ pub trait Survey: Clone + Send {
 
     fn may_end(&self, state: u32) -> bool;
 
-    fn links(&self, state: u32) -> impl Iterator<Item = Link>;
+    fn links(&self, state: u32) -> impl Iterator<Item = SurveyMove>;
 
     /// Visits the squares under the piece, and those that it can slide over from there.
     fn cover(&self, state: u32, budget: &Budget, visit: impl FnMut(usize)) -> Result<()>;

@@ -22,9 +22,9 @@ use super::draft::Draft;
 use super::edge_survey::EdgeSurvey;
 use super::edges::EdgeTable;
 use super::game_survey::GameSurvey;
-use super::palette::{Cell, Demand, FLOOR, HOLE, Palette};
-use super::shape::Shape;
-use super::survey::Survey;
+use super::palette::{Content, Demand, FLOOR, HOLE, Palette};
+use super::shape::Silhouette;
+use super::survey::DraftSurvey;
 use super::*;
 use crate::report::Report;
 
@@ -105,14 +105,14 @@ fn canvas<'a>(sketch: &'a Sketch, features: &[Feature]) -> Canvas<'a> {
     Canvas::new(sketch, palette(&features).unwrap()).unwrap()
 }
 
-fn drawn(canvas: &Canvas, picks: &[Index]) -> Vec<Cell> {
+fn drawn(canvas: &Canvas, picks: &[Index]) -> Vec<Content> {
     let choices = [&[FLOOR; 12][..], &[HOLE; 2], &canvas.palette.brushes].concat();
     let picks = picks[..canvas.open.len()].iter();
     picks.map(|pick| *pick.get(&choices)).collect()
 }
 
 /// Holds the par of every goal to the reference, and the uniqueness of the best to `check`'s report.
-fn compare(canvas: &Canvas, survey: impl Survey, cells: &[Cell], start: usize) {
+fn compare(canvas: &Canvas, survey: impl DraftSurvey, cells: &[Content], start: usize) {
     let budget = Budget::default();
     let mut draft = Draft::new(canvas, survey, 1..=u64::MAX, budget.clone());
     draft.load(cells).unwrap();
@@ -196,11 +196,11 @@ proptest! {
         let canvas = canvas(&sketch, FEATURES);
         let plan = drawn(&canvas, &picks);
         let cells = drawn(&canvas, &picks[20..]);
-        let mut shape = Shape::new(&canvas, &plan, &plan);
+        let mut shape = Silhouette::new(&canvas, &plan, &plan);
         for (square, &cell) in cells.iter().enumerate().rev() {
             shape.set(square, cell);
         }
-        prop_assert_eq!(shape.blemishes, Shape::new(&canvas, &plan, &cells).blemishes);
+        prop_assert_eq!(shape.blemishes, Silhouette::new(&canvas, &plan, &cells).blemishes);
     }
 }
 

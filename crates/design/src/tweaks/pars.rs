@@ -11,13 +11,13 @@ use piecewalk_core::plan::{Cache, Engine, Planner};
 use piecewalk_core::rules::problem::Problem;
 use piecewalk_core::threads::shared_out;
 
-use super::together::{self, LANES, Search};
+use super::together::{self, EditSearch, LANES};
 use super::tweaker::{NEED_ONLY_FLOOR, Tweaker};
 
 const STAGE: &str = "trying each edit";
 
 /// An edit and the par after it.
-type Outcome = (Square, Option<u64>);
+type EditedPar = (Square, Option<u64>);
 
 pub struct Pars {
     pub present: Option<u64>,
@@ -64,7 +64,7 @@ fn solved_together(
     tweaker: &Tweaker,
     edits: &mut Vec<Square>,
     budget: &Budget,
-) -> Result<Vec<Outcome>> {
+) -> Result<Vec<EditedPar>> {
     let (shared, others) = together::sort_out(tweaker, edits, budget)?;
     if shared.is_empty() {
         return Ok(Vec::new());
@@ -72,7 +72,7 @@ fn solved_together(
     let filled = tweaker.filled(&shared)?;
     let batches: Vec<&[Square]> = shared.chunks(LANES).collect();
     let outcomes = shared_out(STAGE, &batches, budget, |batches, budget| {
-        let mut search = Search::new(tweaker, &filled, budget)?;
+        let mut search = EditSearch::new(tweaker, &filled, budget)?;
         let mut outcomes = Vec::new();
         for batch in batches {
             let pars = budget.quietly(|| search.pars(batch, budget))?;
@@ -96,7 +96,7 @@ fn solved_singly(
     best: Option<Solution>,
     engine: Engine,
     budget: &Budget,
-) -> Result<Vec<Outcome>> {
+) -> Result<Vec<EditedPar>> {
     // Taking floor away gives no new move, unless a slide can stop at the gap. So it keeps a level
     // unsolvable, and keeps the par if the best route still wins.
     let gaps_never_help = engine == Engine::Auto && tweaker.problem.game.has_only(NEED_ONLY_FLOOR);

@@ -78,23 +78,23 @@ fn ahead_of_slides(tweaker: &Tweaker, budget: &Budget) -> Result<FxHashSet<Squar
     Ok(ahead)
 }
 
-struct Node {
+struct EditedPosition {
     /// The lanes that may come here, and have not yet.
     open: Lanes,
     /// The lanes that come here at the cost being settled.
     arriving: Lanes,
-    /// Its part of `Search::covered`.
+    /// Its part of `EditSearch::covered`.
     covers: Range<usize>,
-    /// Its part of `Search::links`, once some lane has left it.
+    /// Its part of `EditSearch::links`, once some lane has left it.
     links: Option<Range<usize>>,
     wins: bool,
 }
 
 /// The graph grows as lanes enter it, and is kept for the next batch of edits.
-pub struct Search<'a> {
+pub struct EditSearch<'a> {
     tweaker: &'a Tweaker<'a>,
     explorer: Explorer<'a>,
-    nodes: Vec<Node>,
+    nodes: Vec<EditedPosition>,
     /// Squares, by their index on the map.
     covered: Vec<usize>,
     links: Vec<Link>,
@@ -105,7 +105,7 @@ pub struct Search<'a> {
     _held: Held,
 }
 
-impl<'a> Search<'a> {
+impl<'a> EditSearch<'a> {
     /// `problem` is the level with floor on every square that will be edited.
     pub fn new(tweaker: &'a Tweaker, problem: &'a Problem, budget: &Budget) -> Result<Self> {
         let rect = tweaker.map.rect();
@@ -222,7 +222,7 @@ impl<'a> Search<'a> {
             let covers = self.covered.len()..self.covered.len() + squares.len();
             self.covered
                 .extend(squares.into_iter().map(|square| rect.index(square)));
-            self.nodes.push(Node {
+            self.nodes.push(EditedPosition {
                 open: self.bearing(covers.clone()),
                 arriving: 0,
                 covers,

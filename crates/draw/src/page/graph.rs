@@ -32,9 +32,9 @@ const LARGEST_COST: u64 = 1 << 53;
 const WHAT: &str = "the page's list of states";
 
 /// Numbers values in the order of their first appearance.
-struct Numbering<T>(IndexSet<T, FxBuildHasher>);
+struct Catalogue<T>(IndexSet<T, FxBuildHasher>);
 
-impl<T: Eq + Hash> Numbering<T> {
+impl<T: Eq + Hash> Catalogue<T> {
     fn new() -> Self {
         Self(IndexSet::default())
     }
@@ -53,10 +53,10 @@ pub fn game(sheet: &Sheet, goal: &Goal, scenery: &Scenery, budget: &Budget) -> R
         goal,
         scenery,
         budget,
-        positions: Numbering::new(),
-        moves: Numbering::new(),
-        memories: Numbering::new(),
-        remarks: Numbering::new(),
+        positions: Catalogue::new(),
+        moves: Catalogue::new(),
+        memories: Catalogue::new(),
+        remarks: Catalogue::new(),
         settings: Vec::new(),
         states: Vec::new(),
         links: Vec::new(),
@@ -90,10 +90,10 @@ struct Builder<'a> {
     goal: &'a Goal,
     scenery: &'a Scenery,
     budget: &'a Budget,
-    positions: Numbering<Position>,
-    moves: Numbering<Move>,
-    memories: Numbering<Memory>,
-    remarks: Numbering<String>,
+    positions: Catalogue<Position>,
+    moves: Catalogue<Move>,
+    memories: Catalogue<Memory>,
+    remarks: Catalogue<String>,
     /// One for each of the memories.
     settings: Vec<String>,
     states: Vec<Node>,

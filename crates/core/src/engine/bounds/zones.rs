@@ -13,14 +13,14 @@ use crate::math::square::{FAR, Square};
 use crate::rules::position::{Body, State};
 use crate::rules::problem::Problem;
 
-struct Axis {
+struct RolledAxis {
     /// The first and last coordinate of each gap, in order.
     gaps: Vec<(i128, i128)>,
     period: i128,
     radius: i128,
 }
 
-impl Axis {
+impl RolledAxis {
     fn new(mut marks: Vec<i128>, (min, max): (i128, i128), period: i128, radius: i128) -> Self {
         marks.extend([min, max]);
         marks.sort_unstable();
@@ -75,13 +75,13 @@ pub fn may_reach(
     let (area, start) = (problem.board().area(), problem.start().square());
     let radius = problem.table().clamped(area).radius();
     let marks = || problem.board().blocked.iter().chain([start, goal]);
-    let rows = Axis::new(
+    let rows = RolledAxis::new(
         marks().map(|mark| mark.row).collect(),
         (area.min.row, area.max.row),
         periods.row,
         radius,
     );
-    let cols = Axis::new(
+    let cols = RolledAxis::new(
         marks().map(|mark| mark.col).collect(),
         (area.min.col, area.max.col),
         periods.col,

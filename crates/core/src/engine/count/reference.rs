@@ -36,7 +36,7 @@ pub fn routes_to(
     };
     match routes {
         Routes::Length(length) => walks(reference, goal, length, budget),
-        _ => Graph::new(reference, goal, routes, budget)?.paths(budget),
+        _ => CountedMoves::new(reference, goal, routes, budget)?.paths(budget),
     }
 }
 
@@ -62,14 +62,14 @@ fn walks(reference: &Reference, goal: &Goal, length: u128, budget: &Budget) -> R
 }
 
 /// Numbered states, with the moves that a counted route may make.
-struct Graph {
+struct CountedMoves {
     /// For each state, those from which such a move leads to it.
     sources: Vec<Vec<usize>>,
     starts: Vec<usize>,
     ends: Vec<usize>,
 }
 
-impl Graph {
+impl CountedMoves {
     fn new(reference: &Reference, goal: &Goal, routes: Routes, budget: &Budget) -> Result<Self> {
         let is_shortest = routes == Routes::Shortest;
         let visits = reference.visits(u128::MAX, is_shortest.then_some(goal))?;

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effort::Weight;
 use super::pruner::{ANY_LENGTH, Pruner};
-use super::transfer::{Moves, Transfer};
+use super::transfer::{FoundMoves, Transfer};
 use crate::budget::{Budget, filled, reserve, work};
 use crate::engine::graph::explorer::{CheapestFirst, Explorer, Finish, Guide, Link, Visit};
 
@@ -135,7 +135,7 @@ pub(super) fn within_cost<'a>(
     pruner: &Pruner<'a>,
     least: u128,
     budget: &Budget,
-) -> Result<(CheapestFirst<'a>, Moves)> {
+) -> Result<(CheapestFirst<'a>, FoundMoves)> {
     let problem = pruner.problem;
     budget.check_room(
         pruner.fewest_moves().saturating_mul(BYTES_PER_STATE),
@@ -144,7 +144,7 @@ pub(super) fn within_cost<'a>(
     let window = problem.window(problem.moves_within(least).saturating_add(1));
     let mut cheapest = CheapestFirst::new(problem, window, budget)?;
     let mut finish = Finish::new(&cheapest.search, &pruner.ends);
-    let mut moves = Moves::new(cheapest.search.len(), budget);
+    let mut moves = FoundMoves::new(cheapest.search.len(), budget);
     let mut links = Vec::new();
     while let Some((number, best)) = cheapest.settle()
         && let Some(left) = least.checked_sub(best.cost.into())
@@ -178,7 +178,7 @@ pub(super) fn within_cost<'a>(
 }
 
 /// The routes that make only some moves, among which a cycle must be free.
-fn along<R: Ring>(ring: &R, moves: Moves, budget: &Budget) -> Result<R::Value> {
+fn along<R: Ring>(ring: &R, moves: FoundMoves, budget: &Budget) -> Result<R::Value> {
     let routes = Transfer::of(moves, budget)?.all_if_finite(ring, budget)?;
     routes.ok_or_else(free_cycle)
 }

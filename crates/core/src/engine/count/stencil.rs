@@ -78,7 +78,7 @@ impl<V: Clone + Zero> Line<V> {
 }
 
 /// One step out of a pose or lane.
-pub struct Link {
+pub struct Feed {
     pub from: usize,
     pub levels: i128,
     pub places: i128,
@@ -87,7 +87,7 @@ pub struct Link {
 /// The links into one pose or lane that need the same floor.
 pub struct Gate {
     pub to: usize,
-    pub links: Vec<Link>,
+    pub links: Vec<Feed>,
     /// Where the board's edges allow them to land.
     pub fences: Vec<Fence>,
     needs: Vec<Need>,
@@ -212,7 +212,7 @@ impl Stencil {
             bytes += 64 * holes.len() as u128;
             let link = |&(from, step): &(usize, Square)| {
                 let [levels, places] = frame.across(step);
-                Link {
+                Feed {
                     from,
                     levels,
                     places,
@@ -265,7 +265,7 @@ impl Stencil {
         ring: &R,
         (level, places): (i128, Range<i128>),
         lines: &mut [Line<R::Value>],
-        source: impl Fn(&Link) -> Option<&'a Line<R::Value>>,
+        source: impl Fn(&Feed) -> Option<&'a Line<R::Value>>,
     ) {
         let (lines, [spare]) = lines.split_at_mut(self.nodes) else {
             return;

@@ -36,7 +36,7 @@ pub struct Transfer {
 }
 
 /// Numbered positions and the moves between them, as they are collected.
-pub struct Moves {
+pub struct FoundMoves {
     /// For each position, its fewest moves. They matter only to counts by length.
     pub levels: Vec<u32>,
     pub seeds: usize,
@@ -46,7 +46,7 @@ pub struct Moves {
     held: Held,
 }
 
-impl Moves {
+impl FoundMoves {
     pub fn new(seeds: usize, budget: &Budget) -> Self {
         Self {
             levels: Vec::new(),
@@ -120,7 +120,12 @@ fn folded(problem: &Problem, uniform: [bool; 2], mut position: Position) -> Posi
 }
 
 /// The moves of the routes of up to `most` moves.
-fn explored(pruner: &Pruner, uniform: [bool; 2], most: u128, budget: &Budget) -> Result<Moves> {
+fn explored(
+    pruner: &Pruner,
+    uniform: [bool; 2],
+    most: u128,
+    budget: &Budget,
+) -> Result<FoundMoves> {
     let problem = pruner.problem;
     let folds = uniform != [false; 2];
     let window = if folds {
@@ -130,7 +135,7 @@ fn explored(pruner: &Pruner, uniform: [bool; 2], most: u128, budget: &Budget) ->
     };
     let mut search = Explorer::new(problem, window, budget)?;
     search.extra_bytes = BYTES_PER_POSITION;
-    let mut moves = Moves::new(search.len(), budget);
+    let mut moves = FoundMoves::new(search.len(), budget);
     moves.extend_to(search.len(), 0, budget)?;
     let mut level = 0;
     while !search.frontier().is_empty() && u128::from(level) < most {
@@ -180,7 +185,7 @@ impl Transfer {
     }
 
     /// Drops the states that lead to no end, whose counts could grow for nothing.
-    pub fn of(moves: Moves, budget: &Budget) -> Result<Self> {
+    pub fn of(moves: FoundMoves, budget: &Budget) -> Result<Self> {
         let levels = moves.levels;
         budget.spend(work::GEOMETRY * moves.edges.len() as u64)?;
         let whole = Operator::new(levels.len(), moves.edges);

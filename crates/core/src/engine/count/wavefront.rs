@@ -11,7 +11,7 @@ use num_traits::Zero;
 use super::effort::{self, Weight};
 use super::frame::{Fence, Frame, WHOLE_LINE, fenced};
 use super::operator::Operator;
-use super::stencil::{Line, Link, Stencil, VECTOR_GAIN, Wiring};
+use super::stencil::{Feed, Line, Stencil, VECTOR_GAIN, Wiring};
 use super::stepper::{Stepper, jump_work};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -28,11 +28,11 @@ pub struct Wavefront<'a> {
     goals: &'a [Square],
     region: Rect,
     wiring: Wiring,
-    course: Course,
+    course: Orientation,
 }
 
 /// The sweep in one choice of coordinates.
-struct Course {
+struct Orientation {
     frame: Frame,
     /// Every route to a goal stays inside these.
     fences: Vec<Fence>,
@@ -45,7 +45,7 @@ struct Course {
     work: u128,
 }
 
-impl Course {
+impl Orientation {
     /// The places between the parallel sides.
     fn band(&self) -> Range<i128> {
         fenced(
@@ -131,7 +131,7 @@ impl<'a> Wavefront<'a> {
             let level_work = (wiring.links() + wiring.nodes as u128)
                 * (sampled.sum::<u128>() / 8 / VECTOR_GAIN + 40);
             let work = level_work.saturating_mul(last_level as u128 + 1);
-            let mut course = Course {
+            let mut course = Orientation {
                 frame,
                 fences,
                 last_level,
@@ -199,7 +199,7 @@ impl<'a> Wavefront<'a> {
         let lines = (course.depth as u128 + 1) * (stencil.nodes as u128 + 1);
         budget.check_room(lines * size_of::<Line<R::Value>>() as u128, "counting")?;
         let recent = vec![vec![Line::default(); stencil.nodes + 1]; course.depth + 1];
-        let mut sweep = Sweep {
+        let mut sweep = LineSweep {
             ring,
             course,
             stencil: &stencil,
@@ -237,9 +237,9 @@ impl<'a> Wavefront<'a> {
     }
 }
 
-struct Sweep<'a, R: Ring> {
+struct LineSweep<'a, R: Ring> {
     ring: &'a R,
-    course: &'a Course,
+    course: &'a Orientation,
     stencil: &'a Stencil,
     /// The lines of the last few levels, in a ring.
     recent: Vec<Vec<Line<R::Value>>>,
@@ -248,7 +248,7 @@ struct Sweep<'a, R: Ring> {
     level: i128,
 }
 
-impl<R: Ring> Sweep<'_, R> {
+impl<R: Ring> LineSweep<'_, R> {
     fn slot(&self, age: usize) -> usize {
         match self.newest.checked_sub(age) {
             Some(slot) => slot,
@@ -305,7 +305,7 @@ impl<R: Ring> Sweep<'_, R> {
             "counting",
         )?;
         let mut lines = std::mem::take(&mut self.recent[slot]);
-        let source = |link: &Link| Some(&self.lines(link.levels as usize)[link.from]);
+        let source = |link: &Feed| Some(&self.lines(link.levels as usize)[link.from]);
         self.stencil
             .fill(self.ring, (self.level, places), &mut lines, source);
         self.recent[slot] = lines;

@@ -8,7 +8,7 @@ use super::effort::{self, Weight};
 use super::frame::{Fence, Frame, WHOLE_LINE, fenced};
 
 use super::pruner::Pruner;
-use super::stencil::{Line, Link, Stencil, VECTOR_GAIN, Wiring};
+use super::stencil::{Feed, Line, Stencil, VECTOR_GAIN, Wiring};
 use crate::budget::Budget;
 use crate::engine::periodic::pace::{Pace, STEEPEST};
 use crate::error::Result;
@@ -176,7 +176,7 @@ impl<'a> WindowCount<'a> {
                         self.wiring.links() as u64
                             * (40 + (places.end - places.start) as u64 * weight.addition()),
                     )?;
-                    let source = |link: &Link| {
+                    let source = |link: &Feed| {
                         older
                             .get(usize::try_from(level - link.levels - top).ok()?)?
                             .get(link.from)

@@ -22,11 +22,11 @@ const QUEUE: &str = "the queue of states";
 pub struct StateGraph<'a> {
     /// Has found every position. The seeds come first, and number 0 is the first start.
     pub search: Explorer<'a>,
-    left: Left,
+    left: BestLeft,
 }
 
 /// The best route from each position.
-enum Left {
+enum BestLeft {
     Moves(Vec<u32>),
     Priced(Vec<Best>),
 }
@@ -52,17 +52,17 @@ impl<'a> StateGraph<'a> {
             ends.push(narrow(end));
         }
         let left = if is_priced {
-            Left::Priced(costs_left(&search, &arrivals, &ends, budget)?)
+            BestLeft::Priced(costs_left(&search, &arrivals, &ends, budget)?)
         } else {
-            Left::Moves(moves_left(&search, arrivals, ends, budget)?)
+            BestLeft::Moves(moves_left(&search, arrivals, ends, budget)?)
         };
         Ok(Self { search, left })
     }
 
     fn best(&self, number: usize) -> Option<Best> {
         let best = match &self.left {
-            Left::Priced(bests) => bests[number],
-            Left::Moves(moves) => Best {
+            BestLeft::Priced(bests) => bests[number],
+            BestLeft::Moves(moves) => Best {
                 cost: moves[number].into(),
                 moves: moves[number],
             },

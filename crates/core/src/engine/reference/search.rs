@@ -29,14 +29,14 @@ pub struct Reference<'a> {
 
 /// A position, with one way to it.
 #[derive(Clone)]
-pub struct Visit {
+pub struct Reached {
     pub position: Position,
     pub cost: u128,
     /// The visit before, whether a `swap` followed it, and the move.
     came_by: Option<(usize, bool, Step)>,
 }
 
-impl Visit {
+impl Reached {
     fn start(position: &Position) -> Self {
         Self {
             position: position.clone(),
@@ -86,7 +86,7 @@ impl<'a> Reference<'a> {
 
     /// Each state at its least cost, the cheapest first: all those within `horizon` that cost no
     /// more than the goal.
-    pub fn visits(&self, horizon: u128, goal: Option<&Goal>) -> Result<Vec<Visit>> {
+    pub fn visits(&self, horizon: u128, goal: Option<&Goal>) -> Result<Vec<Reached>> {
         self.search(horizon, goal, true)
     }
 
@@ -96,9 +96,9 @@ impl<'a> Reference<'a> {
         mut horizon: u128,
         goal: Option<&Goal>,
         keeps_ties: bool,
-    ) -> Result<Vec<Visit>> {
+    ) -> Result<Vec<Reached>> {
         let referee = goal.map_or(self.referee, |goal| self.referee.toward(goal));
-        let mut offers: Vec<Visit> = self.starts.iter().map(Visit::start).collect();
+        let mut offers: Vec<Reached> = self.starts.iter().map(Reached::start).collect();
         let mut queue: BinaryHeap<_> = (0..offers.len()).map(|at| Reverse((0, at))).collect();
         let states = self.starts.iter().map(Position::state);
         let mut least: FxHashMap<Position, u128> = states.map(|state| (state, 0)).collect();
@@ -124,7 +124,7 @@ impl<'a> Reference<'a> {
                 if total < *known {
                     *known = total;
                     queue.push(Reverse((total, offers.len())));
-                    offers.push(Visit::after(visits.len() - 1, exit, total));
+                    offers.push(Reached::after(visits.len() - 1, exit, total));
                 }
             }
             self.check_room(offers.len(), &position)?;
@@ -134,7 +134,7 @@ impl<'a> Reference<'a> {
 
     pub fn solve(&self, goal: &Goal) -> Result<Option<Solution>> {
         let visits = self.search(u128::MAX, Some(goal), false)?;
-        let arrives = |visit: &&Visit| self.referee.arrives(&visit.position, goal);
+        let arrives = |visit: &&Reached| self.referee.arrives(&visit.position, goal);
         let last = visits.last().filter(arrives);
         Ok(last.map(|last| self.retraced(&visits, last, goal)))
     }
@@ -142,14 +142,14 @@ impl<'a> Reference<'a> {
     /// A route of exactly `length` moves. Its cost is its length, whatever the prices.
     pub fn exact_route(&self, goal: &Goal, length: u128) -> Result<Option<Solution>> {
         let referee = self.referee.toward(goal);
-        let mut visits: Vec<Visit> = self.starts.iter().map(Visit::start).collect();
+        let mut visits: Vec<Reached> = self.starts.iter().map(Reached::start).collect();
         let mut layer = 0..visits.len();
         for moves in 1..=length {
             let mut seen = BTreeSet::new();
             for before in layer.clone() {
                 for exit in referee.exits(&visits[before].position)? {
                     if seen.insert(exit.to.state()) {
-                        visits.push(Visit::after(before, exit, moves));
+                        visits.push(Reached::after(before, exit, moves));
                     }
                 }
                 self.check_room(visits.len(), &visits[before].position)?;
@@ -159,12 +159,12 @@ impl<'a> Reference<'a> {
                 break;
             }
         }
-        let arrives = |visit: &&Visit| referee.arrives(&visit.position, goal);
+        let arrives = |visit: &&Reached| referee.arrives(&visit.position, goal);
         let last = visits[layer].iter().find(arrives);
         Ok(last.map(|last| self.retraced(&visits, last, goal)))
     }
 
-    fn retraced(&self, visits: &[Visit], last: &Visit, goal: &Goal) -> Solution {
+    fn retraced(&self, visits: &[Reached], last: &Reached, goal: &Goal) -> Solution {
         let mut route = Route::default();
         let mut moves = 0;
         let mut visit = last;
@@ -203,7 +203,7 @@ impl<'a> Reference<'a> {
     /// ones included for a distance. For a length each has 0, and for squares the pose is 0.
     pub fn least_costs(&self, span: Span, unit: Unit) -> Result<BTreeMap<(Square, usize), u128>> {
         let visits = match span {
-            Span::Length(length) => self.walk_ends(length)?.iter().map(Visit::start).collect(),
+            Span::Length(length) => self.walk_ends(length)?.iter().map(Reached::start).collect(),
             _ => self.visits(span.horizon(), None)?,
         };
         let mut least = BTreeMap::new();

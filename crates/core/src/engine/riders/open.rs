@@ -166,13 +166,13 @@ fn within(lines: Lines, area: Rect, start: Square, moves: u128) -> Option<BigUin
     Some(squares.into())
 }
 
-pub enum Reach {
+pub enum SquareCount {
     Finite(BigUint),
     Infinite,
 }
 
 /// `None` where there is no closed form.
-pub fn reach(lines: Lines, area: Rect, start: Square, span: Span) -> Option<Reach> {
+pub fn reach(lines: Lines, area: Rect, start: Square, span: Span) -> Option<SquareCount> {
     let within = |moves: u128| within(lines, area, start, moves);
     let count = match span {
         Span::Ever | Span::Within(_) | Span::Distance(0) | Span::Length(0) => {
@@ -200,7 +200,7 @@ pub fn reach(lines: Lines, area: Rect, start: Square, span: Span) -> Option<Reac
         }
         Span::Length(_) => return None,
     };
-    Some(count.map_or(Reach::Infinite, Reach::Finite))
+    Some(count.map_or(SquareCount::Infinite, SquareCount::Finite))
 }
 
 pub fn solve(

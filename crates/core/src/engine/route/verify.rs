@@ -14,9 +14,9 @@ use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 use rustc_hash::FxHashMap;
 
-use self::cycle::{Loop, Stretch};
+use self::cycle::{Loop, Plays};
 pub use self::trip::Point;
-use self::trip::{Surroundings, Trip, widened, wrapped};
+use self::trip::{Trip, TripJudge, widened, wrapped};
 use crate::budget::{Budget, out_of_memory, work};
 use crate::error::{Error, Result};
 use crate::math::square::{Rect, Square};
@@ -63,7 +63,7 @@ pub fn play(
     let mut player = Player {
         problem,
         budget,
-        surroundings: Surroundings::of(&problem.game),
+        surroundings: TripJudge::of(&problem.game),
         at: problem.start().clone(),
         point: widened(problem.start().square()),
         moves: BigUint::ZERO,
@@ -77,33 +77,33 @@ pub fn play(
             moves: player.moves,
             cost: player.cost,
         })),
-        Err(Stop::Illegal(step)) => Ok(Err(Fault {
+        Err(Halt::Illegal(step)) => Ok(Err(Fault {
             moves: player.moves,
             step,
             from: player.at,
             square: player.point,
         })),
-        Err(Stop::Limit(error)) => Err(error),
+        Err(Halt::Limit(error)) => Err(error),
     }
 }
 
-enum Stop {
+enum Halt {
     Illegal(Step),
     Limit(Error),
 }
 
-impl From<Error> for Stop {
+impl From<Error> for Halt {
     fn from(error: Error) -> Self {
         Self::Limit(error)
     }
 }
 
-type Playing<T> = std::result::Result<T, Stop>;
+type Playing<T> = std::result::Result<T, Halt>;
 
 struct Player<'a> {
     problem: &'a Problem,
     budget: &'a Budget,
-    surroundings: Surroundings<'a>,
+    surroundings: TripJudge<'a>,
     at: Position,
     /// The true square of `at`.
     point: Point,
@@ -125,8 +125,8 @@ fn placed(position: &Position, square: Square) -> Position {
 }
 
 impl Player<'_> {
-    fn standing_still(&self) -> Stretch {
-        Stretch {
+    fn standing_still(&self) -> Plays {
+        Plays {
             trip: Trip::standing(self.point.clone(), self.at.clone()),
             bodies: 0,
         }
@@ -203,7 +203,7 @@ impl Player<'_> {
         trip.moves = moves.into();
         trip.cost = cost.into();
         self.skip(&trip);
-        illegal.map_or(Ok(trip), |step| Err(Stop::Illegal(step)))
+        illegal.map_or(Ok(trip), |step| Err(Halt::Illegal(step)))
     }
 
     /// A repeat inside another is played many times, and so is remembered.
@@ -236,11 +236,11 @@ impl Player<'_> {
                 return Ok(whole.trip);
             }
             self.budget.spend(work::BIG_NUMBER_STEP)?;
-            let mut played = Stretch {
+            let mut played = Plays {
                 trip: self.route(&repeat.body, Self::inner_repeat)?,
                 bodies: 1,
             };
-            let left = |played: &Stretch| repeat.count - whole.bodies - played.bodies;
+            let left = |played: &Plays| repeat.count - whole.bodies - played.bodies;
             if let Some(cycle) = cycles.closed_by(&played, self.site(), || self.standing_still()) {
                 played.extend(&self.skip_cycles(&cycle, left(&played))?);
                 cycles.restart(self.site(), self.standing_still());
@@ -259,7 +259,7 @@ impl Player<'_> {
     }
 
     /// Skips as many plays of a cycle as are known to be legal, with up to `most_bodies` in all.
-    fn skip_cycles(&mut self, cycle: &Stretch, most_bodies: u128) -> Result<Stretch> {
+    fn skip_cycles(&mut self, cycle: &Plays, most_bodies: u128) -> Result<Plays> {
         let most = most_bodies / cycle.bodies;
         let mut allowed: u128 = 0;
         let mut refused = most.saturating_add(1);
@@ -280,7 +280,7 @@ impl Player<'_> {
         }
         let trip = cycle.trip.repeated(allowed);
         self.skip(&trip);
-        Ok(Stretch {
+        Ok(Plays {
             trip,
             bodies: allowed * cycle.bodies,
         })

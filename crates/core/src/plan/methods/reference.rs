@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::math::ring::reduced;
 use crate::model::goal::Goal;
 use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
-use crate::plan::questions::{Detail, Extent, Farthest, Question, Survey};
+use crate::plan::questions::{Extent, Farthest, Question, Survey, SurveyDetail};
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
 
@@ -66,9 +66,9 @@ const fn method<Q: Question>(run: fn(&mut Planner, &Q) -> Result<Option<Q::Answe
 fn survey(planner: &mut Planner, Survey { reach, keeps }: &Survey) -> Result<Option<Tally>> {
     let reference = Reference::new(&reach.problem, planner.budget)?;
     let mut tally = match keeps {
-        Detail::Series => Tally::new(reach.unit).with_series(),
-        Detail::Distances if !reach.window().is_finite() => return Ok(None),
-        Detail::Distances => {
+        SurveyDetail::Series => Tally::new(reach.unit).with_series(),
+        SurveyDetail::Distances if !reach.window().is_finite() => return Ok(None),
+        SurveyDetail::Distances => {
             Tally::new(reach.unit).with_field(reference.distances(reach.span, reach.window())?)
         }
     };

@@ -69,8 +69,8 @@ fn solve_in_two(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> 
 fn reach_on_lines(_: &mut Planner, Reach { problem, span, .. }: &Reach) -> Result<Option<BigUint>> {
     let (area, start) = (problem.board().area(), problem.start().square());
     match Lines::of(problem).and_then(|lines| open::reach(lines, area, start, *span)) {
-        Some(open::Reach::Finite(count)) => Ok(Some(count)),
-        Some(open::Reach::Infinite) => refuse!(Infinite, "{INFINITE_REACH}"),
+        Some(open::SquareCount::Finite(count)) => Ok(Some(count)),
+        Some(open::SquareCount::Infinite) => refuse!(Infinite, "{INFINITE_REACH}"),
         None => Ok(None),
     }
 }

@@ -18,7 +18,8 @@ use crate::math::square::Square;
 use crate::plan::estimates::{self, QUADTREE_FEATURES, horizon_of};
 use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
 use crate::plan::questions::{
-    Detail, ManyBestRoutes, ManyCosts, ManyReaches, ManyWalks, Question, Reach, Reading, Survey,
+    ManyBestRoutes, ManyCosts, ManyReaches, ManyWalks, Question, Reach, Reading, Survey,
+    SurveyDetail,
 };
 use crate::rules::features::Features;
 use crate::rules::problem::{Problem, Starts};
@@ -114,7 +115,7 @@ fn reaches(planner: &mut Planner, asked: &ManyReaches) -> Result<Option<Vec<u64>
         span: Span::Within(asked.horizon),
         unit: asked.unit,
     };
-    let keeps = Detail::Series;
+    let keeps = SurveyDetail::Series;
     Ok(planner.answer(&Survey { reach, keeps })?.value.series)
 }
 

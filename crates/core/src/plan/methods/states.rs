@@ -59,9 +59,9 @@ pub const FAMILY: Family = Family {
     ..Family::EMPTY
 };
 
-type Run<Q> = fn(&mut Planner, &Q) -> Result<Option<<Q as Question>::Answer>>;
+type Runner<Q> = fn(&mut Planner, &Q) -> Result<Option<<Q as Question>::Answer>>;
 
-const fn last_resort<Q: Question>(name: &'static str, run: Run<Q>) -> Method<Q> {
+const fn last_resort<Q: Question>(name: &'static str, run: Runner<Q>) -> Method<Q> {
     Method {
         name,
         why: "positions must be told apart one by one",

@@ -19,14 +19,14 @@ const BYTES_PER_END: usize = 13;
 const ENDS: &str = "the ends of the walks";
 
 /// Counts each square or state the first time that a route can end on it.
-struct Counter<'t> {
+struct EndCounter<'t> {
     tally: &'t mut Tally,
     /// What was counted, unless no two positions can count as one.
     counted: Option<(Packing, Numbering)>,
     key: Vec<u64>,
 }
 
-impl<'t> Counter<'t> {
+impl<'t> EndCounter<'t> {
     fn new(search: &mut Explorer, window: Rect, tally: &'t mut Tally) -> Self {
         let problem = search.problem;
         let has_memory = problem.game.remembers();
@@ -96,7 +96,7 @@ pub fn explore(problem: &Problem, horizon: u128, tally: &mut Tally, budget: &Bud
     }
     let window = problem.window(horizon);
     let mut search = Explorer::new(problem, window, budget)?;
-    let mut counter = Counter::new(&mut search, window, tally);
+    let mut counter = EndCounter::new(&mut search, window, tally);
     loop {
         for number in search.frontier() {
             counter.count(&search, number, search.level(), budget)?;
@@ -116,7 +116,7 @@ fn explore_by_cost(
 ) -> Result<()> {
     let window = problem.window(problem.moves_within(horizon).saturating_add(1));
     let mut cheapest = CheapestFirst::new(problem, window, budget)?;
-    let mut counter = Counter::new(&mut cheapest.search, window, tally);
+    let mut counter = EndCounter::new(&mut cheapest.search, window, tally);
     while let Some((number, best)) = cheapest.settle()
         && u128::from(best.cost) <= horizon
     {
@@ -131,7 +131,7 @@ pub fn walk(problem: &Problem, length: u128, tally: &mut Tally, budget: &Budget)
     let window = problem.window(length);
     let mut search = Explorer::new(problem, window, budget)?;
     search.extra_bytes = BYTES_PER_END;
-    let mut counter = Counter::new(&mut search, window, tally);
+    let mut counter = EndCounter::new(&mut search, window, tally);
     let seeds: Vec<u32> = search.seeds().map(narrow).collect();
     let mut is_end: Vec<bool> = Vec::new();
     let ends = cycle::iterate(seeds, length, |ends| {

@@ -16,7 +16,7 @@ const ARRIVALS: &str = "the list of the level's moves";
 
 /// A row of the table, seen from the place where it ends.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Arrival {
+struct InboundRow {
     to: usize,
     from: usize,
     row: usize,
@@ -53,7 +53,7 @@ impl Tabulation {
     }
 
     /// Every row, in the order of the places where they end.
-    fn arrivals(&mut self, game: &Game, budget: &Budget) -> Result<Vec<Arrival>> {
+    fn arrivals(&mut self, game: &Game, budget: &Budget) -> Result<Vec<InboundRow>> {
         let mut arrivals = Vec::new();
         let mut from = 0;
         while from < self.places() {
@@ -61,7 +61,7 @@ impl Tabulation {
                 budget.spend(work::QUEUE_STEP)?;
                 let to = self.rows[row].to as usize;
                 reserve(&mut arrivals, 1, ARRIVALS, budget)?;
-                arrivals.push(Arrival { to, from, row });
+                arrivals.push(InboundRow { to, from, row });
             }
             from += 1;
         }
@@ -70,7 +70,12 @@ impl Tabulation {
     }
 
     /// Spreads liveness backward along the moves until nothing changes.
-    fn live_bits(&self, game: &Game, arrivals: &[Arrival], budget: &Budget) -> Result<Vec<Bits>> {
+    fn live_bits(
+        &self,
+        game: &Game,
+        arrivals: &[InboundRow],
+        budget: &Budget,
+    ) -> Result<Vec<Bits>> {
         let words = self.words;
         let mut always = Bits::default();
         always[words - 1] = self.place_mask();

@@ -8,7 +8,7 @@ use crate::error::Result;
 
 const STATES: &str = "the search of every state";
 
-pub struct Found {
+pub struct FoundKeys {
     pub numbering: Numbering,
     /// A seed is its own parent.
     pub parents: Vec<u32>,
@@ -17,7 +17,7 @@ pub struct Found {
     held: Held,
 }
 
-impl Found {
+impl FoundKeys {
     pub fn new(words: usize, budget: &Budget) -> Self {
         Self {
             numbering: Numbering::new(words),

@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::batch::{Batch, Link};
 use super::coding::Coding;
-use super::found::Found;
+use super::found::FoundKeys;
 use super::trial::MAX_WORDS;
 use crate::budget::{Budget, work};
 use crate::error::{Cause, Error, Result};
@@ -22,7 +22,7 @@ pub type Guide<'g> = &'g dyn Fn(&Position, Visit) -> Result<()>;
 
 /// Which moves of a position a search follows.
 #[derive(Clone, Copy)]
-enum Moves<'g> {
+enum Following<'g> {
     /// Those that may find something new, perhaps several times over.
     Onward,
     /// The cheapest to each position.
@@ -34,7 +34,7 @@ enum Moves<'g> {
 pub struct Explorer<'a> {
     pub problem: &'a Problem,
     pub(super) coding: Coding,
-    pub(super) found: Found,
+    pub(super) found: FoundKeys,
     batch: Batch,
     seeds: usize,
     frontier: Range<usize>,
@@ -49,7 +49,7 @@ impl<'a> Explorer<'a> {
         let coding = Coding::new(problem, window);
         let mut search = Self {
             problem,
-            found: Found::new(coding.words(), budget),
+            found: FoundKeys::new(coding.words(), budget),
             batch: Batch::new(coding.words()),
             coding,
             seeds: 0,
@@ -64,7 +64,7 @@ impl<'a> Explorer<'a> {
     /// Goes back to the seeds.
     pub(super) fn restart(&mut self, budget: &Budget) -> Result<()> {
         if self.seeds > 0 {
-            self.found = Found::new(self.coding.words(), budget);
+            self.found = FoundKeys::new(self.coding.words(), budget);
         }
         for seed in self.problem.seeds() {
             budget.spend(work::HASHED_MOVE + seed.memory.0.len() as u64)?;
@@ -156,7 +156,7 @@ impl<'a> Explorer<'a> {
 
     /// Finds the next level.
     pub fn advance(&mut self, budget: &Budget) -> Result<()> {
-        self.advance_by(Moves::Onward, budget, &mut |_| Ok(()))
+        self.advance_by(Following::Onward, budget, &mut |_| Ok(()))
     }
 
     /// Finds the next level. `hear` gets every move from the old frontier, in the order of their
@@ -168,7 +168,7 @@ impl<'a> Explorer<'a> {
         mut hear: impl FnMut(&[Link]) -> Result<()>,
     ) -> Result<()> {
         self.advance_by(
-            guide.map_or(Moves::Distinct, Moves::Guided),
+            guide.map_or(Following::Distinct, Following::Guided),
             budget,
             &mut hear,
         )
@@ -176,7 +176,7 @@ impl<'a> Explorer<'a> {
 
     fn advance_by(
         &mut self,
-        moves: Moves,
+        moves: Following,
         budget: &Budget,
         hear: &mut dyn FnMut(&[Link]) -> Result<()>,
     ) -> Result<()> {
@@ -192,7 +192,7 @@ impl<'a> Explorer<'a> {
 
     /// The moves of one position, for a search that does not go by levels.
     pub fn follow(&mut self, from: u32, guide: Option<Guide>, budget: &Budget) -> Result<&[Link]> {
-        let moves = guide.map_or(Moves::Distinct, Moves::Guided);
+        let moves = guide.map_or(Following::Distinct, Following::Guided);
         self.follow_some(&mut (from..from + 1), moves, budget)
     }
 
@@ -205,14 +205,14 @@ impl<'a> Explorer<'a> {
     fn follow_some(
         &mut self,
         sources: &mut Range<u32>,
-        moves: Moves,
+        moves: Following,
         budget: &Budget,
     ) -> Result<&[Link]> {
         self.batch.len = 0;
         let followed = self.fill_batch(sources, moves, budget);
         let numbered = followed.and_then(|()| self.number_batch());
         numbered.map_err(|error| self.with_count(error))?;
-        if matches!(moves, Moves::Distinct) && self.problem.game.may_coincide() {
+        if matches!(moves, Following::Distinct) && self.problem.game.may_coincide() {
             self.batch.keep_distinct();
         }
         Ok(self.followed())
@@ -231,16 +231,16 @@ impl<'a> Explorer<'a> {
     fn fill_batch(
         &mut self,
         sources: &mut Range<u32>,
-        moves: Moves,
+        moves: Following,
         budget: &Budget,
     ) -> Result<()> {
         let game = &self.problem.game;
         let keys = self.found.numbering.keys();
         let batch = &mut self.batch;
-        if let (Coding::Tabulated(table), Moves::Onward | Moves::Distinct) =
+        if let (Coding::Tabulated(table), Following::Onward | Following::Distinct) =
             (&mut self.coding, moves)
         {
-            let parents = matches!(moves, Moves::Onward).then_some(&self.found.parents[..]);
+            let parents = matches!(moves, Following::Onward).then_some(&self.found.parents[..]);
             return match table.words {
                 1 => table.expand::<1>(game, keys.as_chunks().0, parents, sources, batch, budget),
                 2 => table.expand::<2>(game, keys.as_chunks().0, parents, sources, batch, budget),
@@ -267,7 +267,7 @@ impl<'a> Explorer<'a> {
                     .admit(end, batch.push(from, cost, budget)?, budget)
             };
             match moves {
-                Moves::Guided(guide) => guide(&position, &mut visit)?,
+                Following::Guided(guide) => guide(&position, &mut visit)?,
                 _ => game.each_move(&position, budget, |exit| visit(&exit.to, exit.cost))?,
             }
         }

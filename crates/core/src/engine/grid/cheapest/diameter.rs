@@ -11,7 +11,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Edges, Graph, UNREACHED};
+use super::graph::{Edges, PositionGraph, UNREACHED};
 use crate::budget::{Budget, filled, work};
 use crate::error::Result;
 use crate::math::square::Square;
@@ -26,7 +26,7 @@ const NO_SQUARE: u32 = u32::MAX;
 
 /// The least cost to each square, on a graph.
 pub struct Ranges<'a> {
-    graph: &'a Graph<'a>,
+    graph: &'a PositionGraph<'a>,
     /// For each position, the number of the square on which a route may end in it.
     square_of: Vec<u32>,
     squares: Vec<Square>,
@@ -44,10 +44,10 @@ struct Start {
 }
 
 /// The greatest range so far, and a start that has it.
-type Best = Option<(u64, Square)>;
+type Widest = Option<(u64, Square)>;
 
 impl<'a> Ranges<'a> {
-    pub fn new(graph: &'a Graph, budget: &'a Budget) -> Self {
+    pub fn new(graph: &'a PositionGraph, budget: &'a Budget) -> Self {
         let mut numbers = FxHashMap::default();
         let mut squares = Vec::new();
         let mut number = |square: Square| {
@@ -146,7 +146,7 @@ impl<'a> Ranges<'a> {
         starts: &mut Vec<Start>,
         seeks_centre: bool,
         backward: &Edges,
-        best: &mut Best,
+        best: &mut Widest,
     ) -> Result<()> {
         let rank = |&index: &usize| match seeks_centre {
             true => u64::MAX - starts[index].likely_least,
@@ -221,7 +221,7 @@ impl<'a> Ranges<'a> {
     }
 }
 
-fn improve(best: &mut Best, range: Option<u64>, start: Square) {
+fn improve(best: &mut Widest, range: Option<u64>, start: Square) {
     if range > best.map(|(widest, _)| widest) {
         *best = range.map(|range| (range, start));
     }

@@ -16,7 +16,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::graph::{Edges, Graph, UNREACHED};
+use super::graph::{Edges, PositionGraph, UNREACHED};
 use crate::budget::{Budget, filled, reserve, work};
 use crate::engine::outcome::Solved;
 use crate::engine::route::repeats;
@@ -37,14 +37,14 @@ type Hubs = FxHashMap<u32, Vec<u32>>;
 
 /// A position that a search has come to, and the step before.
 #[derive(Clone, Copy)]
-struct Trail {
+struct Footstep {
     position: u32,
     has_passed_hub: bool,
     before: Option<usize>,
 }
 
-struct Walks<'a> {
-    graph: &'a Graph<'a>,
+struct ExactWalks<'a> {
+    graph: &'a PositionGraph<'a>,
     length: u128,
     is_goal: Vec<bool>,
     moves_left: Vec<u64>,
@@ -54,7 +54,7 @@ struct Walks<'a> {
 }
 
 /// The graph must hold all that is within `length` moves, with no prices.
-pub fn route(graph: &Graph, goal: &Goal, length: u128, budget: &Budget) -> Result<Solved> {
+pub fn route(graph: &PositionGraph, goal: &Goal, length: u128, budget: &Budget) -> Result<Solved> {
     let search = &graph.search;
     let is_goal = Vec::from_iter((0..search.len()).map(|at| search.arrives(at, goal)));
     let goals = graph.edges.numbers().filter(|&at| is_goal[at as usize]);
@@ -63,7 +63,7 @@ pub fn route(graph: &Graph, goal: &Goal, length: u128, budget: &Budget) -> Resul
     if moves_left.iter().all(|&left| left == UNREACHED) && search.frontier().is_empty() {
         return Ok(Err(NoRoute::Exhausted));
     }
-    let mut walks = Walks {
+    let mut walks = ExactWalks {
         graph,
         length,
         is_goal,
@@ -80,7 +80,7 @@ pub fn route(graph: &Graph, goal: &Goal, length: u128, budget: &Budget) -> Resul
     Ok(solution.ok_or(NoRoute::WrongLength))
 }
 
-impl Walks<'_> {
+impl ExactWalks<'_> {
     fn find(&mut self, backward: &Edges) -> Result<Option<Solution>> {
         // Most pieces can take a move back, and then this first round leaves nothing.
         let hubs = self.on_two_cycles(backward);
@@ -169,7 +169,7 @@ impl Walks<'_> {
         let mut unseen: FxHashSet<u32> = part.iter().copied().collect();
         let mut trails = self.first_trails([part[0]], &Hubs::default());
         let mut before = 0;
-        while let Some(&Trail { position, .. }) = trails.get(before) {
+        while let Some(&Footstep { position, .. }) = trails.get(before) {
             for to in self.next(position).filter(|to| unseen.remove(to)) {
                 self.extend(&mut trails, before, to, false)?;
                 if to == part[0] {
@@ -188,7 +188,7 @@ impl Walks<'_> {
         }
         let wanted = self.length % period as u128;
         let mut trails = self.first_trails(self.graph.seeds(), hubs);
-        let key = |trail: &Trail| (trail.position, trail.has_passed_hub, 0);
+        let key = |trail: &Footstep| (trail.position, trail.has_passed_hub, 0);
         let mut seen: FxHashSet<(u32, bool, usize)> = trails.iter().map(key).collect();
         let mut layer = 0..trails.len();
         let mut remainder = 0;
@@ -237,8 +237,8 @@ impl Walks<'_> {
         Ok(last.map(|last| path_to(&trails, last)))
     }
 
-    fn first_trails(&self, positions: impl IntoIterator<Item = u32>, hubs: &Hubs) -> Vec<Trail> {
-        let trail = |position| Trail {
+    fn first_trails(&self, positions: impl IntoIterator<Item = u32>, hubs: &Hubs) -> Vec<Footstep> {
+        let trail = |position| Footstep {
             position,
             has_passed_hub: hubs.contains_key(&position),
             before: None,
@@ -248,7 +248,7 @@ impl Walks<'_> {
 
     fn extend(
         &self,
-        trails: &mut Vec<Trail>,
+        trails: &mut Vec<Footstep>,
         before: usize,
         position: u32,
         has_passed_hub: bool,
@@ -257,7 +257,7 @@ impl Walks<'_> {
         self.budget
             .check_room(trails.len() as u128 * BYTES_PER_STEP, WHAT)?;
         reserve(trails, 1, WHAT, self.budget)?;
-        trails.push(Trail {
+        trails.push(Footstep {
             position,
             has_passed_hub,
             before: Some(before),
@@ -296,7 +296,7 @@ impl Walks<'_> {
     }
 }
 
-fn path_to(trails: &[Trail], last: usize) -> Vec<u32> {
+fn path_to(trails: &[Footstep], last: usize) -> Vec<u32> {
     let steps = std::iter::successors(Some(last), |&step| trails[step].before);
     let mut path: Vec<u32> = steps.map(|step| trails[step].position).collect();
     path.reverse();

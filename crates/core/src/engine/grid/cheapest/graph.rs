@@ -121,14 +121,14 @@ impl Edges {
     }
 }
 
-pub struct Graph<'a> {
+pub struct PositionGraph<'a> {
     /// It numbers the positions in the order of their fewest moves, the seeds first.
     pub search: Explorer<'a>,
     pub edges: Edges,
     _held: Held,
 }
 
-impl<'a> Graph<'a> {
+impl<'a> PositionGraph<'a> {
     /// Follows up to `most_moves` moves. Unless it `heeds_prices`, each costs 1.
     pub fn new(
         problem: &'a Problem,

@@ -19,7 +19,7 @@ const NO_PARENT: u32 = u32::MAX;
 
 /// A state in the queue or in a batch.
 #[derive(Clone, Copy, Default)]
-pub struct Entry {
+pub struct Queued {
     pub state: u32,
     /// Only `History` reads it. A move hands it on unchanged.
     pub trail: u32,
@@ -27,7 +27,7 @@ pub struct Entry {
 
 pub enum History {
     CountsMoves,
-    KeepsRoutes(Vec<Entry>),
+    KeepsRoutes(Vec<Queued>),
 }
 
 impl History {
@@ -38,17 +38,17 @@ impl History {
         }
     }
 
-    pub fn start(&self, state: u32) -> Entry {
+    pub fn start(&self, state: u32) -> Queued {
         let trail = match self {
             Self::CountsMoves => 0,
             Self::KeepsRoutes(_) => NO_PARENT,
         };
-        Entry { state, trail }
+        Queued { state, trail }
     }
 
     /// Gives each entry of a settled batch the trail that its moves will hand on.
     #[expect(clippy::cast_possible_truncation, reason = "states are below 2^32")]
-    pub fn record(&mut self, batch: &mut [Entry]) -> Result<()> {
+    pub fn record(&mut self, batch: &mut [Queued]) -> Result<()> {
         let Self::KeepsRoutes(settled) = self else {
             batch.iter_mut().for_each(|entry| entry.trail += 1);
             return Ok(());
@@ -63,16 +63,16 @@ impl History {
     }
 
     /// The number of moves to an entry that was recorded, where they are counted.
-    pub fn moves_to(&self, last: Entry) -> u32 {
+    pub fn moves_to(&self, last: Queued) -> u32 {
         last.trail.saturating_sub(1)
     }
 
     /// The states from an entry that was recorded back to its start, where routes are kept.
-    pub fn states_back_from(&self, last: Entry) -> Result<impl Iterator<Item = u32>> {
+    pub fn states_back_from(&self, last: Queued) -> Result<impl Iterator<Item = u32>> {
         let Self::KeepsRoutes(settled) = self else {
             return Err(Error::lost_route());
         };
-        let before = |entry: &Entry| settled.get(entry.trail as usize).copied();
+        let before = |entry: &Queued| settled.get(entry.trail as usize).copied();
         Ok(std::iter::successors(before(&last), before).map(|entry| entry.state))
     }
 

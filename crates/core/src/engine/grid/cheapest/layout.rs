@@ -13,15 +13,15 @@ const PADDED_ROW_UNIT: i128 = 128;
 const PADDED_ROW_SKEW: i128 = 72;
 
 /// A row and a column, counted from the window's corner.
-pub type Place = [i64; 2];
+pub type WindowPlace = [i64; 2];
 
 /// A state's number is its cell, followed by the bits of its pose. Cells run in reading order, with
 /// margins on which no piece can rest.
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct WindowLayout {
     /// On a wrapped axis that it does not span, it may reach over the seam.
     pub window: Rect,
-    pub sides: Place,
+    pub sides: WindowPlace,
     /// Whether the window spans a wrapped axis.
     pub wraps: [bool; 2],
     pub pose_bits: u32,
@@ -30,7 +30,7 @@ pub struct Layout {
     first_cell: u32,
 }
 
-impl Layout {
+impl WindowLayout {
     /// `None` if there are 2^32 states or more.
     pub fn new(problem: &Problem, window: Rect) -> Option<Self> {
         let sides = [window.rows(), window.cols()];
@@ -95,7 +95,7 @@ impl Layout {
 
     /// The place one step on, unless that is outside the window.
     #[inline]
-    pub fn stepped(&self, place: Place, step: Offset) -> Option<Place> {
+    pub fn stepped(&self, place: WindowPlace, step: Offset) -> Option<WindowPlace> {
         let along = |axis: usize, step: i32| {
             let at = place[axis] + i64::from(step);
             if (0..self.sides[axis]).contains(&at) {
@@ -109,13 +109,13 @@ impl Layout {
 
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "cells are below 2^32")]
-    pub fn cell(&self, [row, col]: Place) -> u32 {
+    pub fn cell(&self, [row, col]: WindowPlace) -> u32 {
         self.first_cell + row as u32 * self.stride + col as u32
     }
 
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "states are below 2^32")]
-    pub fn state(&self, place: Place, pose: usize) -> u32 {
+    pub fn state(&self, place: WindowPlace, pose: usize) -> u32 {
         (self.cell(place) << self.pose_bits) + pose as u32
     }
 
@@ -127,14 +127,14 @@ impl Layout {
     }
 
     #[inline]
-    pub fn place(&self, cell: u32) -> Place {
+    pub fn place(&self, cell: u32) -> WindowPlace {
         let cell = cell - self.first_cell;
         [(cell / self.stride).into(), (cell % self.stride).into()]
     }
 
     /// A square of the window as a place.
     #[expect(clippy::cast_possible_truncation, reason = "sides are below 2^32")]
-    pub fn place_of(&self, square: Square) -> Place {
+    pub fn place_of(&self, square: Square) -> WindowPlace {
         let square = square - self.window.min;
         [square.row as i64, square.col as i64]
     }

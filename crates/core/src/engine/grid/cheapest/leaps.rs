@@ -1,8 +1,8 @@
 //! The search's inner loop: the moves that are one addition to the number of a state.
 
-use super::history::Entry;
-use super::layout::Layout;
-use super::moves::Moves;
+use super::history::Queued;
+use super::layout::WindowLayout;
+use super::moves::WindowMoves;
 use super::open::{Closing, Open, admit};
 use crate::engine::paths::buckets::Buckets;
 use crate::rules::move_table::MoveTable;
@@ -28,7 +28,7 @@ pub struct Leaps {
 }
 
 impl Leaps {
-    pub fn new(table: &MoveTable, layout: &Layout) -> Self {
+    pub fn new(table: &MoveTable, layout: &WindowLayout) -> Self {
         let mut jumps = vec![Vec::new(); table.poses.len()];
         for rule in table.moves.iter().filter(|rule| layout.is_plain(rule)) {
             jumps[rule.from].push(Jump {
@@ -47,11 +47,11 @@ impl Leaps {
     /// Queues the leaps out of some states that were settled at `cost`.
     pub fn offer(
         &self,
-        entries: &[Entry],
+        entries: &[Queued],
         cost: u64,
-        moves: &mut Moves,
+        moves: &mut WindowMoves,
         open: &mut Open,
-        queue: &mut Buckets<Entry>,
+        queue: &mut Buckets<Queued>,
     ) {
         let offers = Offers {
             entries,
@@ -75,8 +75,8 @@ impl Leaps {
 }
 
 struct Offers<'a> {
-    entries: &'a [Entry],
-    layout: Layout,
+    entries: &'a [Queued],
+    layout: WindowLayout,
     jumps: &'a [Vec<Jump>],
     cost: u64,
 }
@@ -85,12 +85,12 @@ impl Offers<'_> {
     /// `enters` gives the price of the tiles under a state, or `None` if the state is closed. The
     /// loop is compiled once for each way of telling that.
     #[inline(never)]
-    fn make(self, queue: &mut Buckets<Entry>, mut enters: impl FnMut(u32) -> Option<Option<u64>>) {
-        let mut offer = |from: Entry, jump: &Jump| {
+    fn make(self, queue: &mut Buckets<Queued>, mut enters: impl FnMut(u32) -> Option<Option<u64>>) {
+        let mut offer = |from: Queued, jump: &Jump| {
             let state = from.state.wrapping_add(jump.delta);
             if let Some(tiles) = enters(state) {
                 let cost = tiles.map_or(jump.cost, |tiles| tiles + jump.price);
-                queue.push(self.cost + cost, Entry { state, ..from });
+                queue.push(self.cost + cost, Queued { state, ..from });
             }
         };
         for &from in self.entries {

@@ -1,6 +1,6 @@
 //! The moves of a problem inside a window, followed by their coordinates.
 
-use super::layout::{Layout, Place};
+use super::layout::{WindowLayout, WindowPlace};
 use super::prices::TilePrices;
 use super::terrain::Layers;
 use crate::budget::{Budget, work};
@@ -9,17 +9,22 @@ use crate::model::route::Step;
 use crate::rules::move_table::{MoveRule, sum_of_prices};
 use crate::rules::problem::Problem;
 
-pub struct Moves<'a> {
+pub struct WindowMoves<'a> {
     pub problem: &'a Problem,
-    pub layout: Layout,
+    pub layout: WindowLayout,
     pub layers: Layers,
     pub tile_prices: Option<TilePrices<'a>>,
 }
 
-impl Moves<'_> {
+impl WindowMoves<'_> {
     /// Where one more step of a move that began on `start` leads, if it has floor.
     #[inline]
-    pub fn stepped(&self, rule: &MoveRule, start: Place, place: Place) -> Option<Place> {
+    pub fn stepped(
+        &self,
+        rule: &MoveRule,
+        start: WindowPlace,
+        place: WindowPlace,
+    ) -> Option<WindowPlace> {
         let next = self.layout.stepped(place, rule.step)?;
         let holds = |need| self.layers.holds(need, next);
         let is_free = match rule.range.is_ride() {
@@ -30,7 +35,7 @@ impl Moves<'_> {
     }
 
     #[inline]
-    pub fn may_enter(&self, rule: &MoveRule, place: Place) -> bool {
+    pub fn may_enter(&self, rule: &MoveRule, place: WindowPlace) -> bool {
         let mut needs = rule.enter.iter();
         needs.all(|&need| self.layers.holds(need, place))
     }
@@ -52,7 +57,7 @@ impl Moves<'_> {
             if rule.to != to_pose || !self.may_enter(rule, end) {
                 continue;
             }
-            let step = |&place: &Place| self.stepped(rule, start, place);
+            let step = |&place: &WindowPlace| self.stepped(rule, start, place);
             let places = std::iter::successors(step(&start), step);
             for (times, place) in (1..=rule.range.steps()).zip(places) {
                 budget.spend(work::ARITHMETIC)?;

@@ -1,6 +1,6 @@
 //! The states in which a move may still end.
 
-use super::moves::{Moves, has_one_price_for_each_pose};
+use super::moves::{WindowMoves, has_one_price_for_each_pose};
 use crate::math::bits;
 
 /// When a state is closed, and where that is written.
@@ -22,7 +22,7 @@ pub struct Open {
 
 impl Open {
     /// `bits` must have the starts closed already.
-    pub fn new(bits: Vec<u64>, moves: &mut Moves, only_leaps: bool) -> Self {
+    pub fn new(bits: Vec<u64>, moves: &mut WindowMoves, only_leaps: bool) -> Self {
         let has_one_pose = moves.layout.pose_bits == 0;
         let closing = match &mut moves.tile_prices {
             _ if !has_one_price_for_each_pose(moves.problem) => Closing::WhenSettled,

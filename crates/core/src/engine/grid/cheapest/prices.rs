@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::layout::Layout;
+use super::layout::WindowLayout;
 use super::terrain::shapes;
 use crate::budget::{Budget, filled, work};
 use crate::error::Result;
@@ -27,7 +27,7 @@ const RUN: usize = 1024;
 
 pub struct TilePrices<'a> {
     problem: &'a Problem,
-    layout: Layout,
+    layout: WindowLayout,
     /// The cells of each shape in turn.
     codes: Vec<Code>,
     /// For each pose, where the codes of its shape begin.
@@ -36,7 +36,7 @@ pub struct TilePrices<'a> {
 }
 
 impl<'a> TilePrices<'a> {
-    pub fn bytes(problem: &Problem, layout: &Layout) -> u128 {
+    pub fn bytes(problem: &Problem, layout: &WindowLayout) -> u128 {
         match problem.game.has_any(Features::TILE_PRICES) {
             true => u128::from(layout.cells) * shapes(problem).len() as u128,
             false => 0,
@@ -45,7 +45,11 @@ impl<'a> TilePrices<'a> {
 
     /// `None` if no tile has a price.
     #[expect(clippy::cast_possible_truncation, reason = "sides are below 2^32")]
-    pub fn new(problem: &'a Problem, layout: Layout, budget: &Budget) -> Result<Option<Self>> {
+    pub fn new(
+        problem: &'a Problem,
+        layout: WindowLayout,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
         let board = problem.board();
         let is_priced = problem.game.has_any(Features::TILE_PRICES);
         let Some(map) = board.map.as_deref().filter(|_| is_priced) else {

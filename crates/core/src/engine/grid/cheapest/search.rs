@@ -10,10 +10,10 @@
 //!
 //! The shared `Dijkstra` keeps eight bytes a state. The benchmarks of priced boards rest on the bit.
 
-use super::history::{Entry, History};
-use super::layout::Layout;
+use super::history::{History, Queued};
+use super::layout::WindowLayout;
 use super::leaps::Leaps;
-use super::moves::{Moves, dearest_move};
+use super::moves::{WindowMoves, dearest_move};
 use super::open::{Closing, Open, close};
 use super::prices::TilePrices;
 use super::terrain::{Layers, resting_states};
@@ -34,22 +34,22 @@ const WORK_BETWEEN_CHECKS: u64 = 1 << 16;
 /// One more move cannot overflow a cost up to this.
 const HIGHEST_COST: u64 = 1 << 63;
 
-pub struct Search<'a> {
-    moves: Moves<'a>,
+pub struct WindowSearch<'a> {
+    moves: WindowMoves<'a>,
     leaps: Leaps,
     walked: Vec<Vec<Walked<'a>>>,
     open: Open,
-    queue: Buckets<Entry>,
+    queue: Buckets<Queued>,
     history: History,
     meter: Meter<'a>,
     /// The states that were settled last, which all have `cost`.
-    pub batch: Vec<Entry>,
+    pub batch: Vec<Queued>,
     pub cost: u64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> WindowSearch<'a> {
     /// The memory of a search and its goals, its queue and history aside.
-    pub fn bytes(problem: &Problem, layout: &Layout) -> u128 {
+    pub fn bytes(problem: &Problem, layout: &WindowLayout) -> u128 {
         let table = problem.table();
         let rides = table.moves.iter().filter(|m| m.range.is_ride()).count();
         let read = Layers::rect(problem, layout.window);
@@ -63,12 +63,12 @@ impl<'a> Search<'a> {
     /// The first batch holds the starts, which must lie in the window.
     pub fn new(
         problem: &'a Problem,
-        layout: Layout,
+        layout: WindowLayout,
         keeps_routes: bool,
         budget: &'a Budget,
     ) -> Result<Self> {
         let meter = Meter::new(Self::bytes(problem, &layout), budget)?;
-        let mut moves = Moves {
+        let mut moves = WindowMoves {
             problem,
             layout,
             layers: Layers::new(problem, layout.window, budget)?,
@@ -98,7 +98,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline]
-    pub fn layout(&self) -> &Layout {
+    pub fn layout(&self) -> &WindowLayout {
         &self.moves.layout
     }
 
@@ -121,7 +121,7 @@ impl<'a> Search<'a> {
         Ok(true)
     }
 
-    fn offer_moves(&mut self, batch: &[Entry]) -> Result<()> {
+    fn offer_moves(&mut self, batch: &[Queued]) -> Result<()> {
         for entries in batch.chunks(STATES_AT_ONCE) {
             self.leaps.offer(
                 entries,
@@ -141,7 +141,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn offer_walked(&mut self, from: Entry) -> Result<()> {
+    fn offer_walked(&mut self, from: Queued) -> Result<()> {
         let Self {
             moves, open, queue, ..
         } = self;
@@ -164,7 +164,7 @@ impl<'a> Search<'a> {
                     }
                     queue.push(
                         self.cost + moves.cost(rule.price, state),
-                        Entry { state, ..from },
+                        Queued { state, ..from },
                     );
                 }
                 // One ride may be long enough to use up the time or the memory.
@@ -185,12 +185,12 @@ impl<'a> Search<'a> {
     }
 
     /// The number of moves to an entry of the batch, where routes are not kept.
-    pub fn moves_to(&self, last: Entry) -> u32 {
+    pub fn moves_to(&self, last: Queued) -> u32 {
         self.history.moves_to(last)
     }
 
     /// The start and the words of the way to an entry of the batch, where routes are kept.
-    pub fn route_to(&self, last: Entry) -> Result<(u32, Vec<Step>)> {
+    pub fn route_to(&self, last: Queued) -> Result<(u32, Vec<Step>)> {
         let budget = self.meter.budget;
         let mut words = Vec::new();
         let mut at = last.state;
@@ -206,10 +206,10 @@ impl<'a> Search<'a> {
 
 fn starts(
     problem: &Problem,
-    layout: &Layout,
+    layout: &WindowLayout,
     history: &History,
     budget: &Budget,
-) -> Result<Vec<Entry>> {
+) -> Result<Vec<Queued>> {
     let mut starts = Vec::new();
     for seed in problem.seeds().filter_map(|seed| seed.whole()) {
         budget.spend(work::MOVE)?;
@@ -242,7 +242,7 @@ impl<'a> Meter<'a> {
     }
 
     #[inline]
-    fn spend(&mut self, work: u64, queue: &Buckets<Entry>, history: &History) -> Result<()> {
+    fn spend(&mut self, work: u64, queue: &Buckets<Queued>, history: &History) -> Result<()> {
         self.budget.spend(work)?;
         if self.budget.spent() < self.next_check {
             return Ok(());
@@ -250,7 +250,7 @@ impl<'a> Meter<'a> {
         self.measure(queue, history)
     }
 
-    fn measure(&mut self, queue: &Buckets<Entry>, history: &History) -> Result<()> {
+    fn measure(&mut self, queue: &Buckets<Queued>, history: &History) -> Result<()> {
         self.next_check = self.budget.spent().saturating_add(WORK_BETWEEN_CHECKS);
         self.held
             .resize(self.fixed_bytes + queue.bytes() + history.bytes())

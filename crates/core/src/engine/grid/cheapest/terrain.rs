@@ -1,6 +1,6 @@
 //! The floor of a window, in the form that the search reads.
 
-use super::layout::{Layout, Place};
+use super::layout::{WindowLayout, WindowPlace};
 use crate::budget::{Budget, filled, work};
 use crate::error::Result;
 use crate::math::bits::{self, BitGrid};
@@ -14,7 +14,7 @@ use crate::rules::problem::Problem;
 pub struct Layers {
     grids: Vec<BitGrid>,
     /// Where the window's corner lies in the grids.
-    corner: Place,
+    corner: WindowPlace,
 }
 
 impl Layers {
@@ -46,20 +46,20 @@ impl Layers {
     }
 
     #[inline]
-    pub fn holds(&self, need: Need, place: Place) -> bool {
+    pub fn holds(&self, need: Need, place: WindowPlace) -> bool {
         let (row, col) = self.at(need, place);
         self.grids[need.layer].get(row, col)
     }
 
     /// The same for 64 places of a row.
-    fn word(&self, need: Need, place: Place) -> u64 {
+    fn word(&self, need: Need, place: WindowPlace) -> u64 {
         let (row, col) = self.at(need, place);
         bits::read(self.grids[need.layer].row(row), col.cast_signed())
     }
 
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "the grids fit in memory")]
-    fn at(&self, need: Need, [row, col]: Place) -> (usize, usize) {
+    fn at(&self, need: Need, [row, col]: WindowPlace) -> (usize, usize) {
         let row = self.corner[0] + row + i64::from(need.at.row);
         let col = self.corner[1] + col + i64::from(need.at.col);
         (row as usize, col as usize)
@@ -94,7 +94,7 @@ pub fn parts(board: &Board, rect: Rect) -> impl Iterator<Item = (Rect, Square)> 
 #[expect(clippy::cast_possible_truncation, reason = "sides are below 2^32")]
 pub fn resting_states(
     problem: &Problem,
-    layout: &Layout,
+    layout: &WindowLayout,
     layers: &Layers,
     budget: &Budget,
 ) -> Result<Vec<u64>> {

@@ -4,12 +4,11 @@
 //! from any later state can stop there: all that lies beyond has had an offer at least as good.
 //!
 //! ```text
-//! . . . a > > > > > |      a is settled first, and rides to the wall
-//! b > > > x                b stops at x, which a has crossed
+//! b > > a > > > > |      a was settled first, and rode to the wall; b stops once it is past a
 //! ```
 
-use super::layout::{Layout, Place};
-use super::moves::Moves;
+use super::layout::{WindowLayout, WindowPlace};
+use super::moves::WindowMoves;
 use crate::budget::filled;
 use crate::error::Result;
 use crate::math::bits;
@@ -24,7 +23,7 @@ pub struct Walked<'a> {
 
 impl<'a> Walked<'a> {
     /// By the pose that they leave; empty if there are none at all.
-    pub fn all(table: &'a MoveTable, layout: &Layout) -> Result<Vec<Vec<Self>>> {
+    pub fn all(table: &'a MoveTable, layout: &WindowLayout) -> Result<Vec<Vec<Self>>> {
         let mut all = Vec::new();
         for rule in table.moves.iter().filter(|rule| !layout.is_plain(rule)) {
             all.resize_with(table.poses.len(), Vec::new);
@@ -33,7 +32,7 @@ impl<'a> Walked<'a> {
         Ok(all)
     }
 
-    fn new(rule: &'a MoveRule, layout: &Layout) -> Result<Self> {
+    fn new(rule: &'a MoveRule, layout: &WindowLayout) -> Result<Self> {
         // A ride round a wrapped board skips its own square, which is settled unless the pose changes.
         let goes_all_the_way = match layout.wraps {
             [false, false] => rule.range >= steps_across(layout.window, rule.step),
@@ -49,7 +48,12 @@ impl<'a> Walked<'a> {
 
     /// The place one step on, unless the move that began on `start` stops before it.
     #[inline]
-    pub fn step(&mut self, moves: &Moves, start: Place, place: Place) -> Option<Place> {
+    pub fn step(
+        &mut self,
+        moves: &WindowMoves,
+        start: WindowPlace,
+        place: WindowPlace,
+    ) -> Option<WindowPlace> {
         let next = moves.stepped(self.rule, start, place)?;
         if !self.crossed.is_empty() {
             let cell = moves.layout.cell(next) as usize;

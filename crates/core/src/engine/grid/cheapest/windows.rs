@@ -4,9 +4,9 @@
 //! from which a move could leave the window. So it needs no bound on the piece's speed, and a
 //! search that runs dry before then has found all that the piece can reach.
 
-use super::history::Entry;
-use super::layout::Layout;
-use super::search::Search;
+use super::history::Queued;
+use super::layout::WindowLayout;
+use super::search::WindowSearch;
 use super::terrain::parts;
 use crate::budget::{Budget, filled, work};
 use crate::engine::outcome::Solved;
@@ -34,7 +34,7 @@ pub struct Windows<'a> {
     /// Holds every route that matters.
     whole: Rect,
     /// Those that fit in memory, the smallest first.
-    layouts: Vec<Layout>,
+    layouts: Vec<WindowLayout>,
     keeps_routes: bool,
     budget: &'a Budget,
 }
@@ -50,10 +50,10 @@ impl<'a> Windows<'a> {
     ) -> Self {
         // The start is known only from the route.
         let keeps_routes = keeps_routes || problem.features().contains(Features::MANY_STARTS);
-        let fits = |layout: &Layout| budget.fits(Search::bytes(problem, layout));
-        let lay_out = |window| Layout::new(problem, window).filter(fits);
+        let fits = |layout: &WindowLayout| budget.fits(WindowSearch::bytes(problem, layout));
+        let lay_out = |window| WindowLayout::new(problem, window).filter(fits);
         let last = lay_out(whole);
-        let mut layouts: Vec<Layout> = Vec::new();
+        let mut layouts: Vec<WindowLayout> = Vec::new();
         let mut margin = FIRST_MARGIN.max(core.rows().max(core.cols()) / 2);
         while let Some(layout) = lay_out(widened(problem, core, margin, whole)) {
             let first = layouts.first().unwrap_or(&layout).states();
@@ -79,13 +79,14 @@ impl<'a> Windows<'a> {
 
     /// The states of the first window, if any fits in memory.
     pub fn first_states(&self) -> Option<usize> {
-        self.layouts.first().map(Layout::states)
+        self.layouts.first().map(WindowLayout::states)
     }
 
     /// `None` if no window that fits in memory settles it.
     pub fn solve(&self, goal: &Goal) -> Result<Option<Solved>> {
         for &layout in &self.layouts {
-            let mut search = Search::new(self.problem, layout, self.keeps_routes, self.budget)?;
+            let mut search =
+                WindowSearch::new(self.problem, layout, self.keeps_routes, self.budget)?;
             let goals = Goals::new(self.problem, &layout, goal, self.budget)?;
             let inner = self.inner(&layout);
             loop {
@@ -103,7 +104,7 @@ impl<'a> Windows<'a> {
         Ok(None)
     }
 
-    fn solution(&self, search: &Search, last: Entry, goal: &Goal) -> Result<Solution> {
+    fn solution(&self, search: &WindowSearch, last: Queued, goal: &Goal) -> Result<Solution> {
         let mut solution = Solution {
             cost: search.cost.into(),
             moves: search.moves_to(last).into(),
@@ -129,7 +130,7 @@ impl<'a> Windows<'a> {
         let ends: Vec<bool> = poses.map(|pose| pose.ends).collect();
         for &layout in &self.layouts {
             tally.restart();
-            let mut search = Search::new(self.problem, layout, false, self.budget)?;
+            let mut search = WindowSearch::new(self.problem, layout, false, self.budget)?;
             let mut counted = filled(0, layout.cells as usize / 64 + 1)?;
             let inner = self.inner(&layout);
             while !may_escape(&search, inner) {
@@ -143,7 +144,7 @@ impl<'a> Windows<'a> {
     }
 
     /// The squares from which no move leaves the window, unless that is all of them.
-    fn inner(&self, layout: &Layout) -> Option<Rect> {
+    fn inner(&self, layout: &WindowLayout) -> Option<Rect> {
         let (window, whole) = (layout.window, self.whole);
         let stride = self.problem.table().stride(self.problem.flat_area());
         let circles = circles(self.problem, whole);
@@ -199,7 +200,7 @@ fn circles(problem: &Problem, whole: Rect) -> [bool; 2] {
     [spans(rows, whole.rows()), spans(cols, whole.cols())]
 }
 
-fn may_escape(search: &Search, inner: Option<Rect>) -> bool {
+fn may_escape(search: &WindowSearch, inner: Option<Rect>) -> bool {
     let layout = search.layout();
     inner.is_some_and(|inner| {
         let mut cells = search.batch.iter().map(|entry| layout.split(entry.state).0);
@@ -207,7 +208,7 @@ fn may_escape(search: &Search, inner: Option<Rect>) -> bool {
     })
 }
 
-fn count_batch(search: &Search, ends: &[bool], counted: &mut [u64], tally: &mut Tally) {
+fn count_batch(search: &WindowSearch, ends: &[bool], counted: &mut [u64], tally: &mut Tally) {
     let mut count = 0;
     for entry in &search.batch {
         let (cell, pose) = search.layout().split(entry.state);
@@ -229,14 +230,19 @@ fn count_batch(search: &Search, ends: &[bool], counted: &mut [u64], tally: &mut 
 /// The states in which a route arrives.
 struct Goals<'a> {
     problem: &'a Problem,
-    layout: Layout,
+    layout: WindowLayout,
     cells: Vec<u64>,
     /// All lie in this range, which rules out most states at once.
     states: std::ops::Range<u32>,
 }
 
 impl<'a> Goals<'a> {
-    fn new(problem: &'a Problem, layout: &Layout, goal: &Goal, budget: &Budget) -> Result<Self> {
+    fn new(
+        problem: &'a Problem,
+        layout: &WindowLayout,
+        goal: &Goal,
+        budget: &Budget,
+    ) -> Result<Self> {
         let mut cells = filled(0, layout.cells as usize / 64 + 1)?;
         let mut first_cell = layout.cells;
         let mut end_cell = 0;

@@ -11,7 +11,7 @@ use crate::math::square::Offset;
 use crate::rules::move_table::Need;
 use crate::rules::position::State;
 
-pub struct Bitmap {
+pub struct StateBits {
     /// Bits from one row to the next, and from one plane to the next.
     pub stride: usize,
     plane: usize,
@@ -19,19 +19,19 @@ pub struct Bitmap {
     corner: usize,
     /// The unvisited legal squares of each pose, then the layers that conditions read.
     pub open: Vec<u64>,
-    pub arrivals: Arrivals,
+    pub arrivals: LastMoves,
     _held: Held,
 }
 
 /// For each state, the number of the move that found it among those into its pose.
-pub struct Arrivals {
+pub struct LastMoves {
     /// Empty if no route is kept.
     words: Vec<u64>,
     /// A number takes `1 << log_bits` bits.
     log_bits: u32,
 }
 
-impl Arrivals {
+impl LastMoves {
     #[inline(always)]
     pub fn record(&mut self, bit: usize, number: u64) {
         let at = bit << self.log_bits;
@@ -47,7 +47,7 @@ impl Arrivals {
     }
 }
 
-impl Bitmap {
+impl StateBits {
     pub fn new(flood: &Flood, floor: Floor, keeps_route: bool) -> Result<Self> {
         let rules = &*flood.rules;
         let margin = 2 * rules.radius() as usize;
@@ -83,7 +83,7 @@ impl Bitmap {
             plane,
             corner,
             open,
-            arrivals: Arrivals {
+            arrivals: LastMoves {
                 words: filled(0, route_words)?,
                 log_bits,
             },

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use super::floor::Floor;
-use super::sweep::Search;
+use super::sweep::SweepSearch;
 use super::{Flood, Outcome, Task};
 use crate::engine::route::repeats;
 use crate::error::Result;
@@ -33,8 +33,8 @@ pub fn search(flood: &Flood, floor: &Floor, goal: Square, task: &Task) -> Result
         rules: Cow::Borrowed(&flood.rules),
         ..*flood
     };
-    let mut outward = Search::new(flood, floor, task.keeps_route)?;
-    let mut homeward = Search::new(&from_goal, floor, task.keeps_route)?;
+    let mut outward = SweepSearch::new(flood, floor, task.keeps_route)?;
+    let mut homeward = SweepSearch::new(&from_goal, floor, task.keeps_route)?;
     loop {
         let moves = outward.level + homeward.level;
         if let Some((row, col)) = outward.frontier[0].first_shared(&homeward.frontier[0]) {

@@ -6,7 +6,7 @@
 
 use fearless_simd::{Level, Simd, dispatch, prelude::*, u64x4};
 
-use super::plane::{Plane, Span, joined};
+use super::plane::{Plane, WordRange, joined};
 use crate::math::bits::BitGrid;
 use crate::math::square::Offset;
 use crate::model::piece::SHORT_LEAP;
@@ -96,7 +96,7 @@ impl Bundle {
                 _ => from.rows.end - 1 - skipped,
             };
             // The chunks that the rays may enter next.
-            let mut span: Span = 0..0;
+            let mut span: WordRange = 0..0;
             while row < ways.rows && (from.rows.contains(&row) || !span.is_empty()) {
                 let (fresh, begun) = from.row(row);
                 span = joined(span, begun.start / CHUNK..begun.end.div_ceil(CHUNK));
@@ -126,7 +126,7 @@ impl Bundle {
         rays: &mut [Rays<[u64; CHUNK]>],
         [fresh, pass, land]: [&[u64]; 3],
         landed: &mut [u64],
-        span: Span,
+        span: WordRange,
     ) {
         let mut earlier_right = u64x4::splat(simd, 0);
         for (index, landed) in span.zip(landed.as_chunks_mut::<CHUNK>().0) {
@@ -187,7 +187,12 @@ impl Bundle {
 
 /// The chunks that hold rays, or that some enter with their next step.
 #[inline(always)]
-fn spread<S: Simd>(simd: S, rays: &[Rays<[u64; CHUNK]>], mut span: Span, slant: u32) -> Span {
+fn spread<S: Simd>(
+    simd: S,
+    rays: &[Rays<[u64; CHUNK]>],
+    mut span: WordRange,
+    slant: u32,
+) -> WordRange {
     while !span.is_empty() && is_empty(simd, &rays[span.start]) {
         span.start += 1;
     }

@@ -20,15 +20,15 @@ pub struct Tap {
     pub shift: u32,
 }
 
-pub struct Arrival {
+pub struct Inflow {
     pub tap: Tap,
     pub conditions: Vec<Tap>,
     /// Each bit of its number, spread over a word.
     pub number: [u32; ROUTE_BITS],
 }
 
-pub struct Pose {
-    pub arrivals: Vec<Arrival>,
+pub struct PoseInflows {
+    pub arrivals: Vec<Inflow>,
     pub has_conditions: bool,
     pub ends: bool,
     /// Where its unvisited squares, and then its route planes, lie among a tile's records.
@@ -49,7 +49,7 @@ pub struct New<S: Simd> {
 
 pub struct Kernel<'a, S> {
     pub simd: S,
-    pub poses: &'a [Pose],
+    pub poses: &'a [PoseInflows],
     pub plane: usize,
     pub height: usize,
     pub read: usize,

@@ -27,7 +27,7 @@ pub const HALF_WIDTH: i128 = 40;
 const MOST_MOVES: u64 = 1 << 40;
 
 /// Holds the squares whose product with `normal`, counted from the start, is at most `limit`.
-struct Wall {
+struct LaneWall {
     normal: Square,
     limit: i128,
 }
@@ -35,7 +35,7 @@ struct Wall {
 #[derive(Default)]
 pub struct Lane {
     start: Square,
-    walls: Vec<Wall>,
+    walls: Vec<LaneWall>,
 }
 
 impl Lane {
@@ -49,7 +49,9 @@ impl Lane {
             (way, way.dot(way) + margin),
             (-way, margin),
         ];
-        let walls = walls.map(|(normal, limit)| Wall { normal, limit }).into();
+        let walls = walls
+            .map(|(normal, limit)| LaneWall { normal, limit })
+            .into();
         Self { start, walls }
     }
 
@@ -71,7 +73,7 @@ impl Lane {
                 let outward = out.direction * out.moves;
                 let onward = back.direction * back.moves;
                 let to_come = back.lead - onward.dot(goal - start);
-                walls.push(Wall {
+                walls.push(LaneWall {
                     normal: outward * back.gain - onward * out.gain,
                     limit: out.gain * back.gain * i128::from(moves)
                         + back.gain * out.lead
@@ -87,7 +89,7 @@ impl Lane {
         let rect = rect.shifted(-self.start);
         let mut first = rect.min.col;
         let mut last = rect.max.col;
-        for &Wall { normal, limit } in &self.walls {
+        for &LaneWall { normal, limit } in &self.walls {
             let room = limit - (normal.row * rect.min.row).min(normal.row * rect.max.row);
             match normal.col {
                 0 if room < 0 => return 0..0,

@@ -58,14 +58,14 @@ pub struct Flood<'a> {
     pub region: Rect,
     /// Tests set these three, to try every path on small boards.
     simd: fearless_simd::Level,
-    way: Option<Way>,
+    way: Option<Technique>,
     lane_side: i128,
     budget: &'a Budget,
 }
 
 /// How leaps are searched.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Way {
+enum Technique {
     Tiles,
     Corridors,
     Queue,
@@ -169,7 +169,7 @@ impl<'a> Flood<'a> {
             return Ok(None);
         }
         let floor = self.floor()?;
-        if self.likely_way(&floor, keeps_route) != Way::Tiles {
+        if self.likely_way(&floor, keeps_route) != Technique::Tiles {
             return Ok(None);
         }
         let lane = Lane::straight(self.problem.start().square(), goal);
@@ -226,7 +226,7 @@ impl<'a> Flood<'a> {
         let mut way = self
             .way
             .unwrap_or_else(|| self.likely_way(&floor, task.keeps_route));
-        if way == Way::Tiles {
+        if way == Technique::Tiles {
             let held = self.budget.hold(self.bytes(), WHAT)?;
             match tiles::search(self, floor, lane, &mut task)? {
                 Outcome::Thin => task.tally.iter_mut().for_each(|tally| tally.restart()),
@@ -234,23 +234,23 @@ impl<'a> Flood<'a> {
             }
             drop(held);
             floor = self.floor()?;
-            way = Way::Corridors;
+            way = Technique::Corridors;
         }
         let fits = || self.budget.fits(corridors::bytes(self));
-        if way == Way::Corridors && corridors::suits(self) && fits() {
+        if way == Technique::Corridors && corridors::suits(self) && fits() {
             let _held = self.budget.hold(corridors::bytes(self), WHAT)?;
             return corridors::search(self, floor, task);
         }
         queue::search(self, floor, task)
     }
 
-    fn likely_way(&self, floor: &Floor, keeps_route: bool) -> Way {
+    fn likely_way(&self, floor: &Floor, keeps_route: bool) -> Technique {
         if !tiles::suits(&self.rules) || self.tiles_waste_memory(keeps_route) {
-            Way::Queue
+            Technique::Queue
         } else if floor.is_corridors(&self.rules) {
-            Way::Corridors
+            Technique::Corridors
         } else {
-            Way::Tiles
+            Technique::Tiles
         }
     }
 

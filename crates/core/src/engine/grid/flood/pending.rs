@@ -21,7 +21,7 @@ pub struct PendingTiles {
 }
 
 /// The list for the next level, while it is filled.
-pub struct Next<'a> {
+pub struct NextPanels<'a> {
     tiles_per_strip: usize,
     listed: &'a mut [u8],
     list: &'a mut [u32],
@@ -63,11 +63,11 @@ impl PendingTiles {
     }
 
     #[inline(always)]
-    pub fn turn(&mut self) -> (&[u32], Next<'_>) {
+    pub fn turn(&mut self) -> (&[u32], NextPanels<'_>) {
         let ([current, list], bit) = (&mut self.lists, self.current_bit ^ CLOSED);
         (
             &current[..self.count],
-            Next {
+            NextPanels {
                 tiles_per_strip: self.tiles_per_strip,
                 listed: &mut self.listed,
                 list,
@@ -83,7 +83,7 @@ impl PendingTiles {
     }
 }
 
-impl Next<'_> {
+impl NextPanels<'_> {
     #[inline(always)]
     pub fn visited(&mut self, tile: usize, is_full: bool) {
         self.listed[tile] = self.listed[tile] & self.bit | (CLOSED * u8::from(is_full));

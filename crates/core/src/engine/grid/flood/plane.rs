@@ -6,10 +6,10 @@ use crate::budget::filled;
 use crate::error::Result;
 
 /// The words of a row outside which all are 0.
-pub type Span = Range<usize>;
+pub type WordRange = Range<usize>;
 
 #[inline(always)]
-pub fn joined(a: Span, b: Span) -> Span {
+pub fn joined(a: WordRange, b: WordRange) -> WordRange {
     match (a.is_empty(), b.is_empty()) {
         (true, _) => b,
         (_, true) => a,
@@ -18,7 +18,7 @@ pub fn joined(a: Span, b: Span) -> Span {
 }
 
 #[inline(always)]
-fn trimmed(words: &[u64], mut span: Span) -> Span {
+fn trimmed(words: &[u64], mut span: WordRange) -> WordRange {
     while span.start < span.end && words[span.start] == 0 {
         span.start += 1;
     }
@@ -30,7 +30,12 @@ fn trimmed(words: &[u64], mut span: Span) -> Span {
 
 /// Calls `put` with each word of a row moved `by` columns, up to 64 either way. Gives the span of those words.
 #[inline(always)]
-pub fn shifted(words: &[u64], span: Span, by: i32, mut put: impl FnMut(usize, u64)) -> Span {
+pub fn shifted(
+    words: &[u64],
+    span: WordRange,
+    by: i32,
+    mut put: impl FnMut(usize, u64),
+) -> WordRange {
     if span.is_empty() {
         return span;
     }
@@ -84,7 +89,7 @@ impl Plane {
     }
 
     #[inline(always)]
-    pub fn row(&self, row: usize) -> (&[u64], Span) {
+    pub fn row(&self, row: usize) -> (&[u64], WordRange) {
         let [start, end] = self.spans[row];
         (
             &self.words[row * self.width..][..self.width],
@@ -94,7 +99,7 @@ impl Plane {
 
     /// Lets `change` set bits in a row. It gives the span that it wrote.
     #[inline(always)]
-    pub fn add(&mut self, row: usize, change: impl FnOnce(&mut [u64]) -> Span) {
+    pub fn add(&mut self, row: usize, change: impl FnOnce(&mut [u64]) -> WordRange) {
         let written = change(&mut self.words[row * self.width..][..self.width]);
         self.words_in(row, written);
     }
@@ -105,7 +110,7 @@ impl Plane {
         clippy::cast_possible_truncation,
         reason = "a sweep has fewer than 2^32 words"
     )]
-    pub fn words_in(&mut self, row: usize, written: Span) -> &mut [u64] {
+    pub fn words_in(&mut self, row: usize, written: WordRange) -> &mut [u64] {
         if !written.is_empty() {
             let span = joined(self.row(row).1, written.clone());
             self.spans[row] = [span.start as u32, span.end as u32];
@@ -120,7 +125,7 @@ impl Plane {
         clippy::cast_possible_truncation,
         reason = "a sweep has fewer than 2^32 words"
     )]
-    pub fn retain(&mut self, mut change: impl FnMut(usize, &mut [u64], Span)) {
+    pub fn retain(&mut self, mut change: impl FnMut(usize, &mut [u64], WordRange)) {
         for row in std::mem::take(&mut self.rows) {
             let span = self.row(row).1;
             if span.is_empty() {

@@ -1,6 +1,6 @@
 //! The flood one state at a time: for long leaps, and where the frontier is thin.
 
-use super::bitmap::Bitmap;
+use super::bitmap::StateBits;
 use super::counter::Counter;
 use super::floor::Floor;
 use super::{Flood, Outcome, Task};
@@ -14,7 +14,7 @@ const BIT_MASK: u64 = (1 << POSE_SHIFT) - 1;
 /// The queue has at least this much room after each time that it is tidied.
 const LEAST_ROOM: usize = 2048;
 
-struct Leap {
+struct BitLeap {
     /// What it adds to a queued state.
     delta: i64,
     /// Its number among the moves into its pose.
@@ -24,16 +24,16 @@ struct Leap {
 }
 
 /// The leaps from each pose.
-fn leaps(flood: &Flood, bitmap: &Bitmap) -> Vec<Vec<Leap>> {
+fn leaps(flood: &Flood, bitmap: &StateBits) -> Vec<Vec<BitLeap>> {
     let poses = flood.rules.poses.len();
-    let mut leaps: Vec<Vec<Leap>> = (0..poses).map(|_| Vec::new()).collect();
+    let mut leaps: Vec<Vec<BitLeap>> = (0..poses).map(|_| Vec::new()).collect();
     let mut arrived = vec![0; poses];
     for m in &flood.rules.moves {
         let turn = (m.to as i64 - m.from as i64) << POSE_SHIFT;
         let conditions = m
             .conditions()
             .map(|need| bitmap.shift(m.to, poses + need.layer, need.at));
-        leaps[m.from].push(Leap {
+        leaps[m.from].push(BitLeap {
             delta: bitmap.shift(m.from, m.to, m.step) as i64 + turn,
             arrival: arrived[m.to],
             conditions: conditions.collect(),
@@ -49,7 +49,7 @@ fn bit_and_pose(state: u64) -> (usize, usize) {
 }
 
 pub fn search(flood: &Flood, floor: Floor, task: Task) -> Result<Outcome> {
-    let mut bitmap = Bitmap::new(flood, floor, task.keeps_route)?;
+    let mut bitmap = StateBits::new(flood, floor, task.keeps_route)?;
     let counter = task
         .tally
         .map(|tally| Counter::new(flood, tally, bitmap.stride));

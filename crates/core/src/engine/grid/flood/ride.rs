@@ -1,6 +1,6 @@
 //! One step of a move, applied to a whole plane.
 
-use super::plane::{Plane, Span, shifted};
+use super::plane::{Plane, WordRange, shifted};
 use crate::math::bits::BitGrid;
 use crate::rules::move_table::MoveRule;
 
@@ -34,7 +34,7 @@ impl Ride<'_> {
     }
 
     #[inline(always)]
-    pub fn land(&self, row: usize, ray: &[u64], span: Span, into: &mut Plane) {
+    pub fn land(&self, row: usize, ray: &[u64], span: WordRange, into: &mut Plane) {
         into.add(row, |into| {
             let words = into[span.clone()].iter_mut().zip(&ray[span.clone()]);
             match self.land {

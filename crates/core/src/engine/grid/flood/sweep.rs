@@ -240,7 +240,7 @@ pub fn walk(flood: &Flood, floor: &Floor, length: u128, tally: &mut Tally) -> Re
 }
 
 /// A breadth-first search by sweeps, which is taken one level at a time.
-pub struct Search<'a> {
+pub struct SweepSearch<'a> {
     sweep: Sweep<'a>,
     pub frontier: Vec<Plane>,
     pub level: u64,
@@ -248,7 +248,7 @@ pub struct Search<'a> {
     labels: Option<Labels>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> SweepSearch<'a> {
     pub fn new(flood: &'a Flood, floor: &Floor, keeps_route: bool) -> Result<Self> {
         let mut sweep = Sweep::new(flood, floor, true)?;
         Ok(Self {
@@ -285,7 +285,7 @@ impl<'a> Search<'a> {
 }
 
 pub fn search(flood: &Flood, floor: &Floor, mut task: Task) -> Result<Outcome> {
-    let mut search = Search::new(flood, floor, task.keeps_route)?;
+    let mut search = SweepSearch::new(flood, floor, task.keeps_route)?;
     let mut counted = flood
         .shares_squares(task.tally.as_deref())
         .then(|| flood.empty_grid())

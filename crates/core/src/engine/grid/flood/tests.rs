@@ -41,7 +41,7 @@ fn agrees(case: &Case, moves: u128) {
         .collect();
     let mut routes = Vec::new();
     let tiled = simd::paths().into_iter().map(|(_, simd)| (simd, None));
-    let forced = [Way::Corridors, Way::Queue].map(|way| (simd::level(), Some(way)));
+    let forced = [Technique::Corridors, Technique::Queue].map(|way| (simd::level(), Some(way)));
     for (simd, way) in tiled.chain(forced) {
         let flood = Flood {
             simd,

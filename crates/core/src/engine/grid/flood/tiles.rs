@@ -8,11 +8,11 @@ use fearless_simd::{Simd, dispatch, prelude::*, u32x16};
 
 use super::floor::Floor;
 use super::kernel::{
-    Arrival, COLS, DISTANCE, Kernel, New, Pose, ROUTE, ROUTE_BITS, ROWS, SATURATE, TALLY,
+    COLS, DISTANCE, Inflow, Kernel, New, PoseInflows, ROUTE, ROUTE_BITS, ROWS, SATURATE, TALLY,
 };
 use super::lane::Lane;
 use super::pending::{Border, PendingTiles};
-use super::tiling::{Aligned, Place, Tiling};
+use super::tiling::{Aligned, PanelPlace, Tiling};
 use super::{Flood, Outcome, Task};
 
 use crate::engine::Unit;
@@ -47,7 +47,7 @@ pub fn suits(rules: &MoveTable) -> bool {
 
 struct Tiles {
     tiling: Tiling,
-    poses: Vec<Pose>,
+    poses: Vec<PoseInflows>,
     /// The layers, if conditions read them, then two frontiers of a plane for each pose.
     planes: Aligned,
     frontiers: [usize; 2],
@@ -132,18 +132,18 @@ impl Gauge {
 }
 
 /// A pose's arrivals, and its place in a tile's records.
-fn pose(flood: &Flood, tiling: &Tiling, numbers: &[usize], keeps_route: bool) -> Pose {
+fn pose(flood: &Flood, tiling: &Tiling, numbers: &[usize], keeps_route: bool) -> PoseInflows {
     let arrival = |(index, &number): (usize, &usize)| {
         let m = &flood.rules.moves[number];
         let conditions = m.conditions().map(|need| tiling.tap(need.layer, need.at));
-        Arrival {
+        Inflow {
             tap: tiling.tap(m.from, -m.step),
             conditions: conditions.collect(),
             number: std::array::from_fn(|bit| if index >> bit & 1 == 1 { u32::MAX } else { 0 }),
         }
     };
-    let arrivals: Vec<Arrival> = numbers.iter().enumerate().map(arrival).collect();
-    Pose {
+    let arrivals: Vec<Inflow> = numbers.iter().enumerate().map(arrival).collect();
+    PoseInflows {
         has_conditions: arrivals.iter().any(|way| !way.conditions.is_empty()),
         arrivals,
         ends: false,
@@ -159,7 +159,7 @@ impl Tiles {
         let mut poses = Vec::new();
         let mut record_len = 0;
         for (rule, numbers) in rules.poses.iter().zip(rules.arrivals()) {
-            let pose = Pose {
+            let pose = PoseInflows {
                 ends: rule.ends,
                 record: record_len,
                 ..pose(flood, &tiling, &numbers, task.keeps_route)
@@ -199,7 +199,7 @@ impl Tiles {
 
     fn seed(&mut self, flood: &Flood, task: &mut Task) -> PendingTiles {
         let start = flood.problem.start().square();
-        let Place { tile, row, bit } = self.tiling.place(start);
+        let PanelPlace { tile, row, bit } = self.tiling.place(start);
         let frontier = &mut self.planes.words_mut()[self.frontiers[0] + tile * ROWS + row..];
         let record = &mut self.records.words_mut()[tile * self.record_len + row..];
         for number in flood.problem.seed_poses() {
@@ -225,7 +225,7 @@ impl Tiles {
 
     /// The first state on `goal` in which a route may end, among those found at `level`.
     fn arrival(&self, flood: &Flood, goal: Square, level: u64) -> Option<State> {
-        let Place { tile, row, bit } = self.tiling.place(goal);
+        let PanelPlace { tile, row, bit } = self.tiling.place(goal);
         let frontier = self.frontiers[(level & 1) as usize];
         let planes = &self.planes.words()[frontier + tile * ROWS + row..];
         flood
@@ -318,7 +318,7 @@ impl Tiles {
 
     /// Which of the moves into its pose found a state.
     fn way_in(&self, state: State) -> usize {
-        let Place { tile, row, bit } = self.tiling.place(state.square);
+        let PanelPlace { tile, row, bit } = self.tiling.place(state.square);
         let pose = &self.poses[state.pose];
         let planes = &self.records.words()[tile * self.record_len + pose.record + ROWS + row..];
         (0..pose.route_bits)

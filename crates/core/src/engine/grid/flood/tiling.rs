@@ -20,7 +20,7 @@ pub struct Tiling {
 }
 
 /// A square's tile, its row there and its bit.
-pub struct Place {
+pub struct PanelPlace {
     pub tile: usize,
     pub row: usize,
     pub bit: u32,
@@ -74,9 +74,9 @@ impl Tiling {
         (band * ROWS, strip * COLS)
     }
 
-    pub fn place(&self, square: Square) -> Place {
+    pub fn place(&self, square: Square) -> PanelPlace {
         let (row, col) = self.region.local(square);
-        Place {
+        PanelPlace {
             tile: self.tile(row / ROWS, col / COLS),
             row: row % ROWS,
             bit: 1 << (col % COLS),

@@ -22,7 +22,7 @@ pub fn legal_route(
     counts: &[u128],
     budget: &Budget,
 ) -> Result<Option<Route>> {
-    let mut search = Search {
+    let mut search = OrderSearch {
         problem,
         budget,
         tried: FxHashSet::default(),
@@ -38,22 +38,22 @@ pub fn legal_route(
     Ok(Some(route))
 }
 
-struct Run {
+struct Streak {
     /// Of the move.
     number: usize,
     times: u128,
 }
 
-struct Search<'a> {
+struct OrderSearch<'a> {
     problem: &'a Problem,
     budget: &'a Budget,
     /// What was left of the mixture after each run. That decides the square too.
     tried: FxHashSet<Vec<u128>>,
 }
 
-impl Search<'_> {
+impl OrderSearch<'_> {
     /// Runs that use up what is left, the last first.
-    fn runs_from(&mut self, square: Square, left: &[u128]) -> Result<Option<Vec<Run>>> {
+    fn runs_from(&mut self, square: Square, left: &[u128]) -> Result<Option<Vec<Streak>>> {
         if left.iter().all(|&count| count == 0) {
             return Ok(Some(Vec::new()));
         }
@@ -78,7 +78,7 @@ impl Search<'_> {
                 && let Some(mut runs) =
                     self.runs_from(square + Square::from(m.step) * free, &rest)?
             {
-                runs.push(Run { number, times });
+                runs.push(Streak { number, times });
                 return Ok(Some(runs));
             }
         }

@@ -13,7 +13,7 @@ use crate::budget::{Budget, work};
 use crate::error::Result;
 
 /// A constant, and then the weight of each parameter.
-type Row = Vec<BigInt>;
+type LinearForm = Vec<BigInt>;
 
 /// With its digits.
 const BYTES_PER_NUMBER: u128 = 128;
@@ -21,7 +21,7 @@ const BYTES_PER_NUMBER: u128 = 128;
 #[derive(Clone)]
 pub struct Relaxation {
     /// The cost, then each count, then the room under each bound.
-    rows: Vec<Row>,
+    rows: Vec<LinearForm>,
     /// Of every number in the rows. It is positive.
     denominator: BigInt,
 }
@@ -29,7 +29,7 @@ pub struct Relaxation {
 impl Relaxation {
     /// With no bound yet, the parameters are the counts. Every price must be positive.
     pub fn new(prices: impl Iterator<Item = u64>) -> Self {
-        let cost: Row = std::iter::once(0).chain(prices).map(BigInt::from).collect();
+        let cost: LinearForm = std::iter::once(0).chain(prices).map(BigInt::from).collect();
         let width = cost.len();
         let mut rows = vec![cost];
         for count in 1..width {
@@ -116,7 +116,7 @@ impl Relaxation {
 
     /// The parameter that raises a quantity at the least cost. Ties go by the later rows in turn,
     /// which keeps the method from going round in circles.
-    fn cheapest_to_raise(&self, short: &Row) -> Option<usize> {
+    fn cheapest_to_raise(&self, short: &LinearForm) -> Option<usize> {
         let scaled = |column: usize, by: usize| {
             let rows = self.rows.iter();
             rows.map(move |row| &row[column] * &short[by])
@@ -126,7 +126,7 @@ impl Relaxation {
     }
 
     /// Makes a quantity the parameter of a column. Each division is exact, as in Bareiss's method.
-    fn exchange(&mut self, quantity: &Row, column: usize) {
+    fn exchange(&mut self, quantity: &LinearForm, column: usize) {
         let pivot = &quantity[column];
         for row in &mut self.rows {
             for other in (0..row.len()).filter(|&other| other != column) {

@@ -8,22 +8,22 @@ use crate::model::route::Step;
 pub type Symbol = usize;
 pub const EMPTY: Symbol = 0;
 
-enum Rule {
+enum Production {
     Word(Vec<Step>),
     Pair(Symbol, Symbol),
 }
 
 /// Each rule with its number of steps.
-pub struct Grammar(Vec<(Rule, u128)>);
+pub struct Grammar(Vec<(Production, u128)>);
 
 impl Grammar {
     pub fn new() -> Self {
-        Self(vec![(Rule::Word(Vec::new()), 0)])
+        Self(vec![(Production::Word(Vec::new()), 0)])
     }
 
     pub fn word(&mut self, steps: Vec<Step>) -> Symbol {
         let len = steps.len() as u128;
-        self.0.push((Rule::Word(steps), len));
+        self.0.push((Production::Word(steps), len));
         self.0.len() - 1
     }
 
@@ -32,7 +32,7 @@ impl Grammar {
             return first.max(second);
         }
         self.0.push((
-            Rule::Pair(first, second),
+            Production::Pair(first, second),
             self.len(first) + self.len(second),
         ));
         self.0.len() - 1
@@ -50,10 +50,10 @@ impl Grammar {
     fn read(&self, symbol: Symbol, first: u128, wanted: usize, into: &mut Vec<Step>) {
         match &self.0[symbol].0 {
             _ if first >= self.len(symbol) || into.len() == wanted => {}
-            Rule::Word(steps) => {
+            Production::Word(steps) => {
                 into.extend(steps[first as usize..].iter().take(wanted - into.len()))
             }
-            &Rule::Pair(a, b) => {
+            &Production::Pair(a, b) => {
                 self.read(a, first, wanted, into);
                 self.read(b, first.saturating_sub(self.len(a)), wanted, into);
             }
@@ -74,7 +74,7 @@ impl Grammar {
             return left;
         }
         let matched = match &self.0[symbol].0 {
-            Rule::Word(steps) => {
+            Production::Word(steps) => {
                 let expected = body[phase..].iter().chain(body.iter().cycle());
                 steps[first as usize..]
                     .iter()
@@ -82,7 +82,7 @@ impl Grammar {
                     .take_while(|(a, b)| a == b)
                     .count() as u128
             }
-            &Rule::Pair(a, b) => match self.run(a, first, body, phase, whole) {
+            &Production::Pair(a, b) => match self.run(a, first, body, phase, whole) {
                 matched if first + matched < self.len(a) => matched,
                 matched => {
                     let phase = ((phase as u128 + matched) % body.len() as u128) as usize;

@@ -64,18 +64,18 @@ impl LeafSize {
 }
 
 /// The masks of one move: where a step may land, and for a ride, where it may end.
-struct Gates {
+struct MoveMasks {
     pass: Option<usize>,
     enter: Option<usize>,
 }
 
-pub struct Kernel {
+pub struct Automaton {
     pub rules: MoveTable,
     pub leaf_size: LeafSize,
     accumulates: bool,
     /// The needs of each pose, then of each further mask.
     needs: Vec<Vec<Need>>,
-    gates: Vec<Gates>,
+    gates: Vec<MoveMasks>,
     /// Each plane below is `words` long, with `margin` words of zeros on either side.
     words: usize,
     margin: usize,
@@ -86,7 +86,7 @@ pub struct Kernel {
     rays: [Vec<u64>; 2],
 }
 
-impl Kernel {
+impl Automaton {
     pub fn new(rules: MoveTable, leaf_size: LeafSize, accumulates: bool) -> Self {
         let mut needs: Vec<Vec<Need>> = rules.poses.iter().map(|pose| pose.rest.clone()).collect();
         let mut mask = |wanted: Vec<Need>| {
@@ -96,11 +96,11 @@ impl Kernel {
             })
         };
         let gates = rules.moves.iter().map(|m| match m.range.steps_in_memory() {
-            1 => Gates {
+            1 => MoveMasks {
                 pass: mask(m.conditions().collect()),
                 enter: None,
             },
-            _ => Gates {
+            _ => MoveMasks {
                 pass: mask(rules.passage(m).collect()),
                 enter: mask(m.enter.clone()),
             },

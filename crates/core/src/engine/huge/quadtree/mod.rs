@@ -20,7 +20,7 @@ use num_bigint::BigUint;
 pub use self::leaf::LeafSize;
 pub use self::outlook::is_hopeless;
 use self::terrain::Terrain;
-use self::trace::Tracer;
+use self::trace::Backtracer;
 use self::tree::Id;
 pub use self::tree::Tree;
 use self::visited::VisitedCounter;
@@ -119,7 +119,7 @@ impl<'a> Quadtree<'a> {
             history.push(quads);
             // The goal's own quarter is advanced first: if it is reached, the other three are never needed.
             if let Some(quad) = self.quad_for(quads, goal) {
-                let mut tracer = Tracer::new(self.tree, self.budget);
+                let mut tracer = Backtracer::new(self.tree, self.budget);
                 if let Some((moves, pose)) =
                     tracer.arrival(quad.node, quad.level, goal - quad.corner)?
                 {
@@ -143,7 +143,7 @@ impl<'a> Quadtree<'a> {
 
     fn route(&mut self, history: &[[Patch; 4]], mut state: State) -> Result<Route> {
         let leaf_size = self.tree.kernel.leaf_size;
-        let mut tracer = Tracer::new(self.tree, self.budget);
+        let mut tracer = Backtracer::new(self.tree, self.budget);
         let mut whole = grammar::EMPTY;
         for quads in history.iter().rev() {
             let Some(quad) = quads

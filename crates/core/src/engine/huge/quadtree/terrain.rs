@@ -11,11 +11,11 @@ use crate::math::square::{Rect, Square};
 use crate::rules::problem::Problem;
 
 /// All that decides a block with no blocked square: its level, the part of it on the board, and where on the map.
-type Look = (u32, Rect, Square);
+type Likeness = (u32, Rect, Square);
 
 pub struct Terrain<'a> {
     problem: &'a Problem,
-    known: FxHashMap<Look, Id>,
+    known: FxHashMap<Likeness, Id>,
     held: Held,
 }
 
@@ -64,7 +64,7 @@ impl<'a> Terrain<'a> {
         };
         if self.known.len() == self.known.capacity() {
             self.held
-                .resize(4 * (self.known.len() * size_of::<(Look, Id)>()) as u128)?;
+                .resize(4 * (self.known.len() * size_of::<(Likeness, Id)>()) as u128)?;
         }
         self.known.extend(look.map(|look| (look, node)));
         Ok(node)

@@ -14,7 +14,7 @@ use crate::math::square::Square;
 use crate::rules::position::State;
 
 /// Squares are counted from the corner of the node at hand, and lie in its centre.
-pub struct Tracer<'a> {
+pub struct Backtracer<'a> {
     tree: &'a mut Tree,
     budget: &'a Budget,
     pub grammar: Grammar,
@@ -22,7 +22,7 @@ pub struct Tracer<'a> {
     held: Held,
 }
 
-impl<'a> Tracer<'a> {
+impl<'a> Backtracer<'a> {
     pub fn new(tree: &'a mut Tree, budget: &'a Budget) -> Self {
         Self {
             tree,

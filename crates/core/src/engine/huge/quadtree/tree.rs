@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::leaf::{Kernel, LeafSize};
+use super::leaf::{Automaton, LeafSize};
 use crate::budget::{Budget, out_of_memory};
 use crate::budget::{Held, work};
 use crate::error::Result;
@@ -37,7 +37,7 @@ impl Id {
     }
 }
 
-struct Node {
+struct QuadNode {
     /// In reading order.
     quarters: [Id; 4],
     /// The centre after a full jump, once known.
@@ -48,8 +48,8 @@ pub const WHAT: &str = "the quadtree's cache";
 
 /// It outlives a search, so that the next one with the same moves starts warm.
 pub struct Tree {
-    pub kernel: Kernel,
-    nodes: Vec<Node>,
+    pub kernel: Automaton,
+    nodes: Vec<QuadNode>,
     node_ids: HashTable<Id>,
     leaves: Vec<Box<[u64]>>,
     leaf_ids: HashTable<Id>,
@@ -59,7 +59,7 @@ pub struct Tree {
 impl Tree {
     /// With `accumulates` a state stays visited; without, the automaton holds the ends of walks of one length.
     pub fn new(rules: MoveTable, leaf_size: LeafSize, accumulates: bool) -> Self {
-        let kernel = Kernel::new(rules, leaf_size, accumulates);
+        let kernel = Automaton::new(rules, leaf_size, accumulates);
         Self {
             kernel,
             nodes: Vec::new(),
@@ -74,7 +74,7 @@ impl Tree {
     pub fn bytes(&self) -> u128 {
         let leaf = 8 * self.kernel.planes() * self.kernel.leaf_size.plane_words() + 48;
         let tables = 12 * (self.node_ids.capacity() + self.leaf_ids.capacity());
-        (self.leaves.len() * leaf + self.nodes.capacity() * size_of::<Node>() + tables) as u128
+        (self.leaves.len() * leaf + self.nodes.capacity() * size_of::<QuadNode>() + tables) as u128
             + self.kernel.bytes()
     }
 
@@ -147,14 +147,14 @@ impl Tree {
         }
         if self.nodes.len() == self.nodes.capacity() {
             let more = (self.nodes.len() / 4).max(1024);
-            self.hold((more * size_of::<Node>()) as u128, budget)?;
+            self.hold((more * size_of::<QuadNode>()) as u128, budget)?;
             self.nodes
                 .try_reserve_exact(more)
                 .map_err(|_| out_of_memory())?;
         }
         let id = Id(self.nodes.len() as u32
             | quarters.iter().fold(0, |any, quarter| any | quarter.0) & Id::OCCUPIED);
-        self.nodes.push(Node {
+        self.nodes.push(QuadNode {
             quarters,
             future: Id::NONE,
         });

@@ -82,7 +82,7 @@ pub struct Cell {
 
 /// Where a square lies in a fan.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Place {
+pub struct CellPlace {
     /// The cell's number, in the order of `Fan::cells`.
     pub cell: usize,
     pub steps: [Option<Offset>; 2],
@@ -90,7 +90,7 @@ pub struct Place {
     pub counts: [u128; 2],
 }
 
-impl Place {
+impl CellPlace {
     /// Whether the square is the only one of its cell.
     pub fn is_alone(&self) -> bool {
         self.steps == [None; 2]
@@ -127,14 +127,14 @@ impl Sector {
 
     /// The cross products with the two rays measure how far the square is from each.
     #[inline]
-    fn place<N: Coordinate>(&self, from_first: N, from_second: N) -> Place {
+    fn place<N: Coordinate>(&self, from_first: N, from_second: N) -> CellPlace {
         let [first, second] = self.rays;
         let area = N::from(self.tile.len() as i64);
         let (i, within) = (from_second - N::one()).div_rem(&area);
         let (i, along_first) = first.fold(i);
         let (j, along_second) = second.fold(from_first / area);
         let tile = i as usize * second.tiles() as usize + j as usize;
-        Place {
+        CellPlace {
             cell: self.first_cell + tile * self.tile.len() + small(within) as usize,
             steps: [first.step_from(i), second.step_from(j)],
             counts: [along_first, along_second],
@@ -219,7 +219,7 @@ impl Fan {
     /// The square's size must be at most `FURTHEST`.
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "the limit is below 2^63")]
-    pub fn place(&self, square: Square) -> Place {
+    pub fn place(&self, square: Square) -> CellPlace {
         if square.size() <= self.narrow_limit {
             self.place_in(square.row as i64, square.col as i64)
         } else {
@@ -229,7 +229,7 @@ impl Fan {
     }
 
     #[inline]
-    fn place_in<N: Coordinate>(&self, row: N, col: N) -> Place {
+    fn place_in<N: Coordinate>(&self, row: N, col: N) -> CellPlace {
         let side = |ray: Ray| {
             N::from(ray.direction.row.into()) * col - N::from(ray.direction.col.into()) * row
         };
@@ -241,7 +241,7 @@ impl Fan {
             }
             before = after;
         }
-        Place::default()
+        CellPlace::default()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::fan::{Cell, Fan, Ray, Sector, cross};
 use super::scene::Scene;
-use super::table::{Entry, Table};
+use super::table::{CellCost, Table};
 use super::window::{UNREACHED, Window};
 use crate::budget::{Budget, reserve, work};
 use crate::error::Result;
@@ -140,13 +140,13 @@ pub fn gain(from: u64, to: u64) -> Option<u64> {
 }
 
 /// Adds the entry of each pose, unless the window cannot tell one.
-fn read_cell(window: &Window, cell: Cell, entries: &mut Vec<Option<Entry>>) -> Option<()> {
+fn read_cell(window: &Window, cell: Cell, entries: &mut Vec<Option<CellCost>>) -> Option<()> {
     let after = |step: Option<Offset>| window.costs(cell.base + step.unwrap_or(Offset::ZERO));
     let first = after(cell.steps[0])?;
     let second = after(cell.steps[1])?;
     for (pose, &value) in window.costs(cell.base)?.iter().enumerate() {
         let gains = [gain(value, first[pose])?, gain(value, second[pose])?];
-        entries.push((value != UNREACHED).then_some(Entry { value, gains }));
+        entries.push((value != UNREACHED).then_some(CellCost { value, gains }));
     }
     Some(())
 }

@@ -35,4 +35,4 @@ pub use self::proved::{Field, QUICK_EFFORT, THOROUGH_EFFORT};
 pub use self::rays::directions;
 pub use self::route::best_route;
 pub use self::scene::{Leap, Scene, Surroundings};
-pub use self::table::{Entry, Table};
+pub use self::table::{CellCost, Table};

@@ -14,7 +14,7 @@
 //! base and both of its gains are. The proof checks each of these conditions; a cover that is too
 //! tight is a flaw like any other.
 
-use super::fan::{Cell, Fan, Place};
+use super::fan::{Cell, CellPlace, Fan};
 use super::scene::{Leap, Scene};
 use super::table::Table;
 use crate::budget::{Budget, work};
@@ -23,7 +23,7 @@ use crate::math::square::{FAR, Offset, Rect, Square};
 
 /// The first condition that does not hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
+pub enum CoverFlaw {
     /// The table has not one entry for each cell and pose.
     Shape,
     FreeCycle,
@@ -42,26 +42,31 @@ pub enum Flaw {
 }
 
 /// A cost on a cell of the cover: its value on the base, and the gain of each step.
-type Affine = [u128; 3];
+type AffineCost = [u128; 3];
 
 /// `None` means that the table is proved.
-pub fn flaw(scene: &Scene, table: &Table, cover: &Fan, budget: &Budget) -> Result<Option<Flaw>> {
+pub fn flaw(
+    scene: &Scene,
+    table: &Table,
+    cover: &Fan,
+    budget: &Budget,
+) -> Result<Option<CoverFlaw>> {
     if table.poses != scene.poses || table.entries.len() != table.fan.cell_count() * table.poses {
-        return Ok(Some(Flaw::Shape));
+        return Ok(Some(CoverFlaw::Shape));
     }
     if scene.has_free_cycle() {
-        return Ok(Some(Flaw::FreeCycle));
+        return Ok(Some(CoverFlaw::FreeCycle));
     }
     let is_alone = |square: Offset| cover.place(square.into()).is_alone();
     for &(square, pose) in &scene.starts {
         if !is_alone(square) || table.cost(square.into(), pose) != Some(0) {
-            return Ok(Some(Flaw::Start));
+            return Ok(Some(CoverFlaw::Start));
         }
     }
     for square in scene.obstructed_squares() {
         budget.spend(work::GEOMETRY)?;
         if !is_alone(square) {
-            return Ok(Some(Flaw::Obstacle));
+            return Ok(Some(CoverFlaw::Obstacle));
         }
     }
     let mut checker = Checker::new(scene, table);
@@ -82,7 +87,7 @@ struct Checker<'a> {
     /// For each pose, the leaps into it, each with the number of its step.
     arrivals: Vec<Vec<(&'a Leap, usize)>>,
     /// For each step, the cell in hand moved back by it.
-    origins: Vec<Reading>,
+    origins: Vec<CellReading>,
 }
 
 impl<'a> Checker<'a> {
@@ -102,12 +107,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn check(&mut self, cell: Cell) -> std::result::Result<(), Flaw> {
-        let here = Reading::of(self.table, cell.base, cell).ok_or(Flaw::Margin)?;
+    fn check(&mut self, cell: Cell) -> std::result::Result<(), CoverFlaw> {
+        let here = CellReading::of(self.table, cell.base, cell).ok_or(CoverFlaw::Margin)?;
         self.origins.clear();
         for &step in &self.steps {
-            let origin = Reading::of(self.table, cell.base - step, cell);
-            self.origins.push(origin.ok_or(Flaw::Margin)?);
+            let origin = CellReading::of(self.table, cell.base - step, cell);
+            self.origins.push(origin.ok_or(CoverFlaw::Margin)?);
         }
         let extent = extent(cell);
         for (pose, arrivals) in self.arrivals.iter().enumerate() {
@@ -121,14 +126,14 @@ impl<'a> Checker<'a> {
                     continue;
                 }
                 offer[0] += u128::from(leap.cost);
-                let claim = claim.ok_or(Flaw::Shortcut)?;
+                let claim = claim.ok_or(CoverFlaw::Shortcut)?;
                 if (0..3).any(|part| offer[part] < claim[part]) {
-                    return Err(Flaw::Shortcut);
+                    return Err(CoverFlaw::Shortcut);
                 }
                 is_reached |= offer == claim;
             }
             if claim.is_some() && !is_reached && !self.scene.starts.contains(&(cell.base, pose)) {
-                return Err(Flaw::Unreached);
+                return Err(CoverFlaw::Unreached);
             }
         }
         Ok(())
@@ -136,14 +141,19 @@ impl<'a> Checker<'a> {
 
     /// Whether a leap may land on all of a cell, or else on none of it.
     #[inline]
-    fn is_legal(&self, leap: &Leap, cell: Cell, extent: Rect) -> std::result::Result<bool, Flaw> {
+    fn is_legal(
+        &self,
+        leap: &Leap,
+        cell: Cell,
+        extent: Rect,
+    ) -> std::result::Result<bool, CoverFlaw> {
         if leap.landing.covers(extent) {
             // A square that an obstacle bars is known to be alone in its cell.
             Ok(!self.scene.is_obstructed(leap, cell.base))
         } else if leap.landing.intersection(extent).is_empty() {
             Ok(false)
         } else {
-            Err(Flaw::Edge)
+            Err(CoverFlaw::Edge)
         }
     }
 }
@@ -161,13 +171,13 @@ fn extent(cell: Cell) -> Rect {
 }
 
 /// The table, read on a cell of the cover or on a shifted copy of one.
-struct Reading {
-    place: Place,
+struct CellReading {
+    place: CellPlace,
     /// For each step of the cover's cell, which step of the table's cell it is.
     slots: [Option<usize>; 2],
 }
 
-impl Reading {
+impl CellReading {
     /// `None` unless the table's cell has each step of `cell`, which makes the table affine there.
     #[inline]
     fn of(table: &Table, base: Offset, cell: Cell) -> Option<Self> {
@@ -182,7 +192,7 @@ impl Reading {
     }
 
     #[inline]
-    fn cost(&self, table: &Table, pose: usize) -> Option<Affine> {
+    fn cost(&self, table: &Table, pose: usize) -> Option<AffineCost> {
         let entry = table.entry(self.place.cell, pose)?;
         let gain = |slot: Option<usize>| slot.map_or(0, |slot| entry.gains[slot].into());
         Some([

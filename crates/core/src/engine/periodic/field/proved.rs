@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::cones::Cone;
 use super::fan::{Cell, Fan, Ray, cross};
 use super::scene::{Scene, Surroundings};
-use super::table::{Entry, Table};
+use super::table::{CellCost, Table};
 use super::window::{MOST_STATES, Window};
 use super::{guess, proof, rays};
 use crate::budget::Budget;
@@ -31,7 +31,7 @@ pub struct Field {
     table: Table,
     cover: Fan,
     /// For each cell, the entries of the end poses, less those that another undercuts.
-    least: Vec<SmallVec<[Entry; 1]>>,
+    least: Vec<SmallVec<[CellCost; 1]>>,
     window: Rect,
     effort: u64,
 }
@@ -132,7 +132,7 @@ impl Field {
     }
 
     /// The entries of a cell of the table whose least is the cost of a route that ends there.
-    pub fn least_entries(&self, cell: usize) -> &[Entry] {
+    pub fn least_entries(&self, cell: usize) -> &[CellCost] {
         &self.least[cell]
     }
 
@@ -170,11 +170,11 @@ impl Field {
     }
 
     /// The entry for a part of one of the table's cells, if one end pose is cheapest on all of it.
-    fn cheapest_on(&self, part: Cell) -> Option<Option<Entry>> {
+    fn cheapest_on(&self, part: Cell) -> Option<Option<CellCost>> {
         let place = self.table.fan.place(part.base.into());
-        let mut entries = SmallVec::<[Entry; 4]>::new();
+        let mut entries = SmallVec::<[CellCost; 4]>::new();
         for entry in &self.least[place.cell] {
-            entries.push(Entry {
+            entries.push(CellCost {
                 value: entry.after(place.counts).try_into().ok()?,
                 gains: [0, 1].map(|slot| part.steps[slot].map_or(0, |_| entry.gains[slot])),
             });
@@ -202,9 +202,9 @@ fn first_radius(scene: &Scene, bare: &Fan) -> i128 {
     FIRST_MOVES * i128::from(longest) + furthest + i128::from(areas.fold(0, i64::max))
 }
 
-fn least_entries(table: &Table, ends: &[usize]) -> Vec<SmallVec<[Entry; 1]>> {
+fn least_entries(table: &Table, ends: &[usize]) -> Vec<SmallVec<[CellCost; 1]>> {
     let of_cell = |cell: usize| {
-        let mut least: SmallVec<[Entry; 1]> = SmallVec::new();
+        let mut least: SmallVec<[CellCost; 1]> = SmallVec::new();
         for entry in ends.iter().filter_map(|&pose| table.entry(cell, pose)) {
             if !least.iter().any(|kept| kept.undercuts(entry)) {
                 least.retain(|kept| !entry.undercuts(*kept));

@@ -14,10 +14,10 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
-use super::fan::{FURTHEST, Place};
+use super::fan::{CellPlace, FURTHEST};
 use super::proved::Field;
 use super::scene::{Leap, near};
-use super::wording::{self, Stretch};
+use super::wording::{self, Repetition};
 use crate::budget::{Budget, work};
 use crate::engine::outcome::{NoRoute, Solution, Solved};
 use crate::engine::route::verify;
@@ -89,24 +89,24 @@ enum End {
 
 /// A state, with a way from it to the goal.
 #[derive(Clone, Copy)]
-struct Node {
+struct Waypoint {
     square: Square,
     pose: usize,
     /// The cost from here to the goal.
     spent: u128,
     /// That, plus the field's cost from the start to here.
     total: u128,
-    link: Link,
+    link: Onward,
     /// The nodes between this one and the goal.
     depth: usize,
     /// The goal, or where the last jump ended. The trace keeps to the line from there to the start.
     bearing: Square,
     /// Its cell of the cover, once the node has been expanded.
-    place: Place,
+    place: CellPlace,
 }
 
 #[derive(Clone, Copy)]
-enum Link {
+enum Onward {
     Goal,
     /// One move leads to the node `next`.
     Move {
@@ -128,7 +128,7 @@ struct Trace<'a> {
     field: &'a Field,
     problem: &'a Problem,
     arrivals: Vec<Vec<&'a Leap>>,
-    nodes: Vec<Node>,
+    nodes: Vec<Waypoint>,
     queue: BinaryHeap<Reverse<(Rank, usize)>>,
 }
 
@@ -136,15 +136,15 @@ impl Trace<'_> {
     fn search(&mut self, goal: Square, budget: &Budget) -> Result<End> {
         let scene = self.field.scene();
         for &pose in &scene.ends {
-            self.add(Node {
+            self.add(Waypoint {
                 square: goal,
                 pose,
                 spent: 0,
                 total: 0,
-                link: Link::Goal,
+                link: Onward::Goal,
                 depth: 0,
                 bearing: goal,
-                place: Place::default(),
+                place: CellPlace::default(),
             });
         }
         let mut expanded = FxHashSet::default();
@@ -167,7 +167,7 @@ impl Trace<'_> {
     }
 
     /// Queues a node, unless the field says that no route reaches it.
-    fn add(&mut self, node: Node) {
+    fn add(&mut self, node: Waypoint) {
         let Some(rest) = self.field.table().cost(node.square, node.pose) else {
             return;
         };
@@ -175,7 +175,7 @@ impl Trace<'_> {
         let drift = (node.square - node.bearing).cross(node.bearing);
         let rank = (total, Reverse(node.depth), drift.unsigned_abs());
         self.queue.push(Reverse((rank, self.nodes.len())));
-        self.nodes.push(Node { total, ..node });
+        self.nodes.push(Waypoint { total, ..node });
     }
 
     fn expand(&mut self, number: usize) {
@@ -189,11 +189,11 @@ impl Trace<'_> {
         for index in 0..self.arrivals[node.pose].len() {
             let leap = self.arrivals[node.pose][index];
             if leap.needs.iter().all(has_floor) {
-                self.add(Node {
+                self.add(Waypoint {
                     square: node.square - leap.step,
                     pose: leap.from,
                     spent: node.spent + u128::from(leap.cost),
-                    link: Link::Move {
+                    link: Onward::Move {
                         word: leap.word,
                         next: number,
                     },
@@ -205,9 +205,9 @@ impl Trace<'_> {
     }
 
     /// The single moves from a node toward the goal, each with the node that it leads to.
-    fn moves_after(&self, mut number: usize) -> impl Iterator<Item = (Step, &Node)> {
+    fn moves_after(&self, mut number: usize) -> impl Iterator<Item = (Step, &Waypoint)> {
         std::iter::from_fn(move || {
-            let Link::Move { word, next } = self.nodes[number].link else {
+            let Onward::Move { word, next } = self.nodes[number].link else {
                 return None;
             };
             number = next;
@@ -216,7 +216,7 @@ impl Trace<'_> {
     }
 
     /// The end of all repeats of the shortest cycle from a node, if one can be repeated often.
-    fn jump(&self, number: usize) -> Option<Node> {
+    fn jump(&self, number: usize) -> Option<Waypoint> {
         let node = &self.nodes[number];
         let later = || {
             let nodes = self.moves_after(number).map(|(_, later)| later);
@@ -240,10 +240,10 @@ impl Trace<'_> {
             let Some(repeats) = least else { continue };
             let way = shift * i128::try_from(repeats).ok()?;
             let square = Some(node.square - way).filter(|to| to.size() <= FURTHEST / 2)?;
-            return Some(Node {
+            return Some(Waypoint {
                 square,
                 spent: node.spent + (node.spent - end.spent) * repeats,
-                link: Link::Jump {
+                link: Onward::Jump {
                     length,
                     repeats,
                     next: number,
@@ -258,7 +258,7 @@ impl Trace<'_> {
     }
 
     /// How often a state can go back by `shift` within its cell, if that is worth a jump.
-    fn room(&self, state: &Node, shift: Square) -> Option<u128> {
+    fn room(&self, state: &Waypoint, shift: Square) -> Option<u128> {
         let back = self.field.cover().place(state.square - shift);
         let along = |slot: usize| {
             let count = state.place.counts[slot];
@@ -273,9 +273,9 @@ impl Trace<'_> {
         let mut stretches = Vec::new();
         loop {
             let (body, repeats, next) = match self.nodes[number].link {
-                Link::Goal => break,
-                Link::Move { word, next } => (vec![word], 1, next),
-                Link::Jump {
+                Onward::Goal => break,
+                Onward::Move { word, next } => (vec![word], 1, next),
+                Onward::Jump {
                     length,
                     repeats,
                     next,
@@ -284,10 +284,10 @@ impl Trace<'_> {
                     (words.take(length).collect(), repeats, next)
                 }
             };
-            stretches.push(Stretch { body, repeats });
+            stretches.push(Repetition { body, repeats });
             number = next;
         }
-        let moves = stretches.iter().map(Stretch::moves).sum();
+        let moves = stretches.iter().map(Repetition::moves).sum();
         (wording::route(stretches), moves)
     }
 }

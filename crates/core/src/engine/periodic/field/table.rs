@@ -1,7 +1,7 @@
 //! A claim about the least cost of every state: one entry for each cell of a fan and each pose.
 
 use super::cones::{Cone, Stride};
-use super::fan::{Cell, Fan, Place};
+use super::fan::{Cell, CellPlace, Fan};
 use crate::math::square::Square;
 
 /// The cost of a pose on a cell's base, and what each of the cell's steps adds.
@@ -9,12 +9,12 @@ use crate::math::square::Square;
 /// The numbers have no sign, so no cost that a table claims is negative. The gain of a step that
 /// the cell lacks is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Entry {
+pub struct CellCost {
     pub value: u64,
     pub gains: [u64; 2],
 }
 
-impl Entry {
+impl CellCost {
     /// A window has under 2^23 states and a move costs under 2^31, so each number of an entry is
     /// below 2^54. A count is at most 2^72, so the sum is below 2^128.
     #[inline]
@@ -51,17 +51,17 @@ pub struct Table {
     pub fan: Fan,
     pub poses: usize,
     /// By cell, then by pose. `None` claims that there is no route.
-    pub entries: Vec<Option<Entry>>,
+    pub entries: Vec<Option<CellCost>>,
 }
 
 impl Table {
     #[inline]
-    pub fn entry(&self, cell: usize, pose: usize) -> Option<Entry> {
+    pub fn entry(&self, cell: usize, pose: usize) -> Option<CellCost> {
         self.entries[cell * self.poses + pose]
     }
 
     #[inline]
-    fn cost_at(&self, place: &Place, pose: usize) -> Option<u128> {
+    fn cost_at(&self, place: &CellPlace, pose: usize) -> Option<u128> {
         Some(self.entry(place.cell, pose)?.after(place.counts))
     }
 

@@ -8,12 +8,12 @@ const FEWEST_WRITTEN_REPEATS: u128 = 4;
 const LONGEST_FOUND_CYCLE: usize = 16;
 
 /// Some moves, made a number of times.
-pub struct Stretch {
+pub struct Repetition {
     pub body: Vec<Step>,
     pub repeats: u128,
 }
 
-impl Stretch {
+impl Repetition {
     pub fn moves(&self) -> u128 {
         self.body.len() as u128 * self.repeats
     }
@@ -30,9 +30,9 @@ impl Stretch {
 }
 
 /// No stretch may have an empty body.
-pub fn route(stretches: Vec<Stretch>) -> Route {
+pub fn route(stretches: Vec<Repetition>) -> Route {
     let mut route = Route::default();
-    let mut last_repeat: Option<Stretch> = None;
+    let mut last_repeat: Option<Repetition> = None;
     let mut singles: Vec<Step> = Vec::new();
     for stretch in stretches {
         if stretch.repeats == 1 {
@@ -55,9 +55,9 @@ pub fn route(stretches: Vec<Stretch>) -> Route {
 }
 
 /// Adds a repeat and the single moves after it.
-fn write(route: &mut Route, repeat: Option<Stretch>, mut singles: &[Step]) {
+fn write(route: &mut Route, repeat: Option<Repetition>, mut singles: &[Step]) {
     let parts = |words: &[Step]| Route(words.iter().copied().map(Part::Step).collect());
-    if let Some(Stretch { body, repeats }) = repeat {
+    if let Some(Repetition { body, repeats }) = repeat {
         let more = copies(singles, &body);
         singles = &singles[more * body.len()..];
         route.push_repeat(parts(&body), repeats + more as u128);

@@ -1,8 +1,8 @@
 //! A rule that gives a cost for every case, and may be false.
 
-use super::fan::Fan;
+use super::fan::WedgeFan;
 use super::moves::Moves;
-use super::table::Table;
+use super::table::ClearanceTable;
 
 /// The claimed cost of a case, to a pose, is this. Clip the clearances, and fold the offset to w,
 /// taking off a copies of the step u and b of v. With T for the table at those clearances and that
@@ -11,6 +11,6 @@ use super::table::Table;
 #[derive(Clone, Debug)]
 pub struct Claim {
     pub moves: Moves,
-    pub table: Table,
-    pub fan: Fan,
+    pub table: ClearanceTable,
+    pub fan: WedgeFan,
 }

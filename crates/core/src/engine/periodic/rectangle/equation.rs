@@ -6,7 +6,7 @@
 
 use super::claim::Claim;
 use super::placement::{Along, Placement};
-use super::table::{Cell, NO_ROUTE, Table};
+use super::table::{ClearanceTable, CostCode, NO_ROUTE};
 use crate::budget::{Budget, work};
 use crate::error::Result;
 use crate::math::square::{Rect, Square};
@@ -24,7 +24,7 @@ pub enum Flaw {
     Cost,
 }
 
-type Verdict<T> = std::result::Result<T, Flaw>;
+type Judged<T> = std::result::Result<T, Flaw>;
 
 /// An offset, with the steps of the rings that it lies on.
 #[derive(Clone, Copy, Debug)]
@@ -34,14 +34,14 @@ pub struct Checked {
 }
 
 /// Checks the equation at some offsets, for every pose and all clearances.
-pub fn check(claim: &Claim, goals: &[Checked], budget: &Budget) -> Result<Verdict<()>> {
+pub fn check(claim: &Claim, goals: &[Checked], budget: &Budget) -> Result<Judged<()>> {
     let radius = goals.iter().map(|goal| goal.offset.size()).max();
     let radius = radius.unwrap_or(0);
     let mut scratch = Scratch::default();
     for pose in 0..claim.moves.poses() {
         let ways = ways_in(claim, pose);
         let views = Along::BOTH.map(|along| {
-            let view = |goal| View::new(claim, &ways, along, goal);
+            let view = |goal| AxisView::new(claim, &ways, along, goal);
             Vec::from_iter((-radius..=radius).map(view))
         });
         budget
@@ -85,21 +85,21 @@ fn ways_in(claim: &Claim, pose: usize) -> Vec<WayIn> {
 }
 
 /// All the placements of a goal on one axis. Those that read the same cells are listed once.
-struct View {
+struct AxisView {
     /// For each placement, what it adds to the place of the goal's cell in its block.
     own: Vec<usize>,
     /// For each way in, the placements that have room for it.
-    links: Vec<Vec<Link>>,
+    links: Vec<Vec<PlacementLink>>,
 }
 
-struct Link {
+struct PlacementLink {
     placement: usize,
     own: usize,
     /// What the placement adds to the place of the cell before the move.
     before: usize,
 }
 
-impl View {
+impl AxisView {
     fn new(claim: &Claim, ways: &[WayIn], along: Along, goal: i128) -> Self {
         let table = &claim.table;
         let cells_read = |placement: Placement| {
@@ -118,7 +118,7 @@ impl View {
         let mut links = Vec::from_iter(ways.iter().map(|_| Vec::new()));
         for (placement, (own, befores)) in distinct.iter().enumerate() {
             for (links, before) in links.iter_mut().zip(befores) {
-                links.extend(before.map(|before| Link {
+                links.extend(before.map(|before| PlacementLink {
                     placement,
                     own: *own,
                     before,
@@ -158,9 +158,9 @@ fn check_one(
     goal: Checked,
     pose: usize,
     ways: &[WayIn],
-    [rows, cols]: [&View; 2],
+    [rows, cols]: [&AxisView; 2],
     scratch: &mut Scratch,
-) -> Verdict<()> {
+) -> Judged<()> {
     let width = cols.own.len();
     worths(claim, goal, pose, &mut scratch.own)?;
     scratch.is_attained.clear();
@@ -206,7 +206,7 @@ fn check_one(
 }
 
 /// What is claimed for an offset and a pose, at each four clipped clearances.
-fn worths(claim: &Claim, goal: Checked, pose: usize, worths: &mut Vec<Worth>) -> Verdict<()> {
+fn worths(claim: &Claim, goal: Checked, pose: usize, worths: &mut Vec<Worth>) -> Judged<()> {
     let table = &claim.table;
     let folded = claim.fan.fold(goal.offset);
     let block = |step: Square| table.block(folded.offset + step, pose).ok_or(Flaw::Gain);
@@ -236,11 +236,11 @@ fn worths(claim: &Claim, goal: Checked, pose: usize, worths: &mut Vec<Worth>) ->
 
 /// Hands each entry that has a route its gain from one block to another.
 fn with_gains(
-    table: &Table,
-    [near, far]: [&[Cell]; 2],
+    table: &ClearanceTable,
+    [near, far]: [&[CostCode]; 2],
     worths: &mut [Worth],
     apply: impl Fn(&mut Worth, u64),
-) -> Verdict<()> {
+) -> Judged<()> {
     for ((&near, &far), worth) in near.iter().zip(far).zip(worths) {
         let near = table.cost(near);
         let far = table.cost(far);

@@ -91,9 +91,9 @@ impl Wedge {
 /// Rays in order round the start. The four axes are among them, and each period and threshold is
 /// at least 1.
 #[derive(Clone, Debug)]
-pub struct Fan(Vec<Ray>);
+pub struct WedgeFan(Vec<Ray>);
 
-impl Fan {
+impl WedgeFan {
     /// The axes and some more directions, each with a period of 1.
     pub fn new(directions: &[Square], threshold: i128) -> Self {
         let given = directions.iter().map(|direction| direction.primitive());

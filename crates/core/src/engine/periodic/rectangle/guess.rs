@@ -2,10 +2,10 @@
 
 use super::claim::Claim;
 use super::equation::{self, Checked};
-use super::fan::Fan;
+use super::fan::WedgeFan;
 use super::moves::Moves;
 use super::proof::{self, Proved};
-use super::table::Table;
+use super::table::ClearanceTable;
 use super::{search, steps};
 use crate::budget::Budget;
 use crate::error::{Result, refuse};
@@ -27,7 +27,7 @@ pub fn likely_work(moves: usize, reach: i128) -> u128 {
 }
 
 fn work(moves: usize, clearance: i128, radius: i128) -> u128 {
-    Table::cells_for(1, clearance, radius) * moves.max(1) as u128 * ENTRY_WORK
+    ClearanceTable::cells_for(1, clearance, radius) * moves.max(1) as u128 * ENTRY_WORK
 }
 
 /// `directions` are those of the piece's fastest cycles. `None` if no table is small enough.
@@ -39,13 +39,13 @@ pub fn proved(moves: &Moves, directions: &[Square], budget: &Budget) -> Result<O
     let mut radius = 2 * reach;
     loop {
         let needed = radius.max(full_radius) + clearance;
-        if Table::cells_for(moves.poses(), clearance, needed) > MOST_CELLS {
+        if ClearanceTable::cells_for(moves.poses(), clearance, needed) > MOST_CELLS {
             return Ok(None);
         }
         if !budget.affords(work(moves.leaps.len(), clearance, needed)) {
             refuse!(Effort, "the proof for every rectangle takes too much work");
         }
-        let unfolded = Fan::new(directions, radius + clearance + 1);
+        let unfolded = WedgeFan::new(directions, radius + clearance + 1);
         let mut claim = Claim {
             moves: moves.clone(),
             table: search::table(moves, clearance, radius + clearance, budget)?,

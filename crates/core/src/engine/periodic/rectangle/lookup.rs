@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::claim::Claim;
-use super::fan::{Fan, Wedge};
+use super::fan::{Wedge, WedgeFan};
 use super::guess;
 use super::moves::Moves;
 use super::placement::{Along, Placement};
@@ -59,7 +59,7 @@ impl RectangleLookup {
         &self.claim().moves
     }
 
-    pub fn fan(&self) -> &Fan {
+    pub fn fan(&self) -> &WedgeFan {
         &self.claim().fan
     }
 

@@ -38,12 +38,12 @@
 //! holds for all s and t if, at d, no way in has a lower worth or a lower gain than F, and one has
 //! the same worth and the same gains. That is what we check on the ring.
 //!
-//! Nothing here rests on how the claim was found. The types promise only its shape: a `Fan` has the
-//! axes and positive thresholds, and a `Table` has costs that cannot overflow.
+//! Nothing here rests on how the claim was found. The types promise only its shape: a `WedgeFan` has the
+//! axes and positive thresholds, and a `ClearanceTable` has costs that cannot overflow.
 
 use super::claim::Claim;
 use super::equation::{Checked, Flaw, check};
-use super::fan::Fan;
+use super::fan::WedgeFan;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::math::square::Rect;
@@ -71,7 +71,7 @@ pub fn prove(claim: Claim, budget: &Budget) -> Result<std::result::Result<Proved
 }
 
 /// Every offset up to the end of the ring. One on a ray comes twice, and once is enough.
-fn goals_to_check(fan: &Fan, touches: Rect) -> Vec<Checked> {
+fn goals_to_check(fan: &WedgeFan, touches: Rect) -> Vec<Checked> {
     let rays = fan.rays();
     let ring_start = |ray: usize| {
         let depths = touches.squares().map(|square| fan.depth(ray, square));

@@ -13,7 +13,7 @@ use std::collections::btree_map::Entry;
 
 use super::moves::{Leap, Moves};
 use super::placement::{Along, Placement};
-use super::table::{Cell, Table};
+use super::table::{ClearanceTable, CostCode};
 use crate::budget::{Budget, work};
 use crate::error::Result;
 use crate::math::square::Square;
@@ -23,20 +23,20 @@ const MOVE_WORK: u64 = 10;
 
 /// A placement in the table.
 #[derive(Clone, Copy)]
-struct Node {
+struct PlacementIndex {
     number: usize,
     /// What it adds to the place of a cell.
     place: usize,
 }
 
 /// For each placement's number, the placements that one move leads to.
-struct Successors {
+struct NextPlacements {
     starts: Vec<usize>,
-    nodes: Vec<Node>,
+    nodes: Vec<PlacementIndex>,
 }
 
-impl Successors {
-    fn new(table: &Table, along: Along, leap: &Leap) -> Self {
+impl NextPlacements {
+    fn new(table: &ClearanceTable, along: Along, leap: &Leap) -> Self {
         let radius = table.offsets.max.row;
         let mut links = Vec::new();
         for goal in -radius..=radius {
@@ -58,51 +58,51 @@ impl Successors {
     }
 
     #[inline]
-    fn of(&self, node: Node) -> &[Node] {
+    fn of(&self, node: PlacementIndex) -> &[PlacementIndex] {
         &self.nodes[self.starts[node.number]..self.starts[node.number + 1]]
     }
 }
 
-fn node(table: &Table, along: Along, placement: Placement) -> Node {
+fn node(table: &ClearanceTable, along: Along, placement: Placement) -> PlacementIndex {
     let corner = table.offsets.min;
     let offset = match along {
         Along::Rows => Square::new(placement.goal, corner.col),
         Along::Cols => Square::new(corner.row, placement.goal),
     };
     let (row, col) = table.offsets.local(offset);
-    Node {
+    PlacementIndex {
         number: (row + col) * table.pairs + placement.clipped(table.clearance),
         place: table.place_of(offset) + table.place_in_block(along, placement),
     }
 }
 
 /// The entries that were given one cost.
-struct Level {
-    cell: Cell,
-    by_pose: Vec<Vec<[Node; 2]>>,
+struct Front {
+    cell: CostCode,
+    by_pose: Vec<Vec<[PlacementIndex; 2]>>,
 }
 
-struct Search {
-    table: Table,
+struct TableSearch {
+    table: ClearanceTable,
     poses: usize,
-    waiting: BTreeMap<u64, Level>,
+    waiting: BTreeMap<u64, Front>,
     /// The entries in all the levels that wait.
     queued: usize,
 }
 
-impl Search {
+impl TableSearch {
     /// Gives a cost to those of the entries of a pose that have a higher one.
     #[inline]
     fn offer<'a>(
         &mut self,
         cost: u64,
         pose: usize,
-        groups: impl Iterator<Item = [&'a [Node]; 2]>,
+        groups: impl Iterator<Item = [&'a [PlacementIndex]; 2]>,
     ) -> Result<()> {
         let table = &mut self.table;
         let level = match self.waiting.entry(cost) {
             Entry::Occupied(level) => level.into_mut(),
-            Entry::Vacant(gap) => gap.insert(Level {
+            Entry::Vacant(gap) => gap.insert(Front {
                 cell: table.cell_for(cost)?,
                 by_pose: vec![Vec::new(); self.poses],
             }),
@@ -127,17 +127,22 @@ impl Search {
 
     /// A growing list may have twice the room that it uses.
     fn bytes(&self) -> u128 {
-        self.table.bytes() as u128 + 2 * (self.queued * size_of::<[Node; 2]>()) as u128
+        self.table.bytes() as u128 + 2 * (self.queued * size_of::<[PlacementIndex; 2]>()) as u128
     }
 }
 
 /// The table of every offset up to `radius`. A route may pass the goal by the clearance, so the
 /// entries that near the rim may be too high.
-pub fn table(moves: &Moves, clearance: i128, radius: i128, budget: &Budget) -> Result<Table> {
-    let table = Table::new(moves.poses(), clearance, radius, budget)?;
+pub fn table(
+    moves: &Moves,
+    clearance: i128,
+    radius: i128,
+    budget: &Budget,
+) -> Result<ClearanceTable> {
+    let table = ClearanceTable::new(moves.poses(), clearance, radius, budget)?;
     let mut leaving = Vec::from_iter((0..moves.poses()).map(|_| Vec::new()));
     for leap in &moves.leaps {
-        let successors = Along::BOTH.map(|along| Successors::new(&table, along, leap));
+        let successors = Along::BOTH.map(|along| NextPlacements::new(&table, along, leap));
         budget.spend(work::ALLOCATION * successors[0].starts.len() as u64)?;
         leaving[leap.from].push((leap, successors));
     }
@@ -146,7 +151,7 @@ pub fn table(moves: &Moves, clearance: i128, radius: i128, budget: &Budget) -> R
         let fitting = placements.filter(|placement| placement.holds(moves.start_footprint()));
         Vec::from_iter(fitting.map(|placement| node(&table, along, placement)))
     });
-    let mut search = Search {
+    let mut search = TableSearch {
         table,
         poses: moves.poses(),
         waiting: BTreeMap::new(),

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::fan::Fan;
-use super::table::{NO_ROUTE, Table};
+use super::fan::WedgeFan;
+use super::table::{ClearanceTable, NO_ROUTE};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::math::square::{Rect, Square};
@@ -12,7 +12,12 @@ use crate::math::square::{Rect, Square};
 const CELL_WORK: u64 = 2;
 
 /// The fan with which the costs in a window seem to repeat, if the window holds all that it reads.
-pub fn fitted(fan: &Fan, table: &Table, window: Rect, budget: &Budget) -> Result<Option<Fan>> {
+pub fn fitted(
+    fan: &WedgeFan,
+    table: &ClearanceTable,
+    window: Rect,
+    budget: &Budget,
+) -> Result<Option<WedgeFan>> {
     let mut fan = fan.clone();
     for ray in 0..fan.rays().len() {
         let Some(fit) = best_fit(&fan, ray, table, window, budget)? else {
@@ -30,9 +35,9 @@ struct Fit {
 
 /// The period and threshold that need the least of the table.
 fn best_fit(
-    fan: &Fan,
+    fan: &WedgeFan,
     ray: usize,
-    table: &Table,
+    table: &ClearanceTable,
     window: Rect,
     budget: &Budget,
 ) -> Result<Option<Fit>> {
@@ -64,7 +69,7 @@ fn best_fit(
 }
 
 /// Whether two steps from an offset gain the same, for every pose and all clearances.
-fn is_even(table: &Table, offset: Square, step: Square, budget: &Budget) -> Result<bool> {
+fn is_even(table: &ClearanceTable, offset: Square, step: Square, budget: &Budget) -> Result<bool> {
     let [Some(near), Some(middle), Some(far)] = [0, 1, 2].map(|n| table.at(offset + step * n))
     else {
         return Ok(false);

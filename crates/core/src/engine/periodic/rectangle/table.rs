@@ -11,10 +11,10 @@ pub const NO_ROUTE: u64 = 1 << 62;
 const COST_LIMIT: u64 = 1 << 48;
 
 /// The place of a cost in the list of those that occur, which is far smaller than the cost.
-pub type Cell = u16;
+pub type CostCode = u16;
 
 #[derive(Clone, Debug)]
-pub struct Table {
+pub struct ClearanceTable {
     /// Each clearance is clipped at this.
     pub clearance: i128,
     pub offsets: Rect,
@@ -22,12 +22,12 @@ pub struct Table {
     pub pairs: usize,
     poses: usize,
     /// By offset, then by pose, then by the rows' pair, then by the columns' pair.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<CostCode>,
     /// The first is `NO_ROUTE`.
     costs: Vec<u64>,
 }
 
-impl Table {
+impl ClearanceTable {
     pub fn cells_for(poses: usize, clearance: i128, radius: i128) -> u128 {
         let side = (2 * radius + 1) * (clearance + 1).pow(2);
         side.unsigned_abs().pow(2) * poses as u128
@@ -36,7 +36,10 @@ impl Table {
     /// A table with no route anywhere.
     pub fn new(poses: usize, clearance: i128, radius: i128, budget: &Budget) -> Result<Self> {
         let cells = Self::cells_for(poses, clearance, radius);
-        budget.check_room(cells * size_of::<Cell>() as u128, "a table of rectangles")?;
+        budget.check_room(
+            cells * size_of::<CostCode>() as u128,
+            "a table of rectangles",
+        )?;
         let Ok(cells) = usize::try_from(cells) else {
             over_limit!("a table of rectangles is too large for this machine")
         };
@@ -55,13 +58,13 @@ impl Table {
     }
 
     #[inline]
-    pub fn cost(&self, cell: Cell) -> u64 {
+    pub fn cost(&self, cell: CostCode) -> u64 {
         self.costs[usize::from(cell)]
     }
 
     /// A new cell that stands for a cost.
-    pub fn cell_for(&mut self, cost: u64) -> Result<Cell> {
-        let (Ok(cell), ..COST_LIMIT) = (Cell::try_from(self.costs.len()), cost) else {
+    pub fn cell_for(&mut self, cost: u64) -> Result<CostCode> {
+        let (Ok(cell), ..COST_LIMIT) = (CostCode::try_from(self.costs.len()), cost) else {
             over_limit!("the prices give too many different costs for a table of rectangles")
         };
         self.costs.push(cost);
@@ -81,13 +84,13 @@ impl Table {
     }
 
     /// The cells of an offset, for every pose.
-    pub fn at(&self, offset: Square) -> Option<&[Cell]> {
+    pub fn at(&self, offset: Square) -> Option<&[CostCode]> {
         let len = self.poses * self.block_len();
         let cells = || &self.cells[self.place_of(offset)..][..len];
         self.offsets.contains(offset).then(cells)
     }
 
-    pub fn block(&self, offset: Square, pose: usize) -> Option<&[Cell]> {
+    pub fn block(&self, offset: Square, pose: usize) -> Option<&[CostCode]> {
         self.at(offset)?.chunks(self.block_len()).nth(pose)
     }
 

@@ -272,7 +272,7 @@ fn the_proof_compares_gains_and_not_only_costs() {
     let problem = on_plane(setup);
     let moves = Moves::of(problem.table()).unwrap();
     let table = search::table(&moves, 0, 16, &Budget::default()).unwrap();
-    let fan = super::Fan::new(&[], 4);
+    let fan = super::WedgeFan::new(&[], 4);
     assert_eq!(flaw(Claim { moves, table, fan }), Some(Flaw::Cost));
 
     let lookup = RectangleLookup::prove(&problem, &Budget::default());

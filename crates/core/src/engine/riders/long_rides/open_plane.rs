@@ -21,7 +21,7 @@ use crate::model::route::{Route, Step};
 use crate::rules::move_table::{MoveRule, MoveTable};
 use crate::rules::problem::Problem;
 
-const BYTES_PER_NODE: u128 = 4 * size_of::<Node>() as u128;
+const BYTES_PER_NODE: u128 = 4 * size_of::<Prefix>() as u128;
 
 /// Whether every move is short, but for rides without end.
 pub fn suits(table: &MoveTable) -> bool {
@@ -34,15 +34,15 @@ pub fn suits(table: &MoveTable) -> bool {
 
 /// The small parts of a route.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Place {
+struct SmallParts {
     offset: Square,
     pose: usize,
     /// The numbers of the rides that may be made longer, the lower first.
     free: [Option<usize>; 2],
 }
 
-struct Node {
-    place: Place,
+struct Prefix {
+    place: SmallParts,
     moves: u128,
     /// The node before, the number of the move, and its steps. A free ride has 0 here, for its 1.
     came_by: Option<(usize, usize, i128)>,
@@ -57,13 +57,13 @@ struct Extra {
     is_move: bool,
 }
 
-struct Best {
+struct Completion {
     moves: u128,
     node: usize,
     extras: [(Extra, i128); 2],
 }
 
-struct Search<'a> {
+struct RideSearch<'a> {
     table: &'a MoveTable,
     way: Square,
     /// The most steps of an endless ride that is a small part.
@@ -72,17 +72,17 @@ struct Search<'a> {
     leaps: Vec<Extra>,
     /// How far the small parts can lead, where that is known.
     radius: Option<i128>,
-    nodes: Vec<Node>,
-    known: FxHashSet<Place>,
+    nodes: Vec<Prefix>,
+    known: FxHashSet<SmallParts>,
 }
 
 /// `None` proves that there is no route. The board's edges and obstacles are ignored. A piece of
 /// several poses is searched until a route is found, or the budget ends.
 pub fn solve(problem: &Problem, goal: Square, budget: &Budget) -> Result<Option<Solution>> {
-    let mut search = Search::new(problem.table(), goal - problem.start().square());
+    let mut search = RideSearch::new(problem.table(), goal - problem.start().square());
     for pose in problem.seed_poses() {
         search.add(
-            Place {
+            SmallParts {
                 offset: Square::default(),
                 pose,
                 free: [None; 2],
@@ -91,7 +91,7 @@ pub fn solve(problem: &Problem, goal: Square, budget: &Budget) -> Result<Option<
             None,
         );
     }
-    let mut best: Option<Best> = None;
+    let mut best: Option<Completion> = None;
     let mut next = 0;
     while let Some(moves) = search.nodes.get(next).map(|node| node.moves) {
         if best.as_ref().is_some_and(|best| best.moves <= moves) {
@@ -110,7 +110,7 @@ pub fn solve(problem: &Problem, goal: Square, budget: &Budget) -> Result<Option<
     Ok(best.map(|best| Solution::unpriced(best.moves, Some(search.route(&best)))))
 }
 
-impl<'a> Search<'a> {
+impl<'a> RideSearch<'a> {
     fn new(table: &'a MoveTable, way: Square) -> Self {
         let has_one_pose = table.poses.len() == 1;
         let mut leaps = Vec::new();
@@ -145,12 +145,12 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn add(&mut self, place: Place, moves: u128, came_by: Option<(usize, usize, i128)>) {
+    fn add(&mut self, place: SmallParts, moves: u128, came_by: Option<(usize, usize, i128)>) {
         let is_near = self
             .radius
             .is_none_or(|radius| place.offset.size() <= radius);
         if is_near && self.known.insert(place) {
-            self.nodes.push(Node {
+            self.nodes.push(Prefix {
                 place,
                 moves,
                 came_by,
@@ -167,10 +167,10 @@ impl<'a> Search<'a> {
                 BYTES_PER_NODE * self.nodes.len() as u128,
                 "the search of rides",
             )?;
-            let Place { offset, pose, free } = self.nodes[from].place;
+            let SmallParts { offset, pose, free } = self.nodes[from].place;
             let first = table.moves.partition_point(|m| m.from < pose);
             for (number, m) in (first..).zip(table.moves_from(pose)) {
-                let after = |times: i128, free| Place {
+                let after = |times: i128, free| SmallParts {
                     offset: offset + Square::from(m.step) * times,
                     pose: m.to,
                     free,
@@ -194,8 +194,8 @@ impl<'a> Search<'a> {
     }
 
     /// The best way to the goal by two large parts.
-    fn finish(&self, node: usize, budget: &Budget) -> Result<Option<Best>> {
-        let Node { place, moves, .. } = self.nodes[node];
+    fn finish(&self, node: usize, budget: &Budget) -> Result<Option<Completion>> {
+        let Prefix { place, moves, .. } = self.nodes[node];
         if !self.table.poses[place.pose].ends {
             return Ok(None);
         }
@@ -218,7 +218,7 @@ impl<'a> Search<'a> {
         let finished = |a: Extra, b: Extra| {
             let [i, j] = multiples([a.step, b.step], self.way - place.offset)?;
             let added = i * i128::from(a.is_move) + j * i128::from(b.is_move);
-            Some(Best {
+            Some(Completion {
                 moves: moves + added.unsigned_abs(),
                 node,
                 extras: [(a, i), (b, j)],
@@ -230,7 +230,7 @@ impl<'a> Search<'a> {
         Ok(pairs.min_by_key(|best| best.moves))
     }
 
-    fn route(&self, best: &Best) -> Route {
+    fn route(&self, best: &Completion) -> Route {
         let mut longer: Vec<(Extra, i128)> = best.extras.to_vec();
         let mut steps: Vec<Step> = Vec::new();
         let mut node = &self.nodes[best.node];

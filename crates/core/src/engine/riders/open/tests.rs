@@ -35,8 +35,8 @@ fn reach_matches_the_reference() {
         let area = problem.board().area();
         let lines = Lines::of(&problem).unwrap();
         let count = |span| match reach(lines, area, problem.start().square(), span)? {
-            Reach::Finite(count) => count.to_usize(),
-            Reach::Infinite => panic!("the board is finite"),
+            SquareCount::Finite(count) => count.to_usize(),
+            SquareCount::Infinite => panic!("the board is finite"),
         };
         let field = reference::distances(&problem, &budget).unwrap();
         let distances: Vec<u128> = area

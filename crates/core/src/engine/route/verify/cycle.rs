@@ -4,12 +4,12 @@ use super::trip::Trip;
 use crate::rules::position::Position;
 
 /// Some plays of a repeat's body, one after another.
-pub struct Stretch {
+pub struct Plays {
     pub trip: Trip,
     pub bodies: u128,
 }
 
-impl Stretch {
+impl Plays {
     pub fn extend(&mut self, next: &Self) {
         self.trip.extend(&next.trip);
         self.bodies += next.bodies;
@@ -20,14 +20,14 @@ impl Stretch {
 /// intervals (Brent's method).
 pub struct Loop {
     mark: Position,
-    since_mark: Stretch,
+    since_mark: Plays,
     tries: u128,
     patience: u128,
 }
 
 impl Loop {
     /// `here` is a stretch of no moves.
-    pub fn new(mark: Position, here: Stretch) -> Self {
+    pub fn new(mark: Position, here: Plays) -> Self {
         Self {
             mark,
             since_mark: here,
@@ -37,7 +37,7 @@ impl Loop {
     }
 
     /// Moves the mark to where the piece is now, and gives what was played since the old one.
-    pub fn restart(&mut self, mark: Position, here: Stretch) -> Stretch {
+    pub fn restart(&mut self, mark: Position, here: Plays) -> Plays {
         self.mark = mark;
         self.tries = 0;
         std::mem::replace(&mut self.since_mark, here)
@@ -46,10 +46,10 @@ impl Loop {
     /// Adds a stretch that ends on `site`. Gives what was played since the mark, if that is the site.
     pub fn closed_by(
         &mut self,
-        stretch: &Stretch,
+        stretch: &Plays,
         site: Position,
-        here: impl Fn() -> Stretch,
-    ) -> Option<Stretch> {
+        here: impl Fn() -> Plays,
+    ) -> Option<Plays> {
         self.since_mark.extend(stretch);
         self.tries += 1;
         let is_closed = site == self.mark;

@@ -81,7 +81,7 @@ impl Trip {
 }
 
 /// Judges whether a trip may be played again elsewhere.
-pub struct Surroundings<'a> {
+pub struct TripJudge<'a> {
     game: &'a Game,
     /// The squares that a move reads, from where it ends.
     reads: Rect,
@@ -89,7 +89,7 @@ pub struct Surroundings<'a> {
     obstacles_steer: bool,
 }
 
-impl<'a> Surroundings<'a> {
+impl<'a> TripJudge<'a> {
     pub fn of(game: &'a Game) -> Self {
         let slides = game.has_any(Features::ICE);
         let steps = game.table().moves.iter().map(|m| m.step.size());

@@ -6,7 +6,7 @@
 //! asked for if even that one is too long.
 
 use crate::engine::bounds;
-use crate::engine::grid::cheapest::graph::Graph;
+use crate::engine::grid::cheapest::graph::PositionGraph;
 use crate::engine::grid::cheapest::loops::{Loops, with_first_move_split};
 use crate::engine::grid::cheapest::unwrapping::afresh;
 use crate::engine::grid::cheapest::{exact, floor};
@@ -67,7 +67,7 @@ pub const ON_GRAPH: Method<ExactRoute> = Method {
 fn on_graph(planner: &mut Planner, asked: &ExactRoute) -> Result<Option<Solved>> {
     let (problem, budget) = (&asked.problem, planner.budget);
     let search = || {
-        let graph = Graph::new(problem, asked.length, false, budget)?;
+        let graph = PositionGraph::new(problem, asked.length, false, budget)?;
         exact::route(&graph, &asked.goal, asked.length, budget)
     };
     let squares = problem.window(asked.length).area();

@@ -3,7 +3,7 @@
 use crate::engine::Span;
 use crate::engine::grid::cheapest::diameter::Ranges;
 use crate::engine::grid::cheapest::floor;
-use crate::engine::grid::cheapest::graph::Graph;
+use crate::engine::grid::cheapest::graph::PositionGraph;
 use crate::engine::tally::DistanceGrid;
 use crate::error::Result;
 use crate::math::square::Square;
@@ -72,7 +72,7 @@ fn by_survey(planner: &mut Planner, asked: &Farthest) -> Result<Option<Extent>> 
 
 fn on_graph(planner: &mut Planner, asked: &Farthest) -> Result<Option<Extent>> {
     let (problem, budget) = (&asked.problem, planner.budget);
-    let explore = || Graph::new(problem, u128::MAX, true, budget);
+    let explore = || PositionGraph::new(problem, u128::MAX, true, budget);
     let bytes = floor::at_most(problem.board()).saturating_mul(BYTES_PER_SQUARE);
     let graph = match budget.fits(bytes) {
         true => Some(explore()?),

@@ -97,12 +97,12 @@ fn by_slack(planner: &mut Planner, asked: &Walks) -> Result<Option<Vec<BigUint>>
 }
 
 /// The counts of a whole window, move after move.
-enum Window<'a> {
+enum Spread<'a> {
     Leaps(WindowCount<'a>),
     Rides(Rays<'a>),
 }
 
-impl<'a> Window<'a> {
+impl<'a> Spread<'a> {
     /// `None` also where the graph of every move is far smaller than the window.
     fn of(pruner: &'a Pruner<'a>, asked: &Walks) -> Option<Self> {
         let (problem, longest) = (&asked.problem, asked.longest());
@@ -162,7 +162,7 @@ impl<'a> Window<'a> {
 
 fn graph_work(planner: &Planner, asked: &Walks) -> Option<u128> {
     let pruner = pruner(asked);
-    let window = Window::of(&pruner, asked)?;
+    let window = Spread::of(&pruner, asked)?;
     // Where the window is hopeless, walls may still leave only a few of its states.
     if window.states() <= FEW_STATES || !window.is_affordable(planner) {
         return Some(0);
@@ -172,7 +172,7 @@ fn graph_work(planner: &Planner, asked: &Walks) -> Option<u128> {
 
 fn by_small_graph(planner: &mut Planner, asked: &Walks) -> Result<Option<Vec<BigUint>>> {
     let (budget, pruner) = (planner.budget, pruner(asked));
-    let Some(window) = Window::of(&pruner, asked) else {
+    let Some(window) = Spread::of(&pruner, asked) else {
         return Ok(None);
     };
     let jumps_pay = is_feasible(window.jump_work(asked), budget);
@@ -191,19 +191,19 @@ fn by_small_graph(planner: &mut Planner, asked: &Walks) -> Result<Option<Vec<Big
 fn window_work(planner: &Planner, asked: &Walks) -> Option<u128> {
     // If the time is up, the next method reports it.
     let pruner = pruner(asked);
-    let window = Window::narrow(&pruner, asked, planner.budget).ok()??;
+    let window = Spread::narrow(&pruner, asked, planner.budget).ok()??;
     Some(window.work().max(1))
 }
 
 fn by_window(planner: &mut Planner, asked: &Walks) -> Result<Option<Vec<BigUint>>> {
     let (budget, pruner) = (planner.budget, pruner(asked));
-    let Some(window) = Window::narrow(&pruner, asked, budget)? else {
+    let Some(window) = Spread::narrow(&pruner, asked, budget)? else {
         return Ok(None);
     };
     let counts = in_ring!(asked.modulus, |ring| {
         let counts = match &window {
-            Window::Leaps(window) => window.by_length(ring, &asked.lengths, budget),
-            Window::Rides(window) => window.by_length(ring, &asked.lengths, budget),
+            Spread::Leaps(window) => window.by_length(ring, &asked.lengths, budget),
+            Spread::Rides(window) => window.by_length(ring, &asked.lengths, budget),
         };
         counts.map(|counts| Some(ring.counts(counts)))
     });

@@ -31,7 +31,7 @@ pub const FAMILY: Family = Family {
             engines: &[Engine::Auto],
             stage: Stage::Immediate,
             estimate: |_, asked| {
-                region::is_clear(&asked.problem, Ahead::of(asked)?.whole).then_some(0)
+                region::is_clear(&asked.problem, GoalsAhead::of(asked)?.whole).then_some(0)
             },
             run: by_generating_function,
         },
@@ -58,14 +58,14 @@ pub const FAMILY: Family = Family {
 };
 
 /// The goals of one-way routes, all of which lie in the cone of the moves.
-struct Ahead {
+struct GoalsAhead {
     cone: Cone,
     goals: Vec<Square>,
     /// Holds every route.
     whole: Rect,
 }
 
-impl Ahead {
+impl GoalsAhead {
     fn of(AllRoutes { problem, goals, .. }: &AllRoutes) -> Option<Self> {
         let (cone, start) = (cone(problem.table())?, problem.start().square());
         let is_ahead = |&goal: &Square| cone.contains(goal - start);
@@ -96,7 +96,8 @@ fn by_generating_function(
     planner: &mut Planner,
     asked: &AllRoutes,
 ) -> Result<Option<Vec<BigUint>>> {
-    let Some((ahead, generating)) = Ahead::of(asked).zip(Generating::new(asked.problem.table()))
+    let Some((ahead, generating)) =
+        GoalsAhead::of(asked).zip(Generating::new(asked.problem.table()))
     else {
         return Ok(None);
     };
@@ -109,7 +110,7 @@ fn by_generating_function(
 }
 
 fn binomial_work(planner: &Planner, asked: &AllRoutes) -> Option<u128> {
-    let ahead = Ahead::of(asked)?;
+    let ahead = GoalsAhead::of(asked)?;
     let mut work: u128 = 0;
     for &goal in &ahead.goals {
         // Planning many goals among many obstacles is itself slow. The run reports the limit.
@@ -123,7 +124,7 @@ fn binomial_work(planner: &Planner, asked: &AllRoutes) -> Option<u128> {
 }
 
 fn by_binomials(planner: &mut Planner, asked: &AllRoutes) -> Result<Option<Vec<BigUint>>> {
-    let Some(ahead) = Ahead::of(asked) else {
+    let Some(ahead) = GoalsAhead::of(asked) else {
         return Ok(None);
     };
     let routes = |&goal: &Square| match ahead.binomial(planner, asked, goal) {
@@ -136,7 +137,7 @@ fn by_binomials(planner: &mut Planner, asked: &AllRoutes) -> Result<Option<Vec<B
 }
 
 fn sweep_work(_: &Planner, asked: &AllRoutes) -> Option<u128> {
-    let ahead = Ahead::of(asked)?;
+    let ahead = GoalsAhead::of(asked)?;
     let additions = in_ring!(asked.modulus, |ring| {
         Wavefront::new(ring, &asked.problem, &ahead.goals, ahead.cone, ahead.whole)?.work()
     });
@@ -151,7 +152,7 @@ fn by_sweep(planner: &mut Planner, asked: &AllRoutes) -> Result<Option<Vec<BigUi
 }
 
 fn sweep_in(ring: &impl Ring, asked: &AllRoutes, budget: &Budget) -> Result<Option<Vec<BigUint>>> {
-    let Some(Ahead { cone, goals, whole }) = Ahead::of(asked) else {
+    let Some(GoalsAhead { cone, goals, whole }) = GoalsAhead::of(asked) else {
         return Ok(None);
     };
     let problem = &asked.problem;

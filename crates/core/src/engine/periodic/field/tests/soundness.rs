@@ -4,9 +4,9 @@
 use super::samples::{on, proved};
 use crate::budget::Budget;
 use crate::engine::periodic::field::fan::{AXES, Cell, Fan, Ray};
-use crate::engine::periodic::field::proof::{self, Flaw};
+use crate::engine::periodic::field::proof::{self, CoverFlaw};
 use crate::engine::periodic::field::window::UNREACHED;
-use crate::engine::periodic::field::{Entry, Field, Scene, Surroundings, Table, guess};
+use crate::engine::periodic::field::{CellCost, Field, Scene, Surroundings, Table, guess};
 use crate::math::region::Region;
 use crate::math::square::{Offset, Rect, Square};
 use crate::model::blocked::Blocked;
@@ -15,7 +15,7 @@ use crate::model::setup::Setup;
 use crate::rules::problem::Problem;
 use crate::testing::{area, open, setup};
 
-fn flaw(scene: &Scene, table: &Table, cover: &Fan) -> Option<Flaw> {
+fn flaw(scene: &Scene, table: &Table, cover: &Fan) -> Option<CoverFlaw> {
     proof::flaw(scene, table, cover, &Budget::default()).unwrap()
 }
 
@@ -34,7 +34,7 @@ fn wazir_field() -> Field {
 }
 
 /// The true field of the wazir on the open plane is false for this problem, and has this flaw.
-fn assert_false_for(problem: &Problem, witness: Square, expected: Flaw) {
+fn assert_false_for(problem: &Problem, witness: Square, expected: CoverFlaw) {
     let plain = wazir_field();
     assert_ne!(
         proved(problem).least_cost(witness),
@@ -59,7 +59,7 @@ fn fan_of(directions: &[Offset], threshold: u32) -> Option<Fan> {
 fn table_of(fan: Fan, cost: impl Fn(Offset) -> u64) -> Table {
     let entry = |Cell { base, steps }| {
         let gain = |step: Option<Offset>| cost(base + step.unwrap_or(Offset::ZERO)) - cost(base);
-        Some(Entry {
+        Some(CellCost {
             value: cost(base),
             gains: steps.map(gain),
         })
@@ -72,21 +72,21 @@ fn table_of(fan: Fan, cost: impl Fn(Offset) -> u64) -> Table {
 }
 
 /// Every way to change an entry a little.
-fn changes(entry: Option<Entry>, cell: Cell) -> Vec<Option<Entry>> {
+fn changes(entry: Option<CellCost>, cell: Cell) -> Vec<Option<CellCost>> {
     let Some(entry) = entry else {
         let gains = cell.steps.map(|step| step.map_or(0, |_| 1));
         return [0, 3, 1000]
-            .map(|value| Some(Entry { value, gains }))
+            .map(|value| Some(CellCost { value, gains }))
             .to_vec();
     };
     let mut changes = vec![None];
     for by in [-1, 1] {
         let value = entry.value.checked_add_signed(by);
-        changes.extend(value.map(|value| Some(Entry { value, ..entry })));
+        changes.extend(value.map(|value| Some(CellCost { value, ..entry })));
         for slot in (0..2).filter(|&slot| cell.steps[slot].is_some()) {
             let mut gains = entry.gains;
             gains[slot] = gains[slot].saturating_add_signed(by);
-            changes.push(Some(Entry { gains, ..entry }));
+            changes.push(Some(CellCost { gains, ..entry }));
         }
     }
     changes
@@ -125,7 +125,7 @@ fn the_margin_must_cover_each_move() {
     // The cost of the wazir is right on each base of this cover, and for each step. But the leap
     // comes from cells that lack the step, where a later square is cheaper to reach than the base.
     let problem = on_plane(setup("steps:1,0 -1,0 0,1 0,-1 0,9"), &[]);
-    assert_false_for(&problem, Square::new(0, 9), Flaw::Margin);
+    assert_false_for(&problem, Square::new(0, 9), CoverFlaw::Margin);
 }
 
 #[test]
@@ -145,21 +145,21 @@ fn the_margin_must_cover_a_distant_square_that_a_move_needs() {
     assert_eq!(proved(&problem).least_cost(witness), Some(43));
     assert_eq!(
         flaw(&scene(&problem), plain.table(), plain.cover()),
-        Some(Flaw::Obstacle)
+        Some(CoverFlaw::Obstacle)
     );
 }
 
 #[test]
 fn obstacles_must_lie_inside_the_cover() {
     let problem = on_plane(setup("wazir"), &[Square::new(0, 20)]);
-    assert_false_for(&problem, Square::new(0, 21), Flaw::Obstacle);
+    assert_false_for(&problem, Square::new(0, 21), CoverFlaw::Obstacle);
 }
 
 #[test]
 fn edges_must_lie_inside_the_cover() {
     let half_plane = area("infxall").shifted(Square::new(-20, 0));
     let problem = on(setup("wazir"), Board::open(half_plane), Square::default());
-    assert_false_for(&problem, Square::new(-21, 0), Flaw::Edge);
+    assert_false_for(&problem, Square::new(-21, 0), CoverFlaw::Edge);
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn starts_must_lie_inside_the_cover() {
     let problem = Problem::among(game, starts, &Budget::default())
         .unwrap()
         .unwrap();
-    assert_false_for(&problem, Square::new(0, 20), Flaw::Start);
+    assert_false_for(&problem, Square::new(0, 20), CoverFlaw::Start);
 
     // A start on a cell's base must not excuse the rest of the cell from having a move into it.
     let mut stuck = scene(&on_plane(setup("steps:0,0"), &[]));
@@ -180,7 +180,7 @@ fn starts_must_lie_inside_the_cover() {
     for (entry, cell) in table.entries.iter_mut().zip(fan.cells()) {
         *entry = entry.filter(|_| on_half_line(cell));
     }
-    assert_eq!(flaw(&stuck, &table, &fan), Some(Flaw::Start));
+    assert_eq!(flaw(&stuck, &table, &fan), Some(CoverFlaw::Start));
 }
 
 #[test]
@@ -198,7 +198,7 @@ fn no_cycle_may_be_free() {
     let cover = fan_of(&AXES, 3).unwrap();
     assert_eq!(
         flaw(&scene(&problem), &table, &cover),
-        Some(Flaw::FreeCycle)
+        Some(CoverFlaw::FreeCycle)
     );
     assert!(
         Field::find(scene(&problem), u64::MAX, &Budget::default())
