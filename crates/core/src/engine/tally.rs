@@ -1,4 +1,4 @@
-//! What a breadth-first search finds, level by level.
+//! What a breadth-first search finds, front by front.
 
 use std::sync::Arc;
 
@@ -58,7 +58,7 @@ impl DistanceGrid {
 
     #[expect(
         clippy::cast_possible_truncation,
-        reason = "levels are in memory, and high halves are kept apart"
+        reason = "distances are in memory, and high halves are kept apart"
     )]
     pub fn set(&mut self, square: Square, distance: u64) {
         let (index, stored) = (self.rect.index(square), distance + 1);
@@ -76,14 +76,14 @@ impl DistanceGrid {
     }
 }
 
-/// Counts each square or state at the level where a route can first end on it.
+/// Counts each square or state at the distance where a route can first end on it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Tally {
     pub unit: Unit,
-    level: u64,
-    at_level: u64,
+    distance: u64,
+    at_distance: u64,
     total: u64,
-    /// The count at each level, if it is kept.
+    /// The count at each distance, if it is kept.
     pub series: Option<Vec<u64>>,
     /// Covers the search's window, if it is kept.
     pub field: Option<DistanceGrid>,
@@ -93,8 +93,8 @@ impl Tally {
     pub fn new(unit: Unit) -> Self {
         Self {
             unit,
-            level: 0,
-            at_level: 0,
+            distance: 0,
+            at_distance: 0,
             total: 0,
             series: None,
             field: None,
@@ -117,45 +117,45 @@ impl Tally {
 
     /// Forgets the counts, for a search that starts again. The field will be written over with the same values.
     pub fn restart(&mut self) {
-        (self.level, self.at_level, self.total) = (0, 0, 0);
+        (self.distance, self.at_distance, self.total) = (0, 0, 0);
         self.series.iter_mut().for_each(Vec::clear);
     }
 
-    /// Levels must not fall.
+    /// Distances must not fall.
     #[inline]
     #[expect(
         clippy::cast_possible_truncation,
-        reason = "levels are in memory, and high halves are kept apart"
+        reason = "distances are in memory, and high halves are kept apart"
     )]
-    pub fn add(&mut self, level: u64, count: u64) {
-        if level != self.level {
-            (self.level, self.at_level) = (level, 0);
+    pub fn add(&mut self, distance: u64, count: u64) {
+        if distance != self.distance {
+            (self.distance, self.at_distance) = (distance, 0);
         }
-        self.at_level += count;
+        self.at_distance += count;
         self.total += count;
         if let Some(series) = &mut self.series {
-            series.resize(level as usize + 1, 0);
-            series[level as usize] += count;
+            series.resize(distance as usize + 1, 0);
+            series[distance as usize] += count;
         }
     }
 
-    /// Writes `level` on the field for the set bits, which start at this row and column of it.
+    /// Writes `distance` on the field for the set bits, which start at this row and column of it.
     #[inline]
     #[expect(
         clippy::cast_possible_truncation,
-        reason = "levels are in memory, and high halves are kept apart"
+        reason = "distances are in memory, and high halves are kept apart"
     )]
-    pub fn mark(&mut self, level: u64, row: usize, col: usize, found: u64) {
+    pub fn mark(&mut self, distance: u64, row: usize, col: usize, found: u64) {
         if let Some(field) = &mut self.field {
             let first = row * field.rect.cols() as usize + col;
-            bits::ones(found).for_each(|bit| field.cells[first + bit] = level as u32 + 1);
+            bits::ones(found).for_each(|bit| field.cells[first + bit] = distance as u32 + 1);
         }
     }
 
     /// The answer, after a search that stopped at the span's horizon.
     pub fn count(&self, span: Span) -> u64 {
         match span {
-            Span::Distance(moves) if moves == u128::from(self.level) => self.at_level,
+            Span::Distance(moves) if moves == u128::from(self.distance) => self.at_distance,
             Span::Distance(_) => 0,
             _ => self.total,
         }

@@ -12,22 +12,22 @@ use crate::rules::problem::Problem;
 /// Boards up to this many squares are searched whole, with no thought of a cheaper way.
 pub const SMALL_BOARD: u128 = 1 << 14;
 
-/// A search of `window` for up to `levels` moves.
-pub fn flood(problem: &Problem, window: Rect, levels: u128) -> u128 {
+/// A search of `window` for up to so many `fronts`.
+pub fn flood(problem: &Problem, window: Rect, fronts: u128) -> u128 {
     let rules = problem.table();
-    let levels = levels.min((window.rows() + window.cols()) as u128);
-    // A tile costs the same however little of it is on the board.
+    let fronts = fronts.min((window.rows() + window.cols()) as u128);
+    // A panel costs the same however little of it is on the board.
     let squares = Rect::sized(window.min, window.rows().max(16), window.cols().max(32)).area();
     let per_16_squares =
         4 * (1 + rules.moves.len() as u128) * if rules.has_rides() { 2 } else { 1 };
     let rides = if rules.has_rides() {
-        levels.saturating_mul(squares / 512)
+        fronts.saturating_mul(squares / 512)
     } else {
         0
     };
     (squares / 16)
         .saturating_mul(per_16_squares)
-        .saturating_add(levels.saturating_mul(30))
+        .saturating_add(fronts.saturating_mul(30))
         .saturating_add(rides)
 }
 
@@ -43,7 +43,7 @@ pub fn walk(problem: &Problem, window: Rect, length: u128) -> u128 {
 /// A search of `window`, with so many blocked squares in it.
 pub fn quadtree(problem: &Problem, leaf_size: LeafSize, window: Rect, blocked: usize) -> u128 {
     let (rules, side) = (problem.table(), leaf_size.side as u128);
-    let levels = u128::from((window.rows().max(window.cols()) as u128 / side + 1).ilog2()) + 1;
+    let height = u128::from((window.rows().max(window.cols()) as u128 / side + 1).ilog2()) + 1;
     let shifts = rules
         .clamped(window)
         .moves
@@ -59,13 +59,13 @@ pub fn quadtree(problem: &Problem, leaf_size: LeafSize, window: Rect, blocked: u
             window.area().saturating_mul(8) / (side * side)
         }
         Some(map) if side % map.rows().max(map.cols()) as u128 != 0 => {
-            (window.area() / (side * side)).min(map.rect().area() * levels)
+            (window.area() / (side * side)).min(map.rect().area() * height)
         }
         _ => 0,
     };
-    let different = (phases * (levels + 4))
+    let different = (phases * (height + 4))
         .saturating_add(drawn)
-        .saturating_add((blocked as u128).saturating_mul(4 * levels));
+        .saturating_add((blocked as u128).saturating_mul(4 * height));
     different.saturating_mul(leaves)
 }
 

@@ -11,7 +11,7 @@ use piecewalk_core::plan::{Cache, Engine, Planner};
 use piecewalk_core::rules::problem::Problem;
 use piecewalk_core::threads::shared_out;
 
-use super::together::{self, EditSearch, LANES};
+use super::together::{self, EditSearch, VARIANTS};
 use super::tweaker::{NEED_ONLY_FLOOR, Tweaker};
 
 const STAGE: &str = "trying each edit";
@@ -70,7 +70,7 @@ fn solved_together(
         return Ok(Vec::new());
     }
     let filled = tweaker.filled(&shared)?;
-    let batches: Vec<&[Square]> = shared.chunks(LANES).collect();
+    let batches: Vec<&[Square]> = shared.chunks(VARIANTS).collect();
     let outcomes = shared_out(STAGE, &batches, budget, |batches, budget| {
         let mut search = EditSearch::new(tweaker, &filled, budget)?;
         let mut outcomes = Vec::new();

@@ -3,8 +3,8 @@
 //! Suppose that a move asks nothing of plain floor but that it lies under the piece at the move's
 //! end. Then a level with less floor has the same moves, less those that end on a missing square.
 //! So every edited level is a part of one graph, that of the level with its holes filled, and an
-//! edit only closes some positions. Each edit gets one bit of a word, its *lane*, and Dijkstra's
-//! search carries a word of lanes along each move. Most edits reach a position at the same cost, so
+//! edit only closes some positions. Each edited level, or *variant*, is one bit, and Dijkstra's
+//! search carries a word of variants along each move. Most edits reach a position at the same cost, so
 //! a position is visited a few times for all of them.
 //!
 //! Switches, splits, teleports, prices, things to collect and crumbling floor are all tiles that
@@ -29,8 +29,8 @@ use rustc_hash::FxHashSet;
 
 use super::tweaker::{NEED_ONLY_FLOOR, Tweaker};
 
-type Lanes = u128;
-pub const LANES: usize = Lanes::BITS as usize;
+type VariantBits = u128;
+pub const VARIANTS: usize = VariantBits::BITS as usize;
 
 /// A level with more moves between its positions is left to single solves.
 const MOST_LINKS: usize = 1 << 22;
@@ -79,18 +79,18 @@ fn ahead_of_slides(tweaker: &Tweaker, budget: &Budget) -> Result<FxHashSet<Squar
 }
 
 struct EditedPosition {
-    /// The lanes that may come here, and have not yet.
-    open: Lanes,
-    /// The lanes that come here at the cost being settled.
-    arriving: Lanes,
+    /// The variants that may come here, and have not yet.
+    open: VariantBits,
+    /// The variants that come here at the cost being settled.
+    arriving: VariantBits,
     /// Its part of `EditSearch::covered`.
     covers: Range<usize>,
-    /// Its part of `EditSearch::links`, once some lane has left it.
+    /// Its part of `EditSearch::links`, once some variant has left it.
     links: Option<Range<usize>>,
     wins: bool,
 }
 
-/// The graph grows as lanes enter it, and is kept for the next batch of edits.
+/// The graph grows as variants enter it, and is kept for the next batch of edits.
 pub struct EditSearch<'a> {
     tweaker: &'a Tweaker<'a>,
     explorer: Explorer<'a>,
@@ -98,8 +98,8 @@ pub struct EditSearch<'a> {
     /// Squares, by their index on the map.
     covered: Vec<usize>,
     links: Vec<Link>,
-    /// For each square, the lanes in which it is switched.
-    switched: Vec<Lanes>,
+    /// For each square, the variants in which it is switched.
+    switched: Vec<VariantBits>,
     /// For each square, whether it has floor only because the holes were filled.
     is_filled: Vec<bool>,
     _held: Held,
@@ -109,7 +109,7 @@ impl<'a> EditSearch<'a> {
     /// `problem` is the level with floor on every square that will be edited.
     pub fn new(tweaker: &'a Tweaker, problem: &'a Problem, budget: &Budget) -> Result<Self> {
         let rect = tweaker.map.rect();
-        let held = budget.hold(rect.area() * (size_of::<Lanes>() as u128 + 1), GRAPH)?;
+        let held = budget.hold(rect.area() * (size_of::<VariantBits>() as u128 + 1), GRAPH)?;
         let is_filled: Vec<bool> = rect.squares().map(|at| !tweaker.has_floor(at)).collect();
         Ok(Self {
             _held: held,
@@ -123,32 +123,32 @@ impl<'a> EditSearch<'a> {
         })
     }
 
-    /// The par after each of at most `LANES` edits.
+    /// The par after each of at most `VARIANTS` edits.
     pub fn pars(&mut self, edits: &[Square], budget: &Budget) -> Result<Vec<Option<u64>>> {
         self.begin(edits, budget)?;
         let mut pars = vec![None; edits.len()];
-        let mut unsolved = Lanes::MAX >> (LANES - edits.len());
+        let mut unsolved = VariantBits::MAX >> (VARIANTS - edits.len());
         let seeds = self.explorer.seeds().map(|seed| (seed, unsolved));
         let mut waiting = BTreeMap::from([(0_u64, Vec::from_iter(seeds))]);
         while let Some((cost, arrivals)) = waiting.pop_first() {
             for number in self.gather(arrivals, unsolved) {
-                let lanes = std::mem::take(&mut self.nodes[number].arriving);
+                let variants = std::mem::take(&mut self.nodes[number].arriving);
                 if self.nodes[number].wins {
-                    let won = (0..edits.len()).filter(|lane| lanes >> lane & 1 == 1);
-                    won.for_each(|lane| pars[lane] = Some(cost));
-                    unsolved &= !lanes;
+                    let won = (0..edits.len()).filter(|variant| variants >> variant & 1 == 1);
+                    won.for_each(|variant| pars[variant] = Some(cost));
+                    unsolved &= !variants;
                     continue;
                 }
                 let links = self.links_from(number, budget)?;
                 budget.spend(work::QUEUE_STEP * links.len() as u64)?;
                 for link in &self.links[links] {
                     let to = link.to as usize;
-                    if lanes & self.nodes[to].open != 0 {
+                    if variants & self.nodes[to].open != 0 {
                         let sum = cost.checked_add(link.cost);
                         let sum = sum.ok_or_else(|| Error::limit("a cost is over 2^64"))?;
                         let arrivals = waiting.entry(sum).or_default();
                         reserve(arrivals, 1, GRAPH, budget)?;
-                        arrivals.push((to, lanes));
+                        arrivals.push((to, variants));
                     }
                 }
             }
@@ -159,8 +159,8 @@ impl<'a> EditSearch<'a> {
     fn begin(&mut self, edits: &[Square], budget: &Budget) -> Result<()> {
         budget.spend(work::SCAN * self.nodes.len() as u64 + self.switched.len() as u64)?;
         self.switched.fill(0);
-        for (lane, &square) in edits.iter().enumerate() {
-            self.switched[self.tweaker.map.rect().index(square)] = 1 << lane;
+        for (variant, &square) in edits.iter().enumerate() {
+            self.switched[self.tweaker.map.rect().index(square)] = 1 << variant;
         }
         for number in 0..self.nodes.len() {
             self.nodes[number].open = self.bearing(self.nodes[number].covers.clone());
@@ -168,12 +168,12 @@ impl<'a> EditSearch<'a> {
         self.add_nodes(budget)
     }
 
-    /// Merges the arrivals of one cost, and gives the positions that some lane comes to first.
-    fn gather(&mut self, arrivals: Vec<(usize, Lanes)>, unsolved: Lanes) -> Vec<usize> {
+    /// Merges the arrivals of one cost, and gives the positions that some variant comes to first.
+    fn gather(&mut self, arrivals: Vec<(usize, VariantBits)>, unsolved: VariantBits) -> Vec<usize> {
         let mut reached = Vec::new();
-        for (number, lanes) in arrivals {
+        for (number, variants) in arrivals {
             let node = &mut self.nodes[number];
-            let fresh = lanes & node.open & unsolved;
+            let fresh = variants & node.open & unsolved;
             if fresh != 0 && node.arriving == 0 {
                 reached.push(number);
             }
@@ -183,14 +183,14 @@ impl<'a> EditSearch<'a> {
         reached
     }
 
-    /// The lanes in which all these squares have floor.
-    fn bearing(&self, covers: Range<usize>) -> Lanes {
+    /// The variants in which all these squares have floor.
+    fn bearing(&self, covers: Range<usize>) -> VariantBits {
         let with_floor = |&square: &usize| match self.is_filled[square] {
             true => self.switched[square],
             false => !self.switched[square],
         };
-        let lanes = self.covered[covers].iter().map(with_floor);
-        lanes.fold(Lanes::MAX, |all, lanes| all & lanes)
+        let variants = self.covered[covers].iter().map(with_floor);
+        variants.fold(VariantBits::MAX, |all, variants| all & variants)
     }
 
     fn links_from(&mut self, number: usize, budget: &Budget) -> Result<Range<usize>> {

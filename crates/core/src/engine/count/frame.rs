@@ -1,4 +1,4 @@
-//! Coordinates in which a board is a stack of lines: a square has a level, and a place along that level's line.
+//! Coordinates in which a board is a stack of lines: a square has a tier, and a place along that tier's line.
 
 use std::ops::Range;
 
@@ -8,16 +8,16 @@ use crate::math::square::{FAR, Rect, Square};
 
 #[derive(Clone, Copy)]
 pub struct Frame {
-    /// The square at level 0 and place 0.
+    /// The square at tier 0 and place 0.
     origin: Square,
-    /// The directions that measure levels and places, each with the unit that every step is a multiple of.
+    /// The directions that measure tiers and places, each with the unit that every step is a multiple of.
     axes: [(Square, i128); 2],
-    /// The way to the next level, and to the next place.
+    /// The way to the next tier, and to the next place.
     pub basis: [Square; 2],
 }
 
 impl Frame {
-    /// The cross product of the directions must be 1 or -1, so that every level and place is a square.
+    /// The cross product of the directions must be 1 or -1, so that every tier and place is a square.
     pub fn new(origin: Square, directions: [Square; 2], steps: &[Square]) -> Self {
         let axes = directions.map(|d| {
             (
@@ -40,7 +40,7 @@ impl Frame {
         }
     }
 
-    /// The levels and places that a step crosses.
+    /// The tiers and places that a step crosses.
     pub fn across(&self, step: Square) -> [i128; 2] {
         self.axes
             .map(|(direction, unit)| direction.dot(step) / unit)
@@ -51,14 +51,14 @@ impl Frame {
         Some(self.across(square - self.origin)).filter(|&at| self.square(at) == square)
     }
 
-    pub fn square(&self, [level, place]: [i128; 2]) -> Square {
-        self.origin + self.basis[0] * level + self.basis[1] * place
+    pub fn square(&self, [tier, place]: [i128; 2]) -> Square {
+        self.origin + self.basis[0] * tier + self.basis[1] * place
     }
 
     /// The squares that are at most `most` from the origin in a direction.
     pub fn fence(&self, direction: Square, most: i128) -> Fence {
         Fence {
-            per_level: direction.dot(self.basis[0]),
+            per_tier: direction.dot(self.basis[0]),
             per_place: direction.dot(self.basis[1]),
             most,
         }
@@ -87,7 +87,7 @@ impl Frame {
 /// A half-plane.
 #[derive(Clone, Copy)]
 pub struct Fence {
-    per_level: i128,
+    per_tier: i128,
     per_place: i128,
     most: i128,
 }
@@ -95,14 +95,14 @@ pub struct Fence {
 impl Fence {
     /// Whether it cuts every line at the same place.
     pub fn is_straight(&self) -> bool {
-        self.per_level == 0
+        self.per_tier == 0
     }
 
-    /// With levels and places swapped.
+    /// With tiers and places swapped.
     pub fn transposed(&self) -> Self {
         Self {
-            per_level: self.per_place,
-            per_place: self.per_level,
+            per_tier: self.per_place,
+            per_place: self.per_tier,
             most: self.most,
         }
     }
@@ -113,11 +113,11 @@ pub const WHOLE_LINE: Range<i128> = -FAR..FAR;
 /// The part of some places of a line that is inside every fence. If none is, the range is empty but not reversed.
 pub fn fenced<'a>(
     fences: impl IntoIterator<Item = &'a Fence>,
-    level: i128,
+    tier: i128,
     mut places: Range<i128>,
 ) -> Range<i128> {
     for fence in fences {
-        let room = fence.most - fence.per_level * level;
+        let room = fence.most - fence.per_tier * tier;
         let steps = if fence.per_place.abs() <= 1 {
             room
         } else {

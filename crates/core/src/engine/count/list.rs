@@ -44,23 +44,23 @@ pub fn first_shortest(
         return Lister::new(pruner, Total::Cost(least), budget).list(wanted, is_prompt);
     }
     let blindly = || first_routes(pruner, least, wanted, budget);
-    let is_level = problem.game.remembers();
-    if problem.table().has_rides() && !is_level || least > MAX_MOVES {
+    let remembers = problem.game.remembers();
+    if problem.table().has_rides() && !remembers || least > MAX_MOVES {
         return blindly();
     }
     if let Some(routes) = budget.attempt(BLIND_EFFORT, blindly)? {
         return Ok(routes);
     }
     let mut search = Explorer::new(problem, problem.window(least), budget)?;
-    let mut level_starts = vec![0];
+    let mut front_starts = vec![0];
     for left in (1..=least).rev() {
         let guide = |from: &Position, visit: Visit| pruner.guide(from, left, budget, visit);
         let guide = pruner.is_useful().then_some::<Guide>(&guide);
         search.advance_hearing(guide, budget, |_| Ok(()))?;
-        level_starts.push(search.frontier().start);
+        front_starts.push(search.frontier().start);
     }
     let is_prompt = |position: &Position, moves: u128| {
-        let first = usize::try_from(moves).ok().map(|moves| level_starts[moves]);
+        let first = usize::try_from(moves).ok().map(|moves| front_starts[moves]);
         search.number(position) >= first
     };
     Lister::new(pruner, Total::Moves(least), budget).list(wanted, is_prompt)

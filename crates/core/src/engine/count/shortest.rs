@@ -1,7 +1,7 @@
 //! Counts the routes of the least cost.
 //!
-//! With no prices it goes level by level: the routes to a position are the sum over the moves from
-//! the level before. With prices, a move is tight if it costs just the difference between the least
+//! With no prices it goes front by front: the routes to a position are the sum over the moves from
+//! the front before. With prices, a move is tight if it costs just the difference between the least
 //! costs of its ends, and the cheapest routes are the routes that make only tight moves.
 
 use num_traits::Zero;
@@ -48,7 +48,7 @@ pub fn cheapest<R: Ring>(
     }
     let mut finish = None;
     let mut routes = R::Value::zero();
-    by_levels(ring, pruner, least, budget, |search, counts| {
+    by_fronts(ring, pruner, least, budget, |search, counts| {
         let finish = finish.get_or_insert_with(|| Finish::new(search, &pruner.ends));
         let mut has_arrived = false;
         for end in finish.among(search, search.frontier()) {
@@ -70,7 +70,7 @@ pub fn to_each<R: Ring>(
 ) -> Result<FxHashMap<Square, R::Value>> {
     let mut waiting: FxHashSet<Square> = goals.iter().copied().collect();
     let mut routes = FxHashMap::default();
-    by_levels(ring, pruner, most, budget, |search, counts| {
+    by_fronts(ring, pruner, most, budget, |search, counts| {
         let mut reached = Vec::new();
         for (number, count) in search.frontier().zip(counts) {
             let square = search.problem.game.resting_square(&search.position(number));
@@ -87,8 +87,8 @@ pub fn to_each<R: Ring>(
     Ok(routes)
 }
 
-/// Shows `is_last` the search at each level, with the shortest routes to each position of its frontier.
-fn by_levels<R: Ring>(
+/// Shows `is_last` the search at each front, with the shortest routes to each position of it.
+fn by_fronts<R: Ring>(
     ring: &R,
     pruner: &Pruner,
     most: u128,

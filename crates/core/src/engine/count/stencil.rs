@@ -1,6 +1,6 @@
 //! A move table as sums of shifted lines of counts, which vectorise.
 //!
-//! There is one line for each pose, and one for each stage of a ride under way, called a lane. A lane that feeds
+//! There is one line for each pose, and one for each stage of a ride under way, called a relay. A relay that feeds
 //! itself holds a running sum along the ray, so a ride of any length costs as much as a few leaps.
 
 use std::collections::BTreeMap;
@@ -21,7 +21,7 @@ use crate::rules::problem::Problem;
 /// How many residues are added in the time of one unit of work. Whole numbers gain nothing from vectors.
 pub const VECTOR_GAIN: u128 = 3;
 
-const MAX_LANES: u64 = 1 << 14;
+const MAX_RELAYS: u64 = 1 << 14;
 
 /// The counts at some places of one line; all others are 0.
 #[derive(Clone, Default)]
@@ -77,14 +77,14 @@ impl<V: Clone + Zero> Line<V> {
     }
 }
 
-/// One step out of a pose or lane.
+/// One step out of a pose or relay.
 pub struct Feed {
     pub from: usize,
-    pub levels: i128,
+    pub tiers: i128,
     pub places: i128,
 }
 
-/// The links into one pose or lane that need the same floor.
+/// The links into one pose or relay that need the same floor.
 pub struct Gate {
     pub to: usize,
     pub links: Vec<Feed>,
@@ -96,22 +96,22 @@ pub struct Gate {
 }
 
 impl Gate {
-    /// The first level from this one on at which a blocked square matters.
-    pub fn next_hole(&self, level: i128) -> Option<i128> {
-        self.holes_from(level).first().map(|hole| hole[0])
+    /// The first tier from this one on at which a blocked square matters.
+    pub fn next_hole(&self, tier: i128) -> Option<i128> {
+        self.holes_from(tier).first().map(|hole| hole[0])
     }
 
-    fn holes_from(&self, level: i128) -> &[[i128; 2]] {
-        &self.holes[self.holes.partition_point(|hole| hole[0] < level)..]
+    fn holes_from(&self, tier: i128) -> &[[i128; 2]] {
+        &self.holes[self.holes.partition_point(|hole| hole[0] < tier)..]
     }
 }
 
-/// A pose or lane, with the floor needed to enter it.
+/// A pose or relay, with the floor needed to enter it.
 type Landing = (usize, Vec<Need>);
 
-/// Pose and lane numbers with steps, by where they lead and what they need there.
+/// Pose and relay numbers with steps, by where they lead and what they need there.
 pub struct Wiring {
-    /// The poses, then the lanes.
+    /// The poses, then the relays.
     pub nodes: usize,
     gates: BTreeMap<Landing, Vec<(usize, Square)>>,
 }
@@ -120,7 +120,7 @@ impl Wiring {
     /// `None` if a state is more than a square and a pose, or two moves can have the same ends.
     #[expect(
         clippy::cast_possible_truncation,
-        reason = "lanes are at most `MAX_LANES`"
+        reason = "relays are at most `MAX_RELAYS`"
     )]
     pub fn new(problem: &Problem, region: Rect) -> Option<Self> {
         let rules = problem.table();
@@ -132,7 +132,7 @@ impl Wiring {
         for m in &rules.moves {
             let is_free = m.range.is_ride()
                 && m.range >= steps_across(region.intersection(problem.board().area()), m.step);
-            let (first, lanes) = (
+            let (first, relays) = (
                 wiring.nodes,
                 if is_free {
                     1
@@ -140,17 +140,17 @@ impl Wiring {
                     m.range.steps_in_memory() - 1
                 },
             );
-            (lanes.saturating_add(first as u64) <= MAX_LANES).then_some(())?;
-            wiring.nodes += lanes as usize;
-            for (from, lane) in std::iter::once(m.from)
+            (relays.saturating_add(first as u64) <= MAX_RELAYS).then_some(())?;
+            wiring.nodes += relays as usize;
+            for (from, relay) in std::iter::once(m.from)
                 .chain(first..wiring.nodes)
                 .zip(first..)
             {
                 wiring.link(from, m.to, m.step.into(), rules.landing(m));
-                if is_free || lane < wiring.nodes {
+                if is_free || relay < wiring.nodes {
                     wiring.link(
                         from,
-                        lane.min(wiring.nodes - 1),
+                        relay.min(wiring.nodes - 1),
                         m.step.into(),
                         rules.passage(m),
                     );
@@ -211,10 +211,10 @@ impl Stencil {
             holes.sort_unstable();
             bytes += 64 * holes.len() as u128;
             let link = |&(from, step): &(usize, Square)| {
-                let [levels, places] = frame.across(step);
+                let [tiers, places] = frame.across(step);
                 Feed {
                     from,
-                    levels,
+                    tiers,
                     places,
                 }
             };
@@ -259,11 +259,11 @@ impl Stencil {
         })
     }
 
-    /// Works out one level's `lines`, one for each node and a spare, at some places. `source` gives what a link reads.
+    /// Works out one tier's `lines`, one for each node and a spare, at some places. `source` gives what a link reads.
     pub fn fill<'a, R: Ring<Value: 'a>>(
         &self,
         ring: &R,
-        (level, places): (i128, Range<i128>),
+        (tier, places): (i128, Range<i128>),
         lines: &mut [Line<R::Value>],
         source: impl Fn(&Feed) -> Option<&'a Line<R::Value>>,
     ) {
@@ -278,7 +278,7 @@ impl Stencil {
             for (index, gate) in
                 std::iter::from_fn(|| gates.next_if(|gate| gate.to == node)).enumerate()
             {
-                let open = fenced(&gate.fences, level, places.clone());
+                let open = fenced(&gate.fences, tier, places.clone());
                 let mut runs = gate
                     .links
                     .iter()
@@ -286,7 +286,7 @@ impl Stencil {
                 let sum = if index == 0 { &mut *line } else { &mut *spare };
                 sum.reset(&places, runs.next());
                 runs.for_each(|run| sum.add(ring, run));
-                self.punch(gate, level, &open, sum);
+                self.punch(gate, tier, &open, sum);
                 if index > 0 {
                     line.add(ring, (spare.first, &spare.cells));
                 }
@@ -295,16 +295,16 @@ impl Stencil {
     }
 
     /// Clears the places at which a gate lacks floor.
-    fn punch<V: Default>(&self, gate: &Gate, level: i128, open: &Range<i128>, line: &mut Line<V>) {
+    fn punch<V: Default>(&self, gate: &Gate, tier: i128, open: &Range<i128>, line: &mut Line<V>) {
         if open.is_empty() {
             return;
         }
         let cells =
             &mut line.cells[(open.start - line.first) as usize..(open.end - line.first) as usize];
         for hole in gate
-            .holes_from(level)
+            .holes_from(tier)
             .iter()
-            .take_while(|hole| hole[0] == level)
+            .take_while(|hole| hole[0] == tier)
         {
             if open.contains(&hole[1]) {
                 cells[(hole[1] - open.start) as usize] = V::default();
@@ -326,7 +326,7 @@ impl Stencil {
             .filter_map(|need| Some((self.layers.get(need.layer)?, need)))
         {
             let (mut at, by) = (
-                wrapped(self.frame.square([level, open.start]) + need.at),
+                wrapped(self.frame.square([tier, open.start]) + need.at),
                 wrapped(self.frame.basis[1]),
             );
             for cell in cells.iter_mut() {

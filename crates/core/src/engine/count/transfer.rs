@@ -38,7 +38,7 @@ pub struct Transfer {
 /// Numbered positions and the moves between them, as they are collected.
 pub struct FoundMoves {
     /// For each position, its fewest moves. They matter only to counts by length.
-    pub levels: Vec<u32>,
+    pub depths: Vec<u32>,
     pub seeds: usize,
     pub ends: Vec<usize>,
     /// Each is a position and one of its sources.
@@ -49,7 +49,7 @@ pub struct FoundMoves {
 impl FoundMoves {
     pub fn new(seeds: usize, budget: &Budget) -> Self {
         Self {
-            levels: Vec::new(),
+            depths: Vec::new(),
             seeds,
             ends: Vec::new(),
             edges: Vec::new(),
@@ -73,11 +73,11 @@ impl FoundMoves {
         Ok(())
     }
 
-    /// Gives one level to every position up to `positions` that has none.
-    pub fn extend_to(&mut self, positions: usize, level: u32, budget: &Budget) -> Result<()> {
-        let more = positions - self.levels.len();
-        reserve(&mut self.levels, more, GRAPH, budget)?;
-        self.levels.resize(positions, level);
+    /// Gives one depth to every position up to `positions` that has none.
+    pub fn extend_to(&mut self, positions: usize, depth: u32, budget: &Budget) -> Result<()> {
+        let more = positions - self.depths.len();
+        reserve(&mut self.depths, more, GRAPH, budget)?;
+        self.depths.resize(positions, depth);
         Ok(())
     }
 }
@@ -137,9 +137,9 @@ fn explored(
     search.extra_bytes = BYTES_PER_POSITION;
     let mut moves = FoundMoves::new(search.len(), budget);
     moves.extend_to(search.len(), 0, budget)?;
-    let mut level = 0;
-    while !search.frontier().is_empty() && u128::from(level) < most {
-        let left = most - u128::from(level);
+    let mut depth = 0;
+    while !search.frontier().is_empty() && u128::from(depth) < most {
+        let left = most - u128::from(depth);
         let guide = |from: &Position, visit: Visit| {
             pruner.successors(from, left, budget, |exit| {
                 visit(&folded(problem, uniform, exit.to), exit.cost)
@@ -149,8 +149,8 @@ fn explored(
         search.advance_hearing(guide, budget, |links| {
             links.iter().try_for_each(|&link| moves.add(link))
         })?;
-        level += 1;
-        moves.extend_to(search.len(), level, budget)?;
+        depth += 1;
+        moves.extend_to(search.len(), depth, budget)?;
     }
     for end in Finish::new(&search, &pruner.ends).among(&search, 0..search.len()) {
         moves.add_end(end, budget)?;
@@ -186,22 +186,22 @@ impl Transfer {
 
     /// Drops the states that lead to no end, whose counts could grow for nothing.
     pub fn of(moves: FoundMoves, budget: &Budget) -> Result<Self> {
-        let levels = moves.levels;
+        let depths = moves.depths;
         budget.spend(work::GEOMETRY * moves.edges.len() as u64)?;
-        let whole = Operator::new(levels.len(), moves.edges);
+        let whole = Operator::new(depths.len(), moves.edges);
         let is_kept = leading_to(&whole, &moves.ends, budget)?;
-        let mut numbers = filled(0, levels.len() + 1)?;
+        let mut numbers = filled(0, depths.len() + 1)?;
         for (state, &is_kept) in is_kept.iter().enumerate() {
             numbers[state + 1] = numbers[state] + u32::from(is_kept);
         }
         let mut edges = Vec::new();
         let mut period = 0;
-        for to in (0..levels.len()).filter(|&state| is_kept[state]) {
+        for to in (0..depths.len()).filter(|&state| is_kept[state]) {
             for from in whole.sources(to) {
                 budget.spend(work::GEOMETRY)?;
                 make_room(&mut edges, 1)?;
                 edges.push([numbers[to], numbers[from]]);
-                period = (levels[from] + 1).abs_diff(levels[to]).gcd(&period);
+                period = (depths[from] + 1).abs_diff(depths[to]).gcd(&period);
             }
         }
         drop(whole);
@@ -211,9 +211,9 @@ impl Transfer {
             moves
                 .ends
                 .iter()
-                .map(|&end| (numbers[end] as usize, levels[end].into())),
+                .map(|&end| (numbers[end] as usize, depths[end].into())),
         );
-        let operator = Operator::new(numbers[levels.len()] as usize, edges);
+        let operator = Operator::new(numbers[depths.len()] as usize, edges);
         let mut held = moves.held;
         held.resize(operator.bytes())?;
         Ok(Self {

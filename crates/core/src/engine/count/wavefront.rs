@@ -36,10 +36,10 @@ struct Orientation {
     frame: Frame,
     /// Every route to a goal stays inside these.
     fences: Vec<Fence>,
-    last_level: i128,
-    /// The most levels that a step crosses.
+    last_tier: i128,
+    /// The most tiers that a step crosses.
     depth: usize,
-    level_work: u128,
+    tier_work: u128,
     /// The work of one jump, if the region has parallel sides that are near enough.
     jump_work: Option<u128>,
     work: u128,
@@ -56,7 +56,7 @@ impl Orientation {
     }
 }
 
-/// Directions for levels that both rays climb, and that make coordinates with `side`: the two most extreme.
+/// Directions for tiers that both rays climb, and that make coordinates with `side`: the two most extreme.
 fn forwards(side: Square, rays: &[Square]) -> Vec<Square> {
     let bezout = side.row.extended_gcd(&side.col);
     let base = Square::new(-bezout.y, bezout.x);
@@ -110,7 +110,7 @@ impl<'a> Wavefront<'a> {
                 .map(|&(wall, most)| frame.fence(wall, most))
                 .chain(frame.fences(region))
                 .collect();
-            let last_level = goals
+            let last_tier = goals
                 .iter()
                 .map(|&goal| frame.across(goal - start)[0])
                 .max()
@@ -121,22 +121,17 @@ impl<'a> Wavefront<'a> {
                 .max()
                 .unwrap_or(1);
             let width = |places: Range<i128>| (places.end - places.start) as u128;
-            let sampled = (0..8).map(|part| {
-                width(fenced(
-                    &fences,
-                    last_level * (2 * part + 1) / 16,
-                    WHOLE_LINE,
-                ))
-            });
-            let level_work = (wiring.links() + wiring.nodes as u128)
+            let sampled = (0..8)
+                .map(|part| width(fenced(&fences, last_tier * (2 * part + 1) / 16, WHOLE_LINE)));
+            let tier_work = (wiring.links() + wiring.nodes as u128)
                 * (sampled.sum::<u128>() / 8 / VECTOR_GAIN + 40);
-            let work = level_work.saturating_mul(last_level as u128 + 1);
+            let work = tier_work.saturating_mul(last_tier as u128 + 1);
             let mut course = Orientation {
                 frame,
                 fences,
-                last_level,
+                last_tier,
                 depth,
-                level_work,
+                tier_work,
                 jump_work: None,
                 work,
             };
@@ -182,7 +177,7 @@ impl<'a> Wavefront<'a> {
 
     /// Whether the sweep is mostly jumps.
     pub fn jumps(&self) -> bool {
-        self.course.work / self.course.level_work < self.course.last_level as u128
+        self.course.work / self.course.tier_work < self.course.last_tier as u128
     }
 
     /// The routes to each goal.
@@ -205,7 +200,7 @@ impl<'a> Wavefront<'a> {
             stencil: &stencil,
             recent,
             newest: 0,
-            level: 0,
+            tier: 0,
         };
         for pose in self.problem.seed_poses() {
             sweep.recent[0][pose].cells.push(ring.one());
@@ -225,8 +220,8 @@ impl<'a> Wavefront<'a> {
         let mut located: Vec<([i128; 2], usize)> = located.collect();
         located.sort_unstable();
         let mut routes = vec![R::Value::zero(); self.goals.len()];
-        for ([level, place], index) in located {
-            sweep.run_to(level, stepper.as_ref(), budget)?;
+        for ([tier, place], index) in located {
+            sweep.run_to(tier, stepper.as_ref(), budget)?;
             let ends = poses
                 .iter()
                 .zip(sweep.lines(0))
@@ -241,11 +236,11 @@ struct LineSweep<'a, R: Ring> {
     ring: &'a R,
     course: &'a Orientation,
     stencil: &'a Stencil,
-    /// The lines of the last few levels, in a ring.
+    /// The lines of the last few tiers, in a ring.
     recent: Vec<Vec<Line<R::Value>>>,
-    /// The place of this level's lines in the ring.
+    /// The place of this tier's lines in the ring.
     newest: usize,
-    level: i128,
+    tier: i128,
 }
 
 impl<R: Ring> LineSweep<'_, R> {
@@ -262,13 +257,13 @@ impl<R: Ring> LineSweep<'_, R> {
 
     fn run_to(&mut self, last: i128, stepper: Option<&Stepper<R>>, budget: &Budget) -> Result<()> {
         let mut looked_to = 0;
-        while self.level < last {
+        while self.tier < last {
             if let Some((stepper, jump_work)) = stepper
                 .zip(self.course.jump_work)
-                .filter(|_| self.level >= looked_to)
+                .filter(|_| self.tier >= looked_to)
             {
                 looked_to = self.steady_until(last);
-                if (looked_to - self.level) as u128 > jump_work / self.course.level_work {
+                if (looked_to - self.tier) as u128 > jump_work / self.course.tier_work {
                     self.jump(stepper, looked_to, budget)?;
                     continue;
                 }
@@ -288,46 +283,46 @@ impl<R: Ring> LineSweep<'_, R> {
         let left = if may_jump {
             0
         } else {
-            (course.last_level - self.level) as u128 * course.level_work
+            (course.last_tier - self.tier) as u128 * course.tier_work
         };
         weight.check(held, left * VECTOR_GAIN, budget)?;
         budget.report(
             "counting line by line",
-            self.level as u128,
-            Some(course.last_level as u128),
+            self.tier as u128,
+            Some(course.last_tier as u128),
         );
-        budget.spend((course.level_work as u64).saturating_mul(weight.addition()))?;
-        self.level += 1;
+        budget.spend((course.tier_work as u64).saturating_mul(weight.addition()))?;
+        self.tier += 1;
         self.newest = self.slot(course.depth);
-        let (places, slot) = (fenced(&course.fences, self.level, WHOLE_LINE), self.slot(0));
+        let (places, slot) = (fenced(&course.fences, self.tier, WHOLE_LINE), self.slot(0));
         budget.check_room(
             (places.end - places.start) as u128 * self.stencil.nodes as u128 * held * 8,
             "counting",
         )?;
         let mut lines = std::mem::take(&mut self.recent[slot]);
-        let source = |link: &Feed| Some(&self.lines(link.levels as usize)[link.from]);
+        let source = |link: &Feed| Some(&self.lines(link.tiers as usize)[link.from]);
         self.stencil
-            .fill(self.ring, (self.level, places), &mut lines, source);
+            .fill(self.ring, (self.tier, places), &mut lines, source);
         self.recent[slot] = lines;
         Ok(())
     }
 
-    /// The last level, up to `last`, before which no obstacle or slanting fence changes the step.
+    /// The last tier, up to `last`, before which no obstacle or slanting fence changes the step.
     fn steady_until(&self, last: i128) -> i128 {
         let (gates, band) = (&self.stencil.gates, self.course.band());
-        let is_steady = |level: i128| {
-            let places = fenced(&self.course.fences, level, WHOLE_LINE);
+        let is_steady = |tier: i128| {
+            let places = fenced(&self.course.fences, tier, WHOLE_LINE);
             gates.iter().all(|gate| {
-                fenced(&gate.fences, level, places.clone()) == steady_places(&gate.fences, &band)
+                fenced(&gate.fences, tier, places.clone()) == steady_places(&gate.fences, &band)
             })
         };
-        let next = self.level + 1;
+        let next = self.tier + 1;
         if !is_steady(next) {
-            return self.level;
+            return self.tier;
         }
-        // Fences are convex, so the steady levels form one stretch.
+        // Fences are convex, so the steady tiers form one stretch.
         let (mut steady, mut beyond) = (
-            self.level,
+            self.tier,
             gates
                 .iter()
                 .filter_map(|gate| gate.next_hole(next))
@@ -355,16 +350,16 @@ impl<R: Ring> LineSweep<'_, R> {
         let state = |age: usize, node: usize, place: i128| {
             ((age * nodes + node) * width) as u32 + (place - band.start) as u32
         };
-        let (level, states) = ((nodes * width) as u32, depth * nodes * width);
-        let mut edges: Vec<[u32; 2]> = (level..states as u32)
-            .map(|older| [older, older - level])
+        let (tier, states) = ((nodes * width) as u32, depth * nodes * width);
+        let mut edges: Vec<[u32; 2]> = (tier..states as u32)
+            .map(|older| [older, older - tier])
             .collect();
         for gate in &self.stencil.gates {
             for link in &gate.links {
                 let places = steady_places(&gate.fences, &band)
                     .filter(|place| band.contains(&(place - link.places)));
                 let from =
-                    |place: i128| state(link.levels as usize - 1, link.from, place - link.places);
+                    |place: i128| state(link.tiers as usize - 1, link.from, place - link.places);
                 edges.extend(places.map(|place| [state(0, gate.to, place), from(place)]));
             }
         }
@@ -379,9 +374,9 @@ impl<R: Ring> LineSweep<'_, R> {
                 .map(|place| line.get(place).cloned().unwrap_or_default())
         });
         let mut counts = stepper
-            .advance(counts.collect(), (to - self.level) as u128, budget)?
+            .advance(counts.collect(), (to - self.tier) as u128, budget)?
             .into_iter();
-        self.level = to;
+        self.tier = to;
         for age in 0..depth {
             let slot = self.slot(age);
             for line in &mut self.recent[slot][..nodes] {

@@ -70,7 +70,7 @@ impl<'a> WindowCount<'a> {
         Ok(self)
     }
 
-    /// Where a route can be after `done` moves: its levels, and fences for their lines.
+    /// Where a route can be after `done` moves: its tiers, and fences for their lines.
     fn reach(&self, done: u128) -> (Range<i128>, Vec<Fence>) {
         let (problem, frame) = (self.pruner.problem, &self.frame);
         let mut fences: Vec<Fence> = frame.fences(problem.board().area()).collect();
@@ -92,16 +92,16 @@ impl<'a> WindowCount<'a> {
     /// About the number of counts held at a time.
     pub fn states(&self) -> u128 {
         let squares = |part: u128| {
-            let (levels, fences) = self.reach(self.most * (2 * part + 1) / 8);
+            let (tiers, fences) = self.reach(self.most * (2 * part + 1) / 8);
             let width = |part: i128| {
                 let places = fenced(
                     &fences,
-                    levels.start + (levels.end - levels.start) * (2 * part + 1) / 8,
+                    tiers.start + (tiers.end - tiers.start) * (2 * part + 1) / 8,
                     WHOLE_LINE,
                 );
                 (places.end - places.start) as u128
             };
-            ((levels.end - levels.start) as u128)
+            ((tiers.end - tiers.start) as u128)
                 .saturating_mul((0..4).map(width).sum::<u128>() / 4 + 1)
                 / 4
         };
@@ -117,9 +117,9 @@ impl<'a> WindowCount<'a> {
     }
 
     fn move_work(&self) -> u128 {
-        let (nodes, levels) = (self.wiring.nodes as u128, self.reach(self.most / 2).0);
+        let (nodes, tiers) = (self.wiring.nodes as u128, self.reach(self.most / 2).0);
         let per_link = (self.states() / nodes / VECTOR_GAIN)
-            .saturating_add(40 * (levels.end - levels.start + 1) as u128);
+            .saturating_add(40 * (tiers.end - tiers.start + 1) as u128);
         per_link.saturating_mul(self.wiring.links() + nodes)
     }
 
@@ -167,23 +167,23 @@ impl<'a> WindowCount<'a> {
                 weight.check(3, (self.most - done) * move_work * VECTOR_GAIN, budget)?;
                 budget.report("counting move by move", done, Some(self.most));
                 done += 1;
-                let (levels, fences) = self.reach(done);
+                let (tiers, fences) = self.reach(done);
                 std::mem::swap(&mut rows, &mut older);
-                rows.resize((levels.end - levels.start) as usize, blank.clone());
-                for (level, lines) in levels.clone().zip(&mut rows) {
-                    let places = fenced(&fences, level, WHOLE_LINE);
+                rows.resize((tiers.end - tiers.start) as usize, blank.clone());
+                for (tier, lines) in tiers.clone().zip(&mut rows) {
+                    let places = fenced(&fences, tier, WHOLE_LINE);
                     budget.spend(
                         self.wiring.links() as u64
                             * (40 + (places.end - places.start) as u64 * weight.addition()),
                     )?;
                     let source = |link: &Feed| {
                         older
-                            .get(usize::try_from(level - link.levels - top).ok()?)?
+                            .get(usize::try_from(tier - link.tiers - top).ok()?)?
                             .get(link.from)
                     };
-                    stencil.fill(ring, (level, places), lines, source);
+                    stencil.fill(ring, (tier, places), lines, source);
                 }
-                top = levels.start;
+                top = tiers.start;
             }
             routes.push(self.ended(ring, &rows, top, goal));
         }
@@ -206,8 +206,8 @@ impl<'a> WindowCount<'a> {
             );
         };
         let count = |pose: usize| {
-            let [level, place] = self.frame.locate(goal)?;
-            rows.get(usize::try_from(level - top).ok()?)?[pose].get(place)
+            let [tier, place] = self.frame.locate(goal)?;
+            rows.get(usize::try_from(tier - top).ok()?)?[pose].get(place)
         };
         ring.sum(ends().filter_map(count))
     }

@@ -130,7 +130,7 @@ impl<'a> StateGraph<'a> {
     }
 }
 
-/// Searches backward level by level. A position's list of arrivals is read once, so its head gives
+/// Searches backward front by front. A position's list of arrivals is read once, so its head gives
 /// way to the moves left.
 fn moves_left(
     search: &Explorer,
@@ -143,11 +143,11 @@ fn moves_left(
     for &end in &ends {
         bits::set(&mut found, end as usize, true);
     }
-    let mut level = ends;
+    let mut front = ends;
     let mut further = Vec::new();
     let mut moves = 0;
-    while !level.is_empty() {
-        for &to in &level {
+    while !front.is_empty() {
+        for &to in &front {
             let newest = std::mem::replace(&mut cells[to as usize], moves);
             let others = arrivals
                 .before(newest)
@@ -161,7 +161,7 @@ fn moves_left(
             }
             budget.spend(work::QUEUE_STEP)?;
         }
-        std::mem::swap(&mut level, &mut further);
+        std::mem::swap(&mut front, &mut further);
         further.clear();
         moves += 1;
     }

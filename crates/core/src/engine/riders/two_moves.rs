@@ -87,13 +87,13 @@ fn turning_points(
     } else {
         // Along one line, a ride that is legal stays so when it is cut short. So the second move is
         // best as short as may be, and any `SHORT_LEAP` landings in a row show every remainder.
-        let level_with_goal = way.dot(a).div_euclid(a.dot(a));
+        let abreast_of_goal = way.dot(a).div_euclid(a.dot(a));
         let span = i128::from(SHORT_LEAP) * 2;
         if a.dot(b) < 0 {
-            let nearest = level_with_goal.max(1);
+            let nearest = abreast_of_goal.max(1);
             nearest..=nearest + span
         } else {
-            let most = level_with_goal.clamp(1, first.range.steps());
+            let most = abreast_of_goal.clamp(1, first.range.steps());
             let furthest = game.free_steps(from.square(), first, most, &from.memory, budget)?;
             furthest - span..=furthest
         }

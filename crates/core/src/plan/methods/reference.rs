@@ -76,8 +76,8 @@ fn survey(planner: &mut Planner, Survey { reach, keeps }: &Survey) -> Result<Opt
     let mut costs: Vec<u128> = least.into_values().collect();
     costs.sort_unstable();
     for cost in costs {
-        let level = u64::try_from(cost).map_err(|_| Error::limit("a distance is past 2^64"))?;
-        tally.add(level, 1);
+        let distance = u64::try_from(cost).map_err(|_| Error::limit("a distance is past 2^64"))?;
+        tally.add(distance, 1);
     }
     Ok(Some(tally))
 }

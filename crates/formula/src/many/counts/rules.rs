@@ -103,7 +103,7 @@ impl Rules {
 
     fn find_exceptions(&mut self, fitter: &Fitter) -> Result<()> {
         for wall in &fitter.chambers.walls {
-            for level in wall.levels.clone() {
+            for level in wall.tiers.clone() {
                 let first = wall.point_at(level);
                 for steps in fitter.chambers.unsettled(first, wall.direction) {
                     let point = first + wall.direction * steps;
@@ -195,7 +195,7 @@ impl Fitter<'_> {
         let wall = &self.chambers.walls[number];
         let mut classes = Vec::new();
         let mut fits_side: Vec<[bool; 2]> = Vec::new();
-        for level in wall.levels.clone() {
+        for level in wall.tiers.clone() {
             let line = self.sample(wall, level)?;
             let fits = |side: &Quasi| {
                 line.iter()
@@ -220,8 +220,8 @@ impl Fitter<'_> {
             });
             gains.fold((0, 0), std::cmp::max).1
         };
-        let border_level = wall.levels.start() + border as i128;
-        for ((at, level), line) in all.zip(wall.levels.clone()).zip(classes) {
+        let border_level = wall.tiers.start() + border as i128;
+        for ((at, level), line) in all.zip(wall.tiers.clone()).zip(classes) {
             if misfit(border, at) {
                 self.mark(wall, level)?;
                 lines.push((Line::of(wall, level), self.line(wall.direction, line)?));

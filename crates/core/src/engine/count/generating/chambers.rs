@@ -7,7 +7,7 @@
 //! cycles less two. The lattice is the intersection of those of all pairs of cycles whose cone
 //! holds the chamber. Outside the cone it is 0.
 //!
-//! The level of p at a wall is their cross product. If that level is beyond those of all terms,
+//! The tier of p at a wall is their cross product. If that tier is beyond those of all terms,
 //! every p - t lies on one side of the wall. So the plane falls into four parts:
 //!
 //! - Beyond an outer wall, the count is 0.
@@ -30,20 +30,20 @@ const FARTHEST_POINT: i128 = 1 << 80;
 #[derive(Clone, Debug)]
 pub struct Wall {
     pub direction: Square,
-    /// The levels of the numerator's terms.
-    pub levels: RangeInclusive<i128>,
+    /// The tiers of the numerator's terms.
+    pub tiers: RangeInclusive<i128>,
 }
 
 impl Wall {
     /// It rises towards the next wall.
-    pub fn level(&self, point: Square) -> i128 {
+    pub fn tier(&self, point: Square) -> i128 {
         self.direction.cross(point)
     }
 
-    /// A point at this level.
-    pub fn point_at(&self, level: i128) -> Square {
+    /// A point at this tier.
+    pub fn point_at(&self, tier: i128) -> Square {
         let unit = self.direction.row.extended_gcd(&self.direction.col);
-        Square::new(-unit.y, unit.x) * (level * unit.gcd)
+        Square::new(-unit.y, unit.x) * (tier * unit.gcd)
     }
 }
 
@@ -92,9 +92,9 @@ impl Chambers {
         directions.sort_by(|a, &b| 0.cmp(&a.cross(b)));
         directions.dedup();
         let wall = |&direction: &Square| {
-            let levels = terms.iter().map(|&term| direction.cross(term));
-            let levels = levels.clone().min()?..=levels.max()?;
-            Some(Wall { direction, levels })
+            let tiers = terms.iter().map(|&term| direction.cross(term));
+            let tiers = tiers.clone().min()?..=tiers.max()?;
+            Some(Wall { direction, tiers })
         };
         let periods = directions.windows(2).map(|pair| periods(&cycles, pair[0]));
         Some(Self {
@@ -107,7 +107,7 @@ impl Chambers {
     /// Whether the point is beyond both walls of a chamber.
     pub fn is_deep_in(&self, chamber: usize, point: Square) -> bool {
         let [before, after] = [&self.walls[chamber], &self.walls[chamber + 1]];
-        before.level(point) > *before.levels.end() && after.level(point) < *after.levels.start()
+        before.tier(point) > *before.tiers.end() && after.tier(point) < *after.tiers.start()
     }
 
     /// What holds for the count at `first + step * n`, for n from 0 on.
@@ -117,7 +117,7 @@ impl Chambers {
         }
         let mut period = 1;
         for (walls, periods) in self.walls.windows(2).zip(&self.periods) {
-            if walls[0].level(step) >= 0 && walls[1].level(step) <= 0 {
+            if walls[0].tier(step) >= 0 && walls[1].tier(step) <= 0 {
                 let rows = periods.row / periods.row.gcd(&step.row);
                 let cols = periods.col / periods.col.gcd(&step.col);
                 period = rows.lcm(&cols).lcm(&period);
@@ -138,10 +138,10 @@ impl Chambers {
 
     /// The least n from which `first + step * n` is beyond each wall that it is not parallel to.
     fn settled(&self, first: Square, step: Square) -> i128 {
-        let passed = |wall: &Wall| match wall.level(step) {
+        let passed = |wall: &Wall| match wall.tier(step) {
             0 => None,
-            rise @ 1.. => Some((wall.levels.end() - wall.level(first)).div_euclid(rise) + 1),
-            fall => Some((wall.level(first) - wall.levels.start()).div_euclid(-fall) + 1),
+            rise @ 1.. => Some((wall.tiers.end() - wall.tier(first)).div_euclid(rise) + 1),
+            fall => Some((wall.tier(first) - wall.tiers.start()).div_euclid(-fall) + 1),
         };
         self.walls.iter().filter_map(passed).max().unwrap_or(0)
     }

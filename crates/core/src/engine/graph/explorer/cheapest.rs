@@ -38,7 +38,7 @@ impl Best {
 }
 
 pub struct CheapestFirst<'a> {
-    /// Its parents follow the best routes. Its levels mean nothing.
+    /// Its parents follow the best routes. Its fronts mean nothing.
     pub search: Explorer<'a>,
     bests: Dijkstra<Heap<Best>>,
 }

@@ -3,7 +3,7 @@
 //!
 //! A position is packed into a key of a few words, and keys are numbered as they are found
 //! (`found`). On a level, a move is looked up in a table and applied to the key (`tabulation`);
-//! elsewhere the game is asked (`coding`). `search` goes level by level and `cheapest` by cost, and
+//! elsewhere the game is asked (`coding`). `search` goes front by front and `cheapest` by cost, and
 //! `solve` and `counter` answer questions with them.
 
 mod batch;

@@ -1,4 +1,4 @@
-//! Numbers positions as moves find them, level by level.
+//! Numbers positions as moves find them, front by front.
 
 use std::ops::Range;
 
@@ -30,7 +30,7 @@ enum Following<'g> {
     Guided(Guide<'g>),
 }
 
-/// Positions are numbered as they are found, so each level is a range of numbers. The seeds come first.
+/// Positions are numbered as they are found, so each front is a range of numbers. The seeds come first.
 pub struct Explorer<'a> {
     pub problem: &'a Problem,
     pub(super) coding: Coding,
@@ -154,12 +154,12 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// Finds the next level.
+    /// Finds the next front.
     pub fn advance(&mut self, budget: &Budget) -> Result<()> {
         self.advance_by(Following::Onward, budget, &mut |_| Ok(()))
     }
 
-    /// Finds the next level. `hear` gets every move from the old frontier, in the order of their
+    /// Finds the next front. `hear` gets every move from the old frontier, in the order of their
     /// sources. Without a guide, those with the same ends come once, at the least cost.
     pub fn advance_hearing(
         &mut self,
@@ -190,7 +190,7 @@ impl<'a> Explorer<'a> {
         Ok(())
     }
 
-    /// The moves of one position, for a search that does not go by levels.
+    /// The moves of one position, for a search that does not go by fronts.
     pub fn follow(&mut self, from: u32, guide: Option<Guide>, budget: &Budget) -> Result<&[Link]> {
         let moves = guide.map_or(Following::Distinct, Following::Guided);
         self.follow_some(&mut (from..from + 1), moves, budget)

@@ -33,11 +33,11 @@ pub(super) fn solve_forgetting(
     if problem.game.has_any(Features::PRICES) {
         by_cost(problem, goal, forgetting, budget)
     } else {
-        by_levels(problem, goal, forgetting, budget)
+        by_fronts(problem, goal, forgetting, budget)
     }
 }
 
-fn by_levels(
+fn by_fronts(
     problem: &Problem,
     goal: &Goal,
     mut forgetting: Forgetting,

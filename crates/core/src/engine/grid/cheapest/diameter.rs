@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::math::square::Square;
 
 /// One bit for each of the starts that are searched together.
-type Lanes = u128;
+type SourceBits = u128;
 /// So many rounds are tried before bounds must pay for themselves.
 const FREE_ROUNDS: usize = 16;
 /// A round of two searches costs about as much as this many starts in a word.
@@ -103,9 +103,9 @@ impl<'a> Ranges<'a> {
             }
         } else {
             starts.sort_by_cached_key(|start| z_order(start.square));
-            for group in starts.chunks(Lanes::BITS as usize) {
-                if let Some((range, lane)) = self.widest_of(group)? {
-                    improve(&mut best, Some(range), group[lane].square);
+            for group in starts.chunks(SourceBits::BITS as usize) {
+                if let Some((range, source)) = self.widest_of(group)? {
+                    improve(&mut best, Some(range), group[source].square);
                 }
             }
         }
@@ -178,14 +178,14 @@ impl<'a> Ranges<'a> {
     /// Searches from all of a group at once, and gives the greatest range and whose it is.
     fn widest_of(&self, group: &[Start]) -> Result<Option<(u64, usize)>> {
         let edges = &self.graph.edges;
-        let mut seen: Vec<Lanes> = filled(0, edges.positions())?;
-        let mut arriving: Vec<Lanes> = filled(0, edges.positions())?;
-        let mut ended: Vec<Lanes> = filled(0, self.squares.len())?;
-        let mut front: Vec<(u32, Lanes)> = Vec::new();
-        for (lane, start) in group.iter().enumerate() {
+        let mut seen: Vec<SourceBits> = filled(0, edges.positions())?;
+        let mut arriving: Vec<SourceBits> = filled(0, edges.positions())?;
+        let mut ended: Vec<SourceBits> = filled(0, self.squares.len())?;
+        let mut front: Vec<(u32, SourceBits)> = Vec::new();
+        for (source, start) in group.iter().enumerate() {
             for &seed in &start.seeds {
-                seen[seed as usize] = 1 << lane;
-                front.push((seed, 1 << lane));
+                seen[seed as usize] = 1 << source;
+                front.push((seed, 1 << source));
             }
         }
         let mut widest = None;
@@ -193,10 +193,10 @@ impl<'a> Ranges<'a> {
         let mut level = 0;
         while !front.is_empty() {
             let mut still_finding = 0;
-            for (from, lanes) in front.drain(..) {
+            for (from, sources) in front.drain(..) {
                 if let Some(ended) = ended.get_mut(self.square_of[from as usize] as usize) {
-                    still_finding |= lanes & !*ended;
-                    *ended |= lanes;
+                    still_finding |= sources & !*ended;
+                    *ended |= sources;
                 }
                 self.budget
                     .spend(work::SCAN + edges.from(from).len() as u64)?;
@@ -204,13 +204,13 @@ impl<'a> Ranges<'a> {
                     if arriving[to as usize] == 0 {
                         touched.push(to);
                     }
-                    arriving[to as usize] |= lanes;
+                    arriving[to as usize] |= sources;
                 }
             }
             for to in touched.drain(..) {
-                let lanes = std::mem::take(&mut arriving[to as usize]) & !seen[to as usize];
-                seen[to as usize] |= lanes;
-                front.extend((lanes != 0).then_some((to, lanes)));
+                let sources = std::mem::take(&mut arriving[to as usize]) & !seen[to as usize];
+                seen[to as usize] |= sources;
+                front.extend((sources != 0).then_some((to, sources)));
             }
             if still_finding != 0 {
                 widest = Some((level, still_finding.trailing_zeros() as usize));

@@ -36,7 +36,7 @@ pub fn search(flood: &Flood, floor: &Floor, goal: Square, task: &Task) -> Result
     let mut outward = SweepSearch::new(flood, floor, task.keeps_route)?;
     let mut homeward = SweepSearch::new(&from_goal, floor, task.keeps_route)?;
     loop {
-        let moves = outward.level + homeward.level;
+        let moves = outward.depth + homeward.depth;
         if let Some((row, col)) = outward.frontier[0].first_shared(&homeward.frontier[0]) {
             let square = flood.region.min + Square::new(row as i128, col as i128);
             let middle = State { square, pose: 0 };
@@ -50,7 +50,7 @@ pub fn search(flood: &Flood, floor: &Floor, goal: Square, task: &Task) -> Result
         if moves == task.horizon || outward.has_run_dry() || homeward.has_run_dry() {
             return Ok(Outcome::Exhausted);
         }
-        match outward.level <= homeward.level {
+        match outward.depth <= homeward.depth {
             true => outward.advance()?,
             false => homeward.advance()?,
         }

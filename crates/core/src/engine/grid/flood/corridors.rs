@@ -70,18 +70,18 @@ pub fn search(flood: &Flood, floor: Floor, task: Task) -> Result<Outcome> {
         None => maze.run(&mut cells, task.horizon, |_, _, _| {})?,
         Some(tally) => {
             let mut counter = Counter::new(flood, tally, maze.stride)?;
-            maze.run(&mut cells, task.horizon, |index, number, level| {
+            maze.run(&mut cells, task.horizon, |index, number, depth| {
                 let pose = maze.pose(index, number);
-                counter.count(index - pose * maze.plane, pose, level);
+                counter.count(index - pose * maze.plane, pose, depth);
             })?
         }
     };
-    let Some(((index, level), square)) = arrival.zip(task.goal) else {
+    let Some(((index, depth), square)) = arrival.zip(task.goal) else {
         return Ok(Outcome::Exhausted);
     };
     let pose = index / maze.plane;
     let last_move = |state| usize::from(cells[maze.index(state)] - VISITED);
-    flood.arrived(State { square, pose }, level, task.keeps_route, last_move)
+    flood.arrived(State { square, pose }, depth, task.keeps_route, last_move)
 }
 
 /// Each state's byte before the search.
@@ -187,7 +187,7 @@ impl<'a> Maze<'a> {
         last.map_or_else(|| index / self.plane, |m| m.to)
     }
 
-    /// Visits each state, with the move that found it and its level. Gives a goal and its level.
+    /// Visits each state, with the move that found it and its depth. Gives a goal and its depth.
     #[expect(clippy::cast_possible_truncation, reason = "moves are few")]
     fn run(
         &self,
@@ -205,10 +205,10 @@ impl<'a> Maze<'a> {
         let successors = &self.successors[..];
         let mut head = 0;
         let mut tail = queue.len();
-        let mut level = 0;
-        let mut left_in_level = tail;
-        while head < tail && level <= horizon {
-            budget.report("searching moves", level.into(), None);
+        let mut depth = 0;
+        let mut left_in_front = tail;
+        while head < tail && depth <= horizon {
+            budget.report("searching moves", depth.into(), None);
             budget.spend(head as u64 * work::ARITHMETIC)?;
             queue.copy_within(head..tail, 0);
             tail -= head;
@@ -216,7 +216,7 @@ impl<'a> Maze<'a> {
             let lacking = (2 * tail + LEAST_ROOM).saturating_sub(queue.len());
             reserve(&mut queue, lacking, "the frontier", budget)?;
             queue.resize(queue.len() + lacking, 0);
-            while head < tail && level <= horizon && tail + LEAPS <= queue.len() {
+            while head < tail && depth <= horizon && tail + LEAPS <= queue.len() {
                 let entry = queue[head];
                 head += 1;
                 let index = entry / MOVES;
@@ -224,18 +224,18 @@ impl<'a> Maze<'a> {
                 let cell = cells[index];
                 if cell < GOAL {
                     cells[index] = VISITED + number as u8;
-                    visit(index, number, level);
+                    visit(index, number, depth);
                     let next = &successors[number][usize::from(cell)];
                     let entries = next.shifts.map(|shift| entry.wrapping_add_signed(shift));
                     queue[tail..tail + LEAPS].copy_from_slice(&entries);
                     tail += next.count;
                 } else if cell < VISITED {
                     cells[index] = VISITED + number as u8;
-                    return Ok(Some((index, level)));
+                    return Ok(Some((index, depth)));
                 }
-                let is_last = left_in_level == 1;
-                level += u64::from(is_last);
-                left_in_level = select_unpredictable(is_last, tail - head, left_in_level - 1);
+                let is_last = left_in_front == 1;
+                depth += u64::from(is_last);
+                left_in_front = select_unpredictable(is_last, tail - head, left_in_front - 1);
             }
         }
         Ok(None)

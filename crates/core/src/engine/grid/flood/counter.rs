@@ -29,7 +29,7 @@ impl<'a> Counter<'a> {
 
     /// `cell` is the square's row times the stride, plus its column.
     #[inline(always)]
-    pub fn count(&mut self, cell: usize, pose: usize, level: u64) {
+    pub fn count(&mut self, cell: usize, pose: usize, depth: u64) {
         if !self.ends[pose] {
             return;
         }
@@ -39,10 +39,10 @@ impl<'a> Counter<'a> {
             }
             bits::set(&mut self.counted, cell, true);
         }
-        self.tally.add(level, 1);
+        self.tally.add(depth, 1);
         if self.tally.field.is_some() {
             self.tally
-                .mark(level, cell / self.stride, cell % self.stride, 1);
+                .mark(depth, cell / self.stride, cell % self.stride, 1);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! One move on one tile, in vector instructions.
+//! One move on one panel, in vector instructions.
 
 use fearless_simd::{Simd, prelude::*, u32x16};
 
@@ -10,10 +10,10 @@ pub const ROUTE_BITS: usize = 4;
 pub const DISTANCE: u8 = 0;
 pub const ROUTE: u8 = 1;
 pub const TALLY: u8 = 2;
-/// Tallies without levels: each tile is filled in place as far as it goes.
+/// Tallies without depths: each panel is filled in place as far as it goes.
 pub const SATURATE: u8 = 3;
 
-/// Reads a plane at a fixed offset from a tile.
+/// Reads a plane at a fixed offset from a panel.
 #[derive(Clone, Copy)]
 pub struct Tap {
     pub at: usize,
@@ -31,19 +31,19 @@ pub struct PoseInflows {
     pub arrivals: Vec<Inflow>,
     pub has_conditions: bool,
     pub ends: bool,
-    /// Where its unvisited squares, and then its route planes, lie among a tile's records.
+    /// Where its unvisited squares, and then its route planes, lie among a panel's records.
     pub record: usize,
     pub route_bits: usize,
 }
 
-/// What a visit to a tile has found.
+/// What a visit to a panel has found.
 pub struct New<S: Simd> {
     pub any: u32x16<S>,
     /// Squares on which a route may end.
     pub ending: u32x16<S>,
     /// In each row, the number of states in which a route may end.
     pub states: u32x16<S>,
-    /// Whether the tile has no unvisited state left.
+    /// Whether the panel has no unvisited state left.
     pub is_full: bool,
 }
 
@@ -71,7 +71,7 @@ impl<S: Simd> Kernel<'_, S> {
                 << (32 - tap.shift))
     }
 
-    /// One move on one tile. Tells whether the tile should be stepped again at once.
+    /// One move on one panel. Tells whether the panel should be stepped again at once.
     #[inline(always)]
     pub fn step<const MODE: u8>(
         &self,

@@ -1,4 +1,4 @@
-//! What a sweep remembers of each level, to find its way back from the goal.
+//! What a sweep remembers of each front, to find its way back from the goal.
 
 use super::Flood;
 use super::plane::Plane;
@@ -10,8 +10,8 @@ use crate::model::route::Step;
 use crate::rules::move_table::MoveRule;
 use crate::rules::position::State;
 
-/// Each state's level, one bit to a plane. Where moves can be taken back, neighbours differ by at most one
-/// level, and the level modulo 3 tells them apart.
+/// Each state's depth, one bit to a plane. Where moves can be taken back, neighbours differ by at most one
+/// depth, and the depth modulo 3 tells them apart.
 pub struct Labels {
     is_reversible: bool,
     planes: Vec<Vec<BitGrid>>,
@@ -27,12 +27,12 @@ impl Labels {
         }
     }
 
-    fn label(&self, level: u64) -> u64 {
-        1 + if self.is_reversible { level % 3 } else { level }
+    fn label(&self, depth: u64) -> u64 {
+        1 + if self.is_reversible { depth % 3 } else { depth }
     }
 
-    pub fn write(&mut self, flood: &Flood, frontier: &[Plane], level: u64) -> Result<()> {
-        for bit in bits::ones(self.label(level)) {
+    pub fn write(&mut self, flood: &Flood, frontier: &[Plane], depth: u64) -> Result<()> {
+        for bit in bits::ones(self.label(depth)) {
             if bit == self.planes.len() {
                 self.held.push(flood.hold_planes(frontier.len())?);
                 let grids = frontier.iter().map(|_| flood.empty_grid());
@@ -45,7 +45,7 @@ impl Labels {
         Ok(())
     }
 
-    pub fn words_to(&self, flood: &Flood, mut state: State, levels: u64) -> Result<Vec<Step>> {
+    pub fn words_to(&self, flood: &Flood, mut state: State, depths: u64) -> Result<Vec<Step>> {
         let (problem, arrivals, mut steps) = (flood.problem, flood.rules.arrivals(), Vec::new());
         let read = |state: State| {
             let (row, col) = flood.region.local(state.square);
@@ -54,7 +54,7 @@ impl Labels {
             })
         };
         let bridges = &problem.start().memory;
-        for level in (0..levels).rev() {
+        for depth in (0..depths).rev() {
             let origin = |m: &MoveRule| {
                 let mut square = state.square;
                 for times in 1..=m.range.steps_in_memory() {
@@ -68,7 +68,7 @@ impl Labels {
                     if read(State {
                         square,
                         pose: m.from,
-                    }) == self.label(level)
+                    }) == self.label(depth)
                     {
                         return Some((
                             State {

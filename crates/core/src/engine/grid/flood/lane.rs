@@ -22,7 +22,7 @@ use crate::rules::move_table::MoveTable;
 
 /// How far a straight lane spreads to either side: enough to pass scattered obstacles.
 pub const HALF_WIDTH: i128 = 40;
-/// With leaps no longer than a tile and at most 2^10 poses, a pace's numbers are under 2^36. So
+/// With leaps no longer than a panel and at most 2^10 poses, a pace's numbers are under 2^36. So
 /// many moves then keep every product under 2^115.
 const MOST_MOVES: u64 = 1 << 40;
 

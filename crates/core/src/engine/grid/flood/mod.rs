@@ -1,6 +1,6 @@
 //! Bit-parallel breadth-first search, for regions that fit in memory.
 //!
-//! Leaps are searched in tiles. Where the frontier is thin or the leaps are long, one state is taken
+//! Leaps are searched in panels. Where the frontier is thin or the leaps are long, one state is taken
 //! at a time. Rides, and walks of an exact length, are sweeps over whole rows.
 
 mod bitmap;
@@ -12,6 +12,8 @@ mod floor;
 mod kernel;
 mod labels;
 mod lane;
+mod panelling;
+mod panels;
 mod pending;
 mod plane;
 mod queue;
@@ -19,8 +21,6 @@ mod ride;
 mod sweep;
 #[cfg(test)]
 mod tests;
-mod tiles;
-mod tiling;
 
 use std::borrow::Cow;
 
@@ -45,7 +45,7 @@ const SHORT_RIDE: u64 = 6;
 
 /// A lane is worth its setting up once both sides of the region are this long.
 const LANE_SIDE: i128 = 16 * lane::HALF_WIDTH;
-/// In a region of more squares than this, the padding of tiles must not pass a byte a state.
+/// In a region of more squares than this, the padding of panels must not pass a byte a state.
 const LARGE_REGION: u128 = 1 << 23;
 
 const WHAT: &str = "a search of the whole region";
@@ -66,7 +66,7 @@ pub struct Flood<'a> {
 /// How leaps are searched.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Technique {
-    Tiles,
+    Panels,
     Corridors,
     Queue,
 }
@@ -84,7 +84,7 @@ enum Outcome {
     /// Nothing is left within the horizon.
     Exhausted,
     Arrived(u64, Option<Route>),
-    /// Tiles do not pay here.
+    /// Panels do not pay here.
     Thin,
 }
 
@@ -169,12 +169,12 @@ impl<'a> Flood<'a> {
             return Ok(None);
         }
         let floor = self.floor()?;
-        if self.likely_way(&floor, keeps_route) != Technique::Tiles {
+        if self.likely_way(&floor, keeps_route) != Technique::Panels {
             return Ok(None);
         }
         let lane = Lane::straight(self.problem.start().square(), goal);
         let _held = self.budget.hold(self.bytes(), WHAT)?;
-        Ok(tiles::search(self, floor, &lane, &mut task)?.solution())
+        Ok(panels::search(self, floor, &lane, &mut task)?.solution())
     }
 
     fn task(&self, goal: Square, horizon: u128, keeps_route: bool) -> Task<'static> {
@@ -189,7 +189,7 @@ impl<'a> Flood<'a> {
     fn has_lanes(&self) -> bool {
         self.region.rows().min(self.region.cols()) >= self.lane_side
             && !self.rules.has_rides()
-            && tiles::suits(&self.rules)
+            && panels::suits(&self.rules)
     }
 
     /// Tallies everything within `horizon` moves. A field must cover the region.
@@ -226,9 +226,9 @@ impl<'a> Flood<'a> {
         let mut way = self
             .way
             .unwrap_or_else(|| self.likely_way(&floor, task.keeps_route));
-        if way == Technique::Tiles {
+        if way == Technique::Panels {
             let held = self.budget.hold(self.bytes(), WHAT)?;
-            match tiles::search(self, floor, lane, &mut task)? {
+            match panels::search(self, floor, lane, &mut task)? {
                 Outcome::Thin => task.tally.iter_mut().for_each(|tally| tally.restart()),
                 outcome => return Ok(outcome),
             }
@@ -245,18 +245,18 @@ impl<'a> Flood<'a> {
     }
 
     fn likely_way(&self, floor: &Floor, keeps_route: bool) -> Technique {
-        if !tiles::suits(&self.rules) || self.tiles_waste_memory(keeps_route) {
+        if !panels::suits(&self.rules) || self.panels_waste_memory(keeps_route) {
             Technique::Queue
         } else if floor.is_corridors(&self.rules) {
             Technique::Corridors
         } else {
-            Technique::Tiles
+            Technique::Panels
         }
     }
 
-    /// Whether the region is so long and narrow that its tiles would take over a byte a state.
-    fn tiles_waste_memory(&self, keeps_route: bool) -> bool {
-        let padded = |side: i128, tile: usize| side.unsigned_abs().next_multiple_of(tile as u128);
+    /// Whether the region is so long and narrow that its panels would take over a byte a state.
+    fn panels_waste_memory(&self, keeps_route: bool) -> bool {
+        let padded = |side: i128, panel: usize| side.unsigned_abs().next_multiple_of(panel as u128);
         let rows = padded(self.region.rows(), ROWS) + ROWS as u128;
         let cols = padded(self.region.cols(), COLS);
         // A state is open or not, lies in two frontiers, and has its arrival.
@@ -306,21 +306,21 @@ impl<'a> Flood<'a> {
         tally.is_some_and(|tally| tally.unit == Unit::Squares) && self.end_poses().count() > 1
     }
 
-    /// The end of a search that found a goal at `level`. `last_move` gives the number of the move
+    /// The end of a search that found a goal at `depth`. `last_move` gives the number of the move
     /// that found a state.
     #[expect(clippy::cast_possible_truncation, reason = "moves are few")]
     fn arrived(
         &self,
         mut state: State,
-        level: u64,
+        depth: u64,
         keeps_route: bool,
         last_move: impl Fn(State) -> usize,
     ) -> Result<Outcome> {
         if !keeps_route {
-            return Ok(Outcome::Arrived(level, None));
+            return Ok(Outcome::Arrived(depth, None));
         }
         self.budget.check_room(
-            u128::from(level) * (4 + size_of::<Part>() as u128),
+            u128::from(depth) * (4 + size_of::<Part>() as u128),
             "the route, which `no_route` leaves out,",
         )?;
         let names: Vec<Step> = self.rules.moves.iter().map(|m| m.name(1)).collect();
@@ -334,10 +334,10 @@ impl<'a> Flood<'a> {
             number as u32
         };
         // Numbers are folded many times faster than the words that they stand for.
-        let mut numbers: Vec<u32> = (0..level).map(back).collect();
+        let mut numbers: Vec<u32> = (0..depth).map(back).collect();
         numbers.reverse();
         let route = repeats::folded_by(&numbers, &|number| names[number as usize]);
-        Ok(Outcome::Arrived(level, Some(route)))
+        Ok(Outcome::Arrived(depth, Some(route)))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The tiles that may gain states at this level and the next.
+//! The panels that may gain states at this depth and the next.
 
 use fearless_simd::{Simd, prelude::*, u32x16};
 
@@ -7,12 +7,12 @@ use crate::math::bits::low_bits;
 use crate::math::square::Rect;
 use crate::rules::move_table::MoveTable;
 
-/// A tile in both lists is never added again. The empty border starts so, and a full tile ends so.
+/// A panel in both lists is never added again. The empty border starts so, and a full panel ends so.
 const CLOSED: u8 = 3;
 
 pub struct PendingTiles {
-    tiles_per_strip: usize,
-    /// For each tile, a bit for each list that holds it.
+    panels_per_strip: usize,
+    /// For each panel, a bit for each list that holds it.
     listed: Vec<u8>,
     /// The current list, then the next. Each has a spare slot, so that adding needs no branch.
     lists: [Vec<u32>; 2],
@@ -20,9 +20,9 @@ pub struct PendingTiles {
     current_bit: u8,
 }
 
-/// The list for the next level, while it is filled.
+/// The list for the next front, while it is filled.
 pub struct NextPanels<'a> {
-    tiles_per_strip: usize,
+    panels_per_strip: usize,
     listed: &'a mut [u8],
     list: &'a mut [u32],
     bit: u8,
@@ -30,27 +30,27 @@ pub struct NextPanels<'a> {
 }
 
 impl PendingTiles {
-    /// Begins with a tile and those round it. Only the `open` tiles are ever visited.
-    #[expect(clippy::cast_possible_truncation, reason = "tiles are in memory")]
+    /// Begins with a panel and those round it. Only the `open` panels are ever visited.
+    #[expect(clippy::cast_possible_truncation, reason = "panels are in memory")]
     pub fn new(
-        tiles: usize,
-        tiles_per_strip: usize,
+        panels: usize,
+        panels_per_strip: usize,
         open: impl Iterator<Item = usize>,
         first: usize,
     ) -> Self {
-        let mut listed = vec![CLOSED; tiles];
-        open.for_each(|tile| listed[tile] = 0);
-        let around = [first - tiles_per_strip, first, first + tiles_per_strip]
+        let mut listed = vec![CLOSED; panels];
+        open.for_each(|panel| listed[panel] = 0);
+        let around = [first - panels_per_strip, first, first + panels_per_strip]
             .into_iter()
             .flat_map(|middle| middle - 1..=middle + 1);
-        let mut lists = [(); 2].map(|()| vec![0; tiles + 1]);
+        let mut lists = [(); 2].map(|()| vec![0; panels + 1]);
         let mut count = 0;
-        for tile in around.filter(|&tile| listed[tile] == 0) {
-            lists[0][count] = tile as u32;
+        for panel in around.filter(|&panel| listed[panel] == 0) {
+            lists[0][count] = panel as u32;
             count += 1;
         }
         Self {
-            tiles_per_strip,
+            panels_per_strip,
             listed,
             lists,
             count,
@@ -68,7 +68,7 @@ impl PendingTiles {
         (
             &current[..self.count],
             NextPanels {
-                tiles_per_strip: self.tiles_per_strip,
+                panels_per_strip: self.panels_per_strip,
                 listed: &mut self.listed,
                 list,
                 bit,
@@ -85,45 +85,45 @@ impl PendingTiles {
 
 impl NextPanels<'_> {
     #[inline(always)]
-    pub fn visited(&mut self, tile: usize, is_full: bool) {
-        self.listed[tile] = self.listed[tile] & self.bit | (CLOSED * u8::from(is_full));
+    pub fn visited(&mut self, panel: usize, is_full: bool) {
+        self.listed[panel] = self.listed[panel] & self.bit | (CLOSED * u8::from(is_full));
     }
 
     #[inline(always)]
     #[expect(
         clippy::cast_possible_truncation,
-        reason = "tiles are in memory, and a row of one has 32 bits"
+        reason = "panels are in memory, and a row of one has 32 bits"
     )]
-    fn wake(&mut self, tile: usize, is_wanted: bool) {
-        let (bit, listed) = (self.bit * u8::from(is_wanted), &mut self.listed[tile]);
-        self.list[self.count] = tile as u32;
+    fn wake(&mut self, panel: usize, is_wanted: bool) {
+        let (bit, listed) = (self.bit * u8::from(is_wanted), &mut self.listed[panel]);
+        self.list[self.count] = panel as u32;
         self.count += usize::from(bit & !*listed != 0);
         *listed |= bit;
     }
 
-    /// Whether a tile that is not closed waits for the next level.
+    /// Whether a panel that is not closed waits for the next front.
     #[inline(always)]
-    pub fn is_woken(&self, tile: usize) -> bool {
-        self.listed[tile] == self.bit
+    pub fn is_woken(&self, panel: usize) -> bool {
+        self.listed[panel] == self.bit
     }
 
-    /// Wakes the tiles that a move can reach from the touched rows of `tile`.
+    /// Wakes the panels that a move can reach from the touched rows of `panel`.
     #[inline(always)]
     pub fn wake_round(
         &mut self,
-        tile: usize,
+        panel: usize,
         [left, middle, right]: [u64; 3],
         border: &Border,
         itself: bool,
     ) {
         let sides = [
-            (tile - self.tiles_per_strip, left),
-            (tile + self.tiles_per_strip, right),
+            (panel - self.panels_per_strip, left),
+            (panel + self.panels_per_strip, right),
         ];
         self.wake(sides[0].0, left != 0);
-        self.wake(tile - 1, middle & border.top != 0);
-        self.wake(tile, itself);
-        self.wake(tile + 1, middle & border.bottom != 0);
+        self.wake(panel - 1, middle & border.top != 0);
+        self.wake(panel, itself);
+        self.wake(panel + 1, middle & border.bottom != 0);
         self.wake(sides[1].0, right != 0);
         if border.has_corners && (left | right) & (border.top | border.bottom) != 0 {
             for (side, rows) in sides {
@@ -134,7 +134,7 @@ impl NextPanels<'_> {
     }
 }
 
-/// The columns and rows of a tile from which a move can leave it.
+/// The columns and rows of a panel from which a move can leave it.
 pub struct Border {
     left: u32,
     right: u32,
@@ -146,7 +146,7 @@ pub struct Border {
 impl Border {
     #[expect(
         clippy::cast_possible_truncation,
-        reason = "tiles are in memory, and a row of one has 32 bits"
+        reason = "panels are in memory, and a row of one has 32 bits"
     )]
     pub fn new(rules: &MoveTable) -> Self {
         let stride = rules.stride(Rect::PLANE);

@@ -75,26 +75,26 @@ pub fn search(flood: &Flood, floor: Floor, task: Task) -> Result<Outcome> {
     // The frontier is `states[head..tail]`.
     let mut head = 0;
     let mut tail = states.len();
-    for level in 0.. {
+    for depth in 0.. {
         if let Some(&(_, end)) = goals.iter().find(|(bit, _)| !bits::get(&bitmap.open, *bit)) {
             let arrivals = flood.rules.arrivals();
             let last_move =
                 |state: State| arrivals[state.pose][bitmap.arrivals.read(bitmap.bit(flood, state))];
-            return flood.arrived(end, level, task.keeps_route, last_move);
+            return flood.arrived(end, depth, task.keeps_route, last_move);
         }
         if let Some(counter) = &mut counter {
             for (bit, pose) in states[head..tail].iter().copied().map(bit_and_pose) {
-                counter.count(bitmap.cell(bit, pose), pose, level);
+                counter.count(bitmap.cell(bit, pose), pose, depth);
             }
         }
-        if head == tail || level == task.horizon {
+        if head == tail || depth == task.horizon {
             break;
         }
         let width = tail - head;
         for _ in 0..width {
             if tail + widest > states.len() {
                 flood.budget.spend((head * (widest + 2)) as u64)?;
-                flood.budget.report("searching moves", level.into(), None);
+                flood.budget.report("searching moves", depth.into(), None);
                 states.copy_within(head..tail, 0);
                 tail -= head;
                 head = 0;

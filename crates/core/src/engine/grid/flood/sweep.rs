@@ -197,7 +197,7 @@ impl<'a> Sweep<'a> {
     fn count(
         &self,
         frontier: &[Plane],
-        level: u64,
+        depth: u64,
         counted: &mut Option<BitGrid>,
         tally: &mut Tally,
     ) {
@@ -210,8 +210,8 @@ impl<'a> Sweep<'a> {
                     word &= !*counted;
                     *counted |= word;
                 }
-                tally.add(level, word.count_ones().into());
-                tally.mark(level, row, index * 64, word);
+                tally.add(depth, word.count_ones().into());
+                tally.mark(depth, row, index * 64, word);
             });
         }
     }
@@ -239,11 +239,11 @@ pub fn walk(flood: &Flood, floor: &Floor, length: u128, tally: &mut Tally) -> Re
     Ok(())
 }
 
-/// A breadth-first search by sweeps, which is taken one level at a time.
+/// A breadth-first search by sweeps, which is taken one front at a time.
 pub struct SweepSearch<'a> {
     sweep: Sweep<'a>,
     pub frontier: Vec<Plane>,
-    pub level: u64,
+    pub depth: u64,
     /// `None` if no route is kept.
     labels: Option<Labels>,
 }
@@ -254,7 +254,7 @@ impl<'a> SweepSearch<'a> {
         Ok(Self {
             frontier: sweep.seeds()?,
             sweep,
-            level: 0,
+            depth: 0,
             labels: keeps_route.then(|| Labels::new(flood)),
         })
     }
@@ -266,12 +266,12 @@ impl<'a> SweepSearch<'a> {
     pub fn advance(&mut self) -> Result<()> {
         let flood = self.sweep.flood;
         if let Some(labels) = &mut self.labels {
-            labels.write(flood, &self.frontier, self.level)?;
+            labels.write(flood, &self.frontier, self.depth)?;
         }
         flood
             .budget
-            .report("searching moves", self.level.into(), None);
-        self.level += 1;
+            .report("searching moves", self.depth.into(), None);
+        self.depth += 1;
         self.sweep.advance(&mut self.frontier)
     }
 
@@ -279,7 +279,7 @@ impl<'a> SweepSearch<'a> {
     pub fn words_to(&self, state: State) -> Result<Option<Vec<Step>>> {
         let labels = self.labels.as_ref();
         labels
-            .map(|labels| labels.words_to(self.sweep.flood, state, self.level))
+            .map(|labels| labels.words_to(self.sweep.flood, state, self.depth))
             .transpose()
     }
 }
@@ -294,7 +294,7 @@ pub fn search(flood: &Flood, floor: &Floor, mut task: Task) -> Result<Outcome> {
         if let Some(tally) = &mut task.tally {
             search
                 .sweep
-                .count(&search.frontier, search.level, &mut counted, tally);
+                .count(&search.frontier, search.depth, &mut counted, tally);
         }
         if let Some(square) = task.goal {
             let (row, col) = flood.region.local(square);
@@ -302,10 +302,10 @@ pub fn search(flood: &Flood, floor: &Floor, mut task: Task) -> Result<Outcome> {
             if let Some(pose) = flood.end_poses().find(is_there) {
                 let words = search.words_to(State { square, pose })?;
                 let route = words.map(|words| repeats::folded(&words));
-                return Ok(Outcome::Arrived(search.level, route));
+                return Ok(Outcome::Arrived(search.depth, route));
             }
         }
-        if search.level == task.horizon || search.has_run_dry() {
+        if search.depth == task.horizon || search.has_run_dry() {
             return Ok(Outcome::Exhausted);
         }
         search.advance()?;

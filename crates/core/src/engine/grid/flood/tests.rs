@@ -7,7 +7,7 @@ use crate::model::board::Board;
 use crate::testing::dice::Dice;
 use crate::testing::{Case, LEAPERS, RIDERS, case, cases, config, map, open};
 
-/// Leaps on both sides of a tile's size, and arrivals on both sides of what its route planes can number.
+/// Leaps on both sides of a panel's size, and arrivals on both sides of what its route planes can number.
 const AT_THRESHOLDS: &[&str] = &[
     "steps:16,1 -1,0 0,-31 0,1",
     "steps:17,1 -1,0 0,1",
@@ -40,9 +40,9 @@ fn agrees(case: &Case, moves: u128) {
         .map(|(span, unit)| (span, unit, reference::reach(problem, span, unit, budget)))
         .collect();
     let mut routes = Vec::new();
-    let tiled = simd::paths().into_iter().map(|(_, simd)| (simd, None));
+    let panelled = simd::paths().into_iter().map(|(_, simd)| (simd, None));
     let forced = [Technique::Corridors, Technique::Queue].map(|way| (simd::level(), Some(way)));
-    for (simd, way) in tiled.chain(forced) {
+    for (simd, way) in panelled.chain(forced) {
         let flood = Flood {
             simd,
             way,
@@ -100,7 +100,7 @@ proptest! {
     #![proptest_config(config(60))]
 
     #[test]
-    fn matches_the_reference_across_tiles(case in cases(&[LEAPERS, RIDERS, AT_THRESHOLDS], 75), moves in 0..6u128) {
+    fn matches_the_reference_across_panels(case in cases(&[LEAPERS, RIDERS, AT_THRESHOLDS], 75), moves in 0..6u128) {
         agrees(&case, moves);
     }
 }
@@ -212,7 +212,7 @@ fn a_long_corridor_goes_to_the_queue_and_keeps_its_answers() {
         tally: None,
     };
     assert!(matches!(
-        tiles::search(&flood, flood.floor().unwrap(), &Lane::default(), &mut task),
+        panels::search(&flood, flood.floor().unwrap(), &Lane::default(), &mut task),
         Ok(Outcome::Thin)
     ));
     agrees(&case, 3);

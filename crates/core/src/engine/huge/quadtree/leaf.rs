@@ -53,8 +53,8 @@ impl LeafSize {
         })
     }
 
-    pub fn side_at(self, level: u32) -> i128 {
-        (self.side as i128) << level
+    pub fn side_at(self, height: u32) -> i128 {
+        (self.side as i128) << height
     }
 
     /// The words of one plane of a leaf. A leaf is a plane for each pose, then one for each layer.

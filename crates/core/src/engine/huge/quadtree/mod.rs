@@ -50,7 +50,7 @@ pub enum Verdict {
 #[derive(Clone, Copy)]
 struct Patch {
     node: Id,
-    level: u32,
+    height: u32,
     corner: Square,
 }
 
@@ -79,14 +79,14 @@ impl<'a> Quadtree<'a> {
         // Short jumps come first, while the patch is small.
         let mut patch = self.seeded((moves % steps) as usize)?;
         let jumps = moves / steps;
-        while jumps >> patch.level != 0 {
+        while jumps >> patch.height != 0 {
             self.budget.report(
                 "doubling the time",
-                patch.level.into(),
+                patch.height.into(),
                 Some(u128::from(jumps.ilog2()) + 1),
             );
             let quads = self.quads(patch)?;
-            patch = self.grown(patch, quads, jumps >> patch.level & 1 == 1)?;
+            patch = self.grown(patch, quads, jumps >> patch.height & 1 == 1)?;
         }
         VisitedCounter::new(Some(unit), self.budget).count(self.tree, patch.node, self.budget)
     }
@@ -96,7 +96,7 @@ impl<'a> Quadtree<'a> {
         let (mut patch, mut visited) = (self.seeded(0)?, VisitedCounter::new(None, self.budget));
         while self.elapsed(patch) <= horizon {
             self.budget
-                .report("doubling the time", patch.level.into(), None);
+                .report("doubling the time", patch.height.into(), None);
             let quads = self.quads(patch)?;
             let next = self.grown(patch, quads, true)?;
             if self.is_settled(patch, next, &mut visited)? {
@@ -114,14 +114,14 @@ impl<'a> Quadtree<'a> {
         let mut history = Vec::new();
         while self.elapsed(patch) <= horizon {
             self.budget
-                .report("doubling the time", patch.level.into(), None);
+                .report("doubling the time", patch.height.into(), None);
             let quads = self.quads(patch)?;
             history.push(quads);
             // The goal's own quarter is advanced first: if it is reached, the other three are never needed.
             if let Some(quad) = self.quad_for(quads, goal) {
                 let mut tracer = Backtracer::new(self.tree, self.budget);
                 if let Some((moves, pose)) =
-                    tracer.arrival(quad.node, quad.level, goal - quad.corner)?
+                    tracer.arrival(quad.node, quad.height, goal - quad.corner)?
                 {
                     let route = keeps_route
                         .then(|| self.route(&history, State { square: goal, pose }))
@@ -154,7 +154,7 @@ impl<'a> Quadtree<'a> {
             };
             let (before, steps) = tracer.back(
                 quad.node,
-                quad.level,
+                quad.height,
                 State {
                     square: state.square - quad.corner,
                     ..state
@@ -169,13 +169,13 @@ impl<'a> Quadtree<'a> {
         repeats::folded_lazily(&tracer.grammar.steps(whole), self.budget)
     }
 
-    /// The moves made by the time that a patch has this level, if every jump was taken.
+    /// The moves made by the time that a patch has this height, if every jump was taken.
     fn elapsed(&self, patch: Patch) -> u128 {
-        self.tree.kernel.leaf_size.steps as u128 * ((1 << patch.level) - 1)
+        self.tree.kernel.leaf_size.steps as u128 * ((1 << patch.height) - 1)
     }
 
     fn rect(&self, patch: Patch) -> Rect {
-        let side = self.tree.kernel.leaf_size.side_at(patch.level);
+        let side = self.tree.kernel.leaf_size.side_at(patch.height);
         Rect::sized(patch.corner, side, side)
     }
 
@@ -211,14 +211,14 @@ impl<'a> Quadtree<'a> {
         let node = self.tree.step_leaves(leaves, steps, self.budget)?;
         Ok(Patch {
             node,
-            level: 0,
+            height: 0,
             corner: start - Square::new(side / 2, side / 2),
         })
     }
 
     /// The four nodes, each twice as wide, that have the patch as one of their quarters.
     fn quads(&mut self, patch: Patch) -> Result<[Patch; 4]> {
-        let side = self.tree.kernel.leaf_size.side_at(patch.level);
+        let side = self.tree.kernel.leaf_size.side_at(patch.height);
         if side > LARGEST_SIDE {
             over_limit!("the search has not ended after 10^29 moves");
         }
@@ -229,7 +229,7 @@ impl<'a> Quadtree<'a> {
         for index in (0..9).filter(|&index| index != 4) {
             cells[index] = self.terrain.node(
                 self.tree,
-                patch.level,
+                patch.height,
                 corner(index / 3, index % 3),
                 self.budget,
             )?;
@@ -241,14 +241,14 @@ impl<'a> Quadtree<'a> {
                 .join([0, 1, 3, 4].map(|index| cells[first + index]), self.budget)?;
             *quad = Patch {
                 node,
-                level: patch.level + 1,
+                height: patch.height + 1,
                 corner: corner(first / 3, first % 3),
             };
         }
         Ok(quads)
     }
 
-    /// The patch one level up, and if `jumps`, later by the time that light takes to cross half of it.
+    /// The patch of twice the side, and if `jumps`, later by the time that light takes to cross half of it.
     fn grown(&mut self, patch: Patch, quads: [Patch; 4], jumps: bool) -> Result<Patch> {
         let mut quarters = [Id::NONE; 4];
         for (quarter, quad) in quarters.iter_mut().zip(quads) {
@@ -261,7 +261,7 @@ impl<'a> Quadtree<'a> {
         let corner = centre(self.tree.kernel.leaf_size, quads[0]).min;
         Ok(Patch {
             node: self.tree.join(quarters, self.budget)?,
-            level: patch.level + 1,
+            height: patch.height + 1,
             corner,
         })
     }
@@ -274,7 +274,7 @@ impl Drop for Quadtree<'_> {
 }
 
 fn centre(leaf_size: LeafSize, patch: Patch) -> Rect {
-    let quarter = leaf_size.side_at(patch.level) / 4;
+    let quarter = leaf_size.side_at(patch.height) / 4;
     Rect::sized(
         patch.corner + Square::new(quarter, quarter),
         2 * quarter,

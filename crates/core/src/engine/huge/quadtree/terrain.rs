@@ -10,7 +10,7 @@ use crate::math::bits;
 use crate::math::square::{Rect, Square};
 use crate::rules::problem::Problem;
 
-/// All that decides a block with no blocked square: its level, the part of it on the board, and where on the map.
+/// All that decides a block with no blocked square: its height, the part of it on the board, and where on the map.
 type Likeness = (u32, Rect, Square);
 
 pub struct Terrain<'a> {
@@ -31,31 +31,31 @@ impl<'a> Terrain<'a> {
     pub fn node(
         &mut self,
         tree: &mut Tree,
-        level: u32,
+        height: u32,
         corner: Square,
         budget: &Budget,
     ) -> Result<Id> {
-        let (board, side) = (self.problem.board(), tree.kernel.leaf_size.side_at(level));
+        let (board, side) = (self.problem.board(), tree.kernel.leaf_size.side_at(height));
         let inside = Rect::sized(corner, side, side).intersection(board.area());
         let look = if inside.is_empty() {
-            Some((level, Rect::PLANE, Square::default()))
+            Some((height, Rect::PLANE, Square::default()))
         } else if board.blocked.meets(inside) || board.is_drawn() {
             None
         } else {
-            Some((level, inside.shifted(-corner), board.phase(corner)))
+            Some((height, inside.shifted(-corner), board.phase(corner)))
         };
         budget.spend(work::HASHED_MOVE)?;
         if let Some(&known) = look.and_then(|look| self.known.get(&look)) {
             return Ok(known);
         }
-        let node = if level == 0 {
+        let node = if height == 0 {
             self.leaf(tree, corner, std::iter::empty(), budget)?
         } else {
             let mut quarters = [Id::NONE; 4];
             for (index, quarter) in (0..).zip(&mut quarters) {
                 *quarter = self.node(
                     tree,
-                    level - 1,
+                    height - 1,
                     corner + Square::new(index / 2, index % 2) * (side / 2),
                     budget,
                 )?;

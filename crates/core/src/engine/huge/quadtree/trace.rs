@@ -34,18 +34,23 @@ impl<'a> Backtracer<'a> {
     }
 
     /// The first step of a node's jump at which a route may end on `goal`, and the pose.
-    pub fn arrival(&mut self, node: Id, level: u32, goal: Square) -> Result<Option<(u128, usize)>> {
+    pub fn arrival(
+        &mut self,
+        node: Id,
+        height: u32,
+        goal: Square,
+    ) -> Result<Option<(u128, usize)>> {
         let (future, quarter) = (
             self.tree.jump(node, self.budget)?,
-            self.tree.kernel.leaf_size.side_at(level) / 4,
+            self.tree.kernel.leaf_size.side_at(height) / 4,
         );
         if !self
             .tree
-            .rests(future, level - 1, goal - Square::new(quarter, quarter))
+            .rests(future, height - 1, goal - Square::new(quarter, quarter))
         {
             return Ok(None);
         }
-        if level == 1 {
+        if height == 1 {
             let (history, kernel) = (self.history(node)?, &self.tree.kernel);
             let ends = |cells: &[u64]| {
                 let mut poses = kernel.rules.poses.iter().zip(0..);
@@ -59,28 +64,28 @@ impl<'a> Backtracer<'a> {
         }
         let (early, late) = self.tree.halves(node, self.budget)?;
         let (index, corner) = early_part(goal, quarter);
-        if let Some(found) = self.arrival(early[index], level - 1, goal - corner)? {
+        if let Some(found) = self.arrival(early[index], height - 1, goal - corner)? {
             return Ok(Some(found));
         }
         let (index, corner) = late_part(goal, quarter);
-        let half = (self.tree.kernel.leaf_size.steps as u128) << (level - 2);
+        let half = (self.tree.kernel.leaf_size.steps as u128) << (height - 2);
         Ok(self
-            .arrival(late[index], level - 1, goal - corner)?
+            .arrival(late[index], height - 1, goal - corner)?
             .map(|(step, pose)| (half + step, pose)))
     }
 
     /// For a state that is visited after a node's jump: one visited before it, and a shortest way between them.
-    pub fn back(&mut self, node: Id, level: u32, end: State) -> Result<(State, Symbol)> {
+    pub fn back(&mut self, node: Id, height: u32, end: State) -> Result<(State, Symbol)> {
         if let Some(&known) = self.known.get(&(node, end)) {
             return Ok(known);
         }
         self.budget.spend(work::SET_UP)?;
-        let way = if self.tree.holds(node, level, end) {
+        let way = if self.tree.holds(node, height, end) {
             (end, EMPTY)
-        } else if level == 1 {
+        } else if height == 1 {
             self.back_through_leaves(node, end)?
         } else {
-            let quarter = self.tree.kernel.leaf_size.side_at(level) / 4;
+            let quarter = self.tree.kernel.leaf_size.side_at(height) / 4;
             let (early, late) = self.tree.halves(node, self.budget)?;
             let mut through = |parts: &[Id],
                                (index, corner): (usize, Square),
@@ -88,7 +93,7 @@ impl<'a> Backtracer<'a> {
              -> Result<(State, Symbol)> {
                 let (before, steps) = self.back(
                     parts[index],
-                    level - 1,
+                    height - 1,
                     State {
                         square: state.square - corner,
                         ..state

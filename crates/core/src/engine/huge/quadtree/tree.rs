@@ -243,8 +243,8 @@ impl Tree {
     }
 
     /// The leaf that holds a square of a node, and the square's bit in each of its planes.
-    fn descend(&self, mut node: Id, level: u32, mut square: Square) -> Option<(&[u64], usize)> {
-        for below in (0..level).rev() {
+    fn descend(&self, mut node: Id, height: u32, mut square: Square) -> Option<(&[u64], usize)> {
+        for below in (0..height).rev() {
             let half = self.kernel.leaf_size.side_at(below);
             let (lower, right) = (square.row >= half, square.col >= half);
             square = square - Square::new(lower.into(), right.into()) * half;
@@ -257,15 +257,15 @@ impl Tree {
         ))
     }
 
-    pub fn holds(&self, node: Id, level: u32, state: State) -> bool {
+    pub fn holds(&self, node: Id, height: u32, state: State) -> bool {
         let words = self.kernel.leaf_size.plane_words();
-        self.descend(node, level, state.square)
+        self.descend(node, height, state.square)
             .is_some_and(|(leaf, bit)| bits::get(&leaf[state.pose * words..], bit))
     }
 
     /// Whether a route may end on a square of a node.
-    pub fn rests(&self, node: Id, level: u32, square: Square) -> bool {
-        self.descend(node, level, square)
+    pub fn rests(&self, node: Id, height: u32, square: Square) -> bool {
+        self.descend(node, height, square)
             .is_some_and(|(leaf, bit)| {
                 let planes = leaf.chunks(self.kernel.leaf_size.plane_words());
                 planes

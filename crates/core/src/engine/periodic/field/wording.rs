@@ -21,8 +21,8 @@ impl Repetition {
     /// The same moves with the shortest body.
     fn reduced(mut self) -> Self {
         let whole = self.body.len();
-        let tiles = |&length: &usize| copies(&self.body, &self.body[..length]) * length == whole;
-        let length = (1..whole).find(tiles).unwrap_or(whole);
+        let fills = |&length: &usize| copies(&self.body, &self.body[..length]) * length == whole;
+        let length = (1..whole).find(fills).unwrap_or(whole);
         self.repeats *= (whole / length) as u128;
         self.body.truncate(length);
         self

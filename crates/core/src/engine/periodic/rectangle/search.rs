@@ -86,7 +86,7 @@ struct TableSearch {
     table: ClearanceTable,
     poses: usize,
     waiting: BTreeMap<u64, Front>,
-    /// The entries in all the levels that wait.
+    /// The entries in all the fronts that wait.
     queued: usize,
 }
 
@@ -100,14 +100,14 @@ impl TableSearch {
         groups: impl Iterator<Item = [&'a [PlacementIndex]; 2]>,
     ) -> Result<()> {
         let table = &mut self.table;
-        let level = match self.waiting.entry(cost) {
-            Entry::Occupied(level) => level.into_mut(),
+        let front = match self.waiting.entry(cost) {
+            Entry::Occupied(front) => front.into_mut(),
             Entry::Vacant(gap) => gap.insert(Front {
                 cell: table.cell_for(cost)?,
                 by_pose: vec![Vec::new(); self.poses],
             }),
         };
-        let improved = &mut level.by_pose[pose];
+        let improved = &mut front.by_pose[pose];
         let known = improved.len();
         let block = pose * table.block_len();
         for [rows, cols] in groups {
@@ -115,7 +115,7 @@ impl TableSearch {
                 for &col in cols {
                     let place = block + row.place + col.place;
                     if table.cost(table.cells[place]) > cost {
-                        table.cells[place] = level.cell;
+                        table.cells[place] = front.cell;
                         improved.push([row, col]);
                     }
                 }
@@ -161,12 +161,12 @@ pub fn table(
         search.offer(0, seed, std::iter::once([&starts[0][..], &starts[1]]))?;
     }
     let mut held = budget.holder("the search for a table of rectangles");
-    while let Some((cost, level)) = search.waiting.pop_first() {
-        for (pose, mut entries) in level.by_pose.into_iter().enumerate() {
+    while let Some((cost, front)) = search.waiting.pop_first() {
+        for (pose, mut entries) in front.by_pose.into_iter().enumerate() {
             held.resize(search.bytes())?;
             search.queued -= entries.len();
             let cells = &search.table.cells[pose * search.table.block_len()..];
-            entries.retain(|[row, col]| cells[row.place + col.place] == level.cell);
+            entries.retain(|[row, col]| cells[row.place + col.place] == front.cell);
             if entries.is_empty() {
                 continue;
             }

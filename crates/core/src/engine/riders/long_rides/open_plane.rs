@@ -101,7 +101,7 @@ pub fn solve(problem: &Problem, goal: Square, budget: &Budget) -> Result<Option<
             .into_iter()
             .chain(search.finish(next, budget)?)
             .min_by_key(|best| best.moves);
-        // A node's moves are made only once its whole level has failed.
+        // A node's moves are made only once its whole front has failed.
         next += 1;
         if next == search.nodes.len() && best.as_ref().is_none_or(|best| best.moves > moves + 1) {
             search.advance(budget)?;

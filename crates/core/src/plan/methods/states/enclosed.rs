@@ -15,7 +15,7 @@ use crate::rules::features::Features;
 use crate::rules::problem::Problem;
 
 const FEW_STATES: usize = 300;
-/// Ends the look in the middle of a level, which a rider's can make large.
+/// Ends the look in the middle of a front, which a rider's can make large.
 const EFFORT: u64 = 16 * FEW_STATES as u64 * work::MOVE;
 /// A box of `FEW_STATES` has a wall within this many squares of its start.
 const NEAR: i128 = 16;

@@ -1,4 +1,4 @@
-//! Where a region's tiles lie in memory.
+//! Where a region's panels lie in memory.
 
 use std::ops::Range;
 
@@ -10,24 +10,24 @@ use crate::error::Result;
 use crate::math::square::{Offset, Rect, Square};
 use crate::rules::move_table::Need;
 
-/// Tiles are numbered down each strip. Empty tiles surround them, so no read needs a test.
-pub struct Tiling {
+/// Panels are numbered down each strip. Empty panels surround them, so no read needs a test.
+pub struct Panelling {
     region: Rect,
     strips: usize,
-    pub tiles_per_strip: usize,
+    pub panels_per_strip: usize,
     /// For each band of rows, the strips that are searched.
     open: Vec<Range<usize>>,
 }
 
-/// A square's tile, its row there and its bit.
+/// A square's panel, its row there and its bit.
 pub struct PanelPlace {
-    pub tile: usize,
+    pub panel: usize,
     pub row: usize,
     pub bit: u32,
 }
 
-impl Tiling {
-    /// The tiles of a region that meet a lane.
+impl Panelling {
+    /// The panels of a region that meet a lane.
     pub fn new(region: Rect, lane: &Lane) -> Self {
         let bands = (region.rows() as usize).div_ceil(ROWS);
         let open_strips = |band: usize| {
@@ -38,19 +38,19 @@ impl Tiling {
         Self {
             region,
             strips: (region.cols() as usize).div_ceil(COLS),
-            tiles_per_strip: bands + 1,
+            panels_per_strip: bands + 1,
             open: (0..bands).map(open_strips).collect(),
         }
     }
 
     /// With the empty ones.
-    pub fn tiles(&self) -> usize {
-        (self.strips + 2) * self.tiles_per_strip + 1
+    pub fn panels(&self) -> usize {
+        (self.strips + 2) * self.panels_per_strip + 1
     }
 
     /// The words of a strip.
     pub fn height(&self) -> usize {
-        self.tiles_per_strip * ROWS
+        self.panels_per_strip * ROWS
     }
 
     /// The words of a plane. Neighbouring planes share one empty strip.
@@ -58,26 +58,26 @@ impl Tiling {
         (self.strips + 1) * self.height()
     }
 
-    fn tile(&self, band: usize, strip: usize) -> usize {
-        (strip + 1) * self.tiles_per_strip + band + 1
+    fn panel(&self, band: usize, strip: usize) -> usize {
+        (strip + 1) * self.panels_per_strip + band + 1
     }
 
-    pub fn open_tiles(&self) -> impl Iterator<Item = usize> {
+    pub fn open_panels(&self) -> impl Iterator<Item = usize> {
         let bands = self.open.iter().cloned().enumerate();
-        bands.flat_map(move |(band, strips)| strips.map(move |strip| self.tile(band, strip)))
+        bands.flat_map(move |(band, strips)| strips.map(move |strip| self.panel(band, strip)))
     }
 
-    /// The row and column of the region at which a tile begins.
-    pub fn corner(&self, tile: usize) -> (usize, usize) {
-        let band = tile % self.tiles_per_strip - 1;
-        let strip = tile / self.tiles_per_strip - 1;
+    /// The row and column of the region at which a panel begins.
+    pub fn corner(&self, panel: usize) -> (usize, usize) {
+        let band = panel % self.panels_per_strip - 1;
+        let strip = panel / self.panels_per_strip - 1;
         (band * ROWS, strip * COLS)
     }
 
     pub fn place(&self, square: Square) -> PanelPlace {
         let (row, col) = self.region.local(square);
         PanelPlace {
-            tile: self.tile(row / ROWS, col / COLS),
+            panel: self.panel(row / ROWS, col / COLS),
             row: row % ROWS,
             bit: 1 << (col % COLS),
         }
@@ -93,7 +93,7 @@ impl Tiling {
         }
     }
 
-    /// Writes the squares of each open tile on which the needs hold. In `words`, tiles are `gap`
+    /// Writes the squares of each open panel on which the needs hold. In `words`, panels are `gap`
     /// apart.
     #[expect(clippy::cast_possible_truncation, reason = "a word is cut in halves")]
     pub fn lay(&self, floor: &Floor, needs: &[Need], words: &mut [u32], gap: usize) {
@@ -121,7 +121,7 @@ impl Tiling {
                 }
                 for strip in first.max(strips.start)..end {
                     let word = (strip - first) / 2 % (BATCH / 2);
-                    let halves = &mut words[self.tile(band, strip) * gap..][..height];
+                    let halves = &mut words[self.panel(band, strip) * gap..][..height];
                     for (half, bits) in halves.iter_mut().zip(&rows) {
                         *half = (bits[word] >> (strip % 2 * COLS)) as u32;
                     }
