@@ -65,7 +65,7 @@ fn enclosed(problem: &Problem, span: Span, budget: &Budget) -> Result<DistanceGr
     }
     let mut search = Explorer::new(problem, problem.window(span.horizon()), budget)?;
     let mut bounds = problem.start_bounds();
-    while !search.frontier().is_empty() && u128::from(search.level()) < span.horizon() {
+    while !search.frontier().is_empty() && u128::from(search.depth()) < span.horizon() {
         search.advance(budget)?;
         bounds = search
             .frontier()

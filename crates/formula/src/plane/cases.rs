@@ -25,7 +25,7 @@ pub fn cases(rule: &Rule, fan: &Fan) -> Vec<Vec<i128>> {
     squares.extend(each_class(rule, fan));
     for ray in fan.rays() {
         let step = Square::from(ray.step());
-        let just_past = Square::from(ray.direction) * i128::from(ray.tiles() + 1);
+        let just_past = Square::from(ray.direction) * i128::from(ray.bricks() + 1);
         for middle in [just_past, step * far_count(step)] {
             squares.extend(Rect::at(middle).grown(NEAR_BORDER).squares());
         }

@@ -1,6 +1,6 @@
 //! The code that clips and folds a case, and adds up the costs of its small boards.
 
-use piecewalk_core::engine::periodic::rectangle::{Ray, RectangleLookup};
+use piecewalk_core::engine::periodic::rectangle::{RectangleLookup, WedgeRay};
 
 use super::frame::{CLEARANCE_NAMES, Frame, Pair};
 use super::small_board::{self, SmallBoard};
@@ -26,7 +26,7 @@ pub fn of(frame: &Frame, lookup: &RectangleLookup, variables: &[char]) -> Progra
         return program.finish(variables, body);
     }
     let rays = lookup.fan().rays();
-    let row = |ray: &Ray| {
+    let row = |ray: &WedgeRay| {
         vec![
             ray.direction.row,
             ray.direction.col,
@@ -116,7 +116,13 @@ fn cross(a: &Pair, b: &Pair) -> Expr {
 }
 
 /// Finds the two rays beside an offset, and the whole steps of each beyond its threshold.
-fn fold(body: &mut Block, rays: &[Ray], table: &Array, offset: &Pair, longest: i128) -> [Taken; 2] {
+fn fold(
+    body: &mut Block,
+    rays: &[WedgeRay],
+    table: &Array,
+    offset: &Pair,
+    longest: i128,
+) -> [Taken; 2] {
     body.comment(
         "A ray is a direction, a step's length and a threshold. Find the two beside the offset.",
     );

@@ -1,6 +1,6 @@
 //! The code that searches every square and pose of a small board.
 
-use piecewalk_core::engine::periodic::rectangle::{Leap, Moves};
+use piecewalk_core::engine::periodic::rectangle::{BoxedLeap, BoxedMoves};
 
 use super::frame::Pair;
 use crate::many::program::{Array, Block, Cond, Expr, Program};
@@ -29,13 +29,13 @@ pub struct States {
 }
 
 impl States {
-    pub fn new(program: &mut Program, moves: &Moves, side: i128) -> Self {
+    pub fn new(program: &mut Program, moves: &BoxedMoves, side: i128) -> Self {
         let poses = moves.poses();
         let count = (0..side * side).count() * poses;
         let dearest = moves.leaps.iter().map(|leap| leap.cost).fold(1, u64::max);
         let most_cost = count as i128 * i128::from(dearest);
         let first = |pose| moves.leaps.partition_point(|leap| leap.from < pose) as i128;
-        let row = |leap: &Leap| {
+        let row = |leap: &BoxedLeap| {
             let touches = leap.touches.shifted(leap.step);
             let squares = [leap.step, touches.min, touches.max];
             let mut row = vec![leap.to as i128];
@@ -75,7 +75,7 @@ impl States {
         body.assign(tail, (tail + 1).within(0..=(self.count as i128).pow(2)));
     }
 
-    pub fn search(&self, body: &mut Block, moves: &Moves, size: &Pair, start: &Pair) {
+    pub fn search(&self, body: &mut Block, moves: &BoxedMoves, size: &Pair, start: &Pair) {
         let used = &size[0] * (self.side * self.poses as i128);
         body.for_each("unseen", 0, used, |body, state| {
             body.store(&self.costs, state, 0)

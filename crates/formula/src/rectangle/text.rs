@@ -1,6 +1,6 @@
 //! The rule in words.
 
-use piecewalk_core::engine::periodic::rectangle::{Ray, RectangleLookup};
+use piecewalk_core::engine::periodic::rectangle::{RectangleLookup, WedgeRay};
 
 use super::frame::{CLEARANCE_NAMES, Frame};
 use super::small_board::longest_side;
@@ -63,11 +63,11 @@ pub fn rule(frame: &Frame, lookup: &RectangleLookup) -> String {
 }
 
 /// One line for the rays that share a step and a threshold.
-fn directions(rays: &[Ray]) -> Vec<String> {
-    let kind = |ray: &Ray| (ray.period, ray.threshold);
+fn directions(rays: &[WedgeRay]) -> Vec<String> {
+    let kind = |ray: &WedgeRay| (ray.period, ray.threshold);
     let mut rays = rays.to_vec();
     rays.sort_by_key(kind);
-    let line = |alike: &[Ray]| {
+    let line = |alike: &[WedgeRay]| {
         let names = Vec::from_iter(alike.iter().map(|ray| format!("({})", ray.direction)));
         let (step, threshold) = kind(&alike[0]);
         format!("   {}: step {step}, threshold {threshold}", names.join(" "))

@@ -26,7 +26,7 @@ pub fn has_escape(problem: &Problem, budget: &Budget) -> Result<bool> {
     let mut search = Explorer::new(problem, problem.board().area(), budget)?;
     let mut next_try = 2;
     while !search.frontier().is_empty() {
-        if search.level() >= next_try {
+        if search.depth() >= next_try {
             let ends = search.frontier().filter_map(|number| {
                 Some((
                     problem.game.resting_square(&search.position(number))?,
@@ -52,7 +52,7 @@ pub fn has_escape(problem: &Problem, budget: &Budget) -> Result<bool> {
                 if can_be_pumped(&search, *number, budget)? {
                     return Ok(true);
                 }
-                next_try = 2 * search.level();
+                next_try = 2 * search.depth();
             }
         }
         search.advance(budget)?;
@@ -95,7 +95,7 @@ pub fn first_endless_ride(
     budget: &Budget,
 ) -> Result<Option<(u128, bool)>> {
     let mut search = Explorer::new(problem, problem.board().area(), budget)?;
-    while !search.frontier().is_empty() && u128::from(search.level()) < horizon {
+    while !search.frontier().is_empty() && u128::from(search.depth()) < horizon {
         let mut found = None;
         for from in search.frontier().map(|number| search.position(number)) {
             let moves = from
@@ -111,7 +111,7 @@ pub fn first_endless_ride(
             budget.spend(work::RIDE * moves.len() as u64)?;
         }
         if let Some(ends) = found {
-            return Ok(Some((u128::from(search.level()) + 1, ends)));
+            return Ok(Some((u128::from(search.depth()) + 1, ends)));
         }
         search.advance(budget)?;
     }

@@ -100,7 +100,7 @@ fn by_fronts<R: Ring>(
     let mut counts = filled(ring.one(), search.len())?;
     loop {
         let frontier = search.frontier();
-        let left = most - u128::from(search.level());
+        let left = most - u128::from(search.depth());
         if is_last(&search, &counts) || frontier.is_empty() || left == 0 {
             return Ok(());
         }

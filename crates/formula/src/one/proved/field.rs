@@ -4,7 +4,9 @@ use num_integer::{gcd, lcm};
 use piecewalk_core::budget::{Budget, work};
 use piecewalk_core::engine::Unit;
 use piecewalk_core::engine::periodic::field::fan::Sector;
-use piecewalk_core::engine::periodic::field::{Cone, Field, Scene, Surroundings, THOROUGH_EFFORT};
+use piecewalk_core::engine::periodic::field::{
+    CostCone, Field, Scene, Surroundings, THOROUGH_EFFORT,
+};
 use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::piece::MAX_FOOTPRINT_SIDE;
@@ -55,7 +57,7 @@ fn growth(family: &Family, unit: Unit, budget: &Budget) -> Result<Option<Proof>>
     let Some(field) = Field::of(&family.problem, THOROUGH_EFFORT, budget)? else {
         return Ok(None);
     };
-    let cones: Option<Vec<Cone>> = match unit {
+    let cones: Option<Vec<CostCone>> = match unit {
         Unit::States => Some(field.state_cones().collect()),
         Unit::Squares => field.square_cones(),
     };
@@ -128,7 +130,7 @@ fn settled_in(sector: &Sector, line: Track) -> Option<(i128, i128)> {
     // The distance from each ray measures the way along the other.
     let along_first = line.measured(|square| square.cross(second.direction.into()));
     let along_second = line.measured(|square| Square::from(first.direction).cross(square));
-    let area = sector.tile.len() as i128;
+    let area = sector.brick.len() as i128;
     let mut from = 0;
     let mut period = 1;
     // The sector holds its first ray, but not its second.

@@ -99,9 +99,9 @@ pub fn explore(problem: &Problem, horizon: u128, tally: &mut Tally, budget: &Bud
     let mut counter = EndCounter::new(&mut search, window, tally);
     loop {
         for number in search.frontier() {
-            counter.count(&search, number, search.level(), budget)?;
+            counter.count(&search, number, search.depth(), budget)?;
         }
-        if search.frontier().is_empty() || u128::from(search.level()) == horizon {
+        if search.frontier().is_empty() || u128::from(search.depth()) == horizon {
             return Ok(());
         }
         search.advance(budget)?;

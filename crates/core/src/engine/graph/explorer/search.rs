@@ -38,7 +38,7 @@ pub struct Explorer<'a> {
     batch: Batch,
     seeds: usize,
     frontier: Range<usize>,
-    level: u64,
+    depth: u64,
     /// Bytes for each position that the caller keeps beside the search.
     pub extra_bytes: usize,
 }
@@ -54,7 +54,7 @@ impl<'a> Explorer<'a> {
             coding,
             seeds: 0,
             frontier: 0..0,
-            level: 0,
+            depth: 0,
             extra_bytes: 0,
         };
         search.restart(budget)?;
@@ -77,7 +77,7 @@ impl<'a> Explorer<'a> {
         }
         self.seeds = self.len();
         self.frontier = 0..self.len();
-        self.level = 0;
+        self.depth = 0;
         Ok(())
     }
 
@@ -91,13 +91,13 @@ impl<'a> Explorer<'a> {
         0..self.seeds
     }
 
-    /// The positions whose fewest moves are `level()`. Empty once all are found.
+    /// The positions whose fewest moves are `depth()`. Empty once all are found.
     pub fn frontier(&self) -> Range<usize> {
         self.frontier.clone()
     }
 
-    pub fn level(&self) -> u64 {
-        self.level
+    pub fn depth(&self) -> u64 {
+        self.depth
     }
 
     /// The position that this one was first found from, unless it is a seed.
@@ -185,7 +185,7 @@ impl<'a> Explorer<'a> {
             hear(self.follow_some(&mut sources, moves, budget)?)?;
         }
         self.frontier = self.frontier.end..self.len();
-        self.level += 1;
+        self.depth += 1;
         budget.report("searching states", self.len() as u128, None);
         Ok(())
     }

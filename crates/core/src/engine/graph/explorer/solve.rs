@@ -48,7 +48,7 @@ fn by_fronts(
     let mut finish = Finish::new(&search, goal);
     while !search.frontier().is_empty() {
         if let Some(last) = finish.among(&search, search.frontier()).next() {
-            return solution(&search, goal, last, search.level(), budget).map(Some);
+            return solution(&search, goal, last, search.depth(), budget).map(Some);
         }
         if forgetting.restarts(&mut search, budget)? {
             search.do_without_numbers()?;

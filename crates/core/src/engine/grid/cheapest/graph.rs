@@ -146,7 +146,7 @@ impl<'a> PositionGraph<'a> {
             dearest: 1,
         };
         let mut held = budget.holder("the graph of every state");
-        while !search.frontier().is_empty() && u128::from(search.level()) < most_moves {
+        while !search.frontier().is_empty() && u128::from(search.depth()) < most_moves {
             search.advance_hearing(None, budget, |links| {
                 edges.add(links, is_priced)?;
                 held.resize(BYTES_PER_MOVE * (edges.targets.len() + 2 * edges.costs.len()) as u128)

@@ -13,7 +13,7 @@ pub struct Stride {
 /// `value + a * gain₀ + b * gain₁`. A cone with one stride is a half-line, and one with none is a
 /// single square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cone {
+pub struct CostCone {
     pub base: Square,
     pub value: u64,
     pub strides: [Option<Stride>; 2],

@@ -1,8 +1,8 @@
 //! Rays that cut the plane into finitely many cells.
 //!
 //! Two neighbouring rays with directions `d` and `e` bound a sector, which has the squares on `d`
-//! but not those on `e`. Copies of the parallelogram that `d` and `e` span tile the sector, so each
-//! of its squares is a square of the first tile plus `i * d + j * e`. A square is folded by taking
+//! but not those on `e`. They span a parallelogram, a *brick*, whose copies fill the sector. So each
+//! of its squares is a square of the first brick plus `i * d + j * e`. A square is folded by taking
 //! whole periods off `i` for as long as `i` stays at or past the ray's threshold, and likewise off
 //! `j`. The squares that fold onto one base form a cell. The origin is a cell of its own.
 
@@ -29,9 +29,9 @@ const LONGEST_RAY: i64 = 1 << 26;
 pub struct Ray {
     /// Its coordinates have no common factor.
     pub direction: Offset,
-    /// The field repeats after this many tiles.
+    /// The field repeats after this many bricks.
     pub period: u32,
-    /// The tiles that come before it begins to repeat.
+    /// The bricks that come before it begins to repeat.
     pub threshold: u32,
 }
 
@@ -40,35 +40,35 @@ impl Ray {
         self.direction * self.period.cast_signed()
     }
 
-    /// The tiles in which bases lie.
-    pub fn tiles(self) -> u32 {
+    /// The bricks in which bases lie.
+    pub fn bricks(self) -> u32 {
         self.threshold + self.period
     }
 
-    fn step_from(self, tile: u32) -> Option<Offset> {
-        (tile >= self.threshold).then(|| self.step())
+    fn step_from(self, brick: u32) -> Option<Offset> {
+        (brick >= self.threshold).then(|| self.step())
     }
 
     fn is_valid(self) -> bool {
         let direction = self.direction;
-        let tiles = i64::from(self.threshold) + i64::from(self.period);
+        let bricks = i64::from(self.threshold) + i64::from(self.period);
         direction.row.gcd(&direction.col) == 1
             && direction.size() <= LONGEST_DIRECTION
             && self.period > 0
-            && tiles * i64::from(direction.size()) <= LONGEST_RAY
+            && bricks * i64::from(direction.size()) <= LONGEST_RAY
     }
 
-    /// The tile that a tile folds onto, and the periods that were taken off.
+    /// The brick that a brick folds onto, and the periods that were taken off.
     #[inline]
-    fn fold<N: Coordinate>(self, tile: N) -> (u32, u128) {
-        let past = tile - N::from(self.threshold.into());
+    fn fold<N: Coordinate>(self, brick: N) -> (u32, u128) {
+        let past = brick - N::from(self.threshold.into());
         let period = N::from(self.period.into());
         let count = if past < period {
             N::zero()
         } else {
             past / period
         };
-        let folded = small(tile - count * period);
+        let folded = small(brick - count * period);
         (folded, count.into().unsigned_abs())
     }
 }
@@ -100,8 +100,8 @@ impl CellPlace {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sector {
     pub rays: [Ray; 2],
-    /// The squares of the first tile, in order of their distance from the second ray.
-    pub tile: Vec<Offset>,
+    /// The squares of the first brick, in order of their distance from the second ray.
+    pub brick: Vec<Offset>,
     /// The number of the sector's first cell.
     pub first_cell: usize,
 }
@@ -109,16 +109,17 @@ pub struct Sector {
 impl Sector {
     pub fn cell_count(&self) -> usize {
         let [first, second] = self.rays;
-        first.tiles() as usize * second.tiles() as usize * self.tile.len()
+        first.bricks() as usize * second.bricks() as usize * self.brick.len()
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         let [first, second] = self.rays;
-        let tiles = (0..first.tiles()).flat_map(move |i| (0..second.tiles()).map(move |j| (i, j)));
-        tiles.flat_map(move |(i, j)| {
+        let bricks =
+            (0..first.bricks()).flat_map(move |i| (0..second.bricks()).map(move |j| (i, j)));
+        bricks.flat_map(move |(i, j)| {
             let corner = first.direction * i.cast_signed() + second.direction * j.cast_signed();
             let steps = [first.step_from(i), second.step_from(j)];
-            self.tile.iter().map(move |&square| Cell {
+            self.brick.iter().map(move |&square| Cell {
                 base: corner + square,
                 steps,
             })
@@ -129,13 +130,13 @@ impl Sector {
     #[inline]
     fn place<N: Coordinate>(&self, from_first: N, from_second: N) -> CellPlace {
         let [first, second] = self.rays;
-        let area = N::from(self.tile.len() as i64);
+        let area = N::from(self.brick.len() as i64);
         let (i, within) = (from_second - N::one()).div_rem(&area);
         let (i, along_first) = first.fold(i);
         let (j, along_second) = second.fold(from_first / area);
-        let tile = i as usize * second.tiles() as usize + j as usize;
+        let brick = i as usize * second.bricks() as usize + j as usize;
         CellPlace {
-            cell: self.first_cell + tile * self.tile.len() + small(within) as usize,
+            cell: self.first_cell + brick * self.brick.len() + small(within) as usize,
             steps: [first.step_from(i), second.step_from(j)],
             counts: [along_first, along_second],
         }
@@ -165,8 +166,8 @@ impl Fan {
             let area = u32::try_from(cross(first.direction, second.direction)).ok();
             let area = area.filter(|&area| area > 0)?;
             let cells = first
-                .tiles()
-                .checked_mul(second.tiles())?
+                .bricks()
+                .checked_mul(second.bricks())?
                 .checked_mul(area)?;
             let first_cell = cell_count as usize;
             cell_count = cell_count.checked_add(cells)?;
@@ -175,7 +176,7 @@ impl Fan {
             turns += u32::from(passes_axis);
             sectors.push(Sector {
                 rays: [first, second],
-                tile: first_tile(first.direction, second.direction),
+                brick: first_brick(first.direction, second.direction),
                 first_cell,
             });
         }
@@ -253,7 +254,7 @@ impl Coordinate for i128 {}
 #[inline]
 #[expect(
     clippy::cast_possible_truncation,
-    reason = "a folded tile, and a square within a tile, are numbered in 32 bits"
+    reason = "a folded brick, and a square within a brick, are numbered in 32 bits"
 )]
 fn small(number: impl Coordinate) -> u32 {
     number.into() as u32
@@ -265,8 +266,8 @@ pub fn cross(a: Offset, b: Offset) -> i64 {
     i64::from(a.row) * i64::from(b.col) - i64::from(a.col) * i64::from(b.row)
 }
 
-/// One square for each cross product with `second`, from 1 to the area of the tile.
-fn first_tile(first: Offset, second: Offset) -> Vec<Offset> {
+/// One square for each cross product with `second`, from 1 to the area of the brick.
+fn first_brick(first: Offset, second: Offset) -> Vec<Offset> {
     let area = cross(first, second);
     let bezout = second.col.extended_gcd(&-second.row);
     // This has a cross product of 1 with `second`.

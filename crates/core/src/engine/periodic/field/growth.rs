@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::cones::Cone;
+use super::cones::CostCone;
 
 /// The highest cost that can be asked about. The count for one cone then fits in 128 bits.
 pub const HIGHEST_COST: u128 = 1 << 63;
@@ -22,8 +22,8 @@ pub struct Growth {
 }
 
 impl Growth {
-    pub fn of(cones: impl IntoIterator<Item = Cone>) -> Self {
-        let shape = |cone: Cone| {
+    pub fn of(cones: impl IntoIterator<Item = CostCone>) -> Self {
+        let shape = |cone: CostCone| {
             let mut gains = cone.strides.map(|stride| stride.map(|stride| stride.gain));
             gains.sort_unstable();
             ConeCosts {

@@ -8,7 +8,7 @@ use crate::budget::{Budget, reserve, work};
 use crate::error::Result;
 use crate::math::square::{FAR, Offset, Rect, Square};
 
-/// The fan in which every square is folded at once. It serves to list the tiles of each sector.
+/// The fan in which every square is folded at once. It serves to list the bricks of each sector.
 pub fn bare_fan(directions: &[Offset]) -> Option<Fan> {
     let ray = |&direction: &Offset| Ray {
         direction,
@@ -51,7 +51,7 @@ fn neighbours(fan: &Fan) -> impl Iterator<Item = (&Sector, &Sector)> {
 /// The period and threshold that give the shortest table along one ray.
 fn ray_between(window: &Window, before: &Sector, after: &Sector, budget: &Budget) -> Result<Ray> {
     let direction = after.rays[0].direction;
-    let in_view = tiles_within(window.trusted(), Offset::ZERO, direction);
+    let in_view = bricks_within(window.trusted(), Offset::ZERO, direction);
     let with_period = |period: u32| {
         let mut ray = Ray {
             direction,
@@ -60,12 +60,12 @@ fn ray_between(window: &Window, before: &Sector, after: &Sector, budget: &Budget
         };
         for (sector, other) in [(before, 0), (after, 1)] {
             let across = sector.rays[other].direction;
-            ray.threshold = threshold(window, ray, across, &sector.tile, budget)?;
+            ray.threshold = threshold(window, ray, across, &sector.brick, budget)?;
         }
         Ok(ray)
     };
     // Reading the gains takes one period beyond the table.
-    let length = |ray: Ray| ray.tiles() + ray.period;
+    let length = |ray: Ray| ray.bricks() + ray.period;
     let mut best: Ray = with_period(1)?;
     for period in 2.. {
         let is_convincing = 4 * length(best) <= 3 * in_view;
@@ -80,27 +80,27 @@ fn ray_between(window: &Window, before: &Sector, after: &Sector, budget: &Budget
     Ok(best)
 }
 
-/// The first tile of a sector, not before the ray's threshold, from which all costs in view grow
+/// The first brick of a sector, not before the ray's threshold, from which all costs in view grow
 /// evenly with the ray's step. It looks from the outside in, so a wrong period is soon seen.
 fn threshold(
     window: &Window,
     ray: Ray,
     across: Offset,
-    tile: &[Offset],
+    brick: &[Offset],
     budget: &Budget,
 ) -> Result<u32> {
-    let in_view = tiles_within(window.trusted(), Offset::ZERO, ray.direction);
-    // Two steps from the last tiles leave the window, which tells nothing unless an edge is there.
+    let in_view = bricks_within(window.trusted(), Offset::ZERO, ray.direction);
+    // Two steps from the last bricks leave the window, which tells nothing unless an edge is there.
     let ends_at_edge = window
         .costs(ray.direction * in_view.cast_signed())
         .is_some();
     let untold = if ends_at_edge { 0 } else { 2 * ray.period };
     for along in (ray.threshold..in_view.saturating_sub(untold)).rev() {
         let first = ray.direction * along.cast_signed();
-        let width = tiles_within(window.trusted(), first, across);
-        budget.spend(work::SCAN * u64::from(width) * tile.len() as u64)?;
+        let width = bricks_within(window.trusted(), first, across);
+        budget.spend(work::SCAN * u64::from(width) * brick.len() as u64)?;
         let corners = (0..width).map(|aside| first + across * aside.cast_signed());
-        let mut squares = corners.flat_map(|corner| tile.iter().map(move |&at| corner + at));
+        let mut squares = corners.flat_map(|corner| brick.iter().map(move |&at| corner + at));
         if squares.any(|square| grows_evenly(window, square, ray.step()) == Some(false)) {
             return Ok(along + 1);
         }
@@ -109,7 +109,7 @@ fn threshold(
 }
 
 /// How many of `from`, `from + way` and so on lie in the box, which holds `from`.
-fn tiles_within(bounds: Rect, from: Offset, way: Offset) -> u32 {
+fn bricks_within(bounds: Rect, from: Offset, way: Offset) -> u32 {
     let room = |min: i128, max: i128, from: i32, way: i32| match way {
         0 => FAR,
         1.. => (max - i128::from(from)) / i128::from(way),
@@ -161,22 +161,22 @@ pub fn cover(scene: &Scene, fan: &Fan) -> Option<Fan> {
         let ray = after.rays[0];
         let previous = before.rays[0].direction;
         let next = after.rays[1].direction;
-        // The tile along this ray that a vector reaches, in each of the two sectors.
-        let tiles = |way: Offset| {
+        // The brick along this ray that a vector reaches, in each of the two sectors.
+        let bricks = |way: Offset| {
             let in_before = cross(previous, way).div_euclid(cross(previous, ray.direction));
             let in_after = cross(way, next).div_euclid(cross(ray.direction, next));
             [in_before, in_after]
         };
-        let moves = scene.leaps.iter().flat_map(|leap| tiles(leap.step));
+        let moves = scene.leaps.iter().flat_map(|leap| bricks(leap.step));
         let past_moves = i64::from(ray.threshold) + moves.fold(0, i64::max) + 2;
         // A landmark in either sector lies further along the ray by the other's measure.
-        let landmarks = landmarks.iter().map(|&square| tiles(square));
+        let landmarks = landmarks.iter().map(|&square| bricks(square));
         let past_landmarks = landmarks.map(|[a, b]| a.min(b)).fold(0, i64::max) + 1;
         let rows = Offset::new(ray.direction.row, 0);
         let cols = Offset::new(0, ray.direction.col);
         let axes = [rows, cols].into_iter().filter(|&way| way != Offset::ZERO);
         let past_edges = axes
-            .map(|way| tiles_within(edges, Offset::ZERO, way))
+            .map(|way| bricks_within(edges, Offset::ZERO, way))
             .max()?;
         let threshold = u32::try_from(past_moves.max(past_landmarks)).ok()?;
         rays.push(Ray {

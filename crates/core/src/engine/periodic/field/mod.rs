@@ -9,6 +9,7 @@
 //! | scene | The moves, edges and obstacles, with squares counted from the start. |
 //! | ray | A direction, with the step by which the field repeats and the threshold where that begins. |
 //! | fan | Rays all round the start. It cuts the plane into finitely many cells. |
+//! | brick | The parallelogram that the directions of two neighbouring rays span. |
 //! | cell | A base square, plus any number of each of up to two steps. |
 //! | entry | The cost of one pose on a cell's base, and what each step gains. |
 //! | cone | A cell with an entry. |
@@ -29,7 +30,7 @@ mod tests;
 mod window;
 mod wording;
 
-pub use self::cones::{Cone, Stride};
+pub use self::cones::{CostCone, Stride};
 pub use self::growth::{Growth, HIGHEST_COST};
 pub use self::proved::{Field, QUICK_EFFORT, THOROUGH_EFFORT};
 pub use self::rays::directions;

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::cones::Cone;
+use super::cones::CostCone;
 use super::fan::{Cell, Fan, Ray, cross};
 use super::scene::{Scene, Surroundings};
 use super::table::{CellCost, Table};
@@ -137,13 +137,13 @@ impl Field {
     }
 
     /// Each state in which a route can end is in exactly one of these.
-    pub fn state_cones(&self) -> impl Iterator<Item = Cone> {
+    pub fn state_cones(&self) -> impl Iterator<Item = CostCone> {
         self.table.cones(&self.scene.ends)
     }
 
     /// Each square on which a route can end is in exactly one of these, with its least cost.
     /// `None` where `square_table` is.
-    pub fn square_cones(&self) -> Option<Vec<Cone>> {
+    pub fn square_cones(&self) -> Option<Vec<CostCone>> {
         Some(self.square_table()?.cones(&[0]).collect())
     }
 
@@ -185,7 +185,7 @@ impl Field {
     }
 }
 
-/// A window must show the edges, obstacles and starts, and every square of a tile.
+/// A window must show the edges, obstacles and starts, and every square of a brick.
 fn first_radius(scene: &Scene, bare: &Fan) -> i128 {
     let longest = scene
         .leaps

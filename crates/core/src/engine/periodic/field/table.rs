@@ -1,6 +1,6 @@
 //! A claim about the least cost of every state: one entry for each cell of a fan and each pose.
 
-use super::cones::{Cone, Stride};
+use super::cones::{CostCone, Stride};
 use super::fan::{Cell, CellPlace, Fan};
 use crate::math::square::Square;
 
@@ -24,14 +24,14 @@ impl CellCost {
             + u128::from(self.gains[1]) * counts[1]
     }
 
-    fn on(self, cell: Cell) -> Cone {
+    fn on(self, cell: Cell) -> CostCone {
         let stride = |slot: usize| {
             cell.steps[slot].map(|step| Stride {
                 step: step.into(),
                 gain: self.gains[slot],
             })
         };
-        Cone {
+        CostCone {
             base: cell.base.into(),
             value: self.value,
             strides: [stride(0), stride(1)],
@@ -70,7 +70,7 @@ impl Table {
     }
 
     /// The cones of some poses, cell by cell.
-    pub fn cones<'a>(&'a self, poses: &'a [usize]) -> impl Iterator<Item = Cone> {
+    pub fn cones<'a>(&'a self, poses: &'a [usize]) -> impl Iterator<Item = CostCone> {
         self.fan
             .cells()
             .enumerate()

@@ -1,7 +1,7 @@
 //! A rule that gives a cost for every case, and may be false.
 
 use super::fan::WedgeFan;
-use super::moves::Moves;
+use super::moves::BoxedMoves;
 use super::table::ClearanceTable;
 
 /// The claimed cost of a case, to a pose, is this. Clip the clearances, and fold the offset to w,
@@ -10,7 +10,7 @@ use super::table::ClearanceTable;
 /// The two differences are the entry's gains.
 #[derive(Clone, Debug)]
 pub struct Claim {
-    pub moves: Moves,
+    pub moves: BoxedMoves,
     pub table: ClearanceTable,
     pub fan: WedgeFan,
 }

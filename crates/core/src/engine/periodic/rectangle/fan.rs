@@ -7,7 +7,7 @@ use crate::engine::periodic::field::fan::AXES;
 use crate::math::square::{Rect, Square};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ray {
+pub struct WedgeRay {
     pub direction: Square,
     /// The step is so many directions long.
     pub period: i128,
@@ -15,7 +15,7 @@ pub struct Ray {
     pub threshold: i128,
 }
 
-impl Ray {
+impl WedgeRay {
     #[inline]
     pub fn step(self) -> Square {
         self.direction * self.period
@@ -32,7 +32,7 @@ pub struct Folded {
 
 /// The offsets between two neighbouring rays.
 #[derive(Clone, Copy, Debug)]
-pub struct Wedge(pub [Ray; 2]);
+pub struct Wedge(pub [WedgeRay; 2]);
 
 impl Wedge {
     /// An offset is each direction times its part, over this.
@@ -64,7 +64,7 @@ impl Wedge {
     /// Each offset that the fold can leave, or a step beyond one.
     pub fn offsets_read(self) -> impl Iterator<Item = Square> {
         let [first, second] = self.0;
-        let left = |ray: Ray| ray.threshold + ray.period;
+        let left = |ray: WedgeRay| ray.threshold + ray.period;
         let along_first = self.offsets_below([left(first) + first.period, left(second)]);
         along_first.chain(self.offsets_below([left(first), left(second) + second.period]))
     }
@@ -77,7 +77,7 @@ impl Wedge {
             let beyond = (parts[side] - ray.threshold * scale).max(0);
             beyond.unsigned_abs() / (ray.period * scale).unsigned_abs()
         });
-        let steps = self.0.map(Ray::step);
+        let steps = self.0.map(WedgeRay::step);
         Folded {
             offset: offset
                 - steps[0] * copies[0].cast_signed()
@@ -91,7 +91,7 @@ impl Wedge {
 /// Rays in order round the start. The four axes are among them, and each period and threshold is
 /// at least 1.
 #[derive(Clone, Debug)]
-pub struct WedgeFan(Vec<Ray>);
+pub struct WedgeFan(Vec<WedgeRay>);
 
 impl WedgeFan {
     /// The axes and some more directions, each with a period of 1.
@@ -102,7 +102,7 @@ impl WedgeFan {
         let half = |direction: &Square| (direction.col, direction.row) < (0, 0);
         directions.sort_by(|a, b| half(a).cmp(&half(b)).then(0.cmp(&a.cross(*b))));
         directions.dedup();
-        let ray = |direction| Ray {
+        let ray = |direction| WedgeRay {
             direction,
             period: 1,
             threshold: threshold.max(1),
@@ -115,7 +115,7 @@ impl WedgeFan {
         self.0[ray].threshold = threshold.max(1);
     }
 
-    pub fn rays(&self) -> &[Ray] {
+    pub fn rays(&self) -> &[WedgeRay] {
         &self.0
     }
 

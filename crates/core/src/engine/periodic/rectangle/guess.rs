@@ -3,7 +3,7 @@
 use super::claim::Claim;
 use super::equation::{self, Checked};
 use super::fan::WedgeFan;
-use super::moves::Moves;
+use super::moves::BoxedMoves;
 use super::proof::{self, Proved};
 use super::table::ClearanceTable;
 use super::{search, steps};
@@ -31,7 +31,11 @@ fn work(moves: usize, clearance: i128, radius: i128) -> u128 {
 }
 
 /// `directions` are those of the piece's fastest cycles. `None` if no table is small enough.
-pub fn proved(moves: &Moves, directions: &[Square], budget: &Budget) -> Result<Option<Proved>> {
+pub fn proved(
+    moves: &BoxedMoves,
+    directions: &[Square],
+    budget: &Budget,
+) -> Result<Option<Proved>> {
     let reach = moves.reach().max(1);
     let full_radius = FIRST_RADIUS.max(4 * reach + 4);
     let mut clearance = 0;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::claim::Claim;
 use super::fan::{Wedge, WedgeFan};
 use super::guess;
-use super::moves::Moves;
+use super::moves::BoxedMoves;
 use super::placement::{Along, Placement};
 use super::proof::Proved;
 use super::table::NO_ROUTE;
@@ -33,14 +33,14 @@ impl RectangleLookup {
         let applies = FEATURES.contains(problem.features())
             && matches!(problem.starts(), Starts::Fresh(_))
             && problem.board().is_open()
-            && Moves::are_short(table);
+            && BoxedMoves::are_short(table);
         applies.then(|| guess::likely_work(table.moves.len(), table.radius()))
     }
 
     /// Finds and proves the rule of a problem's piece, whatever the size of its board. `None` means
     /// that there is no small table. Callers bound the work, with `Budget::attempt`.
     pub fn prove(problem: &Problem, budget: &Budget) -> Result<Option<Self>> {
-        let moves = Self::likely_work(problem).and_then(|_| Moves::of(problem.table()));
+        let moves = Self::likely_work(problem).and_then(|_| BoxedMoves::of(problem.table()));
         let Some(moves) = moves.filter(|moves| !moves.have_free_cycle()) else {
             return Ok(None);
         };
@@ -55,7 +55,7 @@ impl RectangleLookup {
         self.0.claim()
     }
 
-    pub fn moves(&self) -> &Moves {
+    pub fn moves(&self) -> &BoxedMoves {
         &self.claim().moves
     }
 

@@ -31,6 +31,6 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use self::fan::{Ray, Wedge, WedgeFan};
+pub use self::fan::{Wedge, WedgeFan, WedgeRay};
 pub use self::lookup::{FEATURES, PROOF_EFFORT, RectangleLookup};
-pub use self::moves::{Leap, Moves};
+pub use self::moves::{BoxedLeap, BoxedMoves};

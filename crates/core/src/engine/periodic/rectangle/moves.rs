@@ -14,7 +14,7 @@ const LONGEST_REACH: i128 = 12;
 
 /// One move. A short ride is one of these for each of its lengths.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Leap {
+pub struct BoxedLeap {
     pub from: usize,
     pub to: usize,
     pub step: Square,
@@ -24,17 +24,17 @@ pub struct Leap {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Moves {
+pub struct BoxedMoves {
     /// The box round each pose's footprint. It holds the piece's own square.
     pub footprints: Vec<Rect>,
     /// Sorted by `from`.
-    pub leaps: Vec<Leap>,
+    pub leaps: Vec<BoxedLeap>,
     /// The poses held on the start at no cost. They all have one footprint.
     pub seeds: Vec<usize>,
     pub ends: Vec<usize>,
 }
 
-impl Moves {
+impl BoxedMoves {
     /// `None` if a move is long, or if a pose lies wholly to one side of the piece's own square.
     pub fn of(table: &MoveTable) -> Option<Self> {
         if !Self::are_short(table) {
@@ -77,7 +77,7 @@ impl Moves {
         self.footprints[self.seeds[0]]
     }
 
-    pub fn landing_in(&self, pose: usize) -> impl Iterator<Item = &Leap> {
+    pub fn landing_in(&self, pose: usize) -> impl Iterator<Item = &BoxedLeap> {
         self.leaps.iter().filter(move |leap| leap.to == pose)
     }
 
@@ -106,11 +106,11 @@ fn box_round(needs: &[Need]) -> Option<Rect> {
     Rect::around(needs.iter().map(|need| need.at.into()))
 }
 
-fn leap(m: &MoveRule, footprints: &[Rect]) -> Leap {
+fn leap(m: &MoveRule, footprints: &[Rect]) -> BoxedLeap {
     let step = Square::from(m.step);
     let both_footprints = footprints[m.to].union(footprints[m.from].shifted(-step));
     let conditions = m.conditions().map(|need| Rect::at(need.at.into()));
-    Leap {
+    BoxedLeap {
         from: m.from,
         to: m.to,
         step,

@@ -11,7 +11,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::moves::{Leap, Moves};
+use super::moves::{BoxedLeap, BoxedMoves};
 use super::placement::{Along, Placement};
 use super::table::{ClearanceTable, CostCode};
 use crate::budget::{Budget, work};
@@ -36,7 +36,7 @@ struct NextPlacements {
 }
 
 impl NextPlacements {
-    fn new(table: &ClearanceTable, along: Along, leap: &Leap) -> Self {
+    fn new(table: &ClearanceTable, along: Along, leap: &BoxedLeap) -> Self {
         let radius = table.offsets.max.row;
         let mut links = Vec::new();
         for goal in -radius..=radius {
@@ -134,7 +134,7 @@ impl TableSearch {
 /// The table of every offset up to `radius`. A route may pass the goal by the clearance, so the
 /// entries that near the rim may be too high.
 pub fn table(
-    moves: &Moves,
+    moves: &BoxedMoves,
     clearance: i128,
     radius: i128,
     budget: &Budget,

@@ -7,7 +7,7 @@ use super::claim::Claim;
 use super::equation::Flaw;
 use super::proof::prove;
 use super::table::NO_ROUTE;
-use super::{Moves, RectangleLookup, search};
+use super::{BoxedMoves, RectangleLookup, search};
 use crate::budget::Budget;
 use crate::engine::reference;
 
@@ -270,7 +270,7 @@ fn the_proof_compares_gains_and_not_only_costs() {
     setup.ends[1] = false;
 
     let problem = on_plane(setup);
-    let moves = Moves::of(problem.table()).unwrap();
+    let moves = BoxedMoves::of(problem.table()).unwrap();
     let table = search::table(&moves, 0, 16, &Budget::default()).unwrap();
     let fan = super::WedgeFan::new(&[], 4);
     assert_eq!(flaw(Claim { moves, table, fan }), Some(Flaw::Cost));

@@ -62,7 +62,7 @@ fn returns_for_free(problem: &Problem, budget: &Budget) -> Result<bool> {
     };
     let mut search = Explorer::new(problem, problem.board().area(), budget)?;
     let mut returns = false;
-    while !returns && !search.frontier().is_empty() && search.level() < FREE_CYCLE_MOVES {
+    while !returns && !search.frontier().is_empty() && search.depth() < FREE_CYCLE_MOVES {
         search.advance_hearing(Some(&free_moves), budget, |links| {
             returns |= links.iter().any(|link| link.to == 0);
             Ok(())

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::samples::{endless_cases, on, proved};
 use crate::budget::Budget;
 use crate::engine::periodic::field::{
-    Cone, Field, Growth, QUICK_EFFORT, Scene, Surroundings, THOROUGH_EFFORT, best_route,
+    CostCone, Field, Growth, QUICK_EFFORT, Scene, Surroundings, THOROUGH_EFFORT, best_route,
 };
 use crate::engine::reference::Reference;
 use crate::engine::{Span, Unit};
@@ -19,7 +19,7 @@ use crate::rules::problem::Problem;
 use crate::testing::{area, config, open, setup};
 
 /// The squares of some cones that cost at most `horizon`, each as often as the cones have it.
-fn listed(cones: &[Cone], horizon: u64) -> Vec<(Square, u128)> {
+fn listed(cones: &[CostCone], horizon: u64) -> Vec<(Square, u128)> {
     let mut all = Vec::new();
     for cone in cones {
         let mut squares = vec![(cone.base, cone.value)];
@@ -69,7 +69,7 @@ proptest! {
         let field = quick_field(&case.problem);
         prop_assume!(field.is_some());
         let field = field.unwrap();
-        let states: Vec<Cone> = field.state_cones().collect();
+        let states: Vec<CostCone> = field.state_cones().collect();
         for (unit, cones) in [(Unit::States, Some(states)), (Unit::Squares, field.square_cones())] {
             let Some(cones) = cones else { continue };
             let expected = by_reference(&case.problem, HORIZON, unit);
