@@ -6,9 +6,11 @@
 //! Where a route is wanted, the choice rests on the problem alone and never on a cache or a
 //! clock, so that a query always gets the same route.
 
+mod account;
 mod cache;
 mod counts;
 mod estimates;
+mod lookup;
 mod many;
 mod methods;
 mod planner;
@@ -16,12 +18,11 @@ pub mod questions;
 #[cfg(test)]
 mod tests;
 
-pub use self::cache::{Cache, Kept};
+pub use self::cache::Cache;
 pub use self::counts::Count;
-pub use self::methods::{Lookup, Varying};
+pub use self::lookup::{Lookup, Varying};
 pub use self::planner::{Engine, Found, Planner};
 use crate::budget::Budget;
-pub use crate::engine::periodic::rectangle::RectangleLookup;
 
 impl<'a> Planner<'a> {
     pub fn new(cache: &'a mut Cache, budget: &'a Budget, engine: Engine) -> Self {

@@ -2,7 +2,8 @@
 
 use super::cache::Cache;
 use super::questions::{
-    AllRoutes, BestRoutes, ExactRoute, Farthest, Question, Reach, Solve, Survey, Walks,
+    AllRoutes, BestRoutes, ExactRoute, Farthest, LongRun, ManyBestRoutes, ManyCosts, ManyReaches,
+    ManyWalks, Question, Reach, Solve, Survey, Walks,
 };
 use crate::budget::Budget;
 use crate::error::{Cause, Error, Result};
@@ -55,6 +56,18 @@ pub struct Method<Q: Question> {
     pub run: fn(&mut Planner, &Q) -> Result<Option<Q::Answer>>,
 }
 
+#[cfg(test)]
+impl<Q: Question> Method<Q> {
+    /// It tells this method from every other.
+    pub fn label(&self) -> String {
+        let question = std::any::type_name::<Q>().rsplit("::").next().unwrap();
+        format!(
+            "{question} by {} at {:?}: {}",
+            self.name, self.stage, self.why
+        )
+    }
+}
+
 /// The estimate of a method that finds out by running whether it applies.
 pub fn at_once<Q>(_: &Planner, _: &Q) -> Option<u128> {
     Some(0)
@@ -70,6 +83,11 @@ macro_rules! family {
 
         impl Family {
             pub const EMPTY: Self = Self { $($list: &[],)* };
+
+            #[cfg(test)]
+            pub fn labels(&self) -> Vec<String> {
+                [$(Vec::from_iter(self.$list.iter().map(Method::label)),)*].concat()
+            }
         }
 
         $(impl Planned for $question {
@@ -89,6 +107,11 @@ family! {
     all_routes: AllRoutes,
     walks: Walks,
     best_routes: BestRoutes,
+    many_costs: ManyCosts,
+    many_reaches: ManyReaches,
+    many_walks: ManyWalks,
+    many_best_routes: ManyBestRoutes,
+    long_run: LongRun,
 }
 
 /// A question that families have methods for.
@@ -153,13 +176,21 @@ pub struct Planner<'a> {
 
 impl Planner<'_> {
     pub fn answer<Q: Planned>(&mut self, question: &Q) -> Result<Found<Q::Answer>> {
+        self.try_answer(question)?
+            .ok_or_else(|| self.no_method(question))
+    }
+
+    /// `None` if no method answers, for a question that only saves work.
+    pub fn try_answer<Q: Planned>(&mut self, question: &Q) -> Result<Option<Found<Q::Answer>>> {
         for stage in STAGES {
             let offers = self.offers(question, stage);
             for (method, _) in &offers {
                 self.credited = None;
                 if let Some(value) = (method.run)(self, question)? {
+                    #[cfg(test)]
+                    super::tests::every_method::note_answer(method);
                     if let Some(credited) = self.credited.take() {
-                        return Ok(credited.with(value));
+                        return Ok(Some(credited.with(value)));
                     }
                     let mut found = Found::new(value, method.name, method.why);
                     if offers.len() > 1 && stage == Stage::Search {
@@ -167,11 +198,11 @@ impl Planner<'_> {
                             .estimates
                             .extend(offers.iter().map(|(rival, work)| (rival.name, *work)));
                     }
-                    return Ok(found);
+                    return Ok(Some(found));
                 }
             }
         }
-        Err(self.no_method(question))
+        Ok(None)
     }
 
     /// The methods of a stage that apply, each with its estimate, the cheapest first.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::compiled::Compiled;
 use super::features::Features;
-use super::layout::{Layout, Marked};
+use super::layout::{Marked, MemoryLayout};
 use super::move_table::{MoveRule, MoveTable, Need};
 use super::position::{Body, Memory, Position, Recall, State};
 use super::purpose::{Purpose, seams_keep_apart};
@@ -23,7 +23,7 @@ pub struct Game {
     pub piece: Arc<Compiled>,
     pub board: Board,
     features: Features,
-    layout: Option<Arc<Layout>>,
+    layout: Option<Arc<MemoryLayout>>,
     may_coincide: bool,
 }
 
@@ -52,10 +52,10 @@ impl Game {
         let piece = piece.suited_to(&board);
         let features = piece.features | Features::of_board(&board);
         let may_coincide = piece.overlaps
-            || features.intersects(Features::DISPLACING - Features::WRAP)
+            || !(Features::DIRECT | Features::WRAP).contains(features)
             || !seams_keep_apart(&piece.table, &board);
         Self {
-            layout: Layout::of(&board).map(Arc::new),
+            layout: MemoryLayout::of(&board).map(Arc::new),
             piece,
             board,
             features,
@@ -77,6 +77,29 @@ impl Game {
         self.features.intersects(features)
     }
 
+    #[inline]
+    pub fn has_only(&self, features: Features) -> bool {
+        features.contains(self.features)
+    }
+
+    /// Whether a seam or a tile can end a move elsewhere than its offset says.
+    #[inline]
+    pub fn displaces(&self) -> bool {
+        !self.has_only(Features::DIRECT)
+    }
+
+    /// Whether a tile can, as ice, a teleport and a split do.
+    #[inline]
+    pub fn diverts(&self) -> bool {
+        !self.has_only(Features::DIRECT.union(Features::WRAP))
+    }
+
+    /// Whether a position can be more than a square and a pose.
+    #[inline]
+    pub fn remembers(&self) -> bool {
+        !self.has_only(Features::FORGETFUL)
+    }
+
     /// Whether two moves from one pose can have the same offset, and so count as one.
     pub fn has_overlaps(&self) -> bool {
         self.piece.overlaps
@@ -94,13 +117,13 @@ impl Game {
     }
 
     #[inline]
-    pub(super) fn layout(&self) -> Option<&Layout> {
+    pub(super) fn layout(&self) -> Option<&MemoryLayout> {
         self.layout.as_deref()
     }
 
     /// How many bits a position's memory has.
     pub fn memory_bits(&self) -> usize {
-        self.layout().map_or(0, Layout::bits)
+        self.layout().map_or(0, MemoryLayout::bits)
     }
 
     /// The bits that must all be off before a route may end.
@@ -126,7 +149,7 @@ impl Game {
 
     fn squares_where(
         &self,
-        list: fn(&Layout) -> &Marked,
+        list: fn(&MemoryLayout) -> &Marked,
         memory: &Memory,
         on: bool,
     ) -> Vec<Square> {
@@ -207,12 +230,17 @@ impl Game {
     /// Whether a tile is neither a bridge that is off nor crumbled.
     pub(super) fn is_in_place<M: Recall>(&self, kind: usize, square: Square, memory: &M) -> bool {
         let rules = &self.board.tile_of_kind(kind).rules;
-        rules.iter().all(|rule| match (rule, self.layout()) {
-            (Rule::Bridge { bit, .. }, _) => memory.is_on(*bit),
-            (Rule::Crumbles, Some(layout)) => {
+        rules.iter().all(|rule| match rule {
+            Rule::Bridge { bit, .. } => memory.is_on(*bit),
+            Rule::Crumbles => self.layout().is_none_or(|layout| {
                 memory.is_on(layout.crumbling.bit(self.board.wrapped(square)))
+            }),
+            Rule::Fragile | Rule::Needs(_) | Rule::NeedsBefore(_) | Rule::Pit | Rule::Price(_) => {
+                true
             }
-            _ => true,
+            Rule::Switch(_) | Rule::Split(_) | Rule::Ice | Rule::Teleport(_) | Rule::Collect => {
+                true
+            }
         })
     }
 

@@ -12,6 +12,7 @@ use piecewalk_core::plan::{Cache, Engine, Planner};
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::game::Game;
 use piecewalk_core::rules::problem::Problem;
+use piecewalk_core::rules::purpose::Purpose;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -21,9 +22,9 @@ use super::draft::Draft;
 use super::edge_survey::EdgeSurvey;
 use super::edges::EdgeTable;
 use super::game_survey::GameSurvey;
-use super::palette::{Cell, Demand, FLOOR, HOLE, Palette};
-use super::shape::Shape;
-use super::survey::Survey;
+use super::palette::{Content, Demand, FLOOR, HOLE, Palette};
+use super::shape::Silhouette;
+use super::survey::DraftSurvey;
 use super::*;
 use crate::report::Report;
 
@@ -75,7 +76,7 @@ fn blank(piece: &str, rows: usize, cols: usize) -> Sketch {
     Sketch {
         blanks: map.rect().squares().collect(),
         game: Game::new(
-            Arc::new(Compiled::new(setup, false)),
+            Arc::new(Compiled::new(setup, Purpose::States)),
             Board::drawn(Arc::new(map)),
         ),
         problem: None,
@@ -104,19 +105,19 @@ fn canvas<'a>(sketch: &'a Sketch, features: &[Feature]) -> Canvas<'a> {
     Canvas::new(sketch, palette(&features).unwrap()).unwrap()
 }
 
-fn drawn(canvas: &Canvas, picks: &[Index]) -> Vec<Cell> {
+fn drawn(canvas: &Canvas, picks: &[Index]) -> Vec<Content> {
     let choices = [&[FLOOR; 12][..], &[HOLE; 2], &canvas.palette.brushes].concat();
     let picks = picks[..canvas.open.len()].iter();
     picks.map(|pick| *pick.get(&choices)).collect()
 }
 
 /// Holds the par of every goal to the reference, and the uniqueness of the best to `check`'s report.
-fn compare(canvas: &Canvas, survey: impl Survey, cells: &[Cell], start: usize) {
+fn compare(canvas: &Canvas, survey: impl DraftSurvey, cells: &[Content], start: usize) {
     let budget = Budget::default();
     let mut draft = Draft::new(canvas, survey, 1..=u64::MAX, budget.clone());
     draft.load(cells).unwrap();
     draft.start = start;
-    let piece = Compiled::new(canvas.game.piece.setup.clone(), false);
+    let piece = Compiled::new(canvas.game.piece.setup.clone(), Purpose::States);
     let map = Arc::new(canvas.map(cells).unwrap());
     let board = canvas.game.board.clone().with_map(Some(map));
     let problem = Problem::new(Arc::new(piece), board, canvas.square(start));
@@ -195,11 +196,11 @@ proptest! {
         let canvas = canvas(&sketch, FEATURES);
         let plan = drawn(&canvas, &picks);
         let cells = drawn(&canvas, &picks[20..]);
-        let mut shape = Shape::new(&canvas, &plan, &plan);
+        let mut shape = Silhouette::new(&canvas, &plan, &plan);
         for (square, &cell) in cells.iter().enumerate().rev() {
             shape.set(square, cell);
         }
-        prop_assert_eq!(shape.blemishes, Shape::new(&canvas, &plan, &cells).blemishes);
+        prop_assert_eq!(shape.blemishes, Silhouette::new(&canvas, &plan, &cells).blemishes);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use indexmap::IndexSet;
-use piecewalk_core::budget::{Budget, out_of_memory, reserve, work};
+use piecewalk_core::budget::{Budget, Held, out_of_memory, reserve, work};
 use piecewalk_core::error::{Result, over_limit};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::axis::Axis;
@@ -32,9 +32,9 @@ const LARGEST_COST: u64 = 1 << 53;
 const WHAT: &str = "the page's list of states";
 
 /// Numbers values in the order of their first appearance.
-struct Numbering<T>(IndexSet<T, FxBuildHasher>);
+struct Catalogue<T>(IndexSet<T, FxBuildHasher>);
 
-impl<T: Eq + Hash> Numbering<T> {
+impl<T: Eq + Hash> Catalogue<T> {
     fn new() -> Self {
         Self(IndexSet::default())
     }
@@ -53,15 +53,16 @@ pub fn game(sheet: &Sheet, goal: &Goal, scenery: &Scenery, budget: &Budget) -> R
         goal,
         scenery,
         budget,
-        positions: Numbering::new(),
-        moves: Numbering::new(),
-        memories: Numbering::new(),
-        remarks: Numbering::new(),
+        positions: Catalogue::new(),
+        moves: Catalogue::new(),
+        memories: Catalogue::new(),
+        remarks: Catalogue::new(),
         settings: Vec::new(),
         states: Vec::new(),
         links: Vec::new(),
         arrows: Vec::new(),
         size: 0,
+        held: budget.holder(WHAT),
     };
     let mut starts = Vec::new();
     for square in sheet.several_starts() {
@@ -89,10 +90,10 @@ struct Builder<'a> {
     goal: &'a Goal,
     scenery: &'a Scenery,
     budget: &'a Budget,
-    positions: Numbering<Position>,
-    moves: Numbering<Move>,
-    memories: Numbering<Memory>,
-    remarks: Numbering<String>,
+    positions: Catalogue<Position>,
+    moves: Catalogue<Move>,
+    memories: Catalogue<Memory>,
+    remarks: Catalogue<String>,
     /// One for each of the memories.
     settings: Vec<String>,
     states: Vec<Node>,
@@ -100,6 +101,7 @@ struct Builder<'a> {
     arrows: Vec<Arrow>,
     /// In moves.
     size: usize,
+    held: Held,
 }
 
 impl Builder<'_> {
@@ -110,8 +112,8 @@ impl Builder<'_> {
         }
         self.budget.spend(work::NODE * moves as u64)?;
         let memories = self.positions.0.len() * self.sheet.game.memory_bits() / 8;
-        self.budget
-            .hold((self.size * BYTES_PER_MOVE + memories) as u128, WHAT)
+        self.held
+            .resize((self.size * BYTES_PER_MOVE + memories) as u128)
     }
 
     fn add_state(&mut self, position: &Position, is_start: bool) -> Result<()> {

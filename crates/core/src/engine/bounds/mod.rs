@@ -74,12 +74,7 @@ pub fn blocked_near(problem: &Problem, goal: Square) -> Blocked {
 
 /// The most moves that any route to `goal` can have, if all moves advance in one direction.
 pub fn longest_route(problem: &Problem, goal: Square) -> Option<u128> {
-    let steps: Vec<Square> = problem
-        .table()
-        .moves
-        .iter()
-        .map(|m| m.step.into())
-        .collect();
+    let steps = problem.table().steps();
     let forward = Cone::spanned_by(&steps)?.forward();
     let least_gain = steps
         .iter()
@@ -111,11 +106,11 @@ mod tests {
             let busy = if area == "infx4" { busy.transposed() } else { busy };
             let (case, budget) = (case(name, crate::testing::area(area), busy, seed), Budget::default());
             let (problem, goal) = (&case.problem, case.goal);
-            if let Some(solution) = Flood::new(problem, problem.window(100), &budget).solve(goal, 100, false).unwrap() {
-                prop_assert_eq!(by_invariant(problem, goal, &budget), Ok(None));
-                prop_assert_eq!(by_obstacles(problem, goal, &budget), Ok(None));
-                prop_assert!(longest_route(problem, goal).is_none_or(|most| solution.moves <= most));
-            }
+            let solution = Flood::new(problem, problem.window(100), &budget).solve(goal, 100, false).unwrap();
+            prop_assume!(solution.is_some());
+            prop_assert_eq!(by_invariant(problem, goal, &budget), Ok(None));
+            prop_assert_eq!(by_obstacles(problem, goal, &budget), Ok(None));
+            prop_assert!(longest_route(problem, goal).is_none_or(|most| solution.unwrap().moves <= most));
         }
     }
 }

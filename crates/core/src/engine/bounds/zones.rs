@@ -13,14 +13,14 @@ use crate::math::square::{FAR, Square};
 use crate::rules::position::{Body, State};
 use crate::rules::problem::Problem;
 
-struct Axis {
+struct RolledAxis {
     /// The first and last coordinate of each gap, in order.
     gaps: Vec<(i128, i128)>,
     period: i128,
     radius: i128,
 }
 
-impl Axis {
+impl RolledAxis {
     fn new(mut marks: Vec<i128>, (min, max): (i128, i128), period: i128, radius: i128) -> Self {
         marks.extend([min, max]);
         marks.sort_unstable();
@@ -75,13 +75,13 @@ pub fn may_reach(
     let (area, start) = (problem.board().area(), problem.start().square());
     let radius = problem.table().clamped(area).radius();
     let marks = || problem.board().blocked.iter().chain([start, goal]);
-    let rows = Axis::new(
+    let rows = RolledAxis::new(
         marks().map(|mark| mark.row).collect(),
         (area.min.row, area.max.row),
         periods.row,
         radius,
     );
-    let cols = Axis::new(
+    let cols = RolledAxis::new(
         marks().map(|mark| mark.col).collect(),
         (area.min.col, area.max.col),
         periods.col,
@@ -95,11 +95,12 @@ pub fn may_reach(
         })
         .collect();
     let mut seen: FxHashSet<State> = stack.iter().copied().collect();
+    let mut held = budget.holder("the proof");
     while let Some(state) = stack.pop() {
         if state.square == goal && problem.table().poses[state.pose].ends {
             return Ok(true);
         }
-        budget.hold(192 * seen.len() as u128, "the proof")?;
+        held.resize(192 * seen.len() as u128)?;
         let in_columns = cols.members(state.square.col);
         for row in rows.members(state.square.row) {
             for square in in_columns.iter().map(|&col| Square::new(row, col)) {

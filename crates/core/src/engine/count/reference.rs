@@ -36,7 +36,7 @@ pub fn routes_to(
     };
     match routes {
         Routes::Length(length) => walks(reference, goal, length, budget),
-        _ => Graph::new(reference, goal, routes, budget)?.paths(budget),
+        _ => CountedMoves::new(reference, goal, routes, budget)?.paths(budget),
     }
 }
 
@@ -51,7 +51,7 @@ fn walks(reference: &Reference, goal: &Goal, length: u128, budget: &Budget) -> R
                 budget.spend(work::ALLOCATION + count.bits() / 64)?;
             }
             let bytes = 2 * from.bytes() + u128::from(count.bits()) / 2;
-            budget.hold(bytes * counts.len() as u128, WHAT)?;
+            budget.check_room(bytes * counts.len() as u128, WHAT)?;
         }
         if counts.is_empty() {
             break;
@@ -62,14 +62,14 @@ fn walks(reference: &Reference, goal: &Goal, length: u128, budget: &Budget) -> R
 }
 
 /// Numbered states, with the moves that a counted route may make.
-struct Graph {
+struct CountedMoves {
     /// For each state, those from which such a move leads to it.
     sources: Vec<Vec<usize>>,
     starts: Vec<usize>,
     ends: Vec<usize>,
 }
 
-impl Graph {
+impl CountedMoves {
     fn new(reference: &Reference, goal: &Goal, routes: Routes, budget: &Budget) -> Result<Self> {
         let is_shortest = routes == Routes::Shortest;
         let visits = reference.visits(u128::MAX, is_shortest.then_some(goal))?;
@@ -87,7 +87,7 @@ impl Graph {
                     moves += 1;
                 }
             }
-            budget.hold(2 * moves * size_of::<usize>() as u128, WHAT)?;
+            budget.check_room(2 * moves * size_of::<usize>() as u128, WHAT)?;
         }
         let arrives = |&at: &usize| reference.referee.arrives(&visits[at].position, goal);
         let starts = reference.starts.iter();
@@ -112,7 +112,7 @@ impl Graph {
         while let Some(to) = ready.pop() {
             let count = counts[to].clone();
             bytes += u128::from(count.bits()) / 4;
-            budget.hold(bytes, WHAT)?;
+            budget.check_room(bytes, WHAT)?;
             for &from in &self.sources[to] {
                 budget.spend(work::SCAN + count.bits() / 64)?;
                 counts[from] += &count;

@@ -1,26 +1,24 @@
 //! Counts the routes of the least cost.
 //!
-//! With no prices it goes level by level: the routes to a position are the sum over the moves from
-//! the level before. With prices, a move is tight if it costs just the difference between the least
+//! With no prices it goes front by front: the routes to a position are the sum over the moves from
+//! the front before. With prices, a move is tight if it costs just the difference between the least
 //! costs of its ends, and the cheapest routes are the routes that make only tight moves.
 
-use num_bigint::BigUint;
 use num_traits::Zero;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::effort::Weight;
 use super::pruner::{ANY_LENGTH, Pruner};
-use super::transfer::{Moves, Transfer};
+use super::transfer::{FoundMoves, Transfer};
 use crate::budget::{Budget, filled, reserve, work};
-use crate::engine::graph::explorer::{self, CheapestFirst, Explorer, Finish, Guide, Link, Visit};
+use crate::engine::graph::explorer::{CheapestFirst, Explorer, Finish, Guide, Link, Visit};
 
 use crate::error::{Cause, Error, Result};
-use crate::math::ring::{Exact, Ring};
+use crate::math::ring::Ring;
 use crate::math::square::Square;
-use crate::model::goal::Goal;
+
 use crate::rules::features::Features;
 use crate::rules::position::Position;
-use crate::rules::problem::Problem;
 
 /// A route of some length passes through as many states, and each takes at least this much.
 const BYTES_PER_STATE: u128 = 16;
@@ -32,35 +30,6 @@ pub fn free_cycle() -> Error {
         Cause::Infinite,
         "cost: a cycle of moves costs 0, so the cheapest routes are infinitely many; give its moves a price, or give `length`",
     )
-}
-
-/// The exact number of cheapest routes. The board must be finite.
-pub fn on_graph(problem: &Problem, goal: Square, budget: &Budget) -> Result<BigUint> {
-    let goal = Goal::Square(goal);
-    let mut least = ANY_LENGTH;
-    if problem.game.has_any(Features::PRICES) {
-        match explorer::solve(problem, &goal, budget)? {
-            Some(best) => least = best.cost,
-            None => return Ok(BigUint::ZERO),
-        }
-    }
-    Ok(Exact.count(cheapest(
-        &Exact,
-        &Pruner::toward(problem, &goal),
-        least,
-        budget,
-    )?))
-}
-
-/// The number of shortest routes, if they have at most `most` moves. Nothing may have a price.
-pub fn within<R: Ring>(
-    ring: &R,
-    problem: &Problem,
-    goal: Square,
-    most: u128,
-    budget: &Budget,
-) -> Result<R::Value> {
-    cheapest(ring, &Pruner::new(problem, Some(goal)), most, budget)
 }
 
 /// The number of routes of the least cost, which is `least`. With no prices, an upper bound will do.
@@ -75,11 +44,11 @@ pub fn cheapest<R: Ring>(
         return along(ring, tight, budget);
     }
     if least != ANY_LENGTH {
-        budget.hold(least.saturating_mul(BYTES_PER_STATE), STATES)?;
+        budget.check_room(least.saturating_mul(BYTES_PER_STATE), STATES)?;
     }
     let mut finish = None;
     let mut routes = R::Value::zero();
-    by_levels(ring, pruner, least, budget, |search, counts| {
+    by_fronts(ring, pruner, least, budget, |search, counts| {
         let finish = finish.get_or_insert_with(|| Finish::new(search, &pruner.ends));
         let mut has_arrived = false;
         for end in finish.among(search, search.frontier()) {
@@ -101,7 +70,7 @@ pub fn to_each<R: Ring>(
 ) -> Result<FxHashMap<Square, R::Value>> {
     let mut waiting: FxHashSet<Square> = goals.iter().copied().collect();
     let mut routes = FxHashMap::default();
-    by_levels(ring, pruner, most, budget, |search, counts| {
+    by_fronts(ring, pruner, most, budget, |search, counts| {
         let mut reached = Vec::new();
         for (number, count) in search.frontier().zip(counts) {
             let square = search.problem.game.resting_square(&search.position(number));
@@ -118,8 +87,8 @@ pub fn to_each<R: Ring>(
     Ok(routes)
 }
 
-/// Shows `is_last` the search at each level, with the shortest routes to each position of its frontier.
-fn by_levels<R: Ring>(
+/// Shows `is_last` the search at each front, with the shortest routes to each position of it.
+fn by_fronts<R: Ring>(
     ring: &R,
     pruner: &Pruner,
     most: u128,
@@ -131,7 +100,7 @@ fn by_levels<R: Ring>(
     let mut counts = filled(ring.one(), search.len())?;
     loop {
         let frontier = search.frontier();
-        let left = most - u128::from(search.level());
+        let left = most - u128::from(search.depth());
         if is_last(&search, &counts) || frontier.is_empty() || left == 0 {
             return Ok(());
         }
@@ -166,17 +135,16 @@ pub(super) fn within_cost<'a>(
     pruner: &Pruner<'a>,
     least: u128,
     budget: &Budget,
-) -> Result<(CheapestFirst<'a>, Moves)> {
+) -> Result<(CheapestFirst<'a>, FoundMoves)> {
     let problem = pruner.problem;
-    budget.hold(
+    budget.check_room(
         pruner.fewest_moves().saturating_mul(BYTES_PER_STATE),
         STATES,
     )?;
     let window = problem.window(problem.moves_within(least).saturating_add(1));
     let mut cheapest = CheapestFirst::new(problem, window, budget)?;
     let mut finish = Finish::new(&cheapest.search, &pruner.ends);
-    let mut moves = Moves::default();
-    moves.seeds = cheapest.search.len();
+    let mut moves = FoundMoves::new(cheapest.search.len(), budget);
     let mut links = Vec::new();
     while let Some((number, best)) = cheapest.settle()
         && let Some(left) = least.checked_sub(best.cost.into())
@@ -203,14 +171,14 @@ pub(super) fn within_cost<'a>(
     for link @ Link { from, to, cost } in links {
         budget.spend(work::SCAN)?;
         if cheapest.cost(from as usize) + cost == cheapest.cost(to as usize) {
-            moves.add(link, budget)?;
+            moves.add(link)?;
         }
     }
     Ok((cheapest, moves))
 }
 
 /// The routes that make only some moves, among which a cycle must be free.
-fn along<R: Ring>(ring: &R, moves: Moves, budget: &Budget) -> Result<R::Value> {
+fn along<R: Ring>(ring: &R, moves: FoundMoves, budget: &Budget) -> Result<R::Value> {
     let routes = Transfer::of(moves, budget)?.all_if_finite(ring, budget)?;
     routes.ok_or_else(free_cycle)
 }

@@ -19,6 +19,7 @@ use crate::math::square::{Rect, Square};
 use crate::model::blocked::Blocked;
 use crate::model::board::Board;
 use crate::rules::problem::Problem;
+use crate::rules::purpose::Purpose;
 use crate::testing::{Case, LEAPERS, RIDERS, case, cases, config, open, with_setup};
 
 const MODULI: &[u64] = &[
@@ -65,7 +66,7 @@ fn pieces(lists: &[&[&'static str]]) -> impl Strategy<Value = &'static str> + us
 fn one_way(problem: &Problem, forward: Square) -> Problem {
     let mut setup = problem.game.piece.setup.clone();
     setup.piece.moves.retain(|m| forward.dot(m.step) > 0);
-    with_setup(problem, setup, true)
+    with_setup(problem, setup, Purpose::Routes)
 }
 
 /// A finite board, or a periodic map or blocked squares on the plane, or a strip.
@@ -110,7 +111,9 @@ proptest! {
         let problem = &one_way(&case.problem, (case.goal - start) * 2 + Square::new(lean.0, lean.1));
         let (goals, region) = ahead(problem, Rect::at(case.goal).grown(1).squares());
         let counts: Vec<_> = goals.iter().map(|&goal| expected(problem, Some(goal), Routes::All)).collect();
-        if let Some(sweep) = Wavefront::new(&Exact, problem, &goals, cone(problem.table()).unwrap(), region) {
+        let sweep = Wavefront::new(&Exact, problem, &goals, cone(problem.table()).unwrap(), region);
+        prop_assert!(sweep.is_some() || goals.is_empty() || problem.game.has_overlaps());
+        if let Some(sweep) = sweep {
             agrees!(counts, modulus, |ring| sweep.routes(ring, budget).unwrap());
         }
         let pruners: Vec<_> = goals.iter().map(|&goal| Pruner::new(problem, Some(goal))).collect();
@@ -129,12 +132,12 @@ proptest! {
             let mut setup = problem.game.piece.setup.clone();
             let facing = |face: u32, pose: usize| setup.piece.poses[pose].tags.contains(&format!("top={}", face % 6 + 1));
             (setup.avoid_between, setup.ends) = (0..24).map(|pose| (facing(avoided, pose), facing(ends, pose))).unzip();
-            problem = with_setup(&problem, setup, true);
+            problem = with_setup(&problem, setup, Purpose::Routes);
         }
         let goal = Square::new(i128::from(avoided >> 8) % 9 * lean, i128::from(ends >> 8) % 30);
-        if let Some(generating) = Generating::new(problem.table()) {
-            prop_assert_eq!(generating.routes(goal, &Budget::default()).unwrap(), expected(&problem, Some(goal), Routes::All));
-        }
+        let generating = Generating::new(problem.table());
+        prop_assume!(generating.is_some());
+        prop_assert_eq!(generating.unwrap().routes(goal, &Budget::default()).unwrap(), expected(&problem, Some(goal), Routes::All));
     }
 
     #[test]
@@ -156,12 +159,16 @@ proptest! {
         let pruner = Pruner::new(&case.problem, goal);
         let graph = Transfer::new(&pruner, most, budget).unwrap();
         agrees!(counts, modulus, |ring| graph.by_length(ring, &lengths, budget).unwrap());
-        if let Some(spread) = WindowCount::new(&pruner, most) {
+        let spread = WindowCount::new(&pruner, most);
+        prop_assert!(spread.is_some() || case.problem.table().has_rides());
+        if let Some(spread) = spread {
             agrees!(counts, modulus, |ring| spread.by_length(ring, &lengths, budget).unwrap());
             let narrow = spread.narrowed(budget).unwrap();
             agrees!(counts, modulus, |ring| narrow.by_length(ring, &lengths, budget).unwrap());
         }
-        if let Some(rays) = Rays::new(&pruner, most) {
+        let rays = Rays::new(&pruner, most);
+        prop_assert!(rays.is_some() || case.problem.game.has_overlaps() || !case.problem.window(most).is_finite());
+        if let Some(rays) = rays {
             agrees!(counts, modulus, |ring| rays.by_length(ring, &lengths, budget).unwrap());
         }
         if let Some(tight) = goal.and_then(|goal| slack::one_way(&case.problem, goal, most)) {
@@ -179,9 +186,10 @@ proptest! {
     fn shortest_counts_agree(case in cases(&[LEAPERS, RIDERS], 12), modulus in moduli()) {
         let (budget, problem) = (&Budget::default(), &case.problem);
         let counts = [expected(problem, Some(case.goal), Routes::Shortest)];
-        prop_assert_eq!(&shortest::on_graph(problem, case.goal, budget).unwrap(), &counts[0]);
-        if let Some(solution) = engine::reference::solve(problem, case.goal, budget).unwrap() {
-            agrees!(counts, modulus, |ring| [shortest::within(ring, problem, case.goal, solution.moves, budget).unwrap()]);
+        let best = engine::reference::solve(problem, case.goal, budget).unwrap();
+        let pruner = Pruner::new(problem, Some(case.goal));
+        for most in best.map(|best| best.moves).into_iter().chain([ANY_LENGTH]) {
+            agrees!(counts, modulus, |ring| [shortest::cheapest(ring, &pruner, most, budget).unwrap()]);
         }
     }
 }
@@ -200,15 +208,13 @@ proptest! {
     #[test]
     fn thin_bands_agree(case in cases(&[LEAPERS], 28), spare in 0..3_u128, modulus in moduli()) {
         let (budget, problem) = (&Budget::default(), &case.problem);
-        if let Some(solution) = engine::reference::solve(problem, case.goal, budget).unwrap() {
-            let length = solution.moves + spare;
-            let pruner = Pruner::new(problem, Some(case.goal));
-            let counts = [expected(problem, Some(case.goal), Routes::Length(length))];
-            if let Some(window) = WindowCount::new(&pruner, length) {
-                let band = window.narrowed(budget).unwrap();
-                agrees!(counts, modulus, |ring| band.by_length(ring, &[length], budget).unwrap());
-            }
-        }
+        let best = engine::reference::solve(problem, case.goal, budget).unwrap();
+        prop_assume!(best.is_some());
+        let length = best.unwrap().moves + spare;
+        let pruner = Pruner::new(problem, Some(case.goal));
+        let counts = [expected(problem, Some(case.goal), Routes::Length(length))];
+        let band = WindowCount::new(&pruner, length).unwrap().narrowed(budget).unwrap();
+        agrees!(counts, modulus, |ring| band.by_length(ring, &[length], budget).unwrap());
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::operator::Operator;
 use super::pruner::Pruner;
 use super::region::is_unlisted;
 use super::stepper::Stepper;
-use crate::budget::{Budget, filled, reserve, work};
+use crate::budget::{Budget, Held, filled, make_room, reserve, work};
 use crate::engine::graph::explorer::{Explorer, Finish, Guide, Link, Visit, narrow};
 use crate::error::{Result, refuse};
 use crate::math::ring::Ring;
@@ -32,25 +32,36 @@ pub struct Transfer {
     ends: Vec<(usize, u128)>,
     /// The lengths of the routes to one state differ by multiples of this.
     period: u128,
+    _held: Held,
 }
 
 /// Numbered positions and the moves between them, as they are collected.
-#[derive(Default)]
-pub struct Moves {
+pub struct FoundMoves {
     /// For each position, its fewest moves. They matter only to counts by length.
-    pub levels: Vec<u32>,
+    pub depths: Vec<u32>,
     pub seeds: usize,
     pub ends: Vec<usize>,
     /// Each is a position and one of its sources.
     edges: Vec<[u32; 2]>,
+    held: Held,
 }
 
-impl Moves {
-    pub fn add(&mut self, link: Link, budget: &Budget) -> Result<()> {
+impl FoundMoves {
+    pub fn new(seeds: usize, budget: &Budget) -> Self {
+        Self {
+            depths: Vec::new(),
+            seeds,
+            ends: Vec::new(),
+            edges: Vec::new(),
+            held: budget.holder(GRAPH),
+        }
+    }
+
+    pub fn add(&mut self, link: Link) -> Result<()> {
         if self.edges.len() == self.edges.capacity() {
-            let positions = self.levels.len() as u128 * BYTES_PER_POSITION as u128;
-            budget.hold(positions + self.edges.len() as u128 * BYTES_PER_MOVE, GRAPH)?;
-            reserve(&mut self.edges, 1, GRAPH, budget)?;
+            self.held
+                .resize(self.edges.len() as u128 * BYTES_PER_MOVE)?;
+            make_room(&mut self.edges, 1)?;
         }
         self.edges.push([link.to, link.from]);
         Ok(())
@@ -62,11 +73,11 @@ impl Moves {
         Ok(())
     }
 
-    /// Gives one level to every position up to `positions` that has none.
-    pub fn extend_to(&mut self, positions: usize, level: u32, budget: &Budget) -> Result<()> {
-        let more = positions - self.levels.len();
-        reserve(&mut self.levels, more, GRAPH, budget)?;
-        self.levels.resize(positions, level);
+    /// Gives one depth to every position up to `positions` that has none.
+    pub fn extend_to(&mut self, positions: usize, depth: u32, budget: &Budget) -> Result<()> {
+        let more = positions - self.depths.len();
+        reserve(&mut self.depths, more, GRAPH, budget)?;
+        self.depths.resize(positions, depth);
         Ok(())
     }
 }
@@ -74,11 +85,8 @@ impl Moves {
 /// Which of rows and columns make no difference to `moves` moves that may end anywhere, beyond a map's period.
 pub fn uniform_axes(problem: &Problem, moves: u128) -> [bool; 2] {
     let board = problem.board();
-    let is_drawn = board.map.is_some() && board.area().is_finite();
-    let acts = problem
-        .game
-        .has_any(Features::MEMORY | Features::ICE | Features::TELEPORTS);
-    if is_drawn || acts || board.wraps() && !board.is_open() {
+    let acts = !problem.game.has_only(Features::STILL | Features::WRAP);
+    if board.is_drawn() || acts || board.wraps() && !board.is_open() {
         return [false; 2];
     }
     let on_plane = problem.with_board(Board::open(Rect::PLANE));
@@ -112,7 +120,12 @@ fn folded(problem: &Problem, uniform: [bool; 2], mut position: Position) -> Posi
 }
 
 /// The moves of the routes of up to `most` moves.
-fn explored(pruner: &Pruner, uniform: [bool; 2], most: u128, budget: &Budget) -> Result<Moves> {
+fn explored(
+    pruner: &Pruner,
+    uniform: [bool; 2],
+    most: u128,
+    budget: &Budget,
+) -> Result<FoundMoves> {
     let problem = pruner.problem;
     let folds = uniform != [false; 2];
     let window = if folds {
@@ -122,14 +135,11 @@ fn explored(pruner: &Pruner, uniform: [bool; 2], most: u128, budget: &Budget) ->
     };
     let mut search = Explorer::new(problem, window, budget)?;
     search.extra_bytes = BYTES_PER_POSITION;
-    let mut moves = Moves {
-        seeds: search.len(),
-        ..Moves::default()
-    };
+    let mut moves = FoundMoves::new(search.len(), budget);
     moves.extend_to(search.len(), 0, budget)?;
-    let mut level = 0;
-    while !search.frontier().is_empty() && u128::from(level) < most {
-        let left = most - u128::from(level);
+    let mut depth = 0;
+    while !search.frontier().is_empty() && u128::from(depth) < most {
+        let left = most - u128::from(depth);
         let guide = |from: &Position, visit: Visit| {
             pruner.successors(from, left, budget, |exit| {
                 visit(&folded(problem, uniform, exit.to), exit.cost)
@@ -137,10 +147,10 @@ fn explored(pruner: &Pruner, uniform: [bool; 2], most: u128, budget: &Budget) ->
         };
         let guide = (folds || pruner.is_useful()).then_some::<Guide>(&guide);
         search.advance_hearing(guide, budget, |links| {
-            links.iter().try_for_each(|&link| moves.add(link, budget))
+            links.iter().try_for_each(|&link| moves.add(link))
         })?;
-        level += 1;
-        moves.extend_to(search.len(), level, budget)?;
+        depth += 1;
+        moves.extend_to(search.len(), depth, budget)?;
     }
     for end in Finish::new(&search, &pruner.ends).among(&search, 0..search.len()) {
         moves.add_end(end, budget)?;
@@ -156,7 +166,7 @@ impl Transfer {
             let bytes = pruner
                 .fewest_moves()
                 .saturating_mul(BYTES_PER_POSITION as u128);
-            budget.hold(bytes, GRAPH)?;
+            budget.check_room(bytes, GRAPH)?;
         }
         let uniform = match pruner.ends {
             Goal::Anywhere => uniform_axes(problem, most),
@@ -175,23 +185,23 @@ impl Transfer {
     }
 
     /// Drops the states that lead to no end, whose counts could grow for nothing.
-    pub fn of(moves: Moves, budget: &Budget) -> Result<Self> {
-        let levels = moves.levels;
+    pub fn of(moves: FoundMoves, budget: &Budget) -> Result<Self> {
+        let depths = moves.depths;
         budget.spend(work::GEOMETRY * moves.edges.len() as u64)?;
-        let whole = Operator::new(levels.len(), moves.edges);
+        let whole = Operator::new(depths.len(), moves.edges);
         let is_kept = leading_to(&whole, &moves.ends, budget)?;
-        let mut numbers = filled(0, levels.len() + 1)?;
+        let mut numbers = filled(0, depths.len() + 1)?;
         for (state, &is_kept) in is_kept.iter().enumerate() {
             numbers[state + 1] = numbers[state] + u32::from(is_kept);
         }
         let mut edges = Vec::new();
         let mut period = 0;
-        for to in (0..levels.len()).filter(|&state| is_kept[state]) {
+        for to in (0..depths.len()).filter(|&state| is_kept[state]) {
             for from in whole.sources(to) {
                 budget.spend(work::GEOMETRY)?;
-                reserve(&mut edges, 1, GRAPH, budget)?;
+                make_room(&mut edges, 1)?;
                 edges.push([numbers[to], numbers[from]]);
-                period = (levels[from] + 1).abs_diff(levels[to]).gcd(&period);
+                period = (depths[from] + 1).abs_diff(depths[to]).gcd(&period);
             }
         }
         drop(whole);
@@ -201,10 +211,14 @@ impl Transfer {
             moves
                 .ends
                 .iter()
-                .map(|&end| (numbers[end] as usize, levels[end].into())),
+                .map(|&end| (numbers[end] as usize, depths[end].into())),
         );
+        let operator = Operator::new(numbers[depths.len()] as usize, edges);
+        let mut held = moves.held;
+        held.resize(operator.bytes())?;
         Ok(Self {
-            operator: Operator::new(numbers[levels.len()] as usize, edges),
+            operator,
+            _held: held,
             seeds: numbers[moves.seeds] as usize,
             ends,
             period: period.into(),

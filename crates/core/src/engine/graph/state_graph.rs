@@ -5,7 +5,9 @@ mod arrivals;
 
 use self::arrivals::Arrivals;
 use crate::budget::{Budget, filled, reserve, work};
-use crate::engine::graph::explorer::{Best, Explorer, Finish, Waiting, narrow};
+use crate::engine::graph::explorer::{Best, Explorer, Finish, narrow};
+use crate::engine::paths::dijkstra::Dijkstra;
+use crate::engine::paths::queue::Heap;
 use crate::error::Result;
 use crate::math::bits;
 use crate::model::goal::Goal;
@@ -20,11 +22,11 @@ const QUEUE: &str = "the queue of states";
 pub struct StateGraph<'a> {
     /// Has found every position. The seeds come first, and number 0 is the first start.
     pub search: Explorer<'a>,
-    left: Left,
+    left: BestLeft,
 }
 
 /// The best route from each position.
-enum Left {
+enum BestLeft {
     Moves(Vec<u32>),
     Priced(Vec<Best>),
 }
@@ -50,17 +52,17 @@ impl<'a> StateGraph<'a> {
             ends.push(narrow(end));
         }
         let left = if is_priced {
-            Left::Priced(costs_left(&search, &arrivals, &ends, budget)?)
+            BestLeft::Priced(costs_left(&search, &arrivals, &ends, budget)?)
         } else {
-            Left::Moves(moves_left(&search, arrivals, ends, budget)?)
+            BestLeft::Moves(moves_left(&search, arrivals, ends, budget)?)
         };
         Ok(Self { search, left })
     }
 
     fn best(&self, number: usize) -> Option<Best> {
         let best = match &self.left {
-            Left::Priced(bests) => bests[number],
-            Left::Moves(moves) => Best {
+            BestLeft::Priced(bests) => bests[number],
+            BestLeft::Moves(moves) => Best {
                 cost: moves[number].into(),
                 moves: moves[number],
             },
@@ -128,7 +130,7 @@ impl<'a> StateGraph<'a> {
     }
 }
 
-/// Searches backward level by level. A position's list of arrivals is read once, so its head gives
+/// Searches backward front by front. A position's list of arrivals is read once, so its head gives
 /// way to the moves left.
 fn moves_left(
     search: &Explorer,
@@ -141,11 +143,11 @@ fn moves_left(
     for &end in &ends {
         bits::set(&mut found, end as usize, true);
     }
-    let mut level = ends;
+    let mut front = ends;
     let mut further = Vec::new();
     let mut moves = 0;
-    while !level.is_empty() {
-        for &to in &level {
+    while !front.is_empty() {
+        for &to in &front {
             let newest = std::mem::replace(&mut cells[to as usize], moves);
             let others = arrivals
                 .before(newest)
@@ -159,7 +161,7 @@ fn moves_left(
             }
             budget.spend(work::QUEUE_STEP)?;
         }
-        std::mem::swap(&mut level, &mut further);
+        std::mem::swap(&mut front, &mut further);
         further.clear();
         moves += 1;
     }
@@ -178,22 +180,17 @@ fn costs_left(
     ends: &[u32],
     budget: &Budget,
 ) -> Result<Vec<Best>> {
-    let mut bests = filled(Best::NONE, search.len())?;
-    let mut waiting = Waiting::default();
+    let mut bests = Dijkstra::new(search.len(), Best::NONE, Heap::default())?;
     for &end in ends {
-        bests[end as usize] = Best::ZERO;
-        waiting.push(Best::ZERO, end, budget)?;
+        bests.offer(end, Best::ZERO, budget)?;
     }
-    while let Some((to, best)) = waiting.pop(&bests) {
+    while let Some((to, best)) = bests.settle() {
+        budget.spend(work::HASHED_MOVE)?;
         for arrival in arrivals.before(arrivals.newest[to as usize]) {
             budget.spend(work::SCAN)?;
-            let from = arrivals.source(arrival);
-            let longer = best.and(arrivals.costs[arrival])?;
-            if longer < bests[from] {
-                bests[from] = longer;
-                waiting.push(longer, narrow(from), budget)?;
-            }
+            let from = narrow(arrivals.source(arrival));
+            bests.offer(from, best.and(arrivals.costs[arrival])?, budget)?;
         }
     }
-    Ok(bests)
+    Ok(bests.least)
 }

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::math::ring::reduced;
 use crate::model::goal::Goal;
 use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
-use crate::plan::questions::{Detail, Extent, Farthest, Question, Survey};
+use crate::plan::questions::{Extent, Farthest, Question, Survey, SurveyDetail};
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
 
@@ -45,13 +45,14 @@ pub const FAMILY: Family = Family {
         let routes = Routes::Shortest;
         count(planner, &asked.problem, &asked.goal, routes, asked.modulus)
     })],
+    ..Family::EMPTY
 };
 
 const fn method<Q: Question>(run: fn(&mut Planner, &Q) -> Result<Option<Q::Answer>>) -> Method<Q> {
     Method {
         name: "reference",
         why: "it was asked for",
-        supports: Features::all(),
+        supports: Features::GAME_RULES,
         engines: &[Engine::Reference],
         stage: Stage::Search,
         estimate: |_, asked| {
@@ -65,9 +66,9 @@ const fn method<Q: Question>(run: fn(&mut Planner, &Q) -> Result<Option<Q::Answe
 fn survey(planner: &mut Planner, Survey { reach, keeps }: &Survey) -> Result<Option<Tally>> {
     let reference = Reference::new(&reach.problem, planner.budget)?;
     let mut tally = match keeps {
-        Detail::Series => Tally::new(reach.unit).with_series(),
-        Detail::Distances if !reach.window().is_finite() => return Ok(None),
-        Detail::Distances => {
+        SurveyDetail::Series => Tally::new(reach.unit).with_series(),
+        SurveyDetail::Distances if !reach.window().is_finite() => return Ok(None),
+        SurveyDetail::Distances => {
             Tally::new(reach.unit).with_field(reference.distances(reach.span, reach.window())?)
         }
     };
@@ -75,8 +76,8 @@ fn survey(planner: &mut Planner, Survey { reach, keeps }: &Survey) -> Result<Opt
     let mut costs: Vec<u128> = least.into_values().collect();
     costs.sort_unstable();
     for cost in costs {
-        let level = u64::try_from(cost).map_err(|_| Error::limit("a distance is past 2^64"))?;
-        tally.add(level, 1);
+        let distance = u64::try_from(cost).map_err(|_| Error::limit("a distance is past 2^64"))?;
+        tally.add(distance, 1);
     }
     Ok(Some(tally))
 }

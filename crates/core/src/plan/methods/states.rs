@@ -20,16 +20,14 @@ use crate::engine::count::transfer::Transfer;
 use crate::engine::count::{region, shortest};
 use crate::engine::graph::explorer;
 use crate::engine::outcome::Solved;
-use crate::engine::tally::{DistanceGrid, Tally};
+use crate::engine::tally::Tally;
 use crate::engine::{NoRoute, Span};
 use crate::error::{Result, refuse};
 use crate::in_ring;
 use crate::math::ring::Ring;
 use crate::model::goal::Goal;
 use crate::plan::planner::{Engine, Family, Method, Planner, Stage, at_once};
-use crate::plan::questions::{
-    AllRoutes, BestRoutes, Detail, Question, Reach, Solve, Survey, Walks,
-};
+use crate::plan::questions::{AllRoutes, BestRoutes, Question, Reach, Solve, Survey, Walks};
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
 
@@ -61,13 +59,13 @@ pub const FAMILY: Family = Family {
     ..Family::EMPTY
 };
 
-type Run<Q> = fn(&mut Planner, &Q) -> Result<Option<<Q as Question>::Answer>>;
+type Runner<Q> = fn(&mut Planner, &Q) -> Result<Option<<Q as Question>::Answer>>;
 
-const fn last_resort<Q: Question>(name: &'static str, run: Run<Q>) -> Method<Q> {
+const fn last_resort<Q: Question>(name: &'static str, run: Runner<Q>) -> Method<Q> {
     Method {
         name,
         why: "positions must be told apart one by one",
-        supports: Features::all(),
+        supports: Features::GAME_RULES,
         engines: &[Engine::Auto],
         stage: Stage::LastResort,
         estimate: at_once,
@@ -99,9 +97,7 @@ fn escapes(asked: &Reach, budget: &Budget) -> Result<bool> {
     let problem = &asked.problem;
     // Round a seam or through a teleport, a stretch can be repeated for ever and get nowhere.
     let may_escape = asked.span == Span::Ever
-        && !problem
-            .game
-            .has_any(Features::DISPLACING | Features::MEMORY)
+        && problem.game.has_only(Features::STILL)
         && !asked.window().is_finite()
         && problem.window(1).is_finite();
     if !may_escape {
@@ -114,13 +110,9 @@ fn escapes(asked: &Reach, budget: &Budget) -> Result<bool> {
     Ok(budget.attempt(PROOF_EFFORT, || endless::has_escape(&first, budget))? == Some(true))
 }
 
-fn survey(planner: &mut Planner, Survey { reach, keeps }: &Survey) -> Result<Option<Tally>> {
-    let budget = planner.budget;
-    let tally = Tally::new(reach.unit);
-    let mut tally = match keeps {
-        Detail::Series => tally.with_series(),
-        Detail::Distances => tally.with_field(DistanceGrid::new(reach.window(), budget)?),
-    };
+fn survey(planner: &mut Planner, asked: &Survey) -> Result<Option<Tally>> {
+    let (reach, budget) = (&asked.reach, planner.budget);
+    let mut tally = asked.tally(reach.window(), budget)?;
     attempted(effort_for_reach(reach, budget), budget, || {
         explorer::tally(&reach.problem, reach.span, &mut tally, budget)?;
         Ok(tally)

@@ -5,7 +5,7 @@
 //! further step along that ray adds the same gain. So the cost is that of the folded offset on a
 //! small board, plus the gain of one more step there for each step that was taken off.
 
-use piecewalk_core::engine::periodic::rectangle::{Ray, RectangleLookup};
+use piecewalk_core::engine::periodic::rectangle::{RectangleLookup, WedgeRay};
 
 use super::axes::{BoardAxes, CLEARANCE_NAMES, ExprPair};
 use super::small_board::{self, SmallBoard};
@@ -31,7 +31,7 @@ pub fn of(axes: &BoardAxes, lookup: &RectangleLookup, variables: &[char]) -> Pro
         return program.finish(variables, body);
     }
     let rays = lookup.fan().rays();
-    let row = |ray: &Ray| {
+    let row = |ray: &WedgeRay| {
         vec![
             ray.direction.row,
             ray.direction.col,
@@ -128,7 +128,7 @@ fn cross(a: &ExprPair, b: &ExprPair) -> Expr {
 /// Finds the two rays beside an offset, and the whole steps of each beyond its threshold.
 fn fold(
     body: &mut Block,
-    rays: &[Ray],
+    rays: &[WedgeRay],
     table: &Array,
     offset: &ExprPair,
     longest: i128,

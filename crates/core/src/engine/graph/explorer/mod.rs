@@ -3,7 +3,7 @@
 //!
 //! A position is packed into a key of a few words, and keys are numbered as they are found
 //! (`found`). On a level, a move is looked up in a table and applied to the key (`tabulation`);
-//! elsewhere the game is asked (`coding`). `search` goes level by level and `cheapest` by cost, and
+//! elsewhere the game is asked (`coding`). `search` goes front by front and `cheapest` by cost, and
 //! `solve` and `counter` answer questions with them.
 
 mod batch;
@@ -25,7 +25,7 @@ mod tests;
 mod trial;
 
 pub use self::batch::Link;
-pub use self::cheapest::{Best, CheapestFirst, Waiting};
+pub use self::cheapest::{Best, CheapestFirst};
 pub use self::counter::{explore, tally, walk};
 pub use self::routes::Finish;
 pub use self::search::{Explorer, Guide, Visit, narrow};

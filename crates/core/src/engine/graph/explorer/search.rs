@@ -1,4 +1,4 @@
-//! Numbers positions as moves find them, level by level.
+//! Numbers positions as moves find them, front by front.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::batch::{Batch, Link};
 use super::coding::Coding;
-use super::found::Found;
+use super::found::FoundKeys;
 use super::trial::MAX_WORDS;
 use crate::budget::{Budget, work};
 use crate::error::{Cause, Error, Result};
@@ -22,7 +22,7 @@ pub type Guide<'g> = &'g dyn Fn(&Position, Visit) -> Result<()>;
 
 /// Which moves of a position a search follows.
 #[derive(Clone, Copy)]
-enum Moves<'g> {
+enum Following<'g> {
     /// Those that may find something new, perhaps several times over.
     Onward,
     /// The cheapest to each position.
@@ -30,15 +30,15 @@ enum Moves<'g> {
     Guided(Guide<'g>),
 }
 
-/// Positions are numbered as they are found, so each level is a range of numbers. The seeds come first.
+/// Positions are numbered as they are found, so each front is a range of numbers. The seeds come first.
 pub struct Explorer<'a> {
     pub problem: &'a Problem,
     pub(super) coding: Coding,
-    pub(super) found: Found,
+    pub(super) found: FoundKeys,
     batch: Batch,
     seeds: usize,
     frontier: Range<usize>,
-    level: u64,
+    depth: u64,
     /// Bytes for each position that the caller keeps beside the search.
     pub extra_bytes: usize,
 }
@@ -49,12 +49,12 @@ impl<'a> Explorer<'a> {
         let coding = Coding::new(problem, window);
         let mut search = Self {
             problem,
-            found: Found::new(coding.words()),
+            found: FoundKeys::new(coding.words(), budget),
             batch: Batch::new(coding.words()),
             coding,
             seeds: 0,
             frontier: 0..0,
-            level: 0,
+            depth: 0,
             extra_bytes: 0,
         };
         search.restart(budget)?;
@@ -64,7 +64,7 @@ impl<'a> Explorer<'a> {
     /// Goes back to the seeds.
     pub(super) fn restart(&mut self, budget: &Budget) -> Result<()> {
         if self.seeds > 0 {
-            self.found = Found::new(self.coding.words());
+            self.found = FoundKeys::new(self.coding.words(), budget);
         }
         for seed in self.problem.seeds() {
             budget.spend(work::HASHED_MOVE + seed.memory.0.len() as u64)?;
@@ -73,11 +73,11 @@ impl<'a> Explorer<'a> {
                 .batch
                 .push(narrow(self.found.parents.len()), 0, budget)?;
             self.coding.admit(&seed, key, budget)?;
-            self.number_batch(budget)?;
+            self.number_batch()?;
         }
         self.seeds = self.len();
         self.frontier = 0..self.len();
-        self.level = 0;
+        self.depth = 0;
         Ok(())
     }
 
@@ -91,13 +91,13 @@ impl<'a> Explorer<'a> {
         0..self.seeds
     }
 
-    /// The positions whose fewest moves are `level()`. Empty once all are found.
+    /// The positions whose fewest moves are `depth()`. Empty once all are found.
     pub fn frontier(&self) -> Range<usize> {
         self.frontier.clone()
     }
 
-    pub fn level(&self) -> u64 {
-        self.level
+    pub fn depth(&self) -> u64 {
+        self.depth
     }
 
     /// The position that this one was first found from, unless it is a seed.
@@ -154,12 +154,12 @@ impl<'a> Explorer<'a> {
         }
     }
 
-    /// Finds the next level.
+    /// Finds the next front.
     pub fn advance(&mut self, budget: &Budget) -> Result<()> {
-        self.advance_by(Moves::Onward, budget, &mut |_| Ok(()))
+        self.advance_by(Following::Onward, budget, &mut |_| Ok(()))
     }
 
-    /// Finds the next level. `hear` gets every move from the old frontier, in the order of their
+    /// Finds the next front. `hear` gets every move from the old frontier, in the order of their
     /// sources. Without a guide, those with the same ends come once, at the least cost.
     pub fn advance_hearing(
         &mut self,
@@ -168,7 +168,7 @@ impl<'a> Explorer<'a> {
         mut hear: impl FnMut(&[Link]) -> Result<()>,
     ) -> Result<()> {
         self.advance_by(
-            guide.map_or(Moves::Distinct, Moves::Guided),
+            guide.map_or(Following::Distinct, Following::Guided),
             budget,
             &mut hear,
         )
@@ -176,7 +176,7 @@ impl<'a> Explorer<'a> {
 
     fn advance_by(
         &mut self,
-        moves: Moves,
+        moves: Following,
         budget: &Budget,
         hear: &mut dyn FnMut(&[Link]) -> Result<()>,
     ) -> Result<()> {
@@ -185,14 +185,14 @@ impl<'a> Explorer<'a> {
             hear(self.follow_some(&mut sources, moves, budget)?)?;
         }
         self.frontier = self.frontier.end..self.len();
-        self.level += 1;
+        self.depth += 1;
         budget.report("searching states", self.len() as u128, None);
         Ok(())
     }
 
-    /// The moves of one position, for a search that does not go by levels.
+    /// The moves of one position, for a search that does not go by fronts.
     pub fn follow(&mut self, from: u32, guide: Option<Guide>, budget: &Budget) -> Result<&[Link]> {
-        let moves = guide.map_or(Moves::Distinct, Moves::Guided);
+        let moves = guide.map_or(Following::Distinct, Following::Guided);
         self.follow_some(&mut (from..from + 1), moves, budget)
     }
 
@@ -205,14 +205,14 @@ impl<'a> Explorer<'a> {
     fn follow_some(
         &mut self,
         sources: &mut Range<u32>,
-        moves: Moves,
+        moves: Following,
         budget: &Budget,
     ) -> Result<&[Link]> {
         self.batch.len = 0;
         let followed = self.fill_batch(sources, moves, budget);
-        let numbered = followed.and_then(|()| self.number_batch(budget));
+        let numbered = followed.and_then(|()| self.number_batch());
         numbered.map_err(|error| self.with_count(error))?;
-        if matches!(moves, Moves::Distinct) && self.problem.game.may_coincide() {
+        if matches!(moves, Following::Distinct) && self.problem.game.may_coincide() {
             self.batch.keep_distinct();
         }
         Ok(self.followed())
@@ -231,16 +231,16 @@ impl<'a> Explorer<'a> {
     fn fill_batch(
         &mut self,
         sources: &mut Range<u32>,
-        moves: Moves,
+        moves: Following,
         budget: &Budget,
     ) -> Result<()> {
         let game = &self.problem.game;
         let keys = self.found.numbering.keys();
         let batch = &mut self.batch;
-        if let (Coding::Tabulated(table), Moves::Onward | Moves::Distinct) =
+        if let (Coding::Tabulated(table), Following::Onward | Following::Distinct) =
             (&mut self.coding, moves)
         {
-            let parents = matches!(moves, Moves::Onward).then_some(&self.found.parents[..]);
+            let parents = matches!(moves, Following::Onward).then_some(&self.found.parents[..]);
             return match table.words {
                 1 => table.expand::<1>(game, keys.as_chunks().0, parents, sources, batch, budget),
                 2 => table.expand::<2>(game, keys.as_chunks().0, parents, sources, batch, budget),
@@ -267,17 +267,17 @@ impl<'a> Explorer<'a> {
                     .admit(end, batch.push(from, cost, budget)?, budget)
             };
             match moves {
-                Moves::Guided(guide) => guide(&position, &mut visit)?,
+                Following::Guided(guide) => guide(&position, &mut visit)?,
                 _ => game.each_move(&position, budget, |exit| visit(&exit.to, exit.cost))?,
             }
         }
         Ok(())
     }
 
-    fn number_batch(&mut self, budget: &Budget) -> Result<()> {
+    fn number_batch(&mut self) -> Result<()> {
         let beside = (self.len() + self.batch.len) as u128 * self.extra_bytes as u128;
         let working = self.coding.bytes() + self.batch.bytes();
-        self.found.add(&mut self.batch, beside + working, budget)
+        self.found.add(&mut self.batch, beside + working)
     }
 }
 

@@ -33,11 +33,11 @@ pub(super) fn solve_forgetting(
     if problem.game.has_any(Features::PRICES) {
         by_cost(problem, goal, forgetting, budget)
     } else {
-        by_levels(problem, goal, forgetting, budget)
+        by_fronts(problem, goal, forgetting, budget)
     }
 }
 
-fn by_levels(
+fn by_fronts(
     problem: &Problem,
     goal: &Goal,
     mut forgetting: Forgetting,
@@ -48,7 +48,7 @@ fn by_levels(
     let mut finish = Finish::new(&search, goal);
     while !search.frontier().is_empty() {
         if let Some(last) = finish.among(&search, search.frontier()).next() {
-            return solution(&search, goal, last, search.level(), budget).map(Some);
+            return solution(&search, goal, last, search.depth(), budget).map(Some);
         }
         if forgetting.restarts(&mut search, budget)? {
             search.do_without_numbers()?;
@@ -93,7 +93,7 @@ fn solution(
     budget: &Budget,
 ) -> Result<Solution> {
     let path = search.path_to(last);
-    budget.hold(path.len() as u128 * BYTES_PER_MOVE, "the route")?;
+    budget.check_room(path.len() as u128 * BYTES_PER_MOVE, "the route")?;
     let has_choice =
         goal.square().is_none() || search.problem.features().contains(Features::MANY_STARTS);
     let ends = [search.seed(path[0]), search.position(last)].map(|end| end.square());

@@ -11,13 +11,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Edges, Graph, UNREACHED};
+use super::graph::{Edges, PositionGraph, UNREACHED};
 use crate::budget::{Budget, filled, work};
 use crate::error::Result;
 use crate::math::square::Square;
 
 /// One bit for each of the starts that are searched together.
-type Lanes = u128;
+type SourceBits = u128;
 /// So many rounds are tried before bounds must pay for themselves.
 const FREE_ROUNDS: usize = 16;
 /// A round of two searches costs about as much as this many starts in a word.
@@ -26,7 +26,7 @@ const NO_SQUARE: u32 = u32::MAX;
 
 /// The least cost to each square, on a graph.
 pub struct Ranges<'a> {
-    graph: &'a Graph<'a>,
+    graph: &'a PositionGraph<'a>,
     /// For each position, the number of the square on which a route may end in it.
     square_of: Vec<u32>,
     squares: Vec<Square>,
@@ -44,10 +44,10 @@ struct Start {
 }
 
 /// The greatest range so far, and a start that has it.
-type Best = Option<(u64, Square)>;
+type Widest = Option<(u64, Square)>;
 
 impl<'a> Ranges<'a> {
-    pub fn new(graph: &'a Graph, budget: &'a Budget) -> Self {
+    pub fn new(graph: &'a PositionGraph, budget: &'a Budget) -> Self {
         let mut numbers = FxHashMap::default();
         let mut squares = Vec::new();
         let mut number = |square: Square| {
@@ -56,9 +56,9 @@ impl<'a> Ranges<'a> {
                 u32::try_from(squares.len() - 1).unwrap_or(NO_SQUARE)
             })
         };
-        let resting = |position| graph.problem.game.resting_square(position);
-        let positions = graph.positions.iter();
-        let square_of = positions
+        let search = &graph.search;
+        let resting = |at| search.problem.game.resting_square(&search.position(at));
+        let square_of = (0..search.len())
             .map(|at| resting(at).map_or(NO_SQUARE, &mut number))
             .collect();
         Self {
@@ -103,9 +103,9 @@ impl<'a> Ranges<'a> {
             }
         } else {
             starts.sort_by_cached_key(|start| z_order(start.square));
-            for group in starts.chunks(Lanes::BITS as usize) {
-                if let Some((range, lane)) = self.widest_of(group)? {
-                    improve(&mut best, Some(range), group[lane].square);
+            for group in starts.chunks(SourceBits::BITS as usize) {
+                if let Some((range, source)) = self.widest_of(group)? {
+                    improve(&mut best, Some(range), group[source].square);
                 }
             }
         }
@@ -113,8 +113,8 @@ impl<'a> Ranges<'a> {
     }
 
     fn starts(&self) -> Vec<Start> {
-        let square = |seed: &u32| self.graph.positions[*seed as usize].square();
-        let seeds: Vec<u32> = (0..).take(self.graph.seeds).collect();
+        let square = |seed: &u32| self.graph.search.position(*seed as usize).square();
+        let seeds: Vec<u32> = self.graph.seeds().collect();
         let start = |seeds: &[u32]| Start {
             square: square(&seeds[0]),
             seeds: seeds.to_vec(),
@@ -146,7 +146,7 @@ impl<'a> Ranges<'a> {
         starts: &mut Vec<Start>,
         seeks_centre: bool,
         backward: &Edges,
-        best: &mut Best,
+        best: &mut Widest,
     ) -> Result<()> {
         let rank = |&index: &usize| match seeks_centre {
             true => u64::MAX - starts[index].likely_least,
@@ -178,14 +178,14 @@ impl<'a> Ranges<'a> {
     /// Searches from all of a group at once, and gives the greatest range and whose it is.
     fn widest_of(&self, group: &[Start]) -> Result<Option<(u64, usize)>> {
         let edges = &self.graph.edges;
-        let mut seen: Vec<Lanes> = filled(0, edges.positions())?;
-        let mut arriving: Vec<Lanes> = filled(0, edges.positions())?;
-        let mut ended: Vec<Lanes> = filled(0, self.squares.len())?;
-        let mut front: Vec<(u32, Lanes)> = Vec::new();
-        for (lane, start) in group.iter().enumerate() {
+        let mut seen: Vec<SourceBits> = filled(0, edges.positions())?;
+        let mut arriving: Vec<SourceBits> = filled(0, edges.positions())?;
+        let mut ended: Vec<SourceBits> = filled(0, self.squares.len())?;
+        let mut front: Vec<(u32, SourceBits)> = Vec::new();
+        for (source, start) in group.iter().enumerate() {
             for &seed in &start.seeds {
-                seen[seed as usize] = 1 << lane;
-                front.push((seed, 1 << lane));
+                seen[seed as usize] = 1 << source;
+                front.push((seed, 1 << source));
             }
         }
         let mut widest = None;
@@ -193,10 +193,10 @@ impl<'a> Ranges<'a> {
         let mut level = 0;
         while !front.is_empty() {
             let mut still_finding = 0;
-            for (from, lanes) in front.drain(..) {
+            for (from, sources) in front.drain(..) {
                 if let Some(ended) = ended.get_mut(self.square_of[from as usize] as usize) {
-                    still_finding |= lanes & !*ended;
-                    *ended |= lanes;
+                    still_finding |= sources & !*ended;
+                    *ended |= sources;
                 }
                 self.budget
                     .spend(work::SCAN + edges.from(from).len() as u64)?;
@@ -204,13 +204,13 @@ impl<'a> Ranges<'a> {
                     if arriving[to as usize] == 0 {
                         touched.push(to);
                     }
-                    arriving[to as usize] |= lanes;
+                    arriving[to as usize] |= sources;
                 }
             }
             for to in touched.drain(..) {
-                let lanes = std::mem::take(&mut arriving[to as usize]) & !seen[to as usize];
-                seen[to as usize] |= lanes;
-                front.extend((lanes != 0).then_some((to, lanes)));
+                let sources = std::mem::take(&mut arriving[to as usize]) & !seen[to as usize];
+                seen[to as usize] |= sources;
+                front.extend((sources != 0).then_some((to, sources)));
             }
             if still_finding != 0 {
                 widest = Some((level, still_finding.trailing_zeros() as usize));
@@ -221,7 +221,7 @@ impl<'a> Ranges<'a> {
     }
 }
 
-fn improve(best: &mut Best, range: Option<u64>, start: Square) {
+fn improve(best: &mut Widest, range: Option<u64>, start: Square) {
     if range > best.map(|(widest, _)| widest) {
         *best = range.map(|range| (range, start));
     }

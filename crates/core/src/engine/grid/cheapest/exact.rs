@@ -16,7 +16,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::graph::{Edges, Graph, UNREACHED};
+use super::graph::{Edges, PositionGraph, UNREACHED};
 use crate::budget::{Budget, filled, reserve, work};
 use crate::engine::outcome::Solved;
 use crate::engine::route::repeats;
@@ -24,6 +24,7 @@ use crate::engine::{NoRoute, Solution};
 use crate::error::{Error, Result};
 use crate::model::goal::Goal;
 use crate::model::route::{Route, Step};
+use crate::rules::position::Position;
 
 const WHAT: &str = "the search for a route of this length";
 /// A step of a search, with its entry in a hash table.
@@ -36,14 +37,14 @@ type Hubs = FxHashMap<u32, Vec<u32>>;
 
 /// A position that a search has come to, and the step before.
 #[derive(Clone, Copy)]
-struct Trail {
+struct Footstep {
     position: u32,
     has_passed_hub: bool,
     before: Option<usize>,
 }
 
-struct Walks<'a> {
-    graph: &'a Graph<'a>,
+struct ExactWalks<'a> {
+    graph: &'a PositionGraph<'a>,
     length: u128,
     is_goal: Vec<bool>,
     moves_left: Vec<u64>,
@@ -53,16 +54,16 @@ struct Walks<'a> {
 }
 
 /// The graph must hold all that is within `length` moves, with no prices.
-pub fn route(graph: &Graph, goal: &Goal, length: u128, budget: &Budget) -> Result<Solved> {
-    let arrives = |position| graph.problem.game.arrives(position, goal);
-    let is_goal: Vec<bool> = graph.positions.iter().map(arrives).collect();
+pub fn route(graph: &PositionGraph, goal: &Goal, length: u128, budget: &Budget) -> Result<Solved> {
+    let search = &graph.search;
+    let is_goal = Vec::from_iter((0..search.len()).map(|at| search.arrives(at, goal)));
     let goals = graph.edges.numbers().filter(|&at| is_goal[at as usize]);
     let backward = graph.edges.reversed()?;
     let moves_left = backward.distances(&goals.collect::<Vec<_>>(), budget)?;
-    if moves_left.iter().all(|&left| left == UNREACHED) && graph.is_whole {
+    if moves_left.iter().all(|&left| left == UNREACHED) && search.frontier().is_empty() {
         return Ok(Err(NoRoute::Exhausted));
     }
-    let mut walks = Walks {
+    let mut walks = ExactWalks {
         graph,
         length,
         is_goal,
@@ -72,14 +73,14 @@ pub fn route(graph: &Graph, goal: &Goal, length: u128, budget: &Budget) -> Resul
     };
     let solution = walks.find(&backward)?.map(|mut solution| {
         let has_choice =
-            goal.square().is_none() || graph.problem.start_positions().nth(1).is_some();
+            goal.square().is_none() || search.problem.start_positions().nth(1).is_some();
         solution.ends = solution.ends.filter(|_| has_choice);
         solution
     });
     Ok(solution.ok_or(NoRoute::WrongLength))
 }
 
-impl Walks<'_> {
+impl ExactWalks<'_> {
     fn find(&mut self, backward: &Edges) -> Result<Option<Solution>> {
         // Most pieces can take a move back, and then this first round leaves nothing.
         let hubs = self.on_two_cycles(backward);
@@ -148,7 +149,7 @@ impl Walks<'_> {
             } else {
                 u128::MAX
             };
-            self.budget.hold(bytes, WHAT)?;
+            self.budget.check_room(bytes, WHAT)?;
             self.budget.spend(work::NODE)?;
             for to in self.next(from) {
                 graph.add_edge(from.into(), to.into(), ());
@@ -168,7 +169,7 @@ impl Walks<'_> {
         let mut unseen: FxHashSet<u32> = part.iter().copied().collect();
         let mut trails = self.first_trails([part[0]], &Hubs::default());
         let mut before = 0;
-        while let Some(&Trail { position, .. }) = trails.get(before) {
+        while let Some(&Footstep { position, .. }) = trails.get(before) {
             for to in self.next(position).filter(|to| unseen.remove(to)) {
                 self.extend(&mut trails, before, to, false)?;
                 if to == part[0] {
@@ -186,8 +187,8 @@ impl Walks<'_> {
             return Ok(None);
         }
         let wanted = self.length % period as u128;
-        let mut trails = self.first_trails((0..).take(self.graph.seeds), hubs);
-        let key = |trail: &Trail| (trail.position, trail.has_passed_hub, 0);
+        let mut trails = self.first_trails(self.graph.seeds(), hubs);
+        let key = |trail: &Footstep| (trail.position, trail.has_passed_hub, 0);
         let mut seen: FxHashSet<(u32, bool, usize)> = trails.iter().map(key).collect();
         let mut layer = 0..trails.len();
         let mut remainder = 0;
@@ -213,7 +214,7 @@ impl Walks<'_> {
     }
 
     fn move_by_move(&self) -> Result<Option<Vec<u32>>> {
-        let mut trails = self.first_trails((0..).take(self.graph.seeds), &Hubs::default());
+        let mut trails = self.first_trails(self.graph.seeds(), &Hubs::default());
         let mut last_seen = filled(0_u64, self.is_alive.len())?;
         let mut layer = 0..trails.len();
         let mut moves = 0;
@@ -236,8 +237,8 @@ impl Walks<'_> {
         Ok(last.map(|last| path_to(&trails, last)))
     }
 
-    fn first_trails(&self, positions: impl IntoIterator<Item = u32>, hubs: &Hubs) -> Vec<Trail> {
-        let trail = |position| Trail {
+    fn first_trails(&self, positions: impl IntoIterator<Item = u32>, hubs: &Hubs) -> Vec<Footstep> {
+        let trail = |position| Footstep {
             position,
             has_passed_hub: hubs.contains_key(&position),
             before: None,
@@ -247,16 +248,16 @@ impl Walks<'_> {
 
     fn extend(
         &self,
-        trails: &mut Vec<Trail>,
+        trails: &mut Vec<Footstep>,
         before: usize,
         position: u32,
         has_passed_hub: bool,
     ) -> Result<()> {
         self.budget.spend(work::QUEUE_STEP)?;
         self.budget
-            .hold(trails.len() as u128 * BYTES_PER_STEP, WHAT)?;
+            .check_room(trails.len() as u128 * BYTES_PER_STEP, WHAT)?;
         reserve(trails, 1, WHAT, self.budget)?;
-        trails.push(Trail {
+        trails.push(Footstep {
             position,
             has_passed_hub,
             before: Some(before),
@@ -269,37 +270,33 @@ impl Walks<'_> {
         let Some(spare) = self.length.checked_sub(path.len() as u128 - 1) else {
             return Ok(None);
         };
-        let (graph, budget) = (self.graph, self.budget);
-        let first = &graph.positions[path[0] as usize];
-        // A played position may have the other cube active than the graph's.
-        let start = graph.problem.start();
-        let mut at = if start.clone().canonical() == *first {
-            start
-        } else {
-            first
-        }
-        .clone();
+        let search = &self.graph.search;
+        let mut at = search.seed(path[0] as usize);
+        let from = search.position(path[0] as usize).square();
+        let words = |at: &mut Position, path: &[u32]| {
+            search.steps_from(at, path.iter().map(|&to| to as usize), self.budget)
+        };
         let hub = path.iter().position(|position| hubs.contains_key(position));
         let (to_hub, after_hub) = path[1..].split_at(hub.unwrap_or(0));
 
-        let mut route: Route = repeats::folded(&graph.words(&mut at, to_hub, budget)?);
+        let mut route: Route = repeats::folded(&words(&mut at, to_hub)?);
         if let Some(cycle) = hub.map(|hub| &hubs[&path[hub]]) {
             let mut back = at.clone();
-            let mut words = graph.words(&mut back, cycle, budget)?;
-            words.extend((back != at).then_some(Step::Swap));
-            route.push_repeat(repeats::folded(&words), spare / cycle.len() as u128);
+            let mut turn = words(&mut back, cycle)?;
+            turn.extend((back != at).then_some(Step::Swap));
+            route.push_repeat(repeats::folded(&turn), spare / cycle.len() as u128);
         }
         route
             .0
-            .extend(repeats::folded(&graph.words(&mut at, after_hub, budget)?).0);
+            .extend(repeats::folded(&words(&mut at, after_hub)?).0);
         Ok(Some(Solution {
-            ends: Some([first.square(), at.square()]),
+            ends: Some([from, at.square()]),
             ..Solution::unpriced(self.length, Some(route))
         }))
     }
 }
 
-fn path_to(trails: &[Trail], last: usize) -> Vec<u32> {
+fn path_to(trails: &[Footstep], last: usize) -> Vec<u32> {
     let steps = std::iter::successors(Some(last), |&step| trails[step].before);
     let mut path: Vec<u32> = steps.map(|step| trails[step].position).collect();
     path.reverse();

@@ -3,7 +3,7 @@
 
 use super::Flood;
 use super::floor::Floor;
-use crate::budget::filled;
+use crate::budget::{Held, filled};
 
 use crate::error::Result;
 use crate::math::bits;
@@ -11,7 +11,7 @@ use crate::math::square::Offset;
 use crate::rules::move_table::Need;
 use crate::rules::position::State;
 
-pub struct Bitmap {
+pub struct StateBits {
     /// Bits from one row to the next, and from one plane to the next.
     pub stride: usize,
     plane: usize,
@@ -19,18 +19,19 @@ pub struct Bitmap {
     corner: usize,
     /// The unvisited legal squares of each pose, then the layers that conditions read.
     pub open: Vec<u64>,
-    pub arrivals: Arrivals,
+    pub arrivals: LastMoves,
+    _held: Held,
 }
 
 /// For each state, the number of the move that found it among those into its pose.
-pub struct Arrivals {
+pub struct LastMoves {
     /// Empty if no route is kept.
     words: Vec<u64>,
     /// A number takes `1 << log_bits` bits.
     log_bits: u32,
 }
 
-impl Arrivals {
+impl LastMoves {
     #[inline(always)]
     pub fn record(&mut self, bit: usize, number: u64) {
         let at = bit << self.log_bits;
@@ -46,7 +47,7 @@ impl Arrivals {
     }
 }
 
-impl Bitmap {
+impl StateBits {
     pub fn new(flood: &Flood, floor: Floor, keeps_route: bool) -> Result<Self> {
         let rules = &*flood.rules;
         let margin = 2 * rules.radius() as usize;
@@ -62,10 +63,9 @@ impl Bitmap {
         let words = |planes: usize| (planes * plane + 2 * corner) / 64 + 2;
         let route_words = usize::from(keeps_route) * (words(rules.poses.len()) << log_bits);
 
-        flood.budget.hold(
-            8 * (words(planes.len()) + route_words) as u128,
-            "a search of the whole region",
-        )?;
+        let held = flood
+            .budget
+            .hold(8 * (words(planes.len()) + route_words) as u128, super::WHAT)?;
         let mut open = filled(0, words(planes.len()))?;
         let mut row_bits = vec![0; floor.words];
         for (number, needs) in planes.iter().enumerate() {
@@ -78,19 +78,16 @@ impl Bitmap {
             }
         }
         Ok(Self {
+            _held: held,
             stride,
             plane,
             corner,
             open,
-            arrivals: Arrivals {
+            arrivals: LastMoves {
                 words: filled(0, route_words)?,
                 log_bits,
             },
         })
-    }
-
-    pub fn bytes(&self) -> u128 {
-        8 * (self.open.len() + self.arrivals.words.len()) as u128
     }
 
     pub fn bit(&self, flood: &Flood, state: State) -> usize {

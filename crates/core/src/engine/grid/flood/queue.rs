@@ -1,6 +1,6 @@
 //! The flood one state at a time: for long leaps, and where the frontier is thin.
 
-use super::bitmap::Bitmap;
+use super::bitmap::StateBits;
 use super::counter::Counter;
 use super::floor::Floor;
 use super::{Flood, Outcome, Task};
@@ -14,7 +14,7 @@ const BIT_MASK: u64 = (1 << POSE_SHIFT) - 1;
 /// The queue has at least this much room after each time that it is tidied.
 const LEAST_ROOM: usize = 2048;
 
-struct Leap {
+struct BitLeap {
     /// What it adds to a queued state.
     delta: i64,
     /// Its number among the moves into its pose.
@@ -24,16 +24,16 @@ struct Leap {
 }
 
 /// The leaps from each pose.
-fn leaps(flood: &Flood, bitmap: &Bitmap) -> Vec<Vec<Leap>> {
+fn leaps(flood: &Flood, bitmap: &StateBits) -> Vec<Vec<BitLeap>> {
     let poses = flood.rules.poses.len();
-    let mut leaps: Vec<Vec<Leap>> = (0..poses).map(|_| Vec::new()).collect();
+    let mut leaps: Vec<Vec<BitLeap>> = (0..poses).map(|_| Vec::new()).collect();
     let mut arrived = vec![0; poses];
     for m in &flood.rules.moves {
         let turn = (m.to as i64 - m.from as i64) << POSE_SHIFT;
         let conditions = m
             .conditions()
             .map(|need| bitmap.shift(m.to, poses + need.layer, need.at));
-        leaps[m.from].push(Leap {
+        leaps[m.from].push(BitLeap {
             delta: bitmap.shift(m.from, m.to, m.step) as i64 + turn,
             arrival: arrived[m.to],
             conditions: conditions.collect(),
@@ -49,7 +49,7 @@ fn bit_and_pose(state: u64) -> (usize, usize) {
 }
 
 pub fn search(flood: &Flood, floor: Floor, task: Task) -> Result<Outcome> {
-    let mut bitmap = Bitmap::new(flood, floor, task.keeps_route)?;
+    let mut bitmap = StateBits::new(flood, floor, task.keeps_route)?;
     let counter = task
         .tally
         .map(|tally| Counter::new(flood, tally, bitmap.stride));
@@ -57,6 +57,7 @@ pub fn search(flood: &Flood, floor: Floor, task: Task) -> Result<Outcome> {
     let leaps = leaps(flood, &bitmap);
     let widest = leaps.iter().map(Vec::len).max().unwrap_or(0);
     let mut states = Vec::new();
+    let mut held = flood.budget.holder("the frontier");
     for pose in flood.problem.seed_poses() {
         let square = flood.problem.start().square();
         let bit = bitmap.bit(flood, State { square, pose });
@@ -74,32 +75,31 @@ pub fn search(flood: &Flood, floor: Floor, task: Task) -> Result<Outcome> {
     // The frontier is `states[head..tail]`.
     let mut head = 0;
     let mut tail = states.len();
-    for level in 0.. {
+    for depth in 0.. {
         if let Some(&(_, end)) = goals.iter().find(|(bit, _)| !bits::get(&bitmap.open, *bit)) {
             let arrivals = flood.rules.arrivals();
             let last_move =
                 |state: State| arrivals[state.pose][bitmap.arrivals.read(bitmap.bit(flood, state))];
-            return flood.arrived(end, level, task.keeps_route, last_move);
+            return flood.arrived(end, depth, task.keeps_route, last_move);
         }
         if let Some(counter) = &mut counter {
             for (bit, pose) in states[head..tail].iter().copied().map(bit_and_pose) {
-                counter.count(bitmap.cell(bit, pose), pose, level);
+                counter.count(bitmap.cell(bit, pose), pose, depth);
             }
         }
-        if head == tail || level == task.horizon {
+        if head == tail || depth == task.horizon {
             break;
         }
         let width = tail - head;
         for _ in 0..width {
             if tail + widest > states.len() {
                 flood.budget.spend((head * (widest + 2)) as u64)?;
-                flood.budget.report("searching moves", level.into(), None);
+                flood.budget.report("searching moves", depth.into(), None);
                 states.copy_within(head..tail, 0);
                 tail -= head;
                 head = 0;
                 let room = states.len().max(2 * tail + widest + LEAST_ROOM);
-                let bytes = 16 * room as u128 + bitmap.bytes();
-                flood.budget.hold(bytes, "the frontier")?;
+                held.resize(16 * room as u128)?;
                 states.resize(room, 0);
             }
             let from = states[head];

@@ -16,7 +16,6 @@ use rustc_hash::FxHashMap;
 use super::measures::thinnest_first;
 use super::relaxation::Relaxation;
 use crate::budget::Budget;
-use crate::engine::count::pruner::steps;
 use crate::error::{Result, over_limit};
 use crate::math::square::Square;
 use crate::rules::move_table::MoveTable;
@@ -42,7 +41,7 @@ impl<'a> Mixer<'a> {
     pub fn new(table: &'a MoveTable, budget: &Budget) -> Result<Self> {
         Ok(Self {
             table,
-            measures: thinnest_first(&steps(table), budget)?,
+            measures: thinnest_first(&table.steps(), budget)?,
             known: FxHashMap::default(),
         })
     }
@@ -65,8 +64,9 @@ impl<'a> Mixer<'a> {
         // Among equally cheap cases the newest goes first, since it is the nearest to whole counts.
         let mut cases = BTreeMap::from([((BigInt::ZERO, Reverse(0)), first)]);
         let mut number = 0u64;
+        let mut held = budget.holder("the mixtures of leaps");
         while let Some((_, case)) = cases.pop_first() {
-            budget.hold(cases.len() as u128 * case.bytes(), "the mixtures of leaps")?;
+            held.resize(cases.len() as u128 * case.bytes())?;
             let mut measures = self.measures.iter().map(Vec::as_slice);
             let fraction = |measure| Some((measure, case.floor_if_fractional(measure)?));
             // The measures span all whole weights, so if none is fractional, no count is.

@@ -20,8 +20,9 @@ use num_bigint::BigUint;
 pub use self::leaf::LeafSize;
 pub use self::outlook::is_hopeless;
 use self::terrain::Terrain;
-use self::trace::Tracer;
-use self::tree::{Id, Tree};
+use self::trace::Backtracer;
+use self::tree::Id;
+pub use self::tree::Tree;
 use self::visited::VisitedCounter;
 use crate::budget::Budget;
 use crate::engine::route::repeats;
@@ -29,49 +30,12 @@ use crate::engine::{Solution, Unit};
 use crate::error::{Error, Result, over_limit};
 use crate::math::square::{Rect, Square};
 use crate::model::route::Route;
-use crate::rules::move_table::MoveTable;
+
 use crate::rules::position::State;
 use crate::rules::problem::Problem;
 
 /// Keeps every coordinate far below `FAR`.
 const LARGEST_SIDE: i128 = 1 << 104;
-
-/// Trees that outlive a query, so that the next one on the same piece starts warm.
-#[derive(Default)]
-pub struct Cache(Vec<Tree>);
-
-impl Cache {
-    /// Forgets the oldest trees until the rest are a small part of a query's `memory`.
-    pub fn trim(&mut self, memory: u64) {
-        let bytes = u128::from(memory / 4).min(32 << 20);
-        while self.0.len() > 16 || self.0.iter().map(Tree::bytes).sum::<u128>() > bytes {
-            self.0.remove(0);
-        }
-    }
-
-    /// The same between the searches of one query, such as a table. The tree in use may be larger
-    /// then, since losing it would make every search a cold one.
-    pub fn trim_others(&mut self, memory: u64) {
-        let fits = |tree: &mut Tree| tree.bytes() <= u128::from(memory / 4);
-        let newest = self.0.pop_if(fits);
-        self.trim(memory);
-        self.0.extend(newest);
-    }
-
-    fn tree(&mut self, rules: MoveTable, leaf_size: LeafSize, accumulates: bool) -> &mut Tree {
-        let known = self
-            .0
-            .iter()
-            .position(|tree| tree.kernel.serves(&rules, leaf_size, accumulates));
-        let tree = known.map_or_else(
-            || Tree::new(rules, leaf_size, accumulates),
-            |index| self.0.remove(index),
-        );
-        let last = self.0.len();
-        self.0.push(tree);
-        &mut self.0[last]
-    }
-}
 
 /// How a search for a goal ended.
 pub enum Verdict {
@@ -86,7 +50,7 @@ pub enum Verdict {
 #[derive(Clone, Copy)]
 struct Patch {
     node: Id,
-    level: u32,
+    height: u32,
     corner: Square,
 }
 
@@ -99,23 +63,12 @@ pub struct Quadtree<'a> {
 }
 
 impl<'a> Quadtree<'a> {
-    /// With `accumulates` a state stays visited; without, the automaton holds the ends of walks of one length.
-    pub fn new(
-        problem: &'a Problem,
-        leaf_size: LeafSize,
-        accumulates: bool,
-        cache: &'a mut Cache,
-        budget: &'a Budget,
-    ) -> Self {
-        let tree = cache.tree(
-            problem.table().clamped(problem.board().area()),
-            leaf_size,
-            accumulates,
-        );
+    /// The tree must serve the problem. It counts against the budget until the search is dropped.
+    pub fn new(problem: &'a Problem, tree: &'a mut Tree, budget: &'a Budget) -> Self {
         Self {
             problem,
             tree,
-            terrain: Terrain::new(problem),
+            terrain: Terrain::new(problem, budget),
             budget,
         }
     }
@@ -126,28 +79,28 @@ impl<'a> Quadtree<'a> {
         // Short jumps come first, while the patch is small.
         let mut patch = self.seeded((moves % steps) as usize)?;
         let jumps = moves / steps;
-        while jumps >> patch.level != 0 {
+        while jumps >> patch.height != 0 {
             self.budget.report(
                 "doubling the time",
-                patch.level.into(),
+                patch.height.into(),
                 Some(u128::from(jumps.ilog2()) + 1),
             );
             let quads = self.quads(patch)?;
-            patch = self.grown(patch, quads, jumps >> patch.level & 1 == 1)?;
+            patch = self.grown(patch, quads, jumps >> patch.height & 1 == 1)?;
         }
-        VisitedCounter::new(Some(unit)).count(self.tree, patch.node, self.budget)
+        VisitedCounter::new(Some(unit), self.budget).count(self.tree, patch.node, self.budget)
     }
 
     /// All that is ever visited, if the search ends within about `horizon` moves.
     pub fn count_ever(&mut self, horizon: u128, unit: Unit) -> Result<Option<BigUint>> {
-        let (mut patch, mut visited) = (self.seeded(0)?, VisitedCounter::new(None));
+        let (mut patch, mut visited) = (self.seeded(0)?, VisitedCounter::new(None, self.budget));
         while self.elapsed(patch) <= horizon {
             self.budget
-                .report("doubling the time", patch.level.into(), None);
+                .report("doubling the time", patch.height.into(), None);
             let quads = self.quads(patch)?;
             let next = self.grown(patch, quads, true)?;
             if self.is_settled(patch, next, &mut visited)? {
-                return VisitedCounter::new(Some(unit))
+                return VisitedCounter::new(Some(unit), self.budget)
                     .count(self.tree, patch.node, self.budget)
                     .map(Some);
             }
@@ -157,18 +110,18 @@ impl<'a> Quadtree<'a> {
     }
 
     pub fn solve(&mut self, goal: Square, horizon: u128, keeps_route: bool) -> Result<Verdict> {
-        let (mut patch, mut visited) = (self.seeded(0)?, VisitedCounter::new(None));
+        let (mut patch, mut visited) = (self.seeded(0)?, VisitedCounter::new(None, self.budget));
         let mut history = Vec::new();
         while self.elapsed(patch) <= horizon {
             self.budget
-                .report("doubling the time", patch.level.into(), None);
+                .report("doubling the time", patch.height.into(), None);
             let quads = self.quads(patch)?;
             history.push(quads);
             // The goal's own quarter is advanced first: if it is reached, the other three are never needed.
             if let Some(quad) = self.quad_for(quads, goal) {
-                let mut tracer = Tracer::new(self.tree, self.budget);
+                let mut tracer = Backtracer::new(self.tree, self.budget);
                 if let Some((moves, pose)) =
-                    tracer.arrival(quad.node, quad.level, goal - quad.corner)?
+                    tracer.arrival(quad.node, quad.height, goal - quad.corner)?
                 {
                     let route = keeps_route
                         .then(|| self.route(&history, State { square: goal, pose }))
@@ -190,7 +143,7 @@ impl<'a> Quadtree<'a> {
 
     fn route(&mut self, history: &[[Patch; 4]], mut state: State) -> Result<Route> {
         let leaf_size = self.tree.kernel.leaf_size;
-        let mut tracer = Tracer::new(self.tree, self.budget);
+        let mut tracer = Backtracer::new(self.tree, self.budget);
         let mut whole = grammar::EMPTY;
         for quads in history.iter().rev() {
             let Some(quad) = quads
@@ -201,7 +154,7 @@ impl<'a> Quadtree<'a> {
             };
             let (before, steps) = tracer.back(
                 quad.node,
-                quad.level,
+                quad.height,
                 State {
                     square: state.square - quad.corner,
                     ..state
@@ -216,13 +169,13 @@ impl<'a> Quadtree<'a> {
         repeats::folded_lazily(&tracer.grammar.steps(whole), self.budget)
     }
 
-    /// The moves made by the time that a patch has this level, if every jump was taken.
+    /// The moves made by the time that a patch has this height, if every jump was taken.
     fn elapsed(&self, patch: Patch) -> u128 {
-        self.tree.kernel.leaf_size.steps as u128 * ((1 << patch.level) - 1)
+        self.tree.kernel.leaf_size.steps as u128 * ((1 << patch.height) - 1)
     }
 
     fn rect(&self, patch: Patch) -> Rect {
-        let side = self.tree.kernel.leaf_size.side_at(patch.level);
+        let side = self.tree.kernel.leaf_size.side_at(patch.height);
         Rect::sized(patch.corner, side, side)
     }
 
@@ -258,14 +211,14 @@ impl<'a> Quadtree<'a> {
         let node = self.tree.step_leaves(leaves, steps, self.budget)?;
         Ok(Patch {
             node,
-            level: 0,
+            height: 0,
             corner: start - Square::new(side / 2, side / 2),
         })
     }
 
     /// The four nodes, each twice as wide, that have the patch as one of their quarters.
     fn quads(&mut self, patch: Patch) -> Result<[Patch; 4]> {
-        let side = self.tree.kernel.leaf_size.side_at(patch.level);
+        let side = self.tree.kernel.leaf_size.side_at(patch.height);
         if side > LARGEST_SIDE {
             over_limit!("the search has not ended after 10^29 moves");
         }
@@ -276,7 +229,7 @@ impl<'a> Quadtree<'a> {
         for index in (0..9).filter(|&index| index != 4) {
             cells[index] = self.terrain.node(
                 self.tree,
-                patch.level,
+                patch.height,
                 corner(index / 3, index % 3),
                 self.budget,
             )?;
@@ -288,14 +241,14 @@ impl<'a> Quadtree<'a> {
                 .join([0, 1, 3, 4].map(|index| cells[first + index]), self.budget)?;
             *quad = Patch {
                 node,
-                level: patch.level + 1,
+                height: patch.height + 1,
                 corner: corner(first / 3, first % 3),
             };
         }
         Ok(quads)
     }
 
-    /// The patch one level up, and if `jumps`, later by the time that light takes to cross half of it.
+    /// The patch of twice the side, and if `jumps`, later by the time that light takes to cross half of it.
     fn grown(&mut self, patch: Patch, quads: [Patch; 4], jumps: bool) -> Result<Patch> {
         let mut quarters = [Id::NONE; 4];
         for (quarter, quad) in quarters.iter_mut().zip(quads) {
@@ -308,14 +261,20 @@ impl<'a> Quadtree<'a> {
         let corner = centre(self.tree.kernel.leaf_size, quads[0]).min;
         Ok(Patch {
             node: self.tree.join(quarters, self.budget)?,
-            level: patch.level + 1,
+            height: patch.height + 1,
             corner,
         })
     }
 }
 
+impl Drop for Quadtree<'_> {
+    fn drop(&mut self) {
+        self.tree.release();
+    }
+}
+
 fn centre(leaf_size: LeafSize, patch: Patch) -> Rect {
-    let quarter = leaf_size.side_at(patch.level) / 4;
+    let quarter = leaf_size.side_at(patch.height) / 4;
     Rect::sized(
         patch.corner + Square::new(quarter, quarter),
         2 * quarter,

@@ -2,58 +2,60 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tree::{Id, Tree};
-use crate::budget::Budget;
+use super::tree::{Id, Tree, WHAT};
 use crate::budget::work;
+use crate::budget::{Budget, Held};
 use crate::error::Result;
 use crate::math::bits;
 use crate::math::square::{Rect, Square};
 use crate::rules::problem::Problem;
 
-/// All that decides a block with no blocked square: its level, the part of it on the board, and where on the map.
-type Look = (u32, Rect, Square);
+/// All that decides a block with no blocked square: its height, the part of it on the board, and where on the map.
+type Likeness = (u32, Rect, Square);
 
 pub struct Terrain<'a> {
     problem: &'a Problem,
-    known: FxHashMap<Look, Id>,
+    known: FxHashMap<Likeness, Id>,
+    held: Held,
 }
 
 impl<'a> Terrain<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
+    pub fn new(problem: &'a Problem, budget: &Budget) -> Self {
         Self {
             problem,
             known: FxHashMap::default(),
+            held: budget.holder(WHAT),
         }
     }
 
     pub fn node(
         &mut self,
         tree: &mut Tree,
-        level: u32,
+        height: u32,
         corner: Square,
         budget: &Budget,
     ) -> Result<Id> {
-        let (board, side) = (self.problem.board(), tree.kernel.leaf_size.side_at(level));
+        let (board, side) = (self.problem.board(), tree.kernel.leaf_size.side_at(height));
         let inside = Rect::sized(corner, side, side).intersection(board.area());
         let look = if inside.is_empty() {
-            Some((level, Rect::PLANE, Square::default()))
-        } else if board.blocked.meets(inside) || board.map.is_some() && board.area().is_finite() {
+            Some((height, Rect::PLANE, Square::default()))
+        } else if board.blocked.meets(inside) || board.is_drawn() {
             None
         } else {
-            Some((level, inside.shifted(-corner), board.phase(corner)))
+            Some((height, inside.shifted(-corner), board.phase(corner)))
         };
         budget.spend(work::HASHED_MOVE)?;
         if let Some(&known) = look.and_then(|look| self.known.get(&look)) {
             return Ok(known);
         }
-        let node = if level == 0 {
+        let node = if height == 0 {
             self.leaf(tree, corner, std::iter::empty(), budget)?
         } else {
             let mut quarters = [Id::NONE; 4];
             for (index, quarter) in (0..).zip(&mut quarters) {
                 *quarter = self.node(
                     tree,
-                    level - 1,
+                    height - 1,
                     corner + Square::new(index / 2, index % 2) * (side / 2),
                     budget,
                 )?;
@@ -61,10 +63,8 @@ impl<'a> Terrain<'a> {
             tree.join(quarters, budget)?
         };
         if self.known.len() == self.known.capacity() {
-            tree.hold(
-                4 * (self.known.len() * size_of::<(Look, Id)>()) as u128,
-                budget,
-            )?;
+            self.held
+                .resize(4 * (self.known.len() * size_of::<(Likeness, Id)>()) as u128)?;
         }
         self.known.extend(look.map(|look| (look, node)));
         Ok(node)

@@ -6,44 +6,51 @@
 use rustc_hash::FxHashMap;
 
 use super::grammar::{EMPTY, Grammar, Symbol};
-use super::tree::{Id, Tree};
-use crate::budget::Budget;
+use super::tree::{Id, Tree, WHAT};
 use crate::budget::work;
+use crate::budget::{Budget, Held};
 use crate::error::{Error, Result};
 use crate::math::square::Square;
 use crate::rules::position::State;
 
 /// Squares are counted from the corner of the node at hand, and lie in its centre.
-pub struct Tracer<'a> {
+pub struct Backtracer<'a> {
     tree: &'a mut Tree,
     budget: &'a Budget,
     pub grammar: Grammar,
     known: FxHashMap<(Id, State), (State, Symbol)>,
+    held: Held,
 }
 
-impl<'a> Tracer<'a> {
+impl<'a> Backtracer<'a> {
     pub fn new(tree: &'a mut Tree, budget: &'a Budget) -> Self {
         Self {
             tree,
             budget,
             grammar: Grammar::new(),
             known: FxHashMap::default(),
+            held: budget.holder(WHAT),
         }
     }
 
     /// The first step of a node's jump at which a route may end on `goal`, and the pose.
-    pub fn arrival(&mut self, node: Id, level: u32, goal: Square) -> Result<Option<(u128, usize)>> {
+    pub fn arrival(
+        &mut self,
+        node: Id,
+        height: u32,
+        goal: Square,
+    ) -> Result<Option<(u128, usize)>> {
         let (future, quarter) = (
             self.tree.jump(node, self.budget)?,
-            self.tree.kernel.leaf_size.side_at(level) / 4,
+            self.tree.kernel.leaf_size.side_at(height) / 4,
         );
         if !self
             .tree
-            .rests(future, level - 1, goal - Square::new(quarter, quarter))
+            .rests(future, height - 1, goal - Square::new(quarter, quarter))
         {
             return Ok(None);
         }
-        if level == 1 {
+        if height == 1 {
             let (history, kernel) = (self.history(node)?, &self.tree.kernel);
             let ends = |cells: &[u64]| {
                 let mut poses = kernel.rules.poses.iter().zip(0..);
@@ -57,28 +64,28 @@ impl<'a> Tracer<'a> {
         }
         let (early, late) = self.tree.halves(node, self.budget)?;
         let (index, corner) = early_part(goal, quarter);
-        if let Some(found) = self.arrival(early[index], level - 1, goal - corner)? {
+        if let Some(found) = self.arrival(early[index], height - 1, goal - corner)? {
             return Ok(Some(found));
         }
         let (index, corner) = late_part(goal, quarter);
-        let half = (self.tree.kernel.leaf_size.steps as u128) << (level - 2);
+        let half = (self.tree.kernel.leaf_size.steps as u128) << (height - 2);
         Ok(self
-            .arrival(late[index], level - 1, goal - corner)?
+            .arrival(late[index], height - 1, goal - corner)?
             .map(|(step, pose)| (half + step, pose)))
     }
 
     /// For a state that is visited after a node's jump: one visited before it, and a shortest way between them.
-    pub fn back(&mut self, node: Id, level: u32, end: State) -> Result<(State, Symbol)> {
+    pub fn back(&mut self, node: Id, height: u32, end: State) -> Result<(State, Symbol)> {
         if let Some(&known) = self.known.get(&(node, end)) {
             return Ok(known);
         }
         self.budget.spend(work::SET_UP)?;
-        let way = if self.tree.holds(node, level, end) {
+        let way = if self.tree.holds(node, height, end) {
             (end, EMPTY)
-        } else if level == 1 {
+        } else if height == 1 {
             self.back_through_leaves(node, end)?
         } else {
-            let quarter = self.tree.kernel.leaf_size.side_at(level) / 4;
+            let quarter = self.tree.kernel.leaf_size.side_at(height) / 4;
             let (early, late) = self.tree.halves(node, self.budget)?;
             let mut through = |parts: &[Id],
                                (index, corner): (usize, Square),
@@ -86,7 +93,7 @@ impl<'a> Tracer<'a> {
              -> Result<(State, Symbol)> {
                 let (before, steps) = self.back(
                     parts[index],
-                    level - 1,
+                    height - 1,
                     State {
                         square: state.square - corner,
                         ..state
@@ -105,8 +112,7 @@ impl<'a> Tracer<'a> {
             (start, self.grammar.joined(first, second))
         };
         if self.known.len() == self.known.capacity() {
-            self.tree
-                .hold(600 * self.known.len() as u128, self.budget)?;
+            self.held.resize(600 * self.known.len() as u128)?;
         }
         self.known.insert((node, end), way);
         Ok(way)
@@ -114,8 +120,8 @@ impl<'a> Tracer<'a> {
 
     fn history(&mut self, node: Id) -> Result<Vec<Vec<u64>>> {
         let (kernel, steps) = (&self.tree.kernel, self.tree.kernel.leaf_size.steps);
-        self.tree
-            .hold(kernel.bytes() / 2 * steps as u128, self.budget)?;
+        self.budget
+            .check_room(kernel.bytes() / 2 * steps as u128, WHAT)?;
         self.budget.spend(kernel.work(steps))?;
         self.tree.load(self.tree.quarters(node));
         Ok(self.tree.kernel.history())

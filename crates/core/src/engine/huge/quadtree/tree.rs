@@ -5,9 +5,9 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::leaf::{Kernel, LeafSize};
-use crate::budget::work;
+use super::leaf::{Automaton, LeafSize};
 use crate::budget::{Budget, out_of_memory};
+use crate::budget::{Held, work};
 use crate::error::Result;
 use crate::math::bits;
 use crate::math::square::Square;
@@ -37,30 +37,36 @@ impl Id {
     }
 }
 
-struct Node {
+struct QuadNode {
     /// In reading order.
     quarters: [Id; 4],
     /// The centre after a full jump, once known.
     future: Id,
 }
 
+pub const WHAT: &str = "the quadtree's cache";
+
+/// It outlives a search, so that the next one with the same moves starts warm.
 pub struct Tree {
-    pub kernel: Kernel,
-    nodes: Vec<Node>,
+    pub kernel: Automaton,
+    nodes: Vec<QuadNode>,
     node_ids: HashTable<Id>,
     leaves: Vec<Box<[u64]>>,
     leaf_ids: HashTable<Id>,
+    held: Option<Held>,
 }
 
 impl Tree {
+    /// With `accumulates` a state stays visited; without, the automaton holds the ends of walks of one length.
     pub fn new(rules: MoveTable, leaf_size: LeafSize, accumulates: bool) -> Self {
-        let kernel = Kernel::new(rules, leaf_size, accumulates);
+        let kernel = Automaton::new(rules, leaf_size, accumulates);
         Self {
             kernel,
             nodes: Vec::new(),
             node_ids: HashTable::new(),
             leaves: Vec::new(),
             leaf_ids: HashTable::new(),
+            held: None,
         }
     }
 
@@ -68,18 +74,28 @@ impl Tree {
     pub fn bytes(&self) -> u128 {
         let leaf = 8 * self.kernel.planes() * self.kernel.leaf_size.plane_words() + 48;
         let tables = 12 * (self.node_ids.capacity() + self.leaf_ids.capacity());
-        (self.leaves.len() * leaf + self.nodes.capacity() * size_of::<Node>() + tables) as u128
+        (self.leaves.len() * leaf + self.nodes.capacity() * size_of::<QuadNode>() + tables) as u128
             + self.kernel.bytes()
     }
 
-    pub fn hold(&self, more_bytes: u128, budget: &Budget) -> Result<()> {
+    pub fn serves(&self, rules: &MoveTable, leaf_size: LeafSize, accumulates: bool) -> bool {
+        self.kernel.serves(rules, leaf_size, accumulates)
+    }
+
+    pub fn release(&mut self) {
+        self.held = None;
+    }
+
+    fn hold(&mut self, more_bytes: u128, budget: &Budget) -> Result<()> {
         let is_numbered = self.nodes.len().max(self.leaves.len()) < Id::OCCUPIED as usize - 1;
         let bytes = if is_numbered {
             self.bytes() + more_bytes
         } else {
             u128::MAX
         };
-        budget.hold(bytes, "the quadtree's cache")
+        self.held
+            .get_or_insert_with(|| budget.holder(WHAT))
+            .resize(bytes)
     }
 
     #[inline]
@@ -131,14 +147,14 @@ impl Tree {
         }
         if self.nodes.len() == self.nodes.capacity() {
             let more = (self.nodes.len() / 4).max(1024);
-            self.hold((more * size_of::<Node>()) as u128, budget)?;
+            self.hold((more * size_of::<QuadNode>()) as u128, budget)?;
             self.nodes
                 .try_reserve_exact(more)
                 .map_err(|_| out_of_memory())?;
         }
         let id = Id(self.nodes.len() as u32
             | quarters.iter().fold(0, |any, quarter| any | quarter.0) & Id::OCCUPIED);
-        self.nodes.push(Node {
+        self.nodes.push(QuadNode {
             quarters,
             future: Id::NONE,
         });
@@ -227,8 +243,8 @@ impl Tree {
     }
 
     /// The leaf that holds a square of a node, and the square's bit in each of its planes.
-    fn descend(&self, mut node: Id, level: u32, mut square: Square) -> Option<(&[u64], usize)> {
-        for below in (0..level).rev() {
+    fn descend(&self, mut node: Id, height: u32, mut square: Square) -> Option<(&[u64], usize)> {
+        for below in (0..height).rev() {
             let half = self.kernel.leaf_size.side_at(below);
             let (lower, right) = (square.row >= half, square.col >= half);
             square = square - Square::new(lower.into(), right.into()) * half;
@@ -241,15 +257,15 @@ impl Tree {
         ))
     }
 
-    pub fn holds(&self, node: Id, level: u32, state: State) -> bool {
+    pub fn holds(&self, node: Id, height: u32, state: State) -> bool {
         let words = self.kernel.leaf_size.plane_words();
-        self.descend(node, level, state.square)
+        self.descend(node, height, state.square)
             .is_some_and(|(leaf, bit)| bits::get(&leaf[state.pose * words..], bit))
     }
 
     /// Whether a route may end on a square of a node.
-    pub fn rests(&self, node: Id, level: u32, square: Square) -> bool {
-        self.descend(node, level, square)
+    pub fn rests(&self, node: Id, height: u32, square: Square) -> bool {
+        self.descend(node, height, square)
             .is_some_and(|(leaf, bit)| {
                 let planes = leaf.chunks(self.kernel.leaf_size.plane_words());
                 planes

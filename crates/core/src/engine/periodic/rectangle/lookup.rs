@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::claim::Claim;
-use super::fan::{Fan, Wedge};
+use super::fan::{Wedge, WedgeFan};
 use super::guess;
-use super::moves::Moves;
+use super::moves::BoxedMoves;
 use super::placement::{Along, Placement};
 use super::proof::Proved;
 use super::table::NO_ROUTE;
@@ -33,14 +33,14 @@ impl RectangleLookup {
         let applies = FEATURES.contains(problem.features())
             && matches!(problem.starts(), Starts::Fresh(_))
             && problem.board().is_open()
-            && Moves::are_short(table);
+            && BoxedMoves::are_short(table);
         applies.then(|| guess::likely_work(table.moves.len(), table.radius()))
     }
 
     /// Finds and proves the rule of a problem's piece, whatever the size of its board. `None` means
     /// that there is no small table. Callers bound the work, with `Budget::attempt`.
     pub fn prove(problem: &Problem, budget: &Budget) -> Result<Option<Self>> {
-        let moves = Self::likely_work(problem).and_then(|_| Moves::of(problem.table()));
+        let moves = Self::likely_work(problem).and_then(|_| BoxedMoves::of(problem.table()));
         let Some(moves) = moves.filter(|moves| !moves.have_free_cycle()) else {
             return Ok(None);
         };
@@ -55,11 +55,11 @@ impl RectangleLookup {
         self.0.claim()
     }
 
-    pub fn moves(&self) -> &Moves {
+    pub fn moves(&self) -> &BoxedMoves {
         &self.claim().moves
     }
 
-    pub fn fan(&self) -> &Fan {
+    pub fn fan(&self) -> &WedgeFan {
         &self.claim().fan
     }
 
@@ -107,17 +107,6 @@ impl RectangleLookup {
     /// endless. The start and the goal must be within 2^64 of each other.
     #[inline]
     pub fn least_cost_on(&self, area: Rect, start: Square, goal: Square) -> Option<u128> {
-        self.least_cost_in(&self.moves().ends, area, start, goal)
-    }
-
-    /// The least cost of coming to a square in one of some poses.
-    pub(super) fn least_cost_in(
-        &self,
-        poses: &[usize],
-        area: Rect,
-        start: Square,
-        goal: Square,
-    ) -> Option<u128> {
         if !self.is_valid(area, start, goal) {
             return None;
         }
@@ -139,7 +128,7 @@ impl RectangleLookup {
             }
             Some(cost)
         };
-        poses.iter().filter_map(cost_in).min()
+        self.moves().ends.iter().filter_map(cost_in).min()
     }
 }
 

@@ -1,6 +1,5 @@
 use std::sync::{Arc, LazyLock};
 
-use num_bigint::BigUint;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -8,10 +7,10 @@ use super::claim::Claim;
 use super::equation::Flaw;
 use super::proof::prove;
 use super::table::NO_ROUTE;
-use super::{Moves, RectangleLookup, best_route, search};
+use super::{BoxedMoves, RectangleLookup, search};
 use crate::budget::Budget;
 use crate::engine::reference;
-use crate::engine::route::verify;
+
 use crate::math::square::{MAX_TYPED, Offset, Rect, Square};
 use crate::model::board::Board;
 use crate::model::piece::MAX_PRICE;
@@ -19,6 +18,7 @@ use crate::model::setup::Setup;
 use crate::plan::{Cache, Engine, Planner};
 use crate::rules::compiled::Compiled;
 use crate::rules::problem::Problem;
+use crate::rules::purpose::Purpose;
 use crate::testing::{area, setup};
 
 struct Sample {
@@ -28,7 +28,7 @@ struct Sample {
 }
 
 fn on_plane(setup: Setup) -> Problem {
-    let piece = Arc::new(Compiled::new(setup, true));
+    let piece = Arc::new(Compiled::new(setup, Purpose::Routes));
     Problem::new(piece, Board::open(Rect::PLANE), Square::default())
 }
 
@@ -174,37 +174,6 @@ fn agrees_with_the_quadtree_on_huge_boards() {
 }
 
 #[test]
-fn routes_are_legal_and_cost_what_is_looked_up() {
-    let mut dice = Dice::new();
-    let budget = Budget::default();
-    for sample in PLAIN.iter().chain(&*PRICED) {
-        for longest in [20, 1000, MAX_TYPED].repeat(6) {
-            let (problem, goal) = dice.case(sample, longest);
-            let ends = [problem.start().square(), goal];
-            let best = best_route(&sample.lookup, problem.board().area(), ends, &budget).unwrap();
-            let cost = best.as_ref().map(|best| best.cost);
-            assert_eq!(cost, looked_up(sample, &problem, goal));
-            let Some(best) = best else { continue };
-            let route = best.route.unwrap();
-            let played = verify::play(&problem, &route, &budget).unwrap().unwrap();
-            assert_eq!(played.end.square(), goal, "{} by {route}", sample.name);
-            assert_eq!(played.moves, BigUint::from(best.moves));
-            assert_eq!(played.cost, BigUint::from(best.cost));
-        }
-    }
-}
-
-#[test]
-fn a_route_may_bounce_along_a_wide_strip() {
-    let strip = Rect::sized(Square::default(), 1_000_000_007, MAX_TYPED);
-    let ends = [Square::default(), Square::new(0, MAX_TYPED - 2)];
-    for sample in [&PLAIN[1], &PRICED[2]] {
-        let best = best_route(&sample.lookup, strip, ends, &Budget::default());
-        assert!(best.unwrap().unwrap().route.unwrap().to_string().len() < 1000);
-    }
-}
-
-#[test]
 fn endless_boards_have_all_the_clearance_there_is() {
     let knight = &PLAIN[1].lookup;
     let cost = |board, goal| knight.least_cost_on(area(board), Square::default(), goal);
@@ -301,9 +270,9 @@ fn the_proof_compares_gains_and_not_only_costs() {
     setup.ends[1] = false;
 
     let problem = on_plane(setup);
-    let moves = Moves::of(problem.table()).unwrap();
+    let moves = BoxedMoves::of(problem.table()).unwrap();
     let table = search::table(&moves, 0, 16, &Budget::default()).unwrap();
-    let fan = super::Fan::new(&[], 4);
+    let fan = super::WedgeFan::new(&[], 4);
     assert_eq!(flaw(Claim { moves, table, fan }), Some(Flaw::Cost));
 
     let lookup = RectangleLookup::prove(&problem, &Budget::default());

@@ -29,13 +29,14 @@ fn problems() -> impl Iterator<Item = Problem> {
 
 #[test]
 fn reach_matches_the_reference() {
+    let mut walks_compared = 0;
     let budget = Budget::default();
     for problem in problems() {
         let area = problem.board().area();
         let lines = Lines::of(&problem).unwrap();
         let count = |span| match reach(lines, area, problem.start().square(), span)? {
-            Reach::Finite(count) => count.to_usize(),
-            Reach::Infinite => panic!("the board is finite"),
+            SquareCount::Finite(count) => count.to_usize(),
+            SquareCount::Infinite => panic!("the board is finite"),
         };
         let field = reference::distances(&problem, &budget).unwrap();
         let distances: Vec<u128> = area
@@ -57,9 +58,13 @@ fn reach_matches_the_reference() {
             .filter(|_| area.area() <= 16 || lines == Lines::Diagonal)
         {
             let walked = reference::reach(&problem, span, Unit::Squares, &budget).unwrap();
-            assert!(count(span).is_none_or(|count| count as u64 == walked));
+            if let Some(count) = count(span) {
+                assert_eq!(count as u64, walked);
+                walks_compared += 1;
+            }
         }
     }
+    assert!(walks_compared > 100);
 }
 
 #[test]

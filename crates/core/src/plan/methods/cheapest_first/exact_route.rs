@@ -6,8 +6,8 @@
 //! asked for if even that one is too long.
 
 use crate::engine::bounds;
-use crate::engine::grid::cheapest::graph::Graph;
-use crate::engine::grid::cheapest::loops::{Loops, counting_moves, with_first_move_split};
+use crate::engine::grid::cheapest::graph::PositionGraph;
+use crate::engine::grid::cheapest::loops::{Loops, with_first_move_split};
 use crate::engine::grid::cheapest::unwrapping::afresh;
 use crate::engine::grid::cheapest::{exact, floor};
 use crate::engine::outcome::Solved;
@@ -57,7 +57,7 @@ pub const BY_LOOPS: Method<ExactRoute> = Method {
 pub const ON_GRAPH: Method<ExactRoute> = Method {
     name: "graph",
     why: "the states fit in memory, and their cycles give every length",
-    supports: Features::all(),
+    supports: Features::GAME_RULES,
     engines: &[Engine::Auto],
     stage: Stage::LastResort,
     estimate: |_, _| Some(0),
@@ -67,7 +67,7 @@ pub const ON_GRAPH: Method<ExactRoute> = Method {
 fn on_graph(planner: &mut Planner, asked: &ExactRoute) -> Result<Option<Solved>> {
     let (problem, budget) = (&asked.problem, planner.budget);
     let search = || {
-        let graph = Graph::new(problem, asked.length, false, budget)?;
+        let graph = PositionGraph::new(problem, asked.length, false, budget)?;
         exact::route(&graph, &asked.goal, asked.length, budget)
     };
     let squares = problem.window(asked.length).area();
@@ -91,9 +91,8 @@ fn by_loops(planner: &mut Planner, asked: &ExactRoute) -> Result<Option<Solved>>
         Lengthened::Done(solution) => return Ok(Some(Ok(solution))),
         Lengthened::Short { period } => period,
     };
-    let is_direct = !problem
-        .features()
-        .intersects(Features::MANY_STARTS | Features::WRAP);
+    let is_direct =
+        !problem.game.displaces() && !problem.features().contains(Features::MANY_STARTS);
     let longest = asked.goal.square().filter(|_| is_direct);
     let longest = longest.and_then(|goal| bounds::longest_route(problem, goal));
     if longest.is_some_and(|longest| longest < length) {
@@ -107,7 +106,7 @@ fn by_loops(planner: &mut Planner, asked: &ExactRoute) -> Result<Option<Solved>>
         return Ok(None);
     }
     let remainder = (length % period as u128) as usize;
-    let counting = problem.with_table(counting_moves(table, period, remainder));
+    let counting = problem.with_table(table.counting_moves(period, remainder));
     Ok(match shortest(planner, &counting, asked)? {
         Ok(best) if best.moves <= length => match lengthened(planner, problem, &best, length)? {
             Lengthened::Done(solution) => Some(Ok(solution)),

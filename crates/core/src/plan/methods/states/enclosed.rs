@@ -15,7 +15,7 @@ use crate::rules::features::Features;
 use crate::rules::problem::Problem;
 
 const FEW_STATES: usize = 300;
-/// Ends the look in the middle of a level, which a rider's can make large.
+/// Ends the look in the middle of a front, which a rider's can make large.
 const EFFORT: u64 = 16 * FEW_STATES as u64 * work::MOVE;
 /// A box of `FEW_STATES` has a wall within this many squares of its start.
 const NEAR: i128 = 16;
@@ -36,7 +36,7 @@ const fn method<Q: Question>(
     Method {
         name: "states",
         why: "obstacles hold the piece in",
-        supports: Features::all(),
+        supports: Features::GAME_RULES,
         engines: &[Engine::Auto],
         stage: Stage::Probe,
         estimate,
@@ -48,7 +48,7 @@ const fn method<Q: Question>(
 /// A drawn map bounds its own search.
 fn estimate(problem: &Problem, horizon: u128) -> Option<u128> {
     let board = problem.board();
-    if board.is_open() || board.map.is_some() && board.area().is_finite() {
+    if board.is_open() || board.is_drawn() {
         return None;
     }
     let near = problem.start_bounds().grown(NEAR);

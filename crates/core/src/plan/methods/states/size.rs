@@ -44,7 +44,7 @@ pub fn most_states(problem: &Problem, moves: u128) -> u128 {
     if let Some(floor) = &problem.board().floor {
         squares = squares.min(squares_at_most(floor));
     }
-    if problem.game.has_any(Features::DISPLACING - Features::WRAP) {
+    if problem.game.diverts() {
         return squares.saturating_mul(table.poses.len() as u128);
     }
     // Round a seam, or between distant starts, the window is far larger than what moves can cover.
@@ -82,8 +82,7 @@ fn fits(states: u128, budget: &Budget) -> bool {
 /// Whether a search of so many moves is run to its end, or to a limit.
 fn is_searched(problem: &Problem, moves: u128, budget: &Budget) -> bool {
     let board = problem.board();
-    let is_drawn = board.map.is_some() && board.area().is_finite();
-    is_drawn || !has_hopeless_rides(problem) && fits(most_states(problem, moves), budget)
+    board.is_drawn() || !has_hopeless_rides(problem) && fits(most_states(problem, moves), budget)
 }
 
 /// Whether the moves of all the states are too many to try, though the states may fit.
@@ -139,7 +138,7 @@ fn moves_toward(problem: &Problem, goal: &Goal) -> u128 {
         Goal::Among(region) => region.bounds(),
         Goal::Anywhere => return 0,
     };
-    if !problem.game.has_any(Features::DISPLACING) {
+    if !problem.game.displaces() {
         return Pruner::toward(problem, goal).fewest_moves();
     }
     let way: Square = problem
@@ -162,7 +161,7 @@ pub fn effort_for_reach(asked: &Reach, budget: &Budget) -> Option<u64> {
 pub fn effort_to_count(problem: &Problem, goal: &Goal, most: u128, budget: &Budget) -> Option<u64> {
     // From one start to one square or to anywhere, on a flat board, pruning keeps most graphs far
     // below any bound, and the hopeless ones are refused before they are built.
-    let is_flat = (problem.features() - Features::PASS - Features::LONG_LEAPS).is_empty();
+    let is_flat = (Features::PASS | Features::LONG_LEAPS).contains(problem.features());
     let is_plain = is_flat && !matches!(goal, Goal::Among(_));
     let between = region::toward(problem, goal.square()).area();
     let is_narrow = fits(
