@@ -8,7 +8,7 @@ use clap::{Arg, ArgMatches, Command};
 use piecewalk_core::budget::Budget;
 use piecewalk_core::error::{Result, bad_input, over_limit};
 use piecewalk_design::generate::{
-    self, DEFAULT_EFFORT, Feature, Found, MAX_COUNT, MAX_EFFORT, Wish,
+    self, DEFAULT_EFFORT, Feature, Harvest, MAX_COUNT, MAX_EFFORT, Wish,
 };
 use piecewalk_text::ask::{Ask, choice};
 use piecewalk_text::key::Key;
@@ -110,7 +110,7 @@ pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, S
 
 /// The level files, or why there are too few.
 fn texts(
-    found: &Found,
+    found: &Harvest,
     template: &Template,
     wish: &Wish,
     cure: &str,
