@@ -225,7 +225,7 @@ fn sides(keys: &Keys, map: Option<&Arc<Map>>) -> Result<[Side; 2]> {
         }
         (Some(map), true) => {
             let features = Features::of_board(&Board::drawn(map.clone()));
-            if features.intersects(Features::MEMORY | Features::TELEPORTS) {
+            if !(Features::TILE_PRICES | Features::ICE).contains(features) {
                 bad_input!(
                     "{}: a map with tiles that change, split or teleport cannot repeat",
                     label()

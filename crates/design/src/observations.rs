@@ -36,7 +36,7 @@ pub fn observations(graph: &StateGraph, goal: &Goal, budget: &Budget) -> Result<
     let is_solvable = graph.least_cost().is_some();
     let mut found = Vec::from_iter((!is_solvable).then(|| about_goal(graph, goal)));
     // A slide or a teleport touches tiles on which the piece never rests.
-    let is_judged_at_rest = !game.has_any(Features::ICE | Features::TELEPORTS);
+    let is_judged_at_rest = !game.diverts() || game.has_any(Features::SPLITS);
     let Some(map) = game.board.map.as_deref().filter(|_| is_judged_at_rest) else {
         return Ok(found);
     };

@@ -51,7 +51,7 @@ impl Motion {
         let (rule, times) = rule_of(game, from, exit, budget)?;
         let mut motion = Self::plain(rule, times);
         motion.is_sent = matches!(exit.to.body, Body::Split(_));
-        if !game.has_any(Features::ICE | Features::TELEPORTS) {
+        if !game.diverts() || game.has_any(Features::SPLITS) {
             return Ok(motion);
         }
         let mut landings = game.landings(from, exit.step, budget)?;

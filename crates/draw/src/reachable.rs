@@ -43,9 +43,7 @@ fn fenced(problem: &Problem, rect: Rect) -> Option<Problem> {
         return Some(problem.clone());
     }
     let is_changed = board.periodic_map().is_some()
-        || problem
-            .game
-            .has_any(Features::DISPLACING | Features::MEMORY)
+        || !problem.game.has_only(Features::STILL)
         || !rect.covers(problem.start_bounds());
     (!is_changed).then(|| problem.with_board(board.clone().with_axes(Axis::of(rect))))
 }

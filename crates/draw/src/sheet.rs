@@ -236,8 +236,7 @@ fn with_landmarks(scene: &Scene, interest: Rect, has_route: bool) -> Rect {
     let needed = [goals.filter(|_| needs_goals), start.filter(|_| !has_route)];
     let mut interest = needed.into_iter().flatten().fold(interest, Rect::union);
 
-    let tiles_act = Features::MEMORY | Features::DISPLACING;
-    let all_matters = board.floor.is_some() || problem.game.has_any(tiles_act);
+    let all_matters = board.floor.is_some() || !problem.game.has_only(Features::STILL);
     let everything = Some(board.floor_bounds()).filter(|_| all_matters);
     let welcome = [goals, Some(problem.start_bounds()), everything];
     for more in welcome.into_iter().flatten() {

@@ -7,7 +7,6 @@ use piecewalk_core::engine::route::verify;
 use piecewalk_core::error::{Error, Result, bad_input, over_limit};
 use piecewalk_core::math::square::{Rect, Square};
 use piecewalk_core::model::route::{Route, Step};
-use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::game::Game;
 use piecewalk_core::rules::position::{Position, State};
 use piecewalk_core::rules::problem::Problem;
@@ -19,8 +18,6 @@ use super::outline::{Tracer, too_far};
 
 /// A longer route is outlined instead of played.
 const MOST_STEPS: usize = 20_000;
-/// An outline follows the piece's moves alone, which these tiles would lead astray.
-const LEADING_ASTRAY: Features = Features::DISPLACING.difference(Features::WRAP);
 /// Beyond this, `verify` no longer keeps a position's true square.
 const FARTHEST_START: i128 = 1 << 99;
 
@@ -151,7 +148,8 @@ impl Course {
     fn new(game: &Game, start: &Position, route: Route, budget: &Budget) -> Result<Self> {
         let Some(steps) = route.unrolled(MOST_STEPS) else {
             return match start.whole() {
-                Some(state) if !game.has_any(LEADING_ASTRAY) => Ok(Self::Outlined(route, state)),
+                // An outline follows the piece's moves alone.
+                Some(state) if !game.diverts() => Ok(Self::Outlined(route, state)),
                 _ => over_limit!(
                     "among ice, teleports and splits a route is drawn up to {MOST_STEPS} moves; \
                      draw a part of it with `--moves`"

@@ -265,9 +265,7 @@ fn hard_parts(question: &impl Question) -> Vec<&'static str> {
         (Features::PASS, "a pass"),
         (Features::LONG_LEAPS, "leaps of over 64 squares"),
         (
-            Features::MEMORY
-                .union(Features::ICE)
-                .union(Features::TELEPORTS),
+            Features::STILL.union(Features::WRAP).complement(),
             "tiles that act",
         ),
     ];

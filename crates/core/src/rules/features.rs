@@ -61,17 +61,6 @@ impl Features {
     /// These change no move.
     const QUESTION: Self = Self::MANY_STARTS.union(Self::MANY_GOALS);
 
-    /// A position is more than a square and a pose.
-    pub const MEMORY: Self = Self::SWITCHES
-        .union(Self::SPLITS)
-        .union(Self::COLLECTING)
-        .union(Self::CRUMBLING);
-    /// A move can end elsewhere than its offset says.
-    pub const DISPLACING: Self = Self::WRAP
-        .union(Self::SPLITS)
-        .union(Self::ICE)
-        .union(Self::TELEPORTS);
-
     pub fn of_board(board: &Board) -> Self {
         let kinds = board.map.iter().flat_map(|map| &map.kinds);
         let mut features: Self = kinds

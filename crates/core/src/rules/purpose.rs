@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
+use super::features::Features;
 use super::move_table::{MoveRule, MoveTable};
 use crate::math::square::{Offset, Rect, Square};
 use crate::model::axis::Axis;
 use crate::model::board::Board;
-use crate::model::tile::Rule;
 
 /// What a question must tell apart. A table for one purpose also serves those after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -22,55 +22,41 @@ pub enum Purpose {
 impl Purpose {
     /// The table may be merged already, since that changes none of its steps.
     pub(super) fn lets_poses_merge(self, table: &MoveTable, board: &Board) -> bool {
-        match self {
+        let features = Features::of_board(board);
+        let has_ice = features.contains(Features::ICE);
+        let is_safe = match self {
             Self::States => false,
-            Self::Routes => poses_act_alike(table, board) && moves_stay_apart(table, board),
-            Self::Costs => poses_act_alike(table, board),
-        }
+            Self::Routes => {
+                KEEPS_ROUTES.contains(features)
+                    && seams_keep_apart(table, board)
+                    && (!has_ice || slides_stay_apart(table, board))
+            }
+            Self::Costs => KEEPS_COSTS.contains(features),
+        };
+        is_safe && (!has_ice || slides_read_only_footprints(table, board))
     }
 }
 
-/// One rule of each sort that the board has. A map may have thousands of kinds of tile.
-fn sorts_of_rule(board: &Board) -> impl Iterator<Item = &Rule> {
-    let kinds = board.map.iter().flat_map(|map| &map.kinds);
-    let mut seen = FxHashSet::default();
-    let rules = kinds.flat_map(|kind| &kind.tile.rules);
-    rules.filter(move |&rule| seen.insert(std::mem::discriminant(rule)))
-}
-
-/// Whether the board treats poses alike if the move table does.
-fn poses_act_alike(table: &MoveTable, board: &Board) -> bool {
-    sorts_of_rule(board).all(|rule| match rule {
-        // These are compiled into the table, where merging compares them.
-        Rule::Fragile | Rule::Needs(_) | Rule::NeedsBefore(_) => true,
-        // These read only the footprint, which merged poses share.
-        Rule::Bridge { .. } | Rule::Switch(_) | Rule::Pit | Rule::Collect => true,
-        Rule::Crumbles | Rule::Price(_) | Rule::Teleport(_) => true,
-        Rule::Ice => slides_read_only_footprints(table, board),
-        // Cubes join into a pose by the piece's own number.
-        Rule::Split(_) => false,
-    })
-}
+/// What leaves the piece where it lands, or on its own ray, and reads only its footprint, which
+/// merged poses share. Tiles with no feature are compiled into the table, where merging compares them.
+/// Beside a feature that is not listed, poses never merge.
+const KEEPS_ROUTES: Features = Features::WRAP
+    .union(Features::RECTANGLES)
+    .union(Features::TILE_PRICES)
+    .union(Features::SWITCHES)
+    .union(Features::COLLECTING)
+    .union(Features::CRUMBLING)
+    .union(Features::ICE);
+/// A teleport reads only the footprint too, but may bring two moves together. A split is in neither
+/// list, since cubes join into a pose by the piece's own number.
+const KEEPS_COSTS: Features = KEEPS_ROUTES.union(Features::TELEPORTS);
 
 /// A slide asks a tile which poses may enter it, and a roll on the spot slides only if it turns.
 fn slides_read_only_footprints(table: &MoveTable, board: &Board) -> bool {
     let rolls_on_the_spot = |m: &MoveRule| m.roll.is_some() && m.step == Offset::ZERO;
+    let mut kinds = board.map.iter().flat_map(|map| &map.kinds);
     !table.moves.iter().any(rolls_on_the_spot)
-        && !sorts_of_rule(board).any(|rule| matches!(rule, Rule::NeedsBefore(_)))
-}
-
-/// Whether moves from one position that end in different poses always end on different squares.
-/// They have different offsets, since a pose and an offset decide the next pose.
-fn moves_stay_apart(table: &MoveTable, board: &Board) -> bool {
-    let keeps_apart = |rule: &Rule| match rule {
-        // These leave the piece where it lands.
-        Rule::Fragile | Rule::Needs(_) | Rule::NeedsBefore(_) | Rule::Price(_) => true,
-        Rule::Bridge { .. } | Rule::Switch(_) | Rule::Pit | Rule::Collect | Rule::Crumbles => true,
-        // On a flat board, rays from one square do not meet again.
-        Rule::Ice => !board.wraps() && each_move_has_its_own_ray(table),
-        Rule::Teleport(_) | Rule::Split(_) => false,
-    };
-    seams_keep_apart(table, board) && sorts_of_rule(board).all(keeps_apart)
+        && !kinds.any(|kind| kind.tile.needs_before().is_some())
 }
 
 /// Whether different offsets lead to different squares: no two differ by a whole wrapped side.
@@ -83,13 +69,15 @@ pub(super) fn seams_keep_apart(table: &MoveTable, board: &Board) -> bool {
     keeps_apart(rows, Rect::rows) && keeps_apart(cols, Rect::cols)
 }
 
-/// Whether each move slides on along its own ray, which no other move from its pose takes.
-fn each_move_has_its_own_ray(table: &MoveTable) -> bool {
+/// Whether each move slides on along its own ray, which no other move from its pose takes. On a flat
+/// board, rays from one square do not meet again.
+fn slides_stay_apart(table: &MoveTable, board: &Board) -> bool {
     let mut taken = FxHashSet::default();
-    table.moves.iter().all(|m| {
-        let ray = Square::from(m.step).primitive();
-        m.roll.is_none_or(|way| ray == way.offset().into()) && taken.insert((m.from, ray))
-    })
+    !board.wraps()
+        && table.moves.iter().all(|m| {
+            let ray = Square::from(m.step).primitive();
+            m.roll.is_none_or(|way| ray == way.offset().into()) && taken.insert((m.from, ray))
+        })
 }
 
 #[cfg(test)]
@@ -101,6 +89,7 @@ mod tests {
     use crate::engine::count::Routes;
     use crate::error::Cause;
     use crate::model::goal::Goal;
+    use crate::model::tile::Rule;
     use crate::plan::{Cache, Engine, Planner};
     use crate::rules::compiled::Compiled;
     use crate::rules::problem::Problem;

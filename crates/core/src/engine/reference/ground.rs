@@ -87,12 +87,12 @@ impl<'a> Ground<'a> {
     /// Whether a move can end elsewhere than its steps lead.
     pub fn displaces(self) -> bool {
         let wraps = |axis: &Axis| matches!(axis, Axis::Wrapped { .. });
-        let displaces = |rule: &Rule| match rule {
-            Rule::Ice | Rule::Teleport(_) | Rule::Split(_) => true,
-            Rule::Fragile | Rule::Needs(_) | Rule::NeedsBefore(_) | Rule::Price(_) => false,
-            Rule::Bridge { .. } | Rule::Switch(_) | Rule::Pit | Rule::Collect | Rule::Crumbles => {
-                false
-            }
+        let displaces = |rule: &Rule| {
+            use Rule::{
+                Bridge, Collect, Crumbles, Fragile, Needs, NeedsBefore, Pit, Price, Switch,
+            };
+            let is_still = matches!(rule, Fragile | Needs(_) | NeedsBefore(_) | Price(_) | Pit);
+            !is_still && !matches!(rule, Bridge { .. } | Switch(_) | Collect | Crumbles)
         };
         let kinds = self.0.map.iter().flat_map(|map| &map.kinds);
         self.0.axes().iter().any(wraps) || kinds.flat_map(|kind| &kind.tile.rules).any(displaces)
