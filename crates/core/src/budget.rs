@@ -60,6 +60,8 @@ pub type Monitor = Arc<dyn Fn(Progress) -> Result<()> + Send + Sync>;
 #[derive(Clone)]
 pub struct Budget {
     memory: Arc<Pool>,
+    /// This thread's part of the memory. It bounds what no guard holds, which the others cannot see.
+    share: u64,
     monitor: Option<Monitor>,
     work: Cell<u64>,
     next_poll: Cell<u64>,
@@ -79,6 +81,7 @@ impl Budget {
     pub fn new(memory: u64, monitor: Option<Monitor>) -> Self {
         Self {
             memory: Arc::new(Pool::new(memory)),
+            share: memory,
             monitor,
             work: Cell::new(0),
             next_poll: Cell::new(POLL_EVERY),
@@ -89,6 +92,15 @@ impl Budget {
                 total: None,
             }),
             progress_held: Cell::new(false),
+        }
+    }
+
+    /// The budget of one of several threads. Their guards count in one total.
+    pub fn share(&self, threads: u64) -> Self {
+        let share = self.share / threads.max(1);
+        Self {
+            share,
+            ..self.clone()
         }
     }
 
@@ -143,14 +155,14 @@ impl Budget {
         work < u128::from(self.work_cap.get().saturating_sub(self.work.get()))
     }
 
-    /// The most that all tables may take together.
+    /// The query's `max_memory`, or this thread's part of it.
     pub fn memory(&self) -> u64 {
-        self.memory.limit
+        self.share
     }
 
     /// Whether this many bytes would fit beside what is held now.
     pub fn fits(&self, bytes: u128) -> bool {
-        self.memory.has_room(bytes, 0)
+        bytes <= self.share.into() && self.memory.has_room(bytes, 0)
     }
 
     /// The same, with a refusal that names `what`. It holds nothing, so it suits an early refusal, and

@@ -13,7 +13,7 @@ use crate::error::{Cause, Result};
 const STACK_BYTES: usize = 8 << 20;
 /// How often the calling thread polls the budget while it waits for the others.
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
-/// The threads of `shared_out` share the memory, and each has tables of its own.
+/// The threads of `shared_out` divide the memory, so many would each have little.
 const MOST_THREADS: usize = 4;
 
 /// The tasks that fall to one thread.
@@ -23,7 +23,7 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
 }
 
-/// Works on each part in a thread of its own, with a clone of the budget. The results are in the
+/// Works on each part in a thread of its own, with a share of the budget. The results are in the
 /// order of the parts.
 ///
 /// The calling thread takes the first part, and then keeps polling, because only there can Python
@@ -46,13 +46,13 @@ pub fn side_by_side<T: Send, R: Send>(
     let mut results = Vec::new();
     pool.in_place_scope(|scope| {
         for (index, part) in parts {
-            let (sender, own_budget, work) = (sender.clone(), budget.clone(), &work);
-            scope.spawn(move |_| _ = sender.send((index, work(part, &own_budget))));
+            let (sender, share, work) = (sender.clone(), budget.share(threads as u64), &work);
+            scope.spawn(move |_| _ = sender.send((index, work(part, &share))));
         }
         drop(sender);
-        let own_budget = budget.clone();
-        results.extend(own_part.map(|(index, part)| (index, work(part, &own_budget))));
-        budget.spend(own_budget.spent() - budget.spent())?;
+        let share = budget.share(threads as u64);
+        results.extend(own_part.map(|(index, part)| (index, work(part, &share))));
+        budget.spend(share.spent() - budget.spent())?;
         loop {
             match receiver.recv_timeout(POLL_INTERVAL) {
                 Ok(result) => results.push(result),
@@ -75,15 +75,15 @@ pub fn shared_out<T: Copy + Sync, R: Send>(
 ) -> Result<Vec<R>> {
     let on_threads = |threads: usize| {
         let taken = AtomicUsize::new(0);
-        let take_tasks = |(), own_budget: &Budget| {
+        let take_tasks = |(), share: &Budget| {
             let mut own = std::iter::from_fn(|| {
                 let next = taken.fetch_add(1, Ordering::Relaxed);
                 let total = Some(tasks.len() as u128);
-                own_budget.report(stage, next.min(tasks.len()) as u128, total);
+                share.report(stage, next.min(tasks.len()) as u128, total);
                 tasks.get(next).copied()
             });
             // After a failure the other threads take no more.
-            work(&mut own, own_budget).inspect_err(|_| taken.store(tasks.len(), Ordering::Relaxed))
+            work(&mut own, share).inspect_err(|_| taken.store(tasks.len(), Ordering::Relaxed))
         };
         let mut all = Vec::new();
         for results in side_by_side(vec![(); threads], budget, take_tasks)? {
@@ -124,9 +124,7 @@ mod tests {
             }
         });
         let budget = Budget::new(DEFAULT_MEMORY, Some(monitor));
-        let work = |is_endless: bool, own_budget: &Budget| {
-            while is_endless && own_budget.poll().is_ok() {}
-        };
+        let work = |is_endless: bool, share: &Budget| while is_endless && share.poll().is_ok() {};
         let stopped = side_by_side(vec![false, true], &budget, work);
         assert_eq!(stopped.unwrap_err().caused_by(), Cause::Cancelled);
     }

@@ -11,7 +11,7 @@ const PAGE: u64 = 4096;
 
 #[derive(Debug)]
 pub(super) struct Pool {
-    pub limit: u64,
+    limit: u64,
     taken: AtomicU64,
 }
 
@@ -38,12 +38,10 @@ impl Pool {
     pub fn refusal(&self, bytes: u128, own: u64, what: &str) -> Error {
         let needed = size_text(bytes);
         let limit = size_text(self.limit.into());
-        let beside = match bytes > self.limit.into() {
-            true => String::new(),
-            false => {
-                let others = self.taken.load(Relaxed) - own;
-                format!(" beside the {} in use", size_text(others.into()))
-            }
+        let others = self.taken.load(Relaxed) - own;
+        let beside = match others > 0 && bytes <= self.limit.into() {
+            true => format!(" beside the {} in use", size_text(others.into())),
+            false => String::new(),
         };
         let message = format!(
             "{what} needs {needed} or more{beside}, and `max_memory` is {limit}; raise it or ask a smaller question"
@@ -197,6 +195,15 @@ mod tests {
         let budget = Budget::new(MEMORY, None);
         let tables = side_by_side(vec![(); 2], &budget, |(), budget| table(budget)).unwrap();
         assert_eq!(tables.iter().flatten().count(), 1);
+    }
+
+    #[test]
+    fn a_list_with_no_guard_keeps_to_the_part_of_its_thread() {
+        let budget = Budget::new(MEMORY, None);
+        let fits = side_by_side(vec![600_000, 400_000], &budget, |bytes, budget| {
+            budget.fits(bytes)
+        });
+        assert_eq!(fits, Ok(vec![false, true]));
     }
 
     #[test]

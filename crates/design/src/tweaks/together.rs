@@ -17,7 +17,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use piecewalk_core::budget::{Budget, Held, filled, reserve, work};
+use piecewalk_core::budget::{Budget, Held, filled, make_room, reserve, work};
 use piecewalk_core::engine::graph::explorer::{Explorer, Link, narrow};
 use piecewalk_core::error::{Error, Result, over_limit};
 use piecewalk_core::math::square::Square;
@@ -34,6 +34,7 @@ pub const VARIANTS: usize = VariantBits::BITS as usize;
 
 /// A level with more moves between its positions is left to single solves.
 const MOST_LINKS: usize = 1 << 22;
+const BYTES_PER_SQUARE: u128 = size_of::<VariantBits>() as u128 + 1;
 const GRAPH: &str = "the graph of all edits";
 
 /// The edits that the search can take, and the others.
@@ -102,17 +103,17 @@ pub struct EditSearch<'a> {
     switched: Vec<VariantBits>,
     /// For each square, whether it has floor only because the holes were filled.
     is_filled: Vec<bool>,
-    _held: Held,
+    held: Held,
 }
 
 impl<'a> EditSearch<'a> {
     /// `problem` is the level with floor on every square that will be edited.
     pub fn new(tweaker: &'a Tweaker, problem: &'a Problem, budget: &Budget) -> Result<Self> {
         let rect = tweaker.map.rect();
-        let held = budget.hold(rect.area() * (size_of::<VariantBits>() as u128 + 1), GRAPH)?;
+        let held = budget.hold(rect.area() * BYTES_PER_SQUARE, GRAPH)?;
         let is_filled: Vec<bool> = rect.squares().map(|at| !tweaker.has_floor(at)).collect();
         Ok(Self {
-            _held: held,
+            held,
             tweaker,
             explorer: Explorer::new(problem, problem.window(u128::MAX), budget)?,
             nodes: Vec::new(),
@@ -202,7 +203,7 @@ impl<'a> EditSearch<'a> {
             over_limit!("{GRAPH} is too large");
         }
         let links = self.explorer.follow(narrow(number), None, budget)?;
-        reserve(&mut self.links, links.len(), GRAPH, budget)?;
+        make_room(&mut self.links, links.len())?;
         self.links.extend(links);
         self.nodes[number].links = Some(first..self.links.len());
         self.add_nodes(budget)?;
@@ -217,8 +218,8 @@ impl<'a> EditSearch<'a> {
             budget.spend(work::ALLOCATION)?;
             let position = self.explorer.position(number);
             let squares = game.covered(position.body);
-            reserve(&mut self.covered, squares.len(), GRAPH, budget)?;
-            reserve(&mut self.nodes, 1, GRAPH, budget)?;
+            make_room(&mut self.covered, squares.len())?;
+            make_room(&mut self.nodes, 1)?;
             let covers = self.covered.len()..self.covered.len() + squares.len();
             self.covered
                 .extend(squares.into_iter().map(|square| rect.index(square)));
@@ -230,6 +231,10 @@ impl<'a> EditSearch<'a> {
                 wins: game.arrives(&position, self.tweaker.goal),
             });
         }
-        Ok(())
+        let lists = size_of_val(&self.nodes[..])
+            + size_of_val(&self.covered[..])
+            + size_of_val(&self.links[..]);
+        self.held
+            .resize(rect.area() * BYTES_PER_SQUARE + lists as u128)
     }
 }

@@ -9,8 +9,8 @@ use std::ops::Range;
 use num_traits::Zero;
 
 use super::frame::{Fence, Frame, fenced};
-use crate::budget::Budget;
 use crate::budget::work;
+use crate::budget::{Budget, Held};
 use crate::error::Result;
 use crate::math::bits::BitGrid;
 use crate::math::ring::Ring;
@@ -180,6 +180,7 @@ pub struct Stencil {
     /// The map's floor in each layer; empty without a map.
     layers: Vec<BitGrid>,
     map_size: Square,
+    _held: Held,
 }
 
 impl Stencil {
@@ -192,6 +193,7 @@ impl Stencil {
         budget: &Budget,
     ) -> Result<Self> {
         let (board, mut gates, mut bytes) = (problem.board(), Vec::new(), 0);
+        let mut held = budget.holder("the floor and its blocked squares");
         for ((to, needs), links) in &wiring.gates {
             let (mut room, mut holes) = (Rect::PLANE, Vec::new());
             for at in needs.iter().map(|need| Square::from(need.at)) {
@@ -202,10 +204,7 @@ impl Stencil {
                         .inside(region.shifted(at))
                         .filter_map(|square| frame.locate(square - at)),
                 );
-                budget.check_room(
-                    bytes + 64 * holes.len() as u128,
-                    "the list of blocked landings",
-                )?;
+                held.resize(bytes + 64 * holes.len() as u128)?;
                 budget.spend(work::GEOMETRY * board.blocked.len() as u64)?;
             }
             holes.sort_unstable();
@@ -239,10 +238,7 @@ impl Stencil {
                 let barred = barred.iter().copied().filter(|&kind| !is_bridge(kind));
                 let barred: Vec<usize> =
                     barred.chain((0..map.kinds.len()).filter(is_off)).collect();
-                budget.check_room(
-                    bytes + (layers.len() as u128 + 1) * map.rect().area() / 8,
-                    "the map's floor",
-                )?;
+                held.resize(bytes + (layers.len() as u128 + 1) * map.rect().area() / 8)?;
                 layers.push(
                     board
                         .with_blocked(Default::default())
@@ -256,6 +252,7 @@ impl Stencil {
             gates,
             layers,
             map_size,
+            _held: held,
         })
     }
 
