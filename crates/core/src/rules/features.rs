@@ -10,7 +10,7 @@ use crate::model::tile::Rule;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Features: u16 {
+    pub struct Features: u32 {
         const MANY_STARTS = 1;
         const MANY_GOALS = 1 << 1;
         /// Moves or poses have prices.
@@ -36,12 +36,15 @@ impl Features {
     pub const PLAIN: Self = Self::empty();
     pub const PRICES: Self = Self::MOVE_PRICES.union(Self::TILE_PRICES);
 
-    /// Every move ends where its offset says.
-    pub const DIRECT: Self = Self::QUESTION
+    /// No tile acts, and the board is flat.
+    pub const STILL: Self = Self::MANY_STARTS
+        .union(Self::MANY_GOALS)
         .union(Self::PRICES)
         .union(Self::RECTANGLES)
         .union(Self::PASS)
-        .union(Self::LONG_LEAPS)
+        .union(Self::LONG_LEAPS);
+    /// Every move ends where its offset says.
+    pub const DIRECT: Self = Self::STILL
         .union(Self::SWITCHES)
         .union(Self::COLLECTING)
         .union(Self::CRUMBLING);
@@ -50,16 +53,8 @@ impl Features {
         .union(Self::WRAP)
         .union(Self::ICE)
         .union(Self::TELEPORTS);
-    /// Both of those: no tile acts, and the board is flat.
-    pub const STILL: Self = Self::QUESTION
-        .union(Self::PRICES)
-        .union(Self::RECTANGLES)
-        .union(Self::PASS)
-        .union(Self::LONG_LEAPS);
     /// What `Game` and the reference follow. It is for the methods that ask them for every move.
     pub const GAME_RULES: Self = Self::DIRECT.union(Self::FORGETFUL).union(Self::SPLITS);
-    /// These change no move.
-    const QUESTION: Self = Self::MANY_STARTS.union(Self::MANY_GOALS);
 
     pub fn of_board(board: &Board) -> Self {
         let kinds = board.map.iter().flat_map(|map| &map.kinds);

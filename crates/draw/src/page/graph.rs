@@ -1,4 +1,6 @@
 //! A level as a graph of states, which is all that the playable page knows of its rules.
+//!
+//! The explorer cannot build it: here the active cube is part of a state, and so are refused moves.
 
 use std::hash::Hash;
 

@@ -8,6 +8,8 @@
 //! be repeated for as long as each of its states stays in its cell, and the search may take all
 //! those repeats as one jump. A jump does not look at the real board. Extra moves can only lower
 //! the cost that A* finds, so a route that `verify` then accepts is a cheapest one.
+//!
+//! The shared `Dijkstra` does not serve, since a jump needs the whole way by which a state was reached.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
