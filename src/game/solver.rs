@@ -268,9 +268,7 @@ impl Solver {
         let region = self.on_board(goals)?;
         match region.bounds() {
             bounds if bounds.is_empty() => {
-                return Err(
-                    InnerError::input("no goal lies on the board; give one that does").into(),
-                );
+                Err(InnerError::input("no goal lies on the board; give one that does").into())
             }
             bounds if bounds.min == bounds.max => Ok(Goal::Square(bounds.min)),
             _ => Ok(Goal::Among(region)),
