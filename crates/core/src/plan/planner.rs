@@ -53,12 +53,28 @@ pub struct Method<Q: Question> {
     /// About the work in nanoseconds, or `None` if the method does not apply. It must be quick.
     pub estimate: fn(&Planner, &Q) -> Option<u128>,
     /// `None` gives up, and lets the next method try. An error ends the query.
-    pub run: fn(&mut Planner, &Q) -> Result<Option<Q::Answer>>,
+    pub run: Runner<Q>,
 }
 
-#[cfg(test)]
+pub type Runner<Q> = fn(&mut Planner, &Q) -> Result<Option<<Q as Question>::Answer>>;
+
 impl<Q: Question> Method<Q> {
+    /// A search that `Auto` may choose, for the plainest case alone. It finds out by running whether
+    /// it applies.
+    pub const fn new(name: &'static str, why: &'static str, run: Runner<Q>) -> Self {
+        Self {
+            name,
+            why,
+            supports: Features::PLAIN,
+            engines: &[Engine::Auto],
+            stage: Stage::Search,
+            estimate: |_, _| Some(0),
+            run,
+        }
+    }
+
     /// It tells this method from every other.
+    #[cfg(test)]
     pub fn label(&self) -> String {
         let question = std::any::type_name::<Q>().rsplit("::").next().unwrap();
         format!(
@@ -66,11 +82,6 @@ impl<Q: Question> Method<Q> {
             self.name, self.stage, self.why
         )
     }
-}
-
-/// The estimate of a method that finds out by running whether it applies.
-pub fn at_once<Q>(_: &Planner, _: &Q) -> Option<u128> {
-    Some(0)
 }
 
 /// Declares the family of methods, with a list for each question.

@@ -19,7 +19,7 @@ use crate::math::square::{Rect, Square};
 use crate::model::piece::SHORT_LEAP;
 use crate::plan::estimates::{QUADTREE_FEATURES, SMALL_BOARD};
 use crate::plan::lookup::{Lookup, Varying};
-use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
+use crate::plan::planner::{Family, Method, Planner, Stage};
 use crate::plan::questions::{LongRun, Reach, Solve};
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
@@ -41,60 +41,42 @@ const EFFORT_BESIDE_QUADTREE: u64 = THOROUGH_EFFORT / 8;
 pub const FAMILY: Family = Family {
     solve: &[
         Method {
-            name: "field",
-            why: REPEATS,
             // With prices the number of moves depends on the route, and so must not on the cache.
             supports: Features::PASS.union(Features::RECTANGLES),
-            engines: &[Engine::Auto],
             stage: Stage::Immediate,
             estimate: |_, asked| (!asked.keeps_route && may_be_kept(&asked.problem)).then_some(0),
-            run: recall_cost,
+            ..Method::new("field", REPEATS, recall_cost)
         },
         Method {
-            name: "field",
-            why: REPEATS,
             supports: Scene::SUPPORTS,
-            engines: &[Engine::Auto],
-            stage: Stage::Search,
             estimate: |_, Solve { problem, .. }| {
                 let view = views(problem).next().filter(|_| !is_cluttered(problem))?;
                 estimate(problem, &surroundings(problem, view)?)
             },
-            run: solve,
+            ..Method::new("field", REPEATS, solve)
         },
     ],
     reach: &[
         Method {
-            name: "field",
-            why: REPEATS,
             supports: Scene::SUPPORTS,
-            engines: &[Engine::Auto],
             stage: Stage::Immediate,
             estimate: |_, asked| {
                 (is_counted(asked.span) && may_be_kept(&asked.problem)).then_some(0)
             },
-            run: recall_reach,
+            ..Method::new("field", REPEATS, recall_reach)
         },
         Method {
-            name: "field",
-            why: REPEATS,
             supports: Scene::SUPPORTS,
-            engines: &[Engine::Auto],
-            stage: Stage::Search,
             estimate: |_, asked| estimate(&asked.problem, &within_reach(asked)?),
-            run: reach,
+            ..Method::new("field", REPEATS, reach)
         },
     ],
     long_run: &[Method {
-        name: "field",
-        why: REPEATS,
         supports: Features::MOVE_PRICES
             .union(Features::PASS)
             .union(Features::RECTANGLES),
-        engines: &[Engine::Auto],
-        stage: Stage::Search,
         estimate: |_, asked| (!asked.problem.board().area().is_finite()).then_some(0),
-        run: lookup,
+        ..Method::new("field", REPEATS, lookup)
     }],
     ..Family::EMPTY
 };

@@ -41,13 +41,10 @@ pub const FAMILY: Family = Family {
             },
         },
         Method {
-            name: "flood",
-            why: FITS,
             supports: SUPPORTS,
             engines: ENGINES,
-            stage: Stage::Search,
             estimate: |planner, asked| Round::after_probe(planner, asked)?.work(planner),
-            run: solve_in_wider_windows,
+            ..Method::new("flood", FITS, solve_in_wider_windows)
         },
     ],
     reach: &[Method {
@@ -66,18 +63,15 @@ pub const FAMILY: Family = Family {
         },
     }],
     survey: &[Method {
-        name: "flood",
-        why: "one search gives every distance",
         supports: SUPPORTS,
         engines: ENGINES,
-        stage: Stage::Search,
         estimate: |_, Survey { reach, .. }| {
             reach
                 .window()
                 .is_finite()
                 .then(|| estimates::flooded_reach(reach, false))
         },
-        run: survey,
+        ..Method::new("flood", "one search gives every distance", survey)
     }],
     ..Family::EMPTY
 };

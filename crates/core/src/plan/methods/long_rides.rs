@@ -11,7 +11,7 @@ use crate::engine::{Span, Unit};
 use crate::error::{Result, refuse};
 use crate::math::ring::reduced;
 use crate::model::goal::Goal;
-use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
+use crate::plan::planner::{Family, Method, Planner, Stage};
 use crate::plan::questions::{Reach, Solve, Walks};
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
@@ -32,44 +32,33 @@ const WORK_PER_CROSSING: u128 = 8;
 pub const FAMILY: Family = Family {
     solve: &[
         Method {
-            name: "shrunk",
-            why: SHRINKS,
             supports: Features::RECTANGLES.union(Features::MOVE_PRICES),
-            engines: &[Engine::Auto],
-            stage: Stage::Search,
             estimate: |_, asked| shrinking_work(&asked.problem),
-            run: solve_shrunk,
+            ..Method::new("shrunk", SHRINKS, solve_shrunk)
         },
         Method {
-            name: "rides",
-            why: "a route is as short as any on the open plane, or the shortest has been ruled out",
             supports: Features::RECTANGLES,
-            engines: &[Engine::Auto],
-            stage: Stage::Search,
             estimate: |_, Solve { problem, .. }| {
                 (rides_far(problem) && open_plane::suits(problem.table())).then_some(RIDES_WORK)
             },
-            run: solve_by_rides,
+            ..Method::new(
+                "rides",
+                "a route is as short as any on the open plane, or the shortest has been ruled out",
+                solve_by_rides,
+            )
         },
     ],
     reach: &[
         Method {
-            name: "arithmetic",
-            why: ONE_MOVE,
             supports: ONE_MOVE_FEATURES,
-            engines: &[Engine::Auto],
             stage: Stage::Immediate,
             estimate: |_, asked| {
                 (asked.span.horizon() == 1 && lands_freely(&asked.problem)).then_some(1)
             },
-            run: reach_in_one,
+            ..Method::new("arithmetic", ONE_MOVE, reach_in_one)
         },
         Method {
-            name: "shrunk",
-            why: SHRINKS,
             supports: Features::RECTANGLES.union(Features::MOVE_PRICES),
-            engines: &[Engine::Auto],
-            stage: Stage::Search,
             estimate: |_, Reach { problem, span, .. }| {
                 let is_by_distance = !matches!(span, Span::Length(_));
                 let applies = is_by_distance
@@ -77,20 +66,17 @@ pub const FAMILY: Family = Family {
                     && problem.board().area().is_finite();
                 applies.then(|| shrinking_work(problem))?
             },
-            run: reach_shrunk,
+            ..Method::new("shrunk", SHRINKS, reach_shrunk)
         },
     ],
     walks: &[Method {
-        name: "arithmetic",
-        why: ONE_MOVE,
         supports: ONE_MOVE_FEATURES,
-        engines: &[Engine::Auto],
         stage: Stage::Immediate,
         estimate: |_, asked| {
             let applies = asked.lengths == [1] && asked.goal == Goal::Anywhere;
             (applies && lands_freely(&asked.problem)).then_some(1)
         },
-        run: count_in_one,
+        ..Method::new("arithmetic", ONE_MOVE, count_in_one)
     }],
     ..Family::EMPTY
 };

@@ -4,7 +4,7 @@ use crate::engine::huge::mixture;
 use crate::engine::outcome::Solved;
 use crate::error::Result;
 use crate::plan::estimates::SMALL_BOARD;
-use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
+use crate::plan::planner::{Family, Method, Planner};
 use crate::plan::questions::Solve;
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
@@ -20,16 +20,16 @@ const MOST_EFFORT: u64 = 2_000_000_000;
 
 pub const FAMILY: Family = Family {
     solve: &[Method {
-        name: "mixture",
-        why: "the cheapest mixture of leaps on the open plane has an order that fits the board",
         supports: Features::LONG_LEAPS
             .union(Features::MOVE_PRICES)
             .union(Features::RECTANGLES)
             .union(Features::PASS),
-        engines: &[Engine::Auto],
-        stage: Stage::Search,
         estimate: |_, asked| applies(asked).then(|| work(asked)),
-        run: solve,
+        ..Method::new(
+            "mixture",
+            "the cheapest mixture of leaps on the open plane has an order that fits the board",
+            solve,
+        )
     }],
     ..Family::EMPTY
 };

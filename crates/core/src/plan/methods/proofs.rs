@@ -33,8 +33,6 @@ pub const FAMILY: Family = Family {
             run: |_, _| Ok(Some(Err(NoRoute::Unfit))),
         },
         Method {
-            name: "proof",
-            why: "the moves alone rule the goal out",
             // Prices change no route's legality, and the proof drops all obstacles.
             supports: Features::PRICES
                 .union(Features::RECTANGLES)
@@ -45,7 +43,7 @@ pub const FAMILY: Family = Family {
                 let is_endless = !asked.problem.board().area().is_finite();
                 (planner.engine == Engine::Auto || is_endless).then_some(0)
             },
-            run: by_invariant,
+            ..Method::new("proof", "the moves alone rule the goal out", by_invariant)
         },
     ],
     reach: &[Method {

@@ -12,7 +12,7 @@ use crate::math::square::{Rect, Square};
 use crate::model::blocked::Blocked;
 use crate::plan::cache::Kept;
 use crate::plan::estimates::{self, QUADTREE_FEATURES};
-use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
+use crate::plan::planner::{Engine, Family, Method, Planner};
 use crate::plan::questions::{Reach, Solve};
 use crate::rules::problem::Problem;
 
@@ -30,24 +30,18 @@ const LAST_HORIZON: u128 = 1 << 90;
 
 pub const FAMILY: Family = Family {
     solve: &[Method {
-        name: "quadtree",
-        why: REPEATS,
         supports: QUADTREE_FEATURES,
         engines: ENGINES,
-        stage: Stage::Search,
         estimate: |_, Solve { problem, goal, .. }| {
             let goal = goal.square()?;
             let window = fewest::window_between(problem, goal, fewest::likely_moves(problem, goal));
             estimates::quadtree_route(problem, window)
         },
-        run: solve,
+        ..Method::new("quadtree", REPEATS, solve)
     }],
     reach: &[Method {
-        name: "quadtree",
-        why: REPEATS,
         supports: QUADTREE_FEATURES,
         engines: ENGINES,
-        stage: Stage::Search,
         estimate: |_, asked| {
             let (problem, window) = (&asked.problem, asked.window());
             let blocked = problem.board().blocked.inside(window).count();
@@ -58,7 +52,7 @@ pub const FAMILY: Family = Family {
                 blocked,
             ))
         },
-        run: reach,
+        ..Method::new("quadtree", REPEATS, reach)
     }],
     ..Family::EMPTY
 };

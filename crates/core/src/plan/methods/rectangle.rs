@@ -22,7 +22,7 @@ use crate::plan::account::Account;
 use crate::plan::cache::{Cache, Kept};
 use crate::plan::estimates;
 use crate::plan::lookup::Lookup;
-use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
+use crate::plan::planner::{Family, Method, Planner, Stage};
 use crate::plan::questions::{LongRun, Solve};
 use crate::rules::compiled::Compiled;
 use crate::rules::features::Features;
@@ -36,26 +36,19 @@ const WARM_QUADTREE: u128 = 8;
 
 pub const FAMILY: Family = Family {
     solve: &[Method {
-        name: "rectangle",
-        why: WHY,
         // With prices the answer tells a route's length, which the table does not know.
         supports: Features::PASS,
-        engines: &[Engine::Auto],
         stage: Stage::Immediate,
         // It follows the closed forms, which need no table.
         estimate: |_, asked| (!asked.keeps_route && asked.problem.board().is_open()).then_some(2),
-        run: solve_in_a_run,
+        ..Method::new("rectangle", WHY, solve_in_a_run)
     }],
     long_run: &[Method {
-        name: "rectangle",
-        why: WHY,
         supports: FEATURES,
-        engines: &[Engine::Auto],
-        stage: Stage::Search,
         estimate: |_, asked| {
             RectangleLookup::likely_work(&asked.problem).filter(|&work| work <= asked.spent.into())
         },
-        run: lookup,
+        ..Method::new("rectangle", WHY, lookup)
     }],
     ..Family::EMPTY
 };
@@ -165,6 +158,7 @@ fn search_work(problem: &Problem, goal: Square) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::plan::Engine;
 
     use crate::testing::open;
 

@@ -11,7 +11,7 @@ use crate::engine::{NoRoute, Span, Unit};
 use crate::error::{Error, Result};
 use crate::math::ring::reduced;
 use crate::model::goal::Goal;
-use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
+use crate::plan::planner::{Engine, Family, Method, Planner, Runner};
 use crate::plan::questions::{Extent, Farthest, Question, Survey, SurveyDetail};
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
@@ -48,18 +48,15 @@ pub const FAMILY: Family = Family {
     ..Family::EMPTY
 };
 
-const fn method<Q: Question>(run: fn(&mut Planner, &Q) -> Result<Option<Q::Answer>>) -> Method<Q> {
+const fn method<Q: Question>(run: Runner<Q>) -> Method<Q> {
     Method {
-        name: "reference",
-        why: "it was asked for",
         supports: Features::GAME_RULES,
         engines: &[Engine::Reference],
-        stage: Stage::Search,
         estimate: |_, asked| {
             let problem = asked.problem();
             (problem.window(1).is_finite() || !problem.has_long_rides()).then_some(0)
         },
-        run,
+        ..Method::new("reference", "it was asked for", run)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::engine::riders::open::{self, Lines};
 use crate::engine::riders::two_moves;
 use crate::error::{Result, refuse};
 use crate::plan::estimates::SMALL_BOARD;
-use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
+use crate::plan::planner::{Family, Method, Planner, Stage};
 use crate::plan::questions::{Reach, Solve};
 use crate::rules::features::Features;
 
@@ -18,35 +18,24 @@ const ON_LINES: &str = "the piece rides along lines on an open board";
 pub const FAMILY: Family = Family {
     solve: &[
         Method {
-            name: "closed-form",
-            why: ON_LINES,
-            supports: Features::PLAIN,
-            engines: &[Engine::Auto],
             stage: Stage::Immediate,
             estimate: |_, asked| Lines::of(&asked.problem).map(|_| 0),
-            run: solve_on_lines,
+            ..Method::new("closed-form", ON_LINES, solve_on_lines)
         },
         Method {
-            name: "closed-form",
-            why: "two rides reach the goal",
             supports: Features::RECTANGLES,
-            engines: &[Engine::Auto],
             stage: Stage::Immediate,
             estimate: |_, Solve { problem, .. }| {
                 (problem.has_long_rides() && problem.board().area().area() > SMALL_BOARD)
                     .then_some(1)
             },
-            run: solve_in_two,
+            ..Method::new("closed-form", "two rides reach the goal", solve_in_two)
         },
     ],
     reach: &[Method {
-        name: "closed-form",
-        why: ON_LINES,
-        supports: Features::PLAIN,
-        engines: &[Engine::Auto],
         stage: Stage::Immediate,
         estimate: |_, asked| Lines::of(&asked.problem).map(|_| 0),
-        run: reach_on_lines,
+        ..Method::new("closed-form", ON_LINES, reach_on_lines)
     }],
     ..Family::EMPTY
 };

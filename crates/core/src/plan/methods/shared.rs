@@ -16,7 +16,7 @@ use crate::in_ring;
 use crate::math::ring::Ring;
 use crate::math::square::Square;
 use crate::plan::estimates::{self, QUADTREE_FEATURES, horizon_of};
-use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
+use crate::plan::planner::{Family, Method, Planner, Runner};
 use crate::plan::questions::{
     ManyBestRoutes, ManyCosts, ManyReaches, ManyWalks, Question, Reach, Reading, Survey,
     SurveyDetail,
@@ -57,16 +57,12 @@ pub const FAMILY: Family = Family {
 const fn method<Q: Question>(
     supports: Features,
     estimate: fn(&Planner, &Q) -> Option<u128>,
-    run: fn(&mut Planner, &Q) -> Result<Option<Q::Answer>>,
+    run: Runner<Q>,
 ) -> Method<Q> {
     Method {
-        name: "shared",
-        why: "one search is cheaper than a query for each",
         supports,
-        engines: &[Engine::Auto],
-        stage: Stage::Search,
         estimate,
-        run,
+        ..Method::new("shared", "one search is cheaper than a query for each", run)
     }
 }
 

@@ -26,7 +26,7 @@ use crate::error::{Result, refuse};
 use crate::in_ring;
 use crate::math::ring::Ring;
 use crate::model::goal::Goal;
-use crate::plan::planner::{Engine, Family, Method, Planner, Stage, at_once};
+use crate::plan::planner::{Engine, Family, Method, Planner, Runner, Stage};
 use crate::plan::questions::{AllRoutes, BestRoutes, Question, Reach, Solve, Survey, Walks};
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
@@ -59,17 +59,11 @@ pub const FAMILY: Family = Family {
     ..Family::EMPTY
 };
 
-type Runner<Q> = fn(&mut Planner, &Q) -> Result<Option<<Q as Question>::Answer>>;
-
 const fn last_resort<Q: Question>(name: &'static str, run: Runner<Q>) -> Method<Q> {
     Method {
-        name,
-        why: "positions must be told apart one by one",
         supports: Features::GAME_RULES,
-        engines: &[Engine::Auto],
         stage: Stage::LastResort,
-        estimate: at_once,
-        run,
+        ..Method::new(name, "positions must be told apart one by one", run)
     }
 }
 

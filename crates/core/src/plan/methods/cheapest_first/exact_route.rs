@@ -55,13 +55,13 @@ pub const BY_LOOPS: Method<ExactRoute> = Method {
 };
 
 pub const ON_GRAPH: Method<ExactRoute> = Method {
-    name: "graph",
-    why: "the states fit in memory, and their cycles give every length",
     supports: Features::GAME_RULES,
-    engines: &[Engine::Auto],
     stage: Stage::LastResort,
-    estimate: |_, _| Some(0),
-    run: on_graph,
+    ..Method::new(
+        "graph",
+        "the states fit in memory, and their cycles give every length",
+        on_graph,
+    )
 };
 
 fn on_graph(planner: &mut Planner, asked: &ExactRoute) -> Result<Option<Solved>> {

@@ -18,11 +18,8 @@ const SHUT_IN_EFFORT: u64 = 500_000_000;
 const BYTES_PER_SQUARE: u128 = 256;
 
 pub const BY_SURVEY: Method<Farthest> = Method {
-    name: "survey",
-    why: "one search gives every distance",
     supports: Features::GAME_RULES,
     engines: &[Engine::Auto, Engine::Flood],
-    stage: Stage::Search,
     estimate: |planner, asked| {
         let problem = &asked.problem;
         let bytes = DistanceGrid::bytes(problem.window(u128::MAX));
@@ -30,7 +27,7 @@ pub const BY_SURVEY: Method<Farthest> = Method {
         let fits = planner.budget.fits(bytes) && !floor::is_sparse(problem.board());
         (is_one_search && fits && is_finite(problem)).then_some(0)
     },
-    run: by_survey,
+    ..Method::new("survey", "one search gives every distance", by_survey)
 };
 
 pub const ON_GRAPH: Method<Farthest> = Method {

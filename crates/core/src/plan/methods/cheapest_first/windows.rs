@@ -7,7 +7,7 @@ use crate::engine::tally::Tally;
 use crate::error::Result;
 use crate::math::square::{Rect, Square};
 use crate::model::goal::Goal;
-use crate::plan::planner::{Engine, Method, Planner, Stage};
+use crate::plan::planner::{Method, Planner, Runner};
 use crate::plan::questions::{Question, Reach, Solve, Survey};
 use crate::rules::features::Features;
 
@@ -44,16 +44,16 @@ pub const SURVEY: Method<Survey> = method(
 
 const fn method<Q: Question>(
     estimate: fn(&Planner, &Q) -> Option<u128>,
-    run: fn(&mut Planner, &Q) -> Result<Option<Q::Answer>>,
+    run: Runner<Q>,
 ) -> Method<Q> {
     Method {
-        name: "cheapest-first",
-        why: "the states in reach fit in memory, at a bit each",
         supports: SUPPORTS,
-        engines: &[Engine::Auto],
-        stage: Stage::Search,
         estimate,
-        run,
+        ..Method::new(
+            "cheapest-first",
+            "the states in reach fit in memory, at a bit each",
+            run,
+        )
     }
 }
 

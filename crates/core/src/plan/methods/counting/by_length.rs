@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::in_ring;
 use crate::math::ring::Ring;
 use crate::model::goal::Goal;
-use crate::plan::planner::{Engine, Family, Method, Planner, Stage, at_once};
+use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
 use crate::plan::questions::{BestRoutes, Walks};
 use crate::rules::features::Features;
 
@@ -44,41 +44,34 @@ pub const FAMILY: Family = Family {
             run: |_, asked| Ok(Some(vec![BigUint::zero(); asked.lengths.len()])),
         },
         Method {
-            name: "wavefront",
-            why: ONE_WAY,
-            supports: Features::PLAIN,
-            engines: &[Engine::Auto],
             stage: Stage::Probe,
             estimate: |_, asked| (asked.lengths.len() == 1).then_some(0),
-            run: by_slack,
+            ..Method::new("wavefront", ONE_WAY, by_slack)
         },
         Method {
-            name: "graph",
-            why: "the states are few enough for a recurrence to pay",
-            supports: Features::PLAIN,
-            engines: &[Engine::Auto],
-            stage: Stage::Search,
             estimate: graph_work,
-            run: by_small_graph,
+            ..Method::new(
+                "graph",
+                "the states are few enough for a recurrence to pay",
+                by_small_graph,
+            )
         },
         Method {
-            name: "window",
-            why: "there are too many states for a recurrence to pay, so counts spread move by move",
-            supports: Features::PLAIN,
-            engines: &[Engine::Auto],
-            stage: Stage::Search,
             estimate: window_work,
-            run: by_window,
+            ..Method::new(
+                "window",
+                "there are too many states for a recurrence to pay, so counts spread move by move",
+                by_window,
+            )
         },
     ],
     best_routes: &[Method {
-        name: "window",
-        why: "the shortest routes are those of one length",
-        supports: Features::PLAIN,
         engines: &[Engine::Auto, Engine::Flood, Engine::Quadtree],
-        stage: Stage::Search,
-        estimate: at_once,
-        run: shortest_by_length,
+        ..Method::new(
+            "window",
+            "the shortest routes are those of one length",
+            shortest_by_length,
+        )
     }],
     ..Family::EMPTY
 };

@@ -16,42 +16,35 @@ use crate::math::cone::Cone;
 use crate::math::ring::Ring;
 use crate::math::short_ring::ShortModular;
 use crate::math::square::{Rect, Square};
-use crate::plan::planner::{Engine, Family, Method, Planner, Stage};
+use crate::plan::planner::{Family, Method, Planner, Stage};
 use crate::plan::questions::AllRoutes;
-use crate::rules::features::Features;
 
 pub const ONE_WAY: &str = "the moves that matter are one-way, so one sweep counts every route";
 
 pub const FAMILY: Family = Family {
     all_routes: &[
         Method {
-            name: "generating-function",
-            why: "the poses form simple cycles, and no edge or obstacle is in reach",
-            supports: Features::PLAIN,
-            engines: &[Engine::Auto],
             stage: Stage::Immediate,
             estimate: |_, asked| {
                 region::is_clear(&asked.problem, GoalsAhead::of(asked)?.whole).then_some(0)
             },
-            run: by_generating_function,
+            ..Method::new(
+                "generating-function",
+                "the poses form simple cycles, and no edge or obstacle is in reach",
+                by_generating_function,
+            )
         },
         Method {
-            name: "binomial",
-            why: "routes mix just two steps, and no edge is in reach",
-            supports: Features::PLAIN,
-            engines: &[Engine::Auto],
-            stage: Stage::Search,
             estimate: binomial_work,
-            run: by_binomials,
+            ..Method::new(
+                "binomial",
+                "routes mix just two steps, and no edge is in reach",
+                by_binomials,
+            )
         },
         Method {
-            name: "wavefront",
-            why: ONE_WAY,
-            supports: Features::PLAIN,
-            engines: &[Engine::Auto],
-            stage: Stage::Search,
             estimate: sweep_work,
-            run: by_sweep,
+            ..Method::new("wavefront", ONE_WAY, by_sweep)
         },
     ],
     ..Family::EMPTY

@@ -9,7 +9,7 @@ use crate::engine::graph::explorer::{self, Explorer, Finish};
 use crate::engine::outcome::Solved;
 use crate::engine::tally::Tally;
 use crate::error::Result;
-use crate::plan::planner::{Engine, Method, Planner, Stage};
+use crate::plan::planner::{Method, Planner, Runner, Stage};
 use crate::plan::questions::{Question, Reach, Solve};
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
@@ -31,16 +31,13 @@ pub const REACH: Method<Reach> = method(
 
 const fn method<Q: Question>(
     estimate: fn(&Planner, &Q) -> Option<u128>,
-    run: fn(&mut Planner, &Q) -> Result<Option<Q::Answer>>,
+    run: Runner<Q>,
 ) -> Method<Q> {
     Method {
-        name: "states",
-        why: "obstacles hold the piece in",
         supports: Features::GAME_RULES,
-        engines: &[Engine::Auto],
         stage: Stage::Probe,
         estimate,
-        run,
+        ..Method::new("states", "obstacles hold the piece in", run)
     }
 }
 

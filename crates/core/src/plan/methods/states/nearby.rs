@@ -12,7 +12,7 @@ use crate::math::region::Region;
 use crate::math::square::Rect;
 use crate::model::goal::Goal;
 use crate::model::route::Route;
-use crate::plan::planner::{Engine, Method, Planner, Stage};
+use crate::plan::planner::{Method, Planner, Stage};
 use crate::plan::questions::Solve;
 use crate::rules::features::Features;
 use crate::rules::problem::{Problem, Starts};
@@ -23,13 +23,10 @@ const NEAR_MOVES: [u32; 3] = [4, 16, 64];
 const EFFORT: u64 = 200_000_000;
 
 pub const SOLVE: Method<Solve> = Method {
-    name: "states",
-    why: "some of the starts are near the goal",
     supports: Features::FORGETFUL,
-    engines: &[Engine::Auto],
     stage: Stage::Probe,
     estimate: |_, asked| (asked.problem.most_starts() > MANY_STARTS).then_some(0),
-    run,
+    ..Method::new("states", "some of the starts are near the goal", run)
 };
 
 fn run(planner: &mut Planner, asked: &Solve) -> Result<Option<Solved>> {

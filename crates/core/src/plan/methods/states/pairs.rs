@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::math::ring::reduced;
 use crate::math::square::Square;
 use crate::model::goal::Goal;
-use crate::plan::planner::{Engine, Method, Planner, Stage};
+use crate::plan::planner::{Engine, Method, Planner, Runner, Stage};
 use crate::plan::questions::{AllRoutes, BestRoutes, Question, Solve, Walks};
 use crate::rules::features::Features;
 use crate::rules::problem::{Problem, Starts, squares_at_most};
@@ -79,7 +79,7 @@ pub const BEST_ROUTES: Method<BestRoutes> = method(
 const fn method<Q: Question>(
     supports: Features,
     estimate: fn(&Planner, &Q) -> Option<u128>,
-    run: fn(&mut Planner, &Q) -> Result<Option<Q::Answer>>,
+    run: Runner<Q>,
 ) -> Method<Q> {
     Method {
         name: "pairs",
