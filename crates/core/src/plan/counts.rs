@@ -106,6 +106,15 @@ impl Planner<'_> {
         })
     }
 
+    pub fn best_route(&mut self, problem: &Problem, goal: &Goal) -> Result<Solved> {
+        let asked = Solve {
+            problem: problem.clone(),
+            goal: goal.clone(),
+            keeps_route: true,
+        };
+        Ok(self.answer(&asked)?.value)
+    }
+
     fn count_best(
         &mut self,
         problem: &Problem,

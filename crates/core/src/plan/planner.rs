@@ -151,17 +151,11 @@ impl<T> Found<T> {
     }
 
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Found<U> {
-        let Self {
-            value,
-            engine,
-            why,
-            estimates,
-        } = self;
         Found {
-            value: change(value),
-            engine,
-            why,
-            estimates,
+            value: change(self.value),
+            engine: self.engine,
+            why: self.why,
+            estimates: self.estimates,
         }
     }
 

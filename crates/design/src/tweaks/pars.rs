@@ -6,7 +6,6 @@ use piecewalk_core::engine::route::verify;
 use piecewalk_core::engine::tally::DistanceGrid;
 use piecewalk_core::error::{Error, Result};
 use piecewalk_core::math::square::Square;
-use piecewalk_core::plan::questions::Solve;
 use piecewalk_core::plan::{Cache, Engine, Planner};
 use piecewalk_core::rules::problem::Problem;
 use piecewalk_core::threads::shared_out;
@@ -30,12 +29,7 @@ impl Pars {
     pub fn find(tweaker: &Tweaker, planner: &mut Planner) -> Result<Self> {
         let budget = planner.budget;
         let engine = planner.engine;
-        let question = Solve {
-            problem: tweaker.problem.clone(),
-            goal: tweaker.goal.clone(),
-            keeps_route: true,
-        };
-        let best = planner.answer(&question)?.value.ok();
+        let best = planner.best_route(tweaker.problem, tweaker.goal)?.ok();
         let present = best.as_ref().map(par_of).transpose()?;
         let mut edited = DistanceGrid::new(tweaker.map.rect(), budget)?;
         let mut edits = Vec::new();

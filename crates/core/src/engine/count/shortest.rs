@@ -41,7 +41,9 @@ pub fn cheapest<R: Ring>(
 ) -> Result<R::Value> {
     if pruner.problem.game.has_any(Features::PRICES) {
         let (_, tight) = within_cost(pruner, least, budget)?;
-        return along(ring, tight, budget);
+        let routes = Transfer::of(tight, budget)?.all_if_finite(ring, budget)?;
+        // Only free moves can make a cycle of tight ones.
+        return routes.ok_or_else(free_cycle);
     }
     if least != ANY_LENGTH {
         budget.check_room(least.saturating_mul(BYTES_PER_STATE), STATES)?;
@@ -175,10 +177,4 @@ pub(super) fn within_cost<'a>(
         }
     }
     Ok((cheapest, moves))
-}
-
-/// The routes that make only some moves, among which a cycle must be free.
-fn along<R: Ring>(ring: &R, moves: FoundMoves, budget: &Budget) -> Result<R::Value> {
-    let routes = Transfer::of(moves, budget)?.all_if_finite(ring, budget)?;
-    routes.ok_or_else(free_cycle)
 }

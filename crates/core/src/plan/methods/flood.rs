@@ -184,14 +184,11 @@ impl<'a> Round<'a> {
         if board.is_open() || !has_one_layer || planner.engine == Engine::Flood {
             return Ok(0);
         }
-        let bare = Solve {
-            problem: problem.with_board(Board::new(board.axes())),
-            goal: self.asked.goal.clone(),
-            keeps_route: false,
-        };
+        let bare = problem.with_board(Board::new(board.axes()));
         let work = estimates::flood(problem, self.window, self.moves);
         let effort = u64::try_from(work / BOUND_SHARE).unwrap_or(u64::MAX);
-        let found = planner.budget.attempt(effort, || planner.answer(&bare))?;
+        let (budget, goal) = (planner.budget, &self.asked.goal);
+        let found = budget.attempt(effort, || planner.least_cost(&bare, goal))?;
         let solution = found.and_then(|found| found.value.ok());
         Ok(solution.map_or(0, |solution| solution.moves))
     }

@@ -7,7 +7,7 @@ use crate::engine::huge::quadtree::{self, LeafSize, Quadtree, Tree, Verdict};
 use crate::engine::outcome::Solved;
 use crate::engine::route::verify;
 use crate::engine::{NoRoute, Span};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::math::square::{Rect, Square};
 use crate::model::blocked::Blocked;
 use crate::plan::cache::Kept;
@@ -72,15 +72,11 @@ fn with_quadtree<T>(
     moves: u128,
     search: impl Fn(&mut Quadtree) -> Result<T>,
 ) -> Result<T> {
-    let Some(leaf_size) = LeafSize::of(problem) else {
-        refuse!(
-            Bug,
-            "the quadtree was given a ride that is too long; please report this query"
-        )
-    };
+    let too_long = || Error::bug("the quadtree was given a ride that is too long");
+    let leaf_size = LeafSize::of(problem).ok_or_else(too_long)?;
     let budget = planner.budget;
     let rules = problem.table().clamped(problem.board().area());
-    let serves = |tree: &Tree| tree.serves(&rules, leaf_size, accumulates);
+    let serves = |tree: &Tree| tree.kernel.serves(&rules, leaf_size, accumulates);
     let new = || Tree::new(rules.clone(), leaf_size, accumulates);
     let tree = planner.cache.entry(budget.memory(), serves, new);
     let mut search = || search(&mut Quadtree::new(problem, tree, budget));
@@ -184,13 +180,10 @@ fn reach(planner: &mut Planner, asked: &Reach) -> Result<Option<BigUint>> {
 }
 
 fn count(planner: &mut Planner, asked: &Reach) -> Result<BigUint> {
-    let Reach {
-        problem,
-        span,
-        unit,
-    } = asked;
+    let Reach { span, unit, .. } = asked;
     // Moves after which no route can end might spread for ever.
-    let problem = &problem.with_table(problem.table().without_dead_ends());
+    let table = asked.problem.table().without_dead_ends();
+    let problem = &asked.problem.with_table(table);
     let accumulates = !matches!(span, Span::Length(_));
     let window = asked.window();
     let crossing = window.rows().max(window.cols()) / problem.table().clamped(window).radius();

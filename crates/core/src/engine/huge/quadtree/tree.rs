@@ -78,10 +78,6 @@ impl Tree {
             + self.kernel.bytes()
     }
 
-    pub fn serves(&self, rules: &MoveTable, leaf_size: LeafSize, accumulates: bool) -> bool {
-        self.kernel.serves(rules, leaf_size, accumulates)
-    }
-
     pub fn release(&mut self) {
         self.held = None;
     }

@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::model::piece::{MAX_MOVES, MAX_POSES};
 use crate::model::route::Route;
 use crate::plan::planner::{Engine, Method, Planner, Stage};
-use crate::plan::questions::{ExactRoute, Solve};
+use crate::plan::questions::ExactRoute;
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
 
@@ -80,7 +80,7 @@ fn on_graph(planner: &mut Planner, asked: &ExactRoute) -> Result<Option<Solved>>
 
 fn by_loops(planner: &mut Planner, asked: &ExactRoute) -> Result<Option<Solved>> {
     let (problem, length) = (&afresh(&asked.problem), asked.length);
-    let best = match shortest(planner, problem, asked)? {
+    let best = match planner.best_route(problem, &asked.goal)? {
         Ok(best) if best.moves > length => {
             return Ok(Some(Err(NoRoute::TooFar { fewest: best.moves })));
         }
@@ -107,22 +107,13 @@ fn by_loops(planner: &mut Planner, asked: &ExactRoute) -> Result<Option<Solved>>
     }
     let remainder = (length % period as u128) as usize;
     let counting = problem.with_table(table.counting_moves(period, remainder));
-    Ok(match shortest(planner, &counting, asked)? {
+    Ok(match planner.best_route(&counting, &asked.goal)? {
         Ok(best) if best.moves <= length => match lengthened(planner, problem, &best, length)? {
             Lengthened::Done(solution) => Some(Ok(solution)),
             Lengthened::Short { .. } => None,
         },
         _ => Some(Err(NoRoute::WrongLength)),
     })
-}
-
-fn shortest(planner: &mut Planner, problem: &Problem, asked: &ExactRoute) -> Result<Solved> {
-    let solve = Solve {
-        problem: problem.clone(),
-        goal: asked.goal.clone(),
-        keeps_route: true,
-    };
-    Ok(planner.answer(&solve)?.value)
 }
 
 enum Lengthened {

@@ -3,9 +3,9 @@
 use crate::budget::{Budget, work};
 use crate::engine::graph::explorer::{Explorer, Visit};
 use crate::error::Result;
-use crate::model::route::{Part, Route, Step};
+use crate::model::route::Route;
 use crate::plan::planner::Planner;
-use crate::plan::questions::{BestRoutes, Solve};
+use crate::plan::questions::BestRoutes;
 use crate::rules::features::Features;
 use crate::rules::position::Position;
 use crate::rules::problem::Problem;
@@ -18,12 +18,7 @@ const FREE_CYCLE_MOVES: u64 = 16;
 pub fn passes_free_cycle(planner: &mut Planner, asked: &BestRoutes) -> Result<bool> {
     let budget = planner.budget;
     let problem = &asked.problem;
-    let solve = Solve {
-        problem: problem.clone(),
-        goal: asked.goal.clone(),
-        keeps_route: true,
-    };
-    let Ok(best) = planner.unforced().answer(&solve)?.value else {
+    let Ok(best) = planner.unforced().best_route(problem, &asked.goal)? else {
         return Ok(false);
     };
     let mut at = match best.ends {
@@ -32,11 +27,8 @@ pub fn passes_free_cycle(planner: &mut Planner, asked: &BestRoutes) -> Result<bo
         }
         _ => problem.start().clone(),
     };
-    let mut steps = Vec::new();
-    if let Some(route) = &best.route {
-        first_steps(route, FREE_CYCLE_POSITIONS, &mut steps);
-    }
-    for step in steps {
+    let steps = best.route.iter().flat_map(Route::steps);
+    for step in steps.take(FREE_CYCLE_POSITIONS) {
         let Some(exit) = problem.game.after_step(&at, step, budget)? else {
             return Ok(false);
         };
@@ -69,19 +61,4 @@ fn returns_for_free(problem: &Problem, budget: &Budget) -> Result<bool> {
         })?;
     }
     Ok(returns)
-}
-
-/// Appends a route's steps until there are `most`.
-fn first_steps(route: &Route, most: usize, steps: &mut Vec<Step>) {
-    for part in &route.0 {
-        match part {
-            _ if steps.len() >= most => return,
-            Part::Step(step) => steps.push(*step),
-            Part::Repeat(repeat) => {
-                for _ in 0..repeat.count.min(most as u128) {
-                    first_steps(&repeat.body, most, steps);
-                }
-            }
-        }
-    }
 }
