@@ -13,7 +13,7 @@ use piecewalk_core::model::goal::Goal;
 use piecewalk_core::model::route::Route;
 use piecewalk_core::plan::Planner;
 use piecewalk_core::rules::features::Features;
-use piecewalk_core::rules::position::{Body, Position, State};
+use piecewalk_core::rules::position::State;
 use rustc_hash::FxHashSet;
 
 use crate::switches::spare_switches;
@@ -101,10 +101,8 @@ fn twin_of(graph: &StateGraph, start: usize) -> usize {
     let position = graph.search.position(start);
     let twin = position.whole().and_then(|state| {
         let pose = graph.search.problem.table().poses[state.pose].origin;
-        graph.search.number(&Position {
-            body: Body::Whole(State { pose, ..state }),
-            ..position
-        })
+        let twin = position.with_state(State { pose, ..state });
+        graph.search.number(&twin)
     });
     twin.unwrap_or(start)
 }

@@ -103,6 +103,11 @@ impl From<Step> for Route {
 }
 
 impl Route {
+    /// The steps as they are, with no repeat.
+    pub fn of(steps: &[Step]) -> Self {
+        Self(steps.iter().copied().map(Part::Step).collect())
+    }
+
     pub fn push(&mut self, step: Step) {
         self.0.push(Part::Step(step));
     }

@@ -68,6 +68,12 @@ impl Game {
         &self.piece.table
     }
 
+    /// The moves from the pose of a whole piece. A split block has none.
+    pub fn moves_of<M: Recall>(&self, position: &Position<M>) -> &[MoveRule] {
+        let state = position.whole();
+        state.map_or(&[], |state| self.table().moves_from(state.pose))
+    }
+
     pub fn features(&self) -> Features {
         self.features
     }

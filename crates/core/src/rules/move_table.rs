@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::position::State;
 use crate::math::square::{FAR, Offset, Rect, Square};
 use crate::model::piece::StepLimit;
 use crate::model::route::{Direction, Step};
@@ -215,6 +216,28 @@ impl MoveTable {
     /// Every need of a leap, counted from where it begins.
     pub fn leaving(&self, m: &MoveRule) -> Vec<Need> {
         self.landing(m).map(|need| need.shifted(m.step)).collect()
+    }
+
+    /// Follows a move back from `square` to the nearest state that `is_origin`, and names it.
+    /// `holds` tests a need of a step that ends on a square.
+    pub fn way_back(
+        &self,
+        m: &MoveRule,
+        mut square: Square,
+        holds: impl Fn(Need, Square) -> bool,
+        is_origin: impl Fn(State) -> bool,
+    ) -> Option<(State, Step)> {
+        for times in 1..=m.range.steps_in_memory() {
+            if !self.passage(m).all(|need| holds(need, square)) {
+                break;
+            }
+            square = square - m.step;
+            let origin = State::new(square, m.from);
+            if is_origin(origin) {
+                return Some((origin, m.name(times.into())));
+            }
+        }
+        None
     }
 
     /// The box that one move inside `area` can shift the piece within, or stay.

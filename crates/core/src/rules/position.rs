@@ -13,6 +13,17 @@ pub struct State {
     pub pose: usize,
 }
 
+impl State {
+    #[inline]
+    pub fn new(square: Square, pose: usize) -> Self {
+        Self { square, pose }
+    }
+
+    pub fn shifted(self, by: Square) -> Self {
+        Self::new(self.square + by, self.pose)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Body {
     Whole(State),
@@ -115,6 +126,14 @@ impl<M: Recall> Position<M> {
         match self.body {
             Body::Whole(state) => state.square,
             Body::Split([active, _]) => active,
+        }
+    }
+
+    /// The same memory, with a whole piece in this state.
+    pub fn with_state(&self, state: State) -> Self {
+        Self {
+            body: Body::Whole(state),
+            memory: self.memory.clone(),
         }
     }
 

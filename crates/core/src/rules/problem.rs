@@ -6,7 +6,7 @@ use super::compiled::Compiled;
 use super::features::Features;
 use super::game::Game;
 use super::move_table::{MoveRule, MoveTable, steps_across};
-use super::position::{Body, Position, State};
+use super::position::{Position, State};
 use super::purpose::Purpose;
 use crate::budget::{Budget, work};
 use crate::error::{Result, over_limit};
@@ -185,13 +185,8 @@ impl Problem {
     /// The positions held at move 0: each start, followed by its twin if it has one.
     pub fn seeds(&self) -> impl Iterator<Item = Position> {
         self.start_positions().flat_map(|start| {
-            let twin = self.seed_poses().nth(1).map(|pose| Position {
-                body: Body::Whole(State {
-                    square: start.square(),
-                    pose,
-                }),
-                memory: start.memory.clone(),
-            });
+            let in_pose = |pose| start.with_state(State::new(start.square(), pose));
+            let twin = self.seed_poses().nth(1).map(in_pose);
             std::iter::once(start).chain(twin)
         })
     }

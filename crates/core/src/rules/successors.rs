@@ -89,11 +89,8 @@ impl Game {
         step: Step,
         budget: &Budget,
     ) -> Result<Option<(&MoveRule, i128, Exit<M>)>> {
-        let Some(state) = from.whole() else {
-            return Ok(None);
-        };
         let mut cheapest: Option<(&MoveRule, i128, Exit<M>)> = None;
-        for m in self.table().moves_from(state.pose) {
+        for m in self.moves_of(from) {
             let Some(times) = step.times_of(m.roll, m.step) else {
                 continue;
             };

@@ -10,7 +10,7 @@ use crate::engine::route::verify;
 use crate::error::Result;
 use crate::math::square::Square;
 use crate::model::piece::{PAST_EVERY_SQUARE, StepLimit};
-use crate::model::route::{Part, Route, Step};
+use crate::model::route::Route;
 use crate::rules::move_table::MoveRule;
 use crate::rules::position::Position;
 use crate::rules::problem::Problem;
@@ -76,11 +76,10 @@ fn can_be_pumped(search: &Explorer, number: usize, budget: &Budget) -> Result<bo
         );
     }
     let steps = search.steps_along(&path, budget)?;
-    let part = |steps: &[Step]| Route(steps.iter().copied().map(Part::Step).collect());
     for stretch in stretches.iter().rev().step_by(stretches.len() / 8 + 1) {
-        let mut route = part(&steps[..stretch.start]);
-        route.push_repeat(part(&steps[stretch.clone()]), FOR_EVER);
-        route.0.extend(part(&steps[stretch.end..]).0);
+        let mut route = Route::of(&steps[..stretch.start]);
+        route.push_repeat(Route::of(&steps[stretch.clone()]), FOR_EVER);
+        route.0.extend(Route::of(&steps[stretch.end..]).0);
         if verify::play(problem, &route, budget)?.is_ok() {
             return Ok(true);
         }
@@ -98,9 +97,7 @@ pub fn first_endless_ride(
     while !search.frontier().is_empty() && u128::from(search.depth()) < horizon {
         let mut found = None;
         for from in search.frontier().map(|number| search.position(number)) {
-            let moves = from
-                .whole()
-                .map_or(&[][..], |state| problem.table().moves_from(state.pose));
+            let moves = problem.game.moves_of(&from);
             for m in moves {
                 if is_endless(problem, &from, m, budget)? {
                     found = found.max(Some(

@@ -81,10 +81,7 @@ impl Phases {
             held: budget.holder("the proof"),
         };
         for pose in problem.seed_poses() {
-            phases.number(State {
-                square: problem.start().square(),
-                pose,
-            });
+            phases.number(State::new(problem.start().square(), pose));
         }
         phases.explore(budget)?;
         Ok(phases)
@@ -129,10 +126,7 @@ impl Phases {
                     .extend((steps == longest).then_some(Square::from(m.step)));
                 for shift in (1..=steps).map(|times| Square::from(m.step) * times) {
                     if bare.game.may_land(m, state.square + shift, bridges) {
-                        let to = self.number(State {
-                            square: state.square + shift,
-                            pose: m.to,
-                        });
+                        let to = self.number(State::new(state.square + shift, m.to));
                         self.moves[from].push((to, shift));
                         move_count += 1;
                     }

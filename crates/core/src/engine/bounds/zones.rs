@@ -10,7 +10,7 @@ use crate::budget::Budget;
 use crate::budget::work;
 use crate::error::Result;
 use crate::math::square::{FAR, Square};
-use crate::rules::position::{Body, State};
+use crate::rules::position::State;
 use crate::rules::problem::Problem;
 
 struct RolledAxis {
@@ -89,10 +89,7 @@ pub fn may_reach(
     );
     let mut stack: Vec<State> = problem
         .seed_poses()
-        .map(|pose| State {
-            square: start,
-            pose,
-        })
+        .map(|pose| State::new(start, pose))
         .collect();
     let mut seen: FxHashSet<State> = stack.iter().copied().collect();
     let mut held = budget.holder("the proof");
@@ -104,8 +101,7 @@ pub fn may_reach(
         let in_columns = cols.members(state.square.col);
         for row in rows.members(state.square.row) {
             for square in in_columns.iter().map(|&col| Square::new(row, col)) {
-                let mut from = problem.start().clone();
-                from.body = Body::Whole(State { square, ..state });
+                let from = problem.start().with_state(State { square, ..state });
                 problem.game.successors(&from, budget, |exit| {
                     let class = |to: State| State {
                         square: Square::new(rows.class(to.square.row), cols.class(to.square.col)),

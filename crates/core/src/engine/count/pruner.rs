@@ -150,11 +150,9 @@ impl<'a> Pruner<'a> {
         } else {
             LONGEST_RIDE
         };
-        let moves = match from.whole() {
-            Some(state) if self.longest_ride > long && !game.displaces() => {
-                self.problem.table().moves_from(state.pose)
-            }
-            _ => &[],
+        let moves = match self.longest_ride > long && !game.displaces() {
+            true => game.moves_of(from),
+            false => &[],
         };
         let mut has_long_ride = false;
         for m in moves {

@@ -152,11 +152,7 @@ pub(super) fn within_cost<'a>(
         && let Some(left) = least.checked_sub(best.cost.into())
     {
         let settled = number as usize;
-        if finish
-            .among(&cheapest.search, settled..settled + 1)
-            .next()
-            .is_some()
-        {
+        if finish.is_at(&cheapest.search, settled) {
             moves.add_end(settled, budget)?;
         }
         let moves_left = problem.moves_within(left);

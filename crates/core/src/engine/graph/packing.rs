@@ -107,10 +107,7 @@ impl Packing {
             self.window.min + Square::new(self.field(words, index), self.field(words, index + 1))
         };
         match usize::try_from(self.field(words, 0)) {
-            Ok(pose) if pose != self.split_pose => Body::Whole(State {
-                square: square(1),
-                pose,
-            }),
+            Ok(pose) if pose != self.split_pose => Body::Whole(State::new(square(1), pose)),
             _ => Body::Split([square(1), square(3)]),
         }
     }

@@ -5,7 +5,7 @@ use crate::engine::outcome::Solution;
 use crate::error::Result;
 use crate::math::square::Square;
 use crate::model::piece::SHORT_LEAP;
-use crate::model::route::{Part, Route, Step};
+use crate::model::route::{Route, Step};
 use crate::rules::game::Game;
 use crate::rules::move_table::MoveRule;
 use crate::rules::position::Position;
@@ -19,13 +19,7 @@ pub fn solve(problem: &Problem, goal: Square, budget: &Budget) -> Result<Option<
         true => Some(Vec::new()),
         false => join(&problem.game, problem.start(), goal, &arrives, budget)?,
     };
-    Ok(steps.map(|steps| {
-        let moves = steps.len() as u128;
-        Solution::unpriced(
-            moves,
-            Some(Route(steps.into_iter().map(Part::Step).collect())),
-        )
-    }))
+    Ok(steps.map(|steps| Solution::unpriced(steps.len() as u128, Some(Route::of(&steps)))))
 }
 
 /// One move to a position on `goal` that `accepts` takes, or else two.
@@ -36,9 +30,6 @@ pub fn join(
     accepts: &dyn Fn(&Position) -> bool,
     budget: &Budget,
 ) -> Result<Option<Vec<Step>>> {
-    let Some(state) = from.whole() else {
-        return Ok(None);
-    };
     let last_move = |from: &Position, m: &MoveRule| -> Result<Option<Step>> {
         let Some(times) = (goal - from.square()).multiple_of(m.step) else {
             return Ok(None);
@@ -46,7 +37,7 @@ pub fn join(
         let exit = game.after(from, m, times, budget)?;
         Ok(exit.filter(|exit| accepts(&exit.to)).map(|exit| exit.step))
     };
-    let firsts = game.table().moves_from(state.pose);
+    let firsts = game.moves_of(from);
     for m in firsts {
         if let Some(step) = last_move(from, m)? {
             return Ok(Some(vec![step]));

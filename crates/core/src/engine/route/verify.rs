@@ -22,7 +22,7 @@ use crate::error::{Error, Result};
 use crate::math::square::{Rect, Square};
 use crate::model::axis::Axis;
 use crate::model::route::{Part, Repeat, Route, Step};
-use crate::rules::position::{Body, Position, State};
+use crate::rules::position::{Position, State};
 use crate::rules::problem::Problem;
 
 /// Beyond this the board has no edges or blocked squares, so only a coordinate's phase matters.
@@ -114,13 +114,9 @@ struct Player<'a> {
 }
 
 fn placed(position: &Position, square: Square) -> Position {
-    let body = match position.body {
-        Body::Whole(state) => Body::Whole(State { square, ..state }),
-        cubes => cubes,
-    };
-    Position {
-        body,
-        memory: position.memory.clone(),
+    match position.whole() {
+        Some(state) => position.with_state(State { square, ..state }),
+        None => position.clone(),
     }
 }
 

@@ -92,6 +92,11 @@ impl<'g> Finish<'g> {
         }
     }
 
+    #[inline]
+    pub fn is_at(&mut self, search: &Explorer, number: usize) -> bool {
+        self.among(search, number..number + 1).next().is_some()
+    }
+
     /// Those of some positions in which a route ends on the goal.
     #[inline]
     pub fn among(

@@ -69,11 +69,7 @@ fn by_cost(
     let mut finish = Finish::new(&cheapest.search, goal);
     while let Some((number, best)) = cheapest.settle() {
         let last = number as usize;
-        if finish
-            .among(&cheapest.search, last..last + 1)
-            .next()
-            .is_some()
-        {
+        if finish.is_at(&cheapest.search, last) {
             return solution(&cheapest.search, goal, last, best.cost, budget).map(Some);
         }
         if forgetting.restarts(&mut cheapest.search, budget)? {

@@ -56,14 +56,13 @@ impl Loops {
         if moves == 0 {
             return Some(Route::default());
         }
-        let as_route = |words: &[Step]| Route(words.iter().copied().map(Part::Step).collect());
         let shortest = self.0.first()?;
         let period = shortest.len() as u128;
         let others = self.0[1..].iter().map(Vec::as_slice);
         std::iter::once(&[][..]).chain(others).find_map(|other| {
             let rest = moves.checked_sub(other.len() as u128)?;
-            let mut route = as_route(other);
-            route.push_repeat(as_route(shortest), rest / period);
+            let mut route = Route::of(other);
+            route.push_repeat(Route::of(shortest), rest / period);
             rest.is_multiple_of(period).then_some(route)
         })
     }
@@ -96,11 +95,7 @@ pub fn with_first_move_split(
 
 fn short_moves(game: &Game, from: &Position, budget: &Budget) -> Result<Vec<Exit>> {
     let mut exits = Vec::new();
-    for m in from
-        .whole()
-        .into_iter()
-        .flat_map(|state| game.table().moves_from(state.pose))
-    {
+    for m in game.moves_of(from) {
         for times in 1..=m.range.steps().min(SHORT_RIDE) {
             budget.spend(work::NODE)?;
             exits.extend(game.after(from, m, times, budget)?);

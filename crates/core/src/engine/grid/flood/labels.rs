@@ -7,7 +7,6 @@ use crate::budget::Held;
 use crate::error::{Error, Result};
 use crate::math::bits::{self, BitGrid};
 use crate::model::route::Step;
-use crate::rules::move_table::MoveRule;
 use crate::rules::position::State;
 
 /// Each state's depth, one bit to a plane. Where moves can be taken back, neighbours differ by at most one
@@ -54,33 +53,14 @@ impl Labels {
             })
         };
         let bridges = &problem.start().memory;
+        let holds = |need, square| {
+            flood.region.contains(square) && problem.game.holds(need, square, bridges)
+        };
         for depth in (0..depths).rev() {
-            let origin = |m: &MoveRule| {
-                let mut square = state.square;
-                for times in 1..=m.range.steps_in_memory() {
-                    flood
-                        .rules
-                        .passage(m)
-                        .all(|need| problem.game.holds(need, square, bridges))
-                        .then_some(())?;
-                    square =
-                        Some(square - m.step).filter(|&square| flood.region.contains(square))?;
-                    if read(State {
-                        square,
-                        pose: m.from,
-                    }) == self.label(depth)
-                    {
-                        return Some((
-                            State {
-                                square,
-                                pose: m.from,
-                            },
-                            m.name(times.into()),
-                        ));
-                    }
-                }
-                None
+            let is_origin = |state: State| {
+                flood.region.contains(state.square) && read(state) == self.label(depth)
             };
+            let origin = |m| flood.rules.way_back(m, state.square, holds, is_origin);
             let moves = arrivals[state.pose]
                 .iter()
                 .map(|&number| &flood.rules.moves[number]);

@@ -327,10 +327,7 @@ impl<'a> Flood<'a> {
         let back = |_| {
             let number = last_move(state);
             let m = &self.rules.moves[number];
-            state = State {
-                square: state.square - m.step,
-                pose: m.from,
-            };
+            state = State::new(state.square - m.step, m.from);
             number as u32
         };
         // Numbers are folded many times faster than the words that they stand for.

@@ -318,46 +318,16 @@ impl Automaton {
 
     /// The first move, in the order of the rules, that leads to `state` from one in `before`.
     pub fn move_into(&self, state: State, before: &[u64]) -> Option<(State, Step)> {
+        let is_held = |state| self.holds(before, state);
         let meets = |need: Need, square: Square| {
-            self.holds(
-                before,
-                State {
-                    square: square + need.at,
-                    pose: self.rules.poses.len() + need.layer,
-                },
-            )
+            let plane = self.rules.poses.len() + need.layer;
+            is_held(State::new(square + need.at, plane))
         };
-        let mut moves = self.rules.moves.iter().filter(|m| m.to == state.pose);
-        moves.find_map(|m| {
-            self.rules
-                .landing(m)
-                .all(|need| meets(need, state.square))
-                .then_some(())?;
-            let mut square = state.square;
-            for times in 1..=m.range.steps_in_memory() {
-                self.rules
-                    .passage(m)
-                    .all(|need| meets(need, square))
-                    .then_some(())?;
-                square = square - m.step;
-                if self.holds(
-                    before,
-                    State {
-                        square,
-                        pose: m.from,
-                    },
-                ) {
-                    return Some((
-                        State {
-                            square,
-                            pose: m.from,
-                        },
-                        m.name(times.into()),
-                    ));
-                }
-            }
-            None
-        })
+        let may_land = |m: &&MoveRule| self.rules.landing(m).all(|need| meets(need, state.square));
+        let moves = self.rules.moves.iter().filter(|m| m.to == state.pose);
+        moves
+            .filter(may_land)
+            .find_map(|m| self.rules.way_back(m, state.square, meets, is_held))
     }
 }
 

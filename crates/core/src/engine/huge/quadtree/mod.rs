@@ -118,7 +118,7 @@ impl<'a> Quadtree<'a> {
             let quads = self.quads(patch)?;
             history.push(quads);
             // The goal's own quarter is advanced first: if it is reached, the other three are never needed.
-            if let Some(quad) = self.quad_for(quads, goal) {
+            if let Some(quad) = quad_for(self.tree.kernel.leaf_size, quads, goal) {
                 let mut tracer = Backtracer::new(self.tree, self.budget);
                 if let Some((moves, pose)) =
                     tracer.arrival(quad.node, quad.height, goal - quad.corner)?
@@ -146,25 +146,11 @@ impl<'a> Quadtree<'a> {
         let mut tracer = Backtracer::new(self.tree, self.budget);
         let mut whole = grammar::EMPTY;
         for quads in history.iter().rev() {
-            let Some(quad) = quads
-                .iter()
-                .find(|quad| centre(leaf_size, **quad).contains(state.square))
-            else {
-                return Err(Error::lost_route());
-            };
-            let (before, steps) = tracer.back(
-                quad.node,
-                quad.height,
-                State {
-                    square: state.square - quad.corner,
-                    ..state
-                },
-            )?;
+            let quad = quad_for(leaf_size, *quads, state.square).ok_or_else(Error::lost_route)?;
+            let (before, steps) =
+                tracer.back(quad.node, quad.height, state.shifted(-quad.corner))?;
             whole = tracer.grammar.joined(steps, whole);
-            state = State {
-                square: before.square + quad.corner,
-                ..before
-            };
+            state = before.shifted(quad.corner);
         }
         repeats::folded_lazily(&tracer.grammar.steps(whole), self.budget)
     }
@@ -177,12 +163,6 @@ impl<'a> Quadtree<'a> {
     fn rect(&self, patch: Patch) -> Rect {
         let side = self.tree.kernel.leaf_size.side_at(patch.height);
         Rect::sized(patch.corner, side, side)
-    }
-
-    fn quad_for(&self, quads: [Patch; 4], square: Square) -> Option<Patch> {
-        quads
-            .into_iter()
-            .find(|&quad| centre(self.tree.kernel.leaf_size, quad).contains(square))
     }
 
     /// Visited states are never lost, so an unchanged number of them is a fixed point.
@@ -271,6 +251,11 @@ impl Drop for Quadtree<'_> {
     fn drop(&mut self) {
         self.tree.release();
     }
+}
+
+fn quad_for(leaf_size: LeafSize, quads: [Patch; 4], square: Square) -> Option<Patch> {
+    let is_round = |&quad: &Patch| centre(leaf_size, quad).contains(square);
+    quads.into_iter().find(is_round)
 }
 
 fn centre(leaf_size: LeafSize, patch: Patch) -> Rect {

@@ -91,21 +91,9 @@ impl<'a> Backtracer<'a> {
                                (index, corner): (usize, Square),
                                state: State|
              -> Result<(State, Symbol)> {
-                let (before, steps) = self.back(
-                    parts[index],
-                    height - 1,
-                    State {
-                        square: state.square - corner,
-                        ..state
-                    },
-                )?;
-                Ok((
-                    State {
-                        square: before.square + corner,
-                        ..before
-                    },
-                    steps,
-                ))
+                let (before, steps) =
+                    self.back(parts[index], height - 1, state.shifted(-corner))?;
+                Ok((before.shifted(corner), steps))
             };
             let (middle, second) = through(&late, late_part(end.square, quarter), end)?;
             let (start, first) = through(&early, early_part(middle.square, quarter), middle)?;

@@ -1,6 +1,6 @@
 //! Writes a traced route briefly, by drawing the moves beside a repeat into it.
 
-use crate::model::route::{Part, Route, Step};
+use crate::model::route::{Route, Step};
 
 /// A cycle that stands fewer times than this in a row is written out.
 const FEWEST_WRITTEN_REPEATS: u128 = 4;
@@ -56,18 +56,17 @@ pub fn route(stretches: Vec<Repetition>) -> Route {
 
 /// Adds a repeat and the single moves after it.
 fn write(route: &mut Route, repeat: Option<Repetition>, mut singles: &[Step]) {
-    let parts = |words: &[Step]| Route(words.iter().copied().map(Part::Step).collect());
     if let Some(Repetition { body, repeats }) = repeat {
         let more = copies(singles, &body);
         singles = &singles[more * body.len()..];
-        route.push_repeat(parts(&body), repeats + more as u128);
+        route.push_repeat(Route::of(&body), repeats + more as u128);
     }
     while !singles.is_empty() {
         let lengths = 1..=LONGEST_FOUND_CYCLE.min(singles.len());
         let mut runs = lengths.map(|length| (length, copies(singles, &singles[..length])));
         let run = runs.find(|&(_, repeats)| repeats as u128 >= FEWEST_WRITTEN_REPEATS);
         let (length, repeats) = run.unwrap_or((1, 1));
-        route.push_repeat(parts(&singles[..length]), repeats as u128);
+        route.push_repeat(Route::of(&singles[..length]), repeats as u128);
         singles = &singles[length * repeats..];
     }
 }

@@ -13,10 +13,10 @@ use crate::engine::riders::two_moves;
 use crate::engine::route::verify;
 use crate::error::Result;
 use crate::math::square::Square;
-use crate::model::route::{Part, Route, Step};
+use crate::model::route::{Route, Step};
 use crate::rules::game::Game;
 use crate::rules::move_table::MoveRule;
-use crate::rules::position::{Body, Position, State};
+use crate::rules::position::{Position, State};
 use crate::rules::problem::Problem;
 
 /// How many of a ride's first landings are tried.
@@ -62,10 +62,7 @@ fn route_of(
 ) -> Result<Option<Route>> {
     let game = &problem.game;
     let start = problem.start();
-    let on_goal = |pose| Position {
-        body: Body::Whole(State { square: goal, pose }),
-        ..start.clone()
-    };
+    let on_goal = |pose| start.with_state(State::new(goal, pose));
     let ends = (0..game.table().poses.len()).filter(|&pose| game.table().poses[pose].ends);
     let stub = |position| Stub {
         position,
@@ -91,7 +88,7 @@ fn route_of(
                 two_moves::join(game, &head.position, tail.position.square(), &meets, budget)?;
             if let Some(joint) = joint {
                 let steps = [&head.steps[..], &joint, &tail.steps].concat();
-                return Ok(Some(Route(steps.into_iter().map(Part::Step).collect())));
+                return Ok(Some(Route::of(&steps)));
             }
         }
     }
@@ -121,12 +118,8 @@ fn near_landings(m: &MoveRule) -> impl Iterator<Item = i128> {
 }
 
 fn onward(game: &Game, head: &Stub, budget: &Budget) -> Result<Vec<Stub>> {
-    let moves = head
-        .position
-        .whole()
-        .map_or(&[][..], |state| game.table().moves_from(state.pose));
     let mut longer = Vec::new();
-    for m in moves {
+    for m in game.moves_of(&head.position) {
         for times in near_landings(m) {
             budget.spend(work::ALLOCATION)?;
             let exit = game.after(&head.position, m, times, budget)?;
@@ -147,14 +140,8 @@ fn backward(game: &Game, tail: &Stub, budget: &Budget) -> Result<Vec<Stub>> {
     for m in game.table().moves.iter().filter(|m| m.to == pose) {
         for times in near_landings(m) {
             budget.spend(work::ALLOCATION)?;
-            let state = State {
-                square: square - Square::from(m.step) * times,
-                pose: m.from,
-            };
-            let position = Position {
-                body: Body::Whole(state),
-                ..tail.position.clone()
-            };
+            let origin = square - Square::from(m.step) * times;
+            let position = tail.position.with_state(State::new(origin, m.from));
             let exit = game.after(&position, m, times, budget)?;
             longer.extend(exit.map(|exit| Stub {
                 steps: [&[exit.step], &tail.steps[..]].concat(),

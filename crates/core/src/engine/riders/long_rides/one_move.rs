@@ -33,9 +33,7 @@ struct Progression {
 /// No tile may forbid a landing on a square that a ride passes.
 pub fn landings(problem: &Problem, unit: Unit, budget: &Budget) -> Result<Landings> {
     let (game, table, start) = (&problem.game, problem.table(), problem.start());
-    let moves = start
-        .whole()
-        .map_or(&[][..], |state| table.moves_from(state.pose));
+    let moves = game.moves_of(start);
     let mut rays: BTreeMap<(Square, usize), Vec<Progression>> = BTreeMap::new();
     let mut in_place = BTreeSet::new();
     let mut is_endless = false;

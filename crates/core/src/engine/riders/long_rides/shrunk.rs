@@ -18,7 +18,7 @@ use crate::model::piece::{SHORT_LEAP, StepLimit};
 use crate::model::route::{Route, Step};
 use crate::rules::game::Game;
 use crate::rules::move_table::{MoveRule, MoveTable};
-use crate::rules::position::{Body, Position, State};
+use crate::rules::position::State;
 use crate::rules::problem::{Problem, Starts};
 
 fn is_rook_move(m: &MoveRule) -> bool {
@@ -167,14 +167,7 @@ impl Shrunk {
         let fresh = Problem::on(Game::new(problem.game.piece.clone(), small), corner(start));
         let problem = match (problem.starts(), problem.start().whole()) {
             (Starts::Played(played), Some(state)) => {
-                let body = Body::Whole(State {
-                    square: corner(start),
-                    ..state
-                });
-                fresh.played_to(Position {
-                    body,
-                    ..played.clone()
-                })
+                fresh.played_to(played.with_state(State::new(corner(start), state.pose)))
             }
             _ => fresh,
         };
