@@ -1,7 +1,6 @@
 //! A level's hints for a game: every state's best move and moves left, as JSON.
 
-use piecewalk_core::budget::Budget;
-use piecewalk_core::budget::work;
+use piecewalk_core::budget::{Budget, work};
 use piecewalk_core::engine::graph::state_graph::StateGraph;
 use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Square;

@@ -58,6 +58,12 @@ impl Square {
         Self::new(self.row / divisor, self.col / divisor)
     }
 
+    /// The greatest number that divides its product with each of some steps, and at least 1.
+    pub fn unit_of(self, steps: &[Self]) -> i128 {
+        let products = steps.iter().map(|&step| self.dot(step));
+        products.fold(0, num_integer::gcd).max(1)
+    }
+
     /// The `n >= 1` for which `self` is `n` times `step`.
     pub fn multiple_of(self, step: Offset) -> Option<i128> {
         let step = Self::from(step);

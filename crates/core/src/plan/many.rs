@@ -5,13 +5,10 @@ use num_bigint::BigUint;
 use super::planner::{Found, Planner};
 use super::questions::{ManyCosts, ManyReaches, Reach, Survey, SurveyDetail};
 use crate::budget::work;
-
 use crate::engine::tally::DistanceGrid;
 use crate::engine::{Span, Unit};
 use crate::error::{Error, Result};
-
 use crate::model::goal::Goal;
-
 use crate::rules::problem::Problem;
 
 impl Planner<'_> {

@@ -17,6 +17,5 @@ pub mod problem;
 pub mod purpose;
 pub mod ranked_bits;
 mod rides;
-
 mod starts;
 pub mod successors;

@@ -185,6 +185,11 @@ impl MoveTable {
         arrivals
     }
 
+    /// The poses in which a route may end.
+    pub fn end_poses(&self) -> impl Iterator<Item = usize> {
+        (0..self.poses.len()).filter(|&pose| self.poses[pose].ends)
+    }
+
     /// One step of each move.
     pub fn steps(&self) -> Vec<Square> {
         self.moves.iter().map(|m| m.step.into()).collect()

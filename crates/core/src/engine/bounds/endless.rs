@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::phases::phase_of;
-use crate::budget::Budget;
-use crate::budget::work;
+use crate::budget::{Budget, work};
 use crate::engine::graph::explorer::Explorer;
 use crate::engine::route::verify;
 use crate::error::Result;

@@ -3,12 +3,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::budget::work;
-use crate::budget::{Budget, Held};
+use crate::budget::{Budget, Held, work};
 use crate::engine::paths::bellman_ford::{self, Gains};
 use crate::error::Result;
 use crate::math::lattice::Lattice;
-use crate::math::square::{FAR, Rect, Square};
+use crate::math::square::{Rect, Square};
+use crate::model::axis::Axis;
 use crate::model::board::Board;
 use crate::rules::position::State;
 use crate::rules::problem::Problem;
@@ -53,21 +53,11 @@ pub struct Phases {
 impl Phases {
     pub fn new(problem: &Problem, budget: &Budget) -> Result<Self> {
         let board = problem.board();
-        let side = |min: i128, max: i128| {
-            if max - min < NARROW {
-                (min, max)
-            } else {
-                (-FAR, FAR)
-            }
+        let kept = |axis: Axis| match axis.length() {
+            Some(..=NARROW) => axis,
+            _ => Axis::Line,
         };
-        let (rows, cols) = (
-            side(board.area().min.row, board.area().max.row),
-            side(board.area().min.col, board.area().max.col),
-        );
-        let area = Rect {
-            min: Square::new(rows.0, cols.0),
-            max: Square::new(rows.1, cols.1),
-        };
+        let area = Axis::rect(board.axes().map(kept));
         let map = board.map.clone().filter(|_| board.periodic_map().is_some());
         let bare = problem.with_board(Board::open(area).with_map(map));
         let (numbers, found, moves, long_rides, cycles) = Default::default();
@@ -138,14 +128,7 @@ impl Phases {
     }
 
     fn ends(&self, goal: Square) -> impl Iterator<Item = usize> {
-        let poses = self
-            .bare
-            .table()
-            .poses
-            .iter()
-            .enumerate()
-            .filter(|(_, rule)| rule.ends);
-        poses.filter_map(move |(pose, _)| {
+        self.bare.table().end_poses().filter_map(move |pose| {
             self.numbers
                 .get(&phase_of(self.bare.board(), State { square: goal, pose }))
                 .copied()

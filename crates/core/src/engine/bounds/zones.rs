@@ -6,8 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::budget::Budget;
-use crate::budget::work;
+use crate::budget::{Budget, work};
 use crate::error::Result;
 use crate::math::square::{FAR, Square};
 use crate::rules::position::State;

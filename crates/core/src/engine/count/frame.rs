@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use num_integer::Integer;
-
 use crate::math::square::{FAR, Rect, Square};
 
 #[derive(Clone, Copy)]
@@ -19,15 +17,7 @@ pub struct Frame {
 impl Frame {
     /// The cross product of the directions must be 1 or -1, so that every tier and place is a square.
     pub fn new(origin: Square, directions: [Square; 2], steps: &[Square]) -> Self {
-        let axes = directions.map(|d| {
-            (
-                d,
-                steps
-                    .iter()
-                    .fold(0, |unit, &step| d.dot(step).gcd(&unit))
-                    .max(1),
-            )
-        });
+        let axes = directions.map(|direction| (direction, direction.unit_of(steps)));
         let sign = directions[0].cross(directions[1]);
         let basis = [
             directions[1].turned() * (-sign * axes[0].1),

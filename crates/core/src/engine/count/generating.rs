@@ -9,7 +9,6 @@ mod chambers;
 mod fraction;
 
 use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
 use num_traits::{CheckedAdd, CheckedMul, ToPrimitive, Zero};
 
 pub use self::chambers::{Chambers, LineBound, Wall};
@@ -45,14 +44,8 @@ impl Generating {
         let normals = cone(rules)
             .filter(|_| !rules.has_rides() && !rules.has_overlaps())?
             .normals();
-        let unit = |normal: Square| {
-            rules
-                .moves
-                .iter()
-                .fold(0, |unit, m| normal.dot(m.step).gcd(&unit))
-                .max(1)
-        };
-        let axes = normals.map(|normal| (normal, unit(normal)));
+        let steps = rules.steps();
+        let axes = normals.map(|normal| (normal, normal.unit_of(&steps)));
         let routes = routes_from_seeds(rules, |m| {
             axes.map(|(normal, unit)| (normal.dot(m.step) / unit) as usize)
         })?;

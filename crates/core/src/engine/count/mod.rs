@@ -7,7 +7,6 @@ mod frame;
 pub mod generating;
 pub mod list;
 pub mod operator;
-
 mod polynomial;
 pub mod pruner;
 pub mod rays;

@@ -8,8 +8,7 @@ use num_traits::Zero;
 use super::effort::{self, Weight};
 use super::pruner::Pruner;
 use super::region;
-use crate::budget::work;
-use crate::budget::{Budget, filled};
+use crate::budget::{Budget, filled, work};
 use crate::error::Result;
 use crate::math::ring::Ring;
 use crate::math::square::{Rect, Square};
@@ -124,11 +123,7 @@ impl<'a> Rays<'a> {
                 }
                 (counts, done) = (further, done + 1);
             }
-            let ends = counts
-                .iter()
-                .zip(&rules.poses)
-                .filter(|(_, pose)| pose.ends)
-                .map(|(counts, _)| counts);
+            let ends = rules.end_poses().map(|pose| &counts[pose]);
             routes.push(match self.pruner.goal {
                 None => ring.sum(ends.flatten()),
                 Some(goal) => ring.sum(

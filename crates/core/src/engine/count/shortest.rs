@@ -12,11 +12,9 @@ use super::pruner::{ANY_LENGTH, Pruner};
 use super::transfer::{FoundMoves, Transfer};
 use crate::budget::{Budget, filled, reserve, work};
 use crate::engine::graph::explorer::{CheapestFirst, Explorer, Finish, Guide, Link, Visit};
-
 use crate::error::{Cause, Error, Result};
 use crate::math::ring::Ring;
 use crate::math::square::Square;
-
 use crate::rules::features::Features;
 use crate::rules::position::Position;
 

@@ -9,8 +9,7 @@ use std::ops::Range;
 use num_traits::Zero;
 
 use super::frame::{Fence, Frame, fenced};
-use crate::budget::Budget;
-use crate::budget::work;
+use crate::budget::{Budget, work};
 use crate::error::Result;
 use crate::math::bits::BitGrid;
 use crate::math::ring::Ring;

@@ -48,11 +48,7 @@ struct Orientation {
 impl Orientation {
     /// The places between the parallel sides.
     fn band(&self) -> Range<i128> {
-        fenced(
-            self.fences.iter().filter(|fence| fence.is_straight()),
-            0,
-            WHOLE_LINE,
-        )
+        steady_places(&self.fences, &WHOLE_LINE)
     }
 }
 
@@ -182,7 +178,7 @@ impl<'a> Wavefront<'a> {
 
     /// The routes to each goal.
     pub fn routes<R: Ring>(&self, ring: &R, budget: &Budget) -> Result<Vec<R::Value>> {
-        let (course, poses) = (&self.course, &self.problem.table().poses);
+        let (course, table) = (&self.course, self.problem.table());
         effort::check_work(course.work, budget)?;
         let stencil = Stencil::new(
             self.problem,
@@ -222,11 +218,8 @@ impl<'a> Wavefront<'a> {
         let mut routes = vec![R::Value::zero(); self.goals.len()];
         for ([tier, place], index) in located {
             sweep.run_to(tier, stepper.as_ref(), budget)?;
-            let ends = poses
-                .iter()
-                .zip(sweep.lines(0))
-                .filter(|(pose, _)| pose.ends);
-            routes[index] = ring.sum(ends.filter_map(|(_, line)| line.get(place)));
+            let ends = table.end_poses().map(|pose| &sweep.lines(0)[pose]);
+            routes[index] = ring.sum(ends.filter_map(|line| line.get(place)));
         }
         Ok(routes)
     }
@@ -393,7 +386,7 @@ impl<R: Ring> LineSweep<'_, R> {
     }
 }
 
-/// The places of the band at which a gate is open, away from the ends of the region.
+/// The places of the band that the fences leave open, away from the ends of the region.
 fn steady_places(fences: &[Fence], band: &Range<i128>) -> Range<i128> {
     fenced(
         fences.iter().filter(|fence| fence.is_straight()),

@@ -6,7 +6,6 @@ use num_integer::Integer;
 
 use super::effort::{self, Weight};
 use super::frame::{Fence, Frame, WHOLE_LINE, fenced};
-
 use super::pruner::Pruner;
 use super::stencil::{Feed, Line, Stencil, VECTOR_GAIN, Wiring};
 use crate::budget::Budget;
@@ -197,8 +196,7 @@ impl<'a> WindowCount<'a> {
         top: i128,
         goal: Option<Square>,
     ) -> R::Value {
-        let poses = &self.pruner.problem.table().poses;
-        let ends = || (0..poses.len()).filter(|&pose| poses[pose].ends);
+        let ends = || self.pruner.problem.table().end_poses();
         let Some(goal) = goal else {
             return ring.sum(
                 rows.iter()

@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::count::Routes;
 use crate::error::Result;
-
 use crate::model::goal::Goal;
 use crate::plan::planner::Planner;
 use crate::plan::questions::{ManyBestRoutes, ManyWalks, Reading};

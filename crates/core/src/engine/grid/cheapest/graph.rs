@@ -7,9 +7,7 @@ use crate::engine::graph::explorer::{Explorer, Link};
 use crate::engine::paths::dijkstra::Dijkstra;
 use crate::engine::paths::queue::BucketQueue;
 use crate::error::{Result, over_limit};
-
 use crate::rules::features::Features;
-
 use crate::rules::problem::Problem;
 
 pub const UNREACHED: u64 = u64::MAX;

@@ -34,20 +34,13 @@ impl WindowLayout {
     /// `None` if there are 2^32 states or more.
     pub fn new(problem: &Problem, window: Rect) -> Option<Self> {
         let sides = [window.rows(), window.cols()];
-        let axes = problem.board().axes();
-        let spans = |axis: usize| {
-            axes[axis]
-                == Axis::Wrapped {
-                    length: sides[axis],
-                }
-        };
         let mut layout = Self {
             window,
             sides: [
                 u32::try_from(sides[0]).ok()?.into(),
                 u32::try_from(sides[1]).ok()?.into(),
             ],
-            wraps: [spans(0), spans(1)],
+            wraps: circles(problem, window),
             pose_bits: problem.table().poses.len().next_power_of_two().ilog2(),
             cells: 0,
             stride: 0,
@@ -145,4 +138,11 @@ impl WindowLayout {
         let [row, col] = self.place(cell);
         self.window.min + Square::new(row.into(), col.into())
     }
+}
+
+/// For the rows and the columns, whether routes inside a window may cross a seam.
+pub fn circles(problem: &Problem, window: Rect) -> [bool; 2] {
+    let [rows, cols] = problem.board().axes();
+    let spans = |axis, length| axis == Axis::Wrapped { length };
+    [spans(rows, window.rows()), spans(cols, window.cols())]
 }

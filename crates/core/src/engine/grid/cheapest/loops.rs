@@ -7,7 +7,6 @@ use crate::budget::{Budget, work};
 use crate::error::Result;
 use crate::model::route::{Part, Route, Step};
 use crate::rules::game::{Exit, Game};
-
 use crate::rules::position::Position;
 
 /// The search for loops stops at this length, or after this many tries of a move.

@@ -12,9 +12,8 @@ pub mod loops;
 mod moves;
 mod open;
 mod prices;
-mod walked;
-
 mod search;
 mod terrain;
 pub mod unwrapping;
+mod walked;
 pub mod windows;

@@ -6,7 +6,6 @@ use super::layout::WindowLayout;
 use super::terrain::shapes;
 use crate::budget::{Budget, filled, work};
 use crate::error::Result;
-
 use crate::math::bits;
 use crate::math::square::{Offset, Square};
 use crate::model::board::Board;

@@ -5,7 +5,7 @@
 //! search that runs dry before then has found all that the piece can reach.
 
 use super::history::Queued;
-use super::layout::WindowLayout;
+use super::layout::{WindowLayout, circles};
 use super::search::WindowSearch;
 use super::terrain::parts;
 use crate::budget::{Budget, filled, work};
@@ -16,7 +16,6 @@ use crate::engine::{NoRoute, Solution, Unit};
 use crate::error::Result;
 use crate::math::bits;
 use crate::math::square::{Rect, Square};
-use crate::model::axis::Axis;
 use crate::model::goal::Goal;
 use crate::rules::features::Features;
 use crate::rules::problem::Problem;
@@ -172,32 +171,19 @@ fn widened(problem: &Problem, core: Rect, margin: i128, whole: Rect) -> Rect {
     let wide = core.grown(margin);
     let [rows_circle, cols_circle] = circles(problem, whole);
     let mut window = wide.intersection(whole);
+    let source = |side: fn(Rect) -> i128| match 2 * side(wide) < side(whole) {
+        true => wide,
+        false => whole,
+    };
     if rows_circle {
-        let source = if 2 * wide.rows() < whole.rows() {
-            wide
-        } else {
-            whole
-        };
-        window.min.row = source.min.row;
-        window.max.row = source.max.row;
+        window.min.row = source(Rect::rows).min.row;
+        window.max.row = source(Rect::rows).max.row;
     }
     if cols_circle {
-        let source = if 2 * wide.cols() < whole.cols() {
-            wide
-        } else {
-            whole
-        };
-        window.min.col = source.min.col;
-        window.max.col = source.max.col;
+        window.min.col = source(Rect::cols).min.col;
+        window.max.col = source(Rect::cols).max.col;
     }
     window
-}
-
-/// For the rows and the columns, whether routes inside `whole` may cross a seam.
-fn circles(problem: &Problem, whole: Rect) -> [bool; 2] {
-    let [rows, cols] = problem.board().axes();
-    let spans = |axis, length| axis == Axis::Wrapped { length };
-    [spans(rows, whole.rows()), spans(cols, whole.cols())]
 }
 
 fn may_escape(search: &WindowSearch, inner: Option<Rect>) -> bool {

@@ -4,7 +4,6 @@
 use super::Flood;
 use super::floor::Floor;
 use crate::budget::{Held, filled};
-
 use crate::error::Result;
 use crate::math::bits;
 use crate::math::square::Offset;

@@ -13,7 +13,6 @@ use super::floor::Floor;
 use super::{Flood, Outcome, Task};
 use crate::budget::{reserve, work};
 use crate::error::Result;
-
 use crate::math::square::Offset;
 use crate::rules::move_table::{MoveRule, Need};
 use crate::rules::position::State;
@@ -62,7 +61,7 @@ pub fn search(flood: &Flood, floor: Floor, task: Task) -> Result<Outcome> {
     let maze = Maze::new(flood, &floor);
     let mut cells = dispatch!(flood.simd, simd => legal_leaps(simd, flood, floor))?;
     if let Some(square) = task.goal {
-        for pose in flood.end_poses() {
+        for pose in flood.rules.end_poses() {
             cells[maze.index(State { square, pose })] |= GOAL;
         }
     }

@@ -3,7 +3,6 @@
 use super::Flood;
 use super::plane::Plane;
 use crate::budget::Held;
-
 use crate::error::{Error, Result};
 use crate::math::bits::{self, BitGrid};
 use crate::model::route::Step;

@@ -16,7 +16,6 @@ use num_integer::Integer;
 use crate::budget::Budget;
 use crate::engine::periodic::pace::Pace;
 use crate::error::Result;
-
 use crate::math::square::{Rect, Square};
 use crate::rules::move_table::MoveTable;
 

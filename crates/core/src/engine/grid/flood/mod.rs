@@ -297,13 +297,9 @@ impl<'a> Flood<'a> {
         BitGrid::new(self.region.rows() as usize, self.region.cols() as usize)
     }
 
-    fn end_poses(&self) -> impl Iterator<Item = usize> {
-        (0..self.rules.poses.len()).filter(|&pose| self.rules.poses[pose].ends)
-    }
-
     /// Whether a tally must remember squares, because several poses could count one twice.
     fn shares_squares(&self, tally: Option<&Tally>) -> bool {
-        tally.is_some_and(|tally| tally.unit == Unit::Squares) && self.end_poses().count() > 1
+        tally.is_some_and(|tally| tally.unit == Unit::Squares) && self.rules.end_poses().count() > 1
     }
 
     /// The end of a search that found a goal at `depth`. `last_move` gives the number of the move

@@ -14,13 +14,10 @@ use super::lane::Lane;
 use super::panelling::{Aligned, PanelPlace, Panelling};
 use super::pending::{Border, PendingTiles};
 use super::{Flood, Outcome, Task};
-
 use crate::engine::Unit;
 use crate::engine::tally::Tally;
 use crate::error::Result;
-
 use crate::math::square::{Offset, Square};
-
 use crate::rules::move_table::{MoveTable, Need};
 use crate::rules::position::State;
 
@@ -234,6 +231,7 @@ impl Panels {
         let frontier = self.frontiers[(depth & 1) as usize];
         let planes = &self.planes.words()[frontier + panel * ROWS + row..];
         flood
+            .rules
             .end_poses()
             .find(|pose| planes[pose * self.panelling.plane()] & bit != 0)
             .map(|pose| State { square: goal, pose })

@@ -65,7 +65,12 @@ pub fn search(flood: &Flood, floor: Floor, task: Task) -> Result<Outcome> {
         states.push(bit as u64 | (pose as u64) << POSE_SHIFT);
     }
     // A goal is reached once its bit is cleared, so those that are never legal are left out.
-    let ends = |square| flood.end_poses().map(move |pose| State { square, pose });
+    let ends = |square| {
+        flood
+            .rules
+            .end_poses()
+            .map(move |pose| State { square, pose })
+    };
     let goals = task.goal.into_iter().flat_map(ends);
     let mut goals: Vec<_> = goals.map(|end| (bitmap.bit(flood, end), end)).collect();
     goals.retain(|&(bit, _)| bits::get(&bitmap.open, bit));

@@ -16,7 +16,6 @@ use crate::error::Result;
 use crate::math::bits::{self, BitGrid};
 use crate::math::cycle;
 use crate::model::route::Step;
-
 use crate::rules::move_table::{MoveRule, Need, steps_across};
 use crate::rules::position::State;
 
@@ -201,7 +200,7 @@ impl<'a> Sweep<'a> {
         counted: &mut Option<BitGrid>,
         tally: &mut Tally,
     ) {
-        for pose in self.flood.end_poses() {
+        for pose in self.flood.rules.end_poses() {
             frontier[pose].each_word(|row, index, mut word| {
                 if let Some(counted) = counted
                     .as_mut()
@@ -299,7 +298,7 @@ pub fn search(flood: &Flood, floor: &Floor, mut task: Task) -> Result<Outcome> {
         if let Some(square) = task.goal {
             let (row, col) = flood.region.local(square);
             let is_there = |&pose: &usize| bits::get(search.frontier[pose].row(row).0, col);
-            if let Some(pose) = flood.end_poses().find(is_there) {
+            if let Some(pose) = flood.rules.end_poses().find(is_there) {
                 let words = search.words_to(State { square, pose })?;
                 let route = words.map(|words| repeats::folded(&words));
                 return Ok(Outcome::Arrived(search.depth, route));

@@ -30,7 +30,6 @@ use crate::engine::{Solution, Unit};
 use crate::error::{Error, Result, over_limit};
 use crate::math::square::{Rect, Square};
 use crate::model::route::Route;
-
 use crate::rules::position::State;
 use crate::rules::problem::Problem;
 

@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::tree::{Id, Tree, WHAT};
-use crate::budget::work;
-use crate::budget::{Budget, Held};
+use crate::budget::{Budget, Held, work};
 use crate::error::Result;
 use crate::math::bits;
 use crate::math::square::{Rect, Square};

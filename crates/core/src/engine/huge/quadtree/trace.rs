@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::grammar::{EMPTY, Grammar, Symbol};
 use super::tree::{Id, Tree, WHAT};
-use crate::budget::work;
-use crate::budget::{Budget, Held};
+use crate::budget::{Budget, Held, work};
 use crate::error::{Error, Result};
 use crate::math::square::Square;
 use crate::rules::position::State;

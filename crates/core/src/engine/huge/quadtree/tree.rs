@@ -6,8 +6,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::leaf::{Automaton, LeafSize};
-use crate::budget::{Budget, out_of_memory};
-use crate::budget::{Held, work};
+use crate::budget::{Budget, Held, out_of_memory, work};
 use crate::error::Result;
 use crate::math::bits;
 use crate::math::square::Square;

@@ -4,8 +4,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::tree::{Id, Tree, WHAT};
-use crate::budget::work;
-use crate::budget::{Budget, Held};
+use crate::budget::{Budget, Held, work};
 use crate::engine::Unit;
 use crate::error::Result;
 

@@ -34,41 +34,20 @@ impl Surroundings {
         if board.map.is_some() || board.floor.is_some() || board.wraps() {
             return None;
         }
-        let mut area = Rect::PLANE;
         let [rows, cols] = board.axes();
-        let edges = [
-            (
-                rows.first(),
-                view.min.row..=view.max.row,
-                origin.row,
-                &mut area.min.row,
-            ),
-            (
-                rows.last(),
-                view.min.row..=view.max.row,
-                origin.row,
-                &mut area.max.row,
-            ),
-            (
-                cols.first(),
-                view.min.col..=view.max.col,
-                origin.col,
-                &mut area.min.col,
-            ),
-            (
-                cols.last(),
-                view.min.col..=view.max.col,
-                origin.col,
-                &mut area.max.col,
-            ),
-        ];
-        for (edge, seen, origin, bound) in edges {
-            match edge.filter(|edge| seen.contains(edge)) {
-                Some(edge) if (edge - origin).abs() > WIDEST => return None,
-                Some(edge) => *bound = edge - origin,
-                None => {}
-            }
-        }
+        // The corner that two edges make. One that is out of view stays where `open` has it.
+        let corner = |row: Option<i128>, col: Option<i128>, open: Square| {
+            let row = row.filter(|row| (view.min.row..=view.max.row).contains(row));
+            let col = col.filter(|col| (view.min.col..=view.max.col).contains(col));
+            let counted = |way: i128| (way.abs() <= WIDEST).then_some(way);
+            let row = row.map_or(Some(open.row), |row| counted(row - origin.row))?;
+            let col = col.map_or(Some(open.col), |col| counted(col - origin.col))?;
+            Some(Square::new(row, col))
+        };
+        let area = Rect {
+            min: corner(rows.first(), cols.first(), Rect::PLANE.min)?,
+            max: corner(rows.last(), cols.last(), Rect::PLANE.max)?,
+        };
         let mut obstacles = Vec::new();
         if !board.is_open() {
             let view = view.intersection(board.area());
@@ -141,13 +120,8 @@ impl Scene {
             starts.push((near(state.square - origin)?, state.pose));
         }
         let leaps = leaps_of(problem, surroundings.area)?;
-        Some(Self::new(
-            problem,
-            leaps,
-            starts,
-            end_poses(problem),
-            surroundings,
-        ))
+        let ends = problem.table().end_poses().collect();
+        Some(Self::new(problem, leaps, starts, ends, surroundings))
     }
 
     /// The routes to a goal, walked backward. The origin is the goal, and the cost of a square is
@@ -166,7 +140,7 @@ impl Scene {
         };
         let leaps = leaps_of(problem, surroundings.area)?;
         let leaps = leaps.into_iter().map(reversed).collect();
-        let starts = end_poses(problem).into_iter();
+        let starts = problem.table().end_poses();
         let starts = starts.map(|pose| (Offset::ZERO, pose)).collect();
         let ends = problem.seed_poses().collect();
         Some(Self::new(problem, leaps, starts, ends, surroundings))
@@ -246,11 +220,6 @@ impl Scene {
             edges,
         ))
     }
-}
-
-fn end_poses(problem: &Problem) -> Vec<usize> {
-    let poses = &problem.table().poses;
-    (0..poses.len()).filter(|&pose| poses[pose].ends).collect()
 }
 
 /// `None` if the problem has a rule that a scene lacks, or a move is long even within `area`.

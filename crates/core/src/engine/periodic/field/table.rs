@@ -1,7 +1,7 @@
 //! A claim about the least cost of every state: one entry for each cell of a fan and each pose.
 
 use super::cones::{CostCone, Stride};
-use super::fan::{Cell, CellPlace, Fan};
+use super::fan::{Cell, Fan};
 use crate::math::square::Square;
 
 /// The cost of a pose on a cell's base, and what each of the cell's steps adds.
@@ -60,13 +60,9 @@ impl Table {
         self.entries[cell * self.poses + pose]
     }
 
-    #[inline]
-    fn cost_at(&self, place: &CellPlace, pose: usize) -> Option<u128> {
-        Some(self.entry(place.cell, pose)?.after(place.counts))
-    }
-
     pub fn cost(&self, square: Square, pose: usize) -> Option<u128> {
-        self.cost_at(&self.fan.place(square), pose)
+        let place = self.fan.place(square);
+        Some(self.entry(place.cell, pose)?.after(place.counts))
     }
 
     /// The cones of some poses, cell by cell.

@@ -24,7 +24,6 @@ mod lookup;
 mod moves;
 mod placement;
 mod proof;
-
 mod search;
 mod steps;
 mod table;

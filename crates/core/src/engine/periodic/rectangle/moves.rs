@@ -1,11 +1,10 @@
 //! A piece as an open rectangle sees it: each move is a step, a cost and a box that must fit.
 
 use petgraph::algo::is_cyclic_directed;
-use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::graph::DiGraph;
 
 use crate::math::square::{Rect, Square};
 use crate::model::board::Board;
-
 use crate::rules::move_table::{MoveRule, MoveTable, Need};
 use crate::rules::purpose::Purpose;
 
@@ -49,10 +48,9 @@ impl BoxedMoves {
             return None;
         }
         let leaps = table.moves.iter().map(|m| leap(m, &footprints)).collect();
-        let ends = (0..footprints.len()).filter(|&pose| table.poses[pose].ends);
         Some(Self {
             leaps,
-            ends: ends.collect(),
+            ends: table.end_poses().collect(),
             seeds: table.seeds.clone(),
             footprints,
         })
@@ -96,9 +94,8 @@ impl BoxedMoves {
     /// Whether moves that cost nothing can lead from a pose back to it.
     pub fn have_free_cycle(&self) -> bool {
         let free = self.leaps.iter().filter(|leap| leap.cost == 0);
-        let edges = free.map(|leap| (NodeIndex::new(leap.from), NodeIndex::new(leap.to)));
-        let edges: Vec<(NodeIndex, NodeIndex)> = edges.collect();
-        is_cyclic_directed(&DiGraph::<(), ()>::from_edges(edges))
+        let edges = free.map(|leap| (leap.from, leap.to));
+        is_cyclic_directed(&DiGraph::<(), (), usize>::from_edges(edges))
     }
 }
 

@@ -63,7 +63,7 @@ fn route_of(
     let game = &problem.game;
     let start = problem.start();
     let on_goal = |pose| start.with_state(State::new(goal, pose));
-    let ends = (0..game.table().poses.len()).filter(|&pose| game.table().poses[pose].ends);
+    let ends = game.table().end_poses();
     let stub = |position| Stub {
         position,
         steps: Vec::new(),
