@@ -41,10 +41,6 @@ impl<'a, R: Ring> Shortest<'a, R> {
         }
     }
 
-    pub fn order(&self) -> usize {
-        self.order
-    }
-
     /// How many terms were pushed beyond those that fix a recurrence of this order.
     pub fn spare_terms(&self) -> usize {
         self.terms.len().saturating_sub(2 * self.order)

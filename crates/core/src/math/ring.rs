@@ -32,7 +32,10 @@ pub trait Ring {
         Self::Value: 'a;
 
     /// The size of a value that grows; 0 for a residue.
-    fn bits(&self, value: &Self::Value) -> u64;
+    #[inline]
+    fn bits(&self, _value: &Self::Value) -> u64 {
+        0
+    }
 
     /// Whether every value but 0 has an inverse.
     fn is_field(&self) -> bool {
@@ -233,11 +236,6 @@ impl Ring for Modular {
                 self.reduced(sum).into()
             }
         }))
-    }
-
-    #[inline]
-    fn bits(&self, _: &u64) -> u64 {
-        0
     }
 
     #[expect(

@@ -81,11 +81,6 @@ impl Ring for ShortModular {
         shortened(self.wide.reduced(products.sum()))
     }
 
-    #[inline]
-    fn bits(&self, _: &u32) -> u64 {
-        0
-    }
-
     fn inverse(&self, unit: u32) -> u32 {
         shortened(self.wide.inverse(unit.into()))
     }

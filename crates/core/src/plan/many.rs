@@ -73,10 +73,14 @@ impl Planner<'_> {
         goals: &[Goal],
     ) -> Result<Vec<Option<u128>>> {
         // Each goal that a shared search does not find gets its own.
-        let grid = match goals {
-            [] | [_] => None,
-            _ => self.shared_costs(problem, goals)?,
-        };
+        let mut grid = None;
+        if goals.len() > 1 {
+            let asked = ManyCosts {
+                problem: problem.clone(),
+                goals: goals.iter().filter_map(Goal::square).collect(),
+            };
+            grid = self.try_answer(&asked)?.map(|found| found.value);
+        }
         let cost = |goal: &Goal| {
             if let Some(cost) = goal.square().and_then(|goal| grid.as_ref()?.get(goal)) {
                 return Ok(Some(cost.into()));
@@ -89,14 +93,6 @@ impl Planner<'_> {
                 .map(|best| best.cost))
         };
         goals.iter().map(cost).collect()
-    }
-
-    fn shared_costs(&mut self, problem: &Problem, goals: &[Goal]) -> Result<Option<DistanceGrid>> {
-        let asked = ManyCosts {
-            problem: problem.clone(),
-            goals: goals.iter().filter_map(Goal::square).collect(),
-        };
-        Ok(self.try_answer(&asked)?.map(|found| found.value))
     }
 }
 

@@ -80,23 +80,10 @@ impl<'a> StateGraph<'a> {
         Some(self.best(number)?.moves)
     }
 
-    /// The seed from which the goal is nearest, if it can be reached.
-    fn best_seed(&self) -> Option<usize> {
-        let bests = self
-            .search
-            .seeds()
-            .filter_map(|seed| Some((self.best(seed)?, seed)));
-        bests.min().map(|(_, seed)| seed)
-    }
-
     /// The least cost from any start: the level's par.
     pub fn least_cost(&self) -> Option<u64> {
-        self.cost_left(self.best_seed()?)
-    }
-
-    /// The fewest moves of a cheapest route. With no prices it is the par.
-    pub fn par(&self) -> Option<u32> {
-        self.moves_left(self.best_seed()?)
+        let seeds = self.search.seeds();
+        seeds.filter_map(|seed| self.cost_left(seed)).min()
     }
 
     /// The cheapest move to each position one move away.

@@ -254,14 +254,8 @@ pub fn solve(
     route.push_repeat(step(back).into(), (repeats % 2).cast_unsigned());
     let wall = start + turned(way, first) + (back + forth) * (repeats / 2) + back * (repeats % 2);
     let finish = two_moves::solve(&problem.starting_on(wall), goal, budget)?;
-    let Some(Solution {
-        route: Some(finish),
-        ..
-    }) = finish
-    else {
-        return Err(Error::lost_route());
-    };
-    route.0.extend(finish.0);
+    let finish = finish.and_then(|finish| finish.route);
+    route.0.extend(finish.ok_or_else(Error::lost_route)?.0);
     Ok(Some(Solution::unpriced(
         crossings.cast_unsigned() + 2,
         Some(route),

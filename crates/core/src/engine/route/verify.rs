@@ -128,17 +128,12 @@ impl Player<'_> {
         }
     }
 
-    fn is_drawn(&self) -> bool {
-        let board = self.problem.board();
-        board.is_drawn()
-    }
-
     /// The position, without what the map cannot tell apart.
     fn site(&self) -> Position {
-        if self.is_drawn() {
+        let board = self.problem.board();
+        if board.is_drawn() {
             return self.at.clone();
         }
-        let board = self.problem.board();
         let square = self.at.square();
         let phase = board.phase(square);
         let is_narrow =
@@ -184,7 +179,7 @@ impl Player<'_> {
             shift = shift
                 + match step {
                     // A ride may go the long way round.
-                    Step::By(way) if game.board.wraps() && !self.is_drawn() => way,
+                    Step::By(way) if game.board.wraps() && !game.board.is_drawn() => way,
                     _ => game.way_between(self.at.square(), exit.to.square()),
                 };
             covered = covered.union(Rect::at(shift));

@@ -63,12 +63,8 @@ impl Labels {
             let moves = arrivals[state.pose]
                 .iter()
                 .map(|&number| &flood.rules.moves[number]);
-            let Some((before, step)) = moves
-                .filter(|m| problem.game.may_land(m, state.square, bridges))
-                .find_map(origin)
-            else {
-                return Err(Error::lost_route());
-            };
+            let mut moves = moves.filter(|m| problem.game.may_land(m, state.square, bridges));
+            let (before, step) = moves.find_map(origin).ok_or_else(Error::lost_route)?;
             steps.push(step);
             state = before;
         }

@@ -122,9 +122,8 @@ impl<'a> Backtracer<'a> {
             .count();
         let mut steps = Vec::new();
         for cells in history[..unvisited].iter().rev() {
-            let Some((before, step)) = kernel.move_into(state, cells) else {
-                return Err(Error::lost_route());
-            };
+            let last_move = kernel.move_into(state, cells);
+            let (before, step) = last_move.ok_or_else(Error::lost_route)?;
             steps.push(step);
             state = before;
         }

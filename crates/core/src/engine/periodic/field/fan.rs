@@ -107,11 +107,6 @@ pub struct Sector {
 }
 
 impl Sector {
-    pub fn cell_count(&self) -> usize {
-        let [first, second] = self.rays;
-        first.bricks() as usize * second.bricks() as usize * self.brick.len()
-    }
-
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         let [first, second] = self.rays;
         let bricks =
