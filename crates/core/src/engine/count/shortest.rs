@@ -12,11 +12,9 @@ use super::pruner::{ANY_LENGTH, Pruner};
 use super::transfer::{FoundMoves, Transfer};
 use crate::budget::{Budget, filled, reserve, work};
 use crate::engine::graph::explorer::{CheapestFirst, Explorer, Finish, Guide, Link, Visit};
-
 use crate::error::{Cause, Error, Result};
 use crate::math::ring::Ring;
 use crate::math::square::Square;
-
 use crate::rules::features::Features;
 use crate::rules::position::Position;
 
@@ -41,7 +39,9 @@ pub fn cheapest<R: Ring>(
 ) -> Result<R::Value> {
     if pruner.problem.game.has_any(Features::PRICES) {
         let (_, tight) = within_cost(pruner, least, budget)?;
-        return along(ring, tight, budget);
+        let routes = Transfer::of(tight, budget)?.all_if_finite(ring, budget)?;
+        // Only free moves can make a cycle of tight ones.
+        return routes.ok_or_else(free_cycle);
     }
     if least != ANY_LENGTH {
         budget.check_room(least.saturating_mul(BYTES_PER_STATE), STATES)?;
@@ -150,11 +150,7 @@ pub(super) fn within_cost<'a>(
         && let Some(left) = least.checked_sub(best.cost.into())
     {
         let settled = number as usize;
-        if finish
-            .among(&cheapest.search, settled..settled + 1)
-            .next()
-            .is_some()
-        {
+        if finish.is_at(&cheapest.search, settled) {
             moves.add_end(settled, budget)?;
         }
         let moves_left = problem.moves_within(left);
@@ -175,10 +171,4 @@ pub(super) fn within_cost<'a>(
         }
     }
     Ok((cheapest, moves))
-}
-
-/// The routes that make only some moves, among which a cycle must be free.
-fn along<R: Ring>(ring: &R, moves: FoundMoves, budget: &Budget) -> Result<R::Value> {
-    let routes = Transfer::of(moves, budget)?.all_if_finite(ring, budget)?;
-    routes.ok_or_else(free_cycle)
 }

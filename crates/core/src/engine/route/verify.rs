@@ -22,7 +22,7 @@ use crate::error::{Error, Result};
 use crate::math::square::{Rect, Square};
 use crate::model::axis::Axis;
 use crate::model::route::{Part, Repeat, Route, Step};
-use crate::rules::position::{Body, Position, State};
+use crate::rules::position::{Position, State};
 use crate::rules::problem::Problem;
 
 /// Beyond this the board has no edges or blocked squares, so only a coordinate's phase matters.
@@ -114,13 +114,9 @@ struct Player<'a> {
 }
 
 fn placed(position: &Position, square: Square) -> Position {
-    let body = match position.body {
-        Body::Whole(state) => Body::Whole(State { square, ..state }),
-        cubes => cubes,
-    };
-    Position {
-        body,
-        memory: position.memory.clone(),
+    match position.whole() {
+        Some(state) => position.with_state(State { square, ..state }),
+        None => position.clone(),
     }
 }
 
@@ -132,17 +128,12 @@ impl Player<'_> {
         }
     }
 
-    fn is_drawn(&self) -> bool {
-        let board = self.problem.board();
-        board.is_drawn()
-    }
-
     /// The position, without what the map cannot tell apart.
     fn site(&self) -> Position {
-        if self.is_drawn() {
+        let board = self.problem.board();
+        if board.is_drawn() {
             return self.at.clone();
         }
-        let board = self.problem.board();
         let square = self.at.square();
         let phase = board.phase(square);
         let is_narrow =
@@ -188,7 +179,7 @@ impl Player<'_> {
             shift = shift
                 + match step {
                     // A ride may go the long way round.
-                    Step::By(way) if game.board.wraps() && !self.is_drawn() => way,
+                    Step::By(way) if game.board.wraps() && !game.board.is_drawn() => way,
                     _ => game.way_between(self.at.square(), exit.to.square()),
                 };
             covered = covered.union(Rect::at(shift));

@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::grammar::{EMPTY, Grammar, Symbol};
 use super::tree::{Id, Tree, WHAT};
-use crate::budget::work;
-use crate::budget::{Budget, Held};
+use crate::budget::{Budget, Held, work};
 use crate::error::{Error, Result};
 use crate::math::square::Square;
 use crate::rules::position::State;
@@ -91,21 +90,9 @@ impl<'a> Backtracer<'a> {
                                (index, corner): (usize, Square),
                                state: State|
              -> Result<(State, Symbol)> {
-                let (before, steps) = self.back(
-                    parts[index],
-                    height - 1,
-                    State {
-                        square: state.square - corner,
-                        ..state
-                    },
-                )?;
-                Ok((
-                    State {
-                        square: before.square + corner,
-                        ..before
-                    },
-                    steps,
-                ))
+                let (before, steps) =
+                    self.back(parts[index], height - 1, state.shifted(-corner))?;
+                Ok((before.shifted(corner), steps))
             };
             let (middle, second) = through(&late, late_part(end.square, quarter), end)?;
             let (start, first) = through(&early, early_part(middle.square, quarter), middle)?;
@@ -135,9 +122,8 @@ impl<'a> Backtracer<'a> {
             .count();
         let mut steps = Vec::new();
         for cells in history[..unvisited].iter().rev() {
-            let Some((before, step)) = kernel.move_into(state, cells) else {
-                return Err(Error::lost_route());
-            };
+            let last_move = kernel.move_into(state, cells);
+            let (before, step) = last_move.ok_or_else(Error::lost_route)?;
             steps.push(step);
             state = before;
         }

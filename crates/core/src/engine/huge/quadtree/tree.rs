@@ -6,8 +6,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::leaf::{Automaton, LeafSize};
-use crate::budget::{Budget, out_of_memory};
-use crate::budget::{Held, work};
+use crate::budget::{Budget, Held, out_of_memory, work};
 use crate::error::Result;
 use crate::math::bits;
 use crate::math::square::Square;
@@ -76,10 +75,6 @@ impl Tree {
         let tables = 12 * (self.node_ids.capacity() + self.leaf_ids.capacity());
         (self.leaves.len() * leaf + self.nodes.capacity() * size_of::<QuadNode>() + tables) as u128
             + self.kernel.bytes()
-    }
-
-    pub fn serves(&self, rules: &MoveTable, leaf_size: LeafSize, accumulates: bool) -> bool {
-        self.kernel.serves(rules, leaf_size, accumulates)
     }
 
     pub fn release(&mut self) {
