@@ -1,4 +1,4 @@
-//! An answer, for programs and for people. Nothing is rendered until it is asked for.
+//! An answer, for programs and for people. Nothing long is rendered until it is asked for.
 
 use std::fmt::{self, Display, Formatter, Write};
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -51,6 +51,45 @@ pub(crate) enum Value<'a> {
         lengths: &'a [usize],
     },
     Text(&'a str),
+}
+
+/// A reply that is quick to put in words, and so is worded at once.
+#[derive(Default)]
+pub(crate) struct Worded {
+    pub number: Option<Number>,
+    /// It stands in place of the number.
+    pub formula: Option<String>,
+    pub text: String,
+    pub members: Members,
+    pub route: Option<Route>,
+    pub is_refusal: bool,
+}
+
+impl Reply for Worded {
+    fn value(&self) -> Value<'_> {
+        match &self.formula {
+            Some(formula) => Value::Text(formula),
+            None => Value::Number(self.number.as_ref()),
+        }
+    }
+
+    fn members(&self) -> Members {
+        self.members.clone()
+    }
+
+    fn holds(&self) -> bool {
+        !self.is_refusal
+    }
+
+    fn route(&self) -> Option<&Route> {
+        self.route.as_ref()
+    }
+}
+
+impl Display for Worded {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
 }
 
 /// The answer to a [`Query`](crate::Query). It prints as the command line's text.

@@ -1,9 +1,6 @@
 //! The question `farthest`.
 
-use std::fmt::{self, Display, Formatter};
-
 use piecewalk_core::error::Result;
-use piecewalk_core::math::square::Square;
 use piecewalk_core::plan::questions::{Extent, Farthest};
 use piecewalk_core::plan::{Found, Planner};
 use piecewalk_core::rules::features::Features;
@@ -11,20 +8,9 @@ use piecewalk_core::rules::problem::Problem;
 use piecewalk_text::key::Key;
 use piecewalk_text::words::counted;
 
-use super::answer::{Answer, Members, Reply, Value, json_square};
+use super::answer::{Answer, Members, Worded, json_square};
 use super::job::Job;
-use super::number::Number;
 use super::reach::finite_board;
-
-/// Squares are as the user would type them.
-struct Greatest {
-    distance: Option<Number>,
-    from: Option<Square>,
-    to: Option<Square>,
-    unreached: u128,
-    is_priced: bool,
-    ending: String,
-}
 
 pub fn extent(job: &Job, planner: &mut Planner, problem: &Problem) -> Result<Found<Extent>> {
     finite_board(job, problem)?;
@@ -37,47 +23,35 @@ pub fn extent(job: &Job, planner: &mut Planner, problem: &Problem) -> Result<Fou
 
 pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
     let problem = job.instance(&[], planner.budget)?.problem;
-    let reply = |extent: Extent| Greatest {
-        distance: extent.farthest.map(|(distance, _)| distance.into()),
-        from: extent.from.map(|from| job.shown(from)),
-        to: extent.farthest.map(|(_, to)| job.shown(to)),
-        unreached: extent.unreached,
-        is_priced: problem.game.has_any(Features::PRICES),
-        ending: job.ending(&problem),
-    };
-    Ok(Answer::new(extent(job, planner, &problem)?.map(reply)))
+    let found = extent(job, planner, &problem)?;
+    Ok(Answer::new(
+        found.map(|extent| reply(job, &problem, extent)),
+    ))
 }
 
-impl Reply for Greatest {
-    fn value(&self) -> Value<'_> {
-        Value::Number(self.distance.as_ref())
-    }
-
-    fn members(&self) -> Members {
-        let mut members = Members::new();
-        members.extend(self.from.map(|from| ("from", json_square(from))));
-        members.extend(self.to.map(|to| ("to", json_square(to))));
-        members.push(("unreached", self.unreached.to_string().into()));
-        members
-    }
-}
-
-impl Display for Greatest {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Some((distance, to)) = self.distance.as_ref().zip(self.to) else {
-            return write!(f, "no square is reached{}", self.ending);
+fn reply(job: &Job, problem: &Problem, extent: Extent) -> Worded {
+    let from = extent.from.map(|from| job.shown(from));
+    let mut members = Members::from_iter(from.map(|from| ("from", json_square(from))));
+    let ending = job.ending(problem);
+    let mut text = format!("no square is reached{ending}");
+    if let Some((distance, to)) = extent.farthest {
+        let to = job.shown(to);
+        members.push(("to", json_square(to)));
+        text = match problem.game.has_any(Features::PRICES) {
+            true => format!("cost {distance}"),
+            false => counted(distance, "move"),
         };
-        match self.is_priced {
-            true => write!(f, "cost {distance}")?,
-            false => f.write_str(&counted(distance, "move"))?,
+        text.extend(from.map(|from| format!(" from {from}")));
+        text += &format!(" to {to}{ending}");
+        if extent.unreached > 0 {
+            text += &format!("; {} not reached", counted(extent.unreached, "square"));
         }
-        self.from
-            .iter()
-            .try_for_each(|from| write!(f, " from {from}"))?;
-        write!(f, " to {to}{}", self.ending)?;
-        match self.unreached {
-            0 => Ok(()),
-            unreached => write!(f, "; {} not reached", counted(unreached, "square")),
-        }
+    }
+    members.push(("unreached", extent.unreached.to_string().into()));
+    Worded {
+        number: extent.farthest.map(|(distance, _)| distance.into()),
+        text,
+        members,
+        ..Worded::default()
     }
 }

@@ -14,16 +14,9 @@ use piecewalk_text::ask;
 use piecewalk_text::key::Key;
 use piecewalk_text::words::counted;
 
-use super::answer::{Answer, CSV, Reply, Value, rows, write_grid};
+use super::answer::{Answer, CSV, Reply, Value, Worded, rows, write_grid};
 use super::job::{Instance, Job};
 use super::number::Number;
-
-struct Reached {
-    count: Number,
-    unit: Unit,
-    modulus: Option<u64>,
-    ending: String,
-}
 
 pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
     let Instance {
@@ -38,34 +31,21 @@ pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
         span,
         unit,
     })?;
-    let reply = |count| Reached {
-        count: Number(reduced(count, modulus)),
-        unit,
-        modulus,
-        ending,
+    let noun = match unit {
+        Unit::States => "state",
+        Unit::Squares => "square",
+    };
+    let reply = |count| {
+        let count = Number(reduced(count, modulus));
+        let mut text = counted(&count, noun);
+        text.extend(modulus.map(|modulus| format!(" modulo {modulus}")));
+        Worded {
+            number: Some(count),
+            text: text + &ending,
+            ..Worded::default()
+        }
     };
     Ok(Answer::new(found.map(reply)))
-}
-
-impl Reply for Reached {
-    fn value(&self) -> Value<'_> {
-        Value::Number(Some(&self.count))
-    }
-}
-
-impl Display for Reached {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let noun = if self.unit == Unit::States {
-            "state"
-        } else {
-            "square"
-        };
-        f.write_str(&counted(&self.count, noun))?;
-        self.modulus
-            .iter()
-            .try_for_each(|modulus| write!(f, " modulo {modulus}"))?;
-        f.write_str(&self.ending)
-    }
 }
 
 struct Distances {

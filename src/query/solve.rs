@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use piecewalk_core::budget::Budget;
 use piecewalk_core::engine::outcome::Solved;
 use piecewalk_core::engine::route::squares;
-use piecewalk_core::engine::{NoRoute, Solution, Span};
+use piecewalk_core::engine::{Solution, Span};
 use piecewalk_core::error::{Result, bad_input};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::goal::Goal;
@@ -17,7 +17,7 @@ use piecewalk_core::rules::problem::Problem;
 use piecewalk_text::key::Key;
 use piecewalk_text::words::{counted, no_route};
 
-use super::answer::{Answer, Members, Reply, Value, json_square};
+use super::answer::{Answer, Members, Reply, Value, Worded, json_square};
 use super::job::{Instance, Job};
 use super::layout::Selection;
 use super::number::Number;
@@ -33,11 +33,6 @@ struct Best {
     route: Option<Route>,
     /// The same route, where it is wanted as squares.
     squares: Option<Vec<Square>>,
-}
-
-struct Unsolvable {
-    proof: NoRoute,
-    ending: String,
 }
 
 pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
@@ -59,9 +54,11 @@ pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
             )?)))
         }
         Err(proof) => {
-            let mut answer = Answer::new(heading.with(Unsolvable {
-                proof,
-                ending: job.ending(&problem),
+            let reason = no_route(proof);
+            let mut answer = Answer::new(heading.with(Worded {
+                text: format!("no route{}: {reason}", job.ending(&problem)),
+                members: vec![("reason", reason.into())],
+                ..Worded::default()
             }));
             answer.notes.extend(stuck_note(job, &problem, budget)?);
             Ok(answer)
@@ -205,21 +202,5 @@ impl Display for Best {
             .try_for_each(|[from, to]| write!(f, " from {from} to {to}"))?;
         let route = self.written().filter(|route| !route.is_empty());
         route.iter().try_for_each(|route| write!(f, ": {route}"))
-    }
-}
-
-impl Reply for Unsolvable {
-    fn value(&self) -> Value<'_> {
-        Value::Number(None)
-    }
-
-    fn members(&self) -> Members {
-        vec![("reason", no_route(self.proof).into())]
-    }
-}
-
-impl Display for Unsolvable {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "no route{}: {}", self.ending, no_route(self.proof))
     }
 }

@@ -1,45 +1,32 @@
 //! The question `verify`.
 
-use std::fmt::{self, Display, Formatter};
-
-use num_bigint::BigUint;
-use piecewalk_core::engine::route::verify::{Played, Point};
+use piecewalk_core::engine::route::verify::Played;
 use piecewalk_core::error::{Error, Result, bad_input, over_limit};
 use piecewalk_core::math::square::MAX_TYPED;
 use piecewalk_core::model::goal::Goal;
-use piecewalk_core::model::route::Route;
 use piecewalk_core::plan::{Found, Planner};
 use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::purpose::Purpose;
 use piecewalk_text::key::Key;
 use piecewalk_text::words::counted;
 
-use super::answer::{Answer, Members, Reply, Value};
+use super::answer::{Answer, Members, Reply, Worded};
 use super::job::{Instance, Job};
 use super::number::Number;
 use super::routes::{self, Judged};
 
-struct Legal {
-    cost: Number,
-    /// Given where moves have prices.
-    moves: Option<BigUint>,
-    /// As the user would type it.
-    to: Point,
-    is_shortest: bool,
-    route: Route,
-}
-
-struct Refused(String);
-
 pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
     const WHY: &str = "a route is checked by arithmetic";
-    Ok(match verdict(job, planner)? {
-        Ok(legal) => Answer::new(Found::new(legal, "verify", WHY)),
-        Err(reason) => Answer::new(Found::new(Refused(reason), "verify", WHY)),
-    })
+    let reply = verdict(job, planner)?.unwrap_or_else(|reason| Worded {
+        text: format!("refused: {reason}"),
+        members: vec![("reason", reason.into())],
+        is_refusal: true,
+        ..Worded::default()
+    });
+    Ok(Answer::new(Found::new(reply, "verify", WHY)))
 }
 
-fn verdict(job: &Job, planner: &mut Planner) -> Judged<Legal> {
+fn verdict(job: &Job, planner: &mut Planner) -> Judged<Worded> {
     let budget = planner.budget;
     let instance = job.instance(&[], budget)?;
     let route = match routes::read(job, Key::Route, &instance, budget)? {
@@ -79,12 +66,22 @@ fn verdict(job: &Job, planner: &mut Planner) -> Judged<Legal> {
             )));
         }
     }
-    Ok(Ok(Legal {
-        to: routes::shown_point(job, &played.square),
-        cost: Number(played.cost),
-        moves: is_priced.then_some(played.moves),
-        is_shortest,
-        route,
+    let mut members = Members::new();
+    let mut text = counted(&played.cost, "move");
+    if is_priced {
+        members.push(("moves", played.moves.to_string().into()));
+        text = format!("cost {} in {}", played.cost, counted(&played.moves, "move"));
+    }
+    text += ": legal";
+    text.extend(is_shortest.then_some(" and shortest"));
+    let to = routes::shown_point(job, &played.square);
+    members.push(("to", to.iter().map(ToString::to_string).collect()));
+    Ok(Ok(Worded {
+        number: Some(Number(played.cost)),
+        text,
+        members,
+        route: Some(route),
+        ..Worded::default()
     }))
 }
 
@@ -111,60 +108,5 @@ fn least_cost(planner: &mut Planner, instance: &Instance, played: &Played) -> Re
     match planner.least_cost(&problem, &goal)?.value {
         Ok(best) => Ok(Some(best.cost)),
         Err(_) => Err(Error::bug("a legal route was not found again")),
-    }
-}
-
-impl Reply for Legal {
-    fn value(&self) -> Value<'_> {
-        Value::Number(Some(&self.cost))
-    }
-
-    fn members(&self) -> Members {
-        let mut members = Members::new();
-        members.extend(
-            self.moves
-                .as_ref()
-                .map(|moves| ("moves", moves.to_string().into())),
-        );
-        members.push(("to", self.to.iter().map(ToString::to_string).collect()));
-        members
-    }
-
-    fn route(&self) -> Option<&Route> {
-        Some(&self.route)
-    }
-}
-
-impl Display for Legal {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match &self.moves {
-            Some(moves) => write!(f, "cost {} in {}", self.cost, counted(moves, "move"))?,
-            None => f.write_str(&counted(&self.cost, "move"))?,
-        }
-        f.write_str(if self.is_shortest {
-            ": legal and shortest"
-        } else {
-            ": legal"
-        })
-    }
-}
-
-impl Reply for Refused {
-    fn value(&self) -> Value<'_> {
-        Value::Number(None)
-    }
-
-    fn members(&self) -> Members {
-        vec![("reason", self.0.as_str().into())]
-    }
-
-    fn holds(&self) -> bool {
-        false
-    }
-}
-
-impl Display for Refused {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "refused: {}", self.0)
     }
 }

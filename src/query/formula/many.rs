@@ -1,25 +1,14 @@
 //! Formulas in several variables.
 
-use std::fmt::{self, Display, Formatter};
-
 use piecewalk_core::error::{Result, bad_input};
 use piecewalk_core::plan::{Found, Planner};
 use piecewalk_formula::derive;
 use piecewalk_formula::template::Asked;
 use piecewalk_text::key::Key;
-use serde_json::Value as Json;
 
 use super::template::template;
-use crate::query::answer::{Answer, Members, Reply, Value};
+use crate::query::answer::{Answer, Worded};
 use crate::query::job::Job;
-
-struct Proved {
-    /// The rule, and a last line that says `proved`.
-    value: String,
-    variables: Vec<char>,
-    evidence: String,
-    code: Option<String>,
-}
 
 pub fn answer(job: &Job, planner: &mut Planner, variables: &[char]) -> Result<Answer> {
     let budget = planner.budget;
@@ -43,42 +32,28 @@ pub fn answer(job: &Job, planner: &mut Planner, variables: &[char]) -> Result<An
         instance.map_or_else(|_| budget.poll().map(|()| false), |_| Ok(true))
     };
     let code = emit.map(|emit| emit.piecewise(&formula, &template, &mut is_valid, budget));
-    let proved = Proved {
-        value: format!("{}\nproved", formula.text),
-        variables: variables.to_vec(),
-        code: code.transpose()?,
-        evidence: formula.evidence,
+    let code = code.transpose()?;
+    let rule = format!("{}\nproved", formula.text);
+    let text = match &code {
+        Some(code) => code.trim_end().into(),
+        None => format!("{rule}: {}", formula.evidence),
+    };
+    let mut members = vec![
+        ("kind", "piecewise".into()),
+        ("variables", variables.iter().map(char::to_string).collect()),
+        ("status", "proved".into()),
+        ("checked", formula.evidence.into()),
+    ];
+    members.extend(code.map(|code| ("code", code.into())));
+    let proved = Worded {
+        formula: Some(rule),
+        text,
+        members,
+        ..Worded::default()
     };
     Ok(Answer::new(Found::new(
         proved,
         "formula",
         "a proof covers every value of the variables",
     )))
-}
-
-impl Reply for Proved {
-    fn value(&self) -> Value<'_> {
-        Value::Text(&self.value)
-    }
-
-    fn members(&self) -> Members {
-        let variables = self.variables.iter().map(char::to_string);
-        let mut members = vec![
-            ("kind", "piecewise".into()),
-            ("variables", Json::from_iter(variables)),
-            ("status", "proved".into()),
-            ("checked", self.evidence.as_str().into()),
-        ];
-        members.extend(self.code.as_deref().map(|code| ("code", code.into())));
-        members
-    }
-}
-
-impl Display for Proved {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match &self.code {
-            Some(code) => f.write_str(code.trim_end()),
-            None => write!(f, "{}: {}", self.value, self.evidence),
-        }
-    }
 }

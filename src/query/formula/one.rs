@@ -2,8 +2,6 @@
 
 mod question;
 
-use std::fmt::{self, Display, Formatter};
-
 use num_bigint::BigInt;
 use piecewalk_core::error::Result;
 use piecewalk_core::plan::{Found, Planner};
@@ -12,14 +10,8 @@ use piecewalk_text::key::Key;
 use serde_json::Value as Json;
 
 use self::question::Question;
-use crate::query::answer::{Answer, Members, Reply, Value};
+use crate::query::answer::{Answer, Members, Worded};
 use crate::query::job::Job;
-
-struct Fitted {
-    value: String,
-    text: String,
-    members: Members,
-}
 
 pub fn answer(job: &Job, planner: &mut Planner, variable: char) -> Result<Answer> {
     let budget = planner.budget;
@@ -50,10 +42,11 @@ pub fn answer(job: &Job, planner: &mut Planner, variable: char) -> Result<Answer
         ("checked", formula.evidence.details().into()),
     ]);
     members.extend(code.clone().map(|code| ("code", code.into())));
-    let fitted = Fitted {
-        value: formula.summary(),
+    let fitted = Worded {
+        formula: Some(formula.summary()),
         text: code.unwrap_or_else(|| formula.to_string()),
         members,
+        ..Worded::default()
     };
     let why = match formula.evidence.is_conjecture() {
         true => "a conjecture fits the exact terms",
@@ -89,21 +82,5 @@ fn parameters(law: &Law) -> Members {
             };
             vec![("coefficients", coefficients)]
         }
-    }
-}
-
-impl Reply for Fitted {
-    fn value(&self) -> Value<'_> {
-        Value::Text(&self.value)
-    }
-
-    fn members(&self) -> Members {
-        self.members.clone()
-    }
-}
-
-impl Display for Fitted {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
     }
 }
