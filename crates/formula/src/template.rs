@@ -51,10 +51,8 @@ pub enum Asked {
     AllRoutes,
     ShortestRoutes,
     RoutesOfLength(Affine),
-    /// The greatest distance. With the flag, from every start.
-    Farthest {
-        diameter: bool,
-    },
+    /// The greatest distance, from one start or from each.
+    Farthest,
     /// A route of exactly this many moves.
     RouteOfLength(Affine),
 }

@@ -23,8 +23,7 @@ const MAX_TRIES: usize = 50_000;
 pub fn template(job: &Job, variables: &[char], budget: &Budget) -> Result<Template> {
     let sample = valid_instance(job, variables, budget)?;
     require_one_piece(job)?;
-    let layout = &job.layout;
-    if has_varying_region(layout) {
+    if has_varying_region(&job.layout) {
         refuse!(
             NoMethod,
             "a formula in several variables cannot follow rectangles, `floor`, or several starts \
@@ -32,9 +31,22 @@ pub fn template(job: &Job, variables: &[char], budget: &Budget) -> Result<Templa
         );
     }
 
-    let start = end(layout.start.as_ref(), Some(sample.problem.start().square()))?;
+    assembled(job, variables, sample, end, points)
+}
+
+/// `end` reads the start and the goal, and `points` the blocked squares.
+pub fn assembled(
+    job: &Job,
+    variables: &[char],
+    sample: Instance,
+    end: impl Fn(Option<&Selection>, Option<Square>) -> Result<Option<Point>>,
+    points: impl Fn(&Places) -> Result<Vec<Point>>,
+) -> Result<Template> {
+    let layout = &job.layout;
+    let start = end(layout.start.as_ref(), None)?;
+    let start = start.unwrap_or_else(|| fixed(sample.problem.start().square()));
     let goal = match &sample.goal {
-        Some(_) if sample.problem.game.piece.setup.round_trip => start.clone(),
+        Some(_) if sample.problem.game.piece.setup.round_trip => Some(start.clone()),
         Some(goal) => end(layout.goal.as_ref(), goal.square())?,
         None => None,
     };
@@ -42,7 +54,7 @@ pub fn template(job: &Job, variables: &[char], budget: &Budget) -> Result<Templa
         variables: variables.to_vec(),
         asked: asked(job),
         sides: layout.sides.clone(),
-        start: start.unwrap_or_default(),
+        start,
         goal,
         blocked: points(&layout.blocked)?,
         sample: sample.problem,
@@ -82,9 +94,7 @@ pub fn asked(job: &Job) -> Asked {
         (Ask::Count, Some((_, moves))) => Asked::RoutesOfLength(moves),
         (Ask::Count, None) if job.keys.flag(Key::Shortest) => Asked::ShortestRoutes,
         (Ask::Count, None) => Asked::AllRoutes,
-        (Ask::Farthest, _) => Asked::Farthest {
-            diameter: job.keys.flag(Key::Diameter),
-        },
+        (Ask::Farthest, _) => Asked::Farthest,
         (_, Some((_, moves))) => Asked::RouteOfLength(moves),
         (_, None) => Asked::LeastCost,
     }

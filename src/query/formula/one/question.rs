@@ -15,7 +15,7 @@ use piecewalk_formula::template::{Asked, Template};
 use piecewalk_text::places::Places;
 use piecewalk_text::square::Place;
 
-use crate::query::formula::template::{asked, fixed, require_one_piece};
+use crate::query::formula::template::{asked, assembled, fixed, require_one_piece};
 use crate::query::job::{self, Job};
 use crate::query::layout::Selection;
 use crate::query::values::values;
@@ -64,7 +64,7 @@ impl Question<'_> {
     /// The square of a start or a goal that is not a set. `sampled` stands where no key gives one.
     fn only(
         &self,
-        selection: &Option<Selection>,
+        selection: Option<&Selection>,
         sampled: Option<Square>,
     ) -> Result<Option<Point>> {
         match selection {
@@ -87,25 +87,13 @@ fn corners([[top, left], [bottom, right]]: [Point; 2]) -> [Point; 4] {
 impl Sequence for Question<'_> {
     fn template(&self, n: i128, budget: &Budget) -> Result<Template> {
         require_one_piece(self.job)?;
-        let layout = &self.job.layout;
-        let sample = self.at(n, budget)?;
-        let first_start = sample.problem.start().square();
-        let start = self.only(&layout.start, None)?;
-        let start = start.unwrap_or_else(|| fixed(first_start));
-        let goal = match &sample.goal {
-            Some(_) if sample.problem.game.piece.setup.round_trip => Some(start.clone()),
-            Some(goal) => self.only(&layout.goal, goal.square())?,
-            None => None,
-        };
-        Ok(Template {
-            variables: vec![self.variable],
-            asked: asked(self.job),
-            sample: sample.problem,
-            sides: layout.sides.clone(),
-            start,
-            goal,
-            blocked: self.points(&layout.blocked)?,
-        })
+        assembled(
+            self.job,
+            &[self.variable],
+            self.at(n, budget)?,
+            |selection, sampled| self.only(selection, sampled),
+            |places| self.points(places),
+        )
     }
 
     fn corners(&self) -> Result<Vec<Point>> {
