@@ -28,7 +28,6 @@ pub enum Statement {
         body: Block,
     },
     Continue,
-    Break,
     /// A call for what it stores.
     Run(Expr),
     Return(Expr),
@@ -154,11 +153,6 @@ impl Block {
     /// Goes on with the next turn of the innermost loop.
     pub fn skip(&mut self) {
         self.push(Statement::Continue);
-    }
-
-    /// Leaves the innermost loop.
-    pub fn stop(&mut self) {
-        self.push(Statement::Break);
     }
 
     /// Makes a call, and drops its value.

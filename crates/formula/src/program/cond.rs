@@ -29,10 +29,6 @@ impl Expr {
         Cond::Compare(Relation::Equal, self.clone(), other.into())
     }
 
-    pub fn differs_from(&self, other: impl Into<Self>) -> Cond {
-        Cond::Compare(Relation::Unequal, self.clone(), other.into())
-    }
-
     pub fn less_than(&self, other: impl Into<Self>) -> Cond {
         Cond::Compare(Relation::Less, self.clone(), other.into())
     }

@@ -19,7 +19,6 @@ use super::ranges::Intervals;
 enum Flow<N> {
     Next,
     Continue,
-    Break,
     Return(N),
 }
 
@@ -153,10 +152,8 @@ impl<'a, A: Arithmetic> Evaluator<'a, A> {
             }
             Statement::While(condition, body) => {
                 while self.holds(condition, locals)? {
-                    match self.block(body, locals)? {
-                        Flow::Next | Flow::Continue => {}
-                        Flow::Break => break,
-                        returned => return Ok(returned),
+                    if let returned @ Flow::Return(_) = self.block(body, locals)? {
+                        return Ok(returned);
                     }
                 }
             }
@@ -172,15 +169,13 @@ impl<'a, A: Arithmetic> Evaluator<'a, A> {
                         .push((name, self.arithmetic.small(counter)));
                     let flow = self.block(body, locals)?;
                     locals.variables.pop();
-                    match flow {
-                        Flow::Next | Flow::Continue => {}
-                        Flow::Break => break,
-                        returned => return Ok(returned),
+                    if let Flow::Return(_) = flow {
+                        return Ok(flow);
                     }
                 }
             }
             Statement::Continue => return Ok(Flow::Continue),
-            Statement::Break => return Ok(Flow::Break),
+
             Statement::Run(call) => drop(self.expr(call, locals)?),
             Statement::Return(value) => return self.expr(value, locals).map(Flow::Return),
             Statement::Fail(message) => bad_input!("{message}"),

@@ -107,8 +107,7 @@ impl<'a> Intervals<'a> {
         returned: &mut Vec<Interval>,
     ) -> Result<()> {
         match statement {
-            Statement::Comment(_) | Statement::Continue | Statement::Break | Statement::Fail(_) => {
-            }
+            Statement::Comment(_) | Statement::Continue | Statement::Fail(_) => {}
             Statement::Define(name, value) => {
                 let value = self.expr(value, scope)?;
                 define(scope, name, value)?;

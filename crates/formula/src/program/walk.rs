@@ -41,7 +41,7 @@ impl Statement {
     /// Its own expressions, without those of its blocks.
     pub fn operands(&self) -> Vec<&Expr> {
         match self {
-            Self::Comment(_) | Self::Continue | Self::Break | Self::Fail(_) => Vec::new(),
+            Self::Comment(_) | Self::Continue | Self::Fail(_) => Vec::new(),
             Self::DefineList(_, entries) => entries.iter().collect(),
             Self::Define(_, value) | Self::Assign(_, value) => vec![value],
             Self::Run(value) | Self::Return(value) => vec![value],

@@ -15,7 +15,6 @@ pub struct Keywords {
     pub run: &'static str,
     pub give: &'static str,
     pub skip: &'static str,
-    pub stop: &'static str,
     pub fail: &'static str,
     pub branch: &'static str,
     /// A branch with its one statement on the same line.
@@ -23,7 +22,6 @@ pub struct Keywords {
     pub next_branch: Option<&'static str>,
     pub last_branch: &'static str,
     pub repeat: &'static str,
-    pub forever: &'static str,
     /// The line that closes a block.
     pub end: Option<&'static str>,
     /// What stands in a block that does nothing.
@@ -93,10 +91,7 @@ fn statement<S: Syntax>(syntax: &S, page: &mut Page, statement: &Statement) {
             }
         }
         Statement::While(test, body) => {
-            let head = match test.fixed() {
-                Some(true) => S::KEYWORDS.forever.into(),
-                _ => filled(S::KEYWORDS.repeat, &[&syntax.condition(test)]),
-            };
+            let head = filled(S::KEYWORDS.repeat, &[&syntax.condition(test)]);
             repeated(syntax, page, head, body);
         }
         Statement::For {
@@ -119,7 +114,6 @@ fn action<S: Syntax>(syntax: &S, statement: &Statement) -> Option<String> {
         }
         Statement::Store { name, index, value } => syntax.store(name, index, value),
         Statement::Continue => S::KEYWORDS.skip.into(),
-        Statement::Break => S::KEYWORDS.stop.into(),
         Statement::Run(call) => filled(S::KEYWORDS.run, &[&syntax.expr(call).text]),
         Statement::Return(value) => filled(S::KEYWORDS.give, &[&syntax.result(value).text]),
         Statement::Fail(message) => filled(S::KEYWORDS.fail, &[message]),

@@ -41,7 +41,7 @@ fn arithmetic() -> Program {
         let fold = program.function("fold", "Folds.", ["in", "length"], |body, [from, by]| {
             let next = body.define("next", (-&from) / 3 - (-&by) / 5 + &from % 7);
             body.when_else(
-                next.less_than(0).and(by.differs_from(0).or(from.equals(1))),
+                next.less_than(0).and((!by.equals(0)).or(from.equals(1))),
                 |body| body.assign(&next, next.abs().min(small.at(&by % 3)) * 2),
                 |body| body.when(next.at_least(9), |body| body.assign(&next, &next - 9)),
             );
@@ -64,8 +64,7 @@ fn search() -> Program {
             let head = body.define("head", 0);
             let tail = body.define("tail", 1);
             body.store(&known, &size * 1000, 1);
-            body.repeat_while(Cond::all([]), |body| {
-                body.when(head.equals(&tail), Block::stop);
+            body.repeat_while(head.less_than(&tail), |body| {
                 let from = body.define("from", queue.at(&head));
                 body.assign(&head, &head + 1);
                 body.for_each("way", 0, 2, |body, way| {
