@@ -7,7 +7,10 @@ use piecewalk_core::budget::{Budget, work};
 use piecewalk_core::error::{Result, bad_input};
 use rustc_hash::FxHashMap;
 
-use super::arithmetic::{Arithmetic, Integers, broken};
+use super::arithmetic::{
+    AnyInteger::{self, Large, Small},
+    broken,
+};
 use super::block::{Block, Statement};
 use super::build::{Contents, Function, Program};
 use super::cond::Cond;
@@ -16,16 +19,16 @@ use super::interval::Width;
 use super::ranges::Intervals;
 
 /// How a statement ends.
-enum Flow<N> {
+enum Flow {
     Next,
     Continue,
-    Return(N),
+    Return(AnyInteger),
 }
 
 /// The state of one call.
-struct Locals<'a, N> {
-    variables: Vec<(&'a str, N)>,
-    lists: Vec<(&'a str, Vec<N>)>,
+struct Locals<'a> {
+    variables: Vec<(&'a str, AnyInteger)>,
+    lists: Vec<(&'a str, Vec<AnyInteger>)>,
     /// What the function's integers hold in C++ and Rust.
     range: Option<RangeInclusive<i128>>,
     budget: &'a Budget,
@@ -37,8 +40,8 @@ fn named<'a, T>(all: &'a mut [(&str, T)], name: &str) -> Result<&'a mut T> {
     Ok(&mut found.1)
 }
 
-impl<N> Locals<'_, N> {
-    fn entry(&mut self, name: &str, index: i128) -> Result<&mut N> {
+impl Locals<'_> {
+    fn entry(&mut self, name: &str, index: i128) -> Result<&mut AnyInteger> {
         let list = named(&mut self.lists, name)?;
         let entry = usize::try_from(index).ok().and_then(|at| list.get_mut(at));
         entry.ok_or_else(|| broken(&format!("uses `{name}` at {index}, which is outside it")))
@@ -46,49 +49,36 @@ impl<N> Locals<'_, N> {
 }
 
 /// Keeps the program's arrays and maps between calls, as emitted code does.
-pub struct Evaluator<'a, A: Arithmetic = Integers> {
-    pub arithmetic: A,
+pub struct Evaluator<'a> {
     program: &'a Program,
     intervals: Result<Intervals<'a>>,
     /// What was stored in each global.
-    memory: Vec<FxHashMap<i128, A::Number>>,
+    memory: Vec<FxHashMap<i128, AnyInteger>>,
 }
 
 impl Program {
     pub fn evaluator(&self) -> Evaluator<'_> {
-        Evaluator::new(self, Integers)
+        Evaluator {
+            program: self,
+            intervals: Intervals::new(self),
+            memory: vec![FxHashMap::default(); self.globals.len()],
+        }
     }
 }
 
 impl Evaluator<'_> {
     /// The value of `f`, where the query is valid.
     pub fn value(&mut self, variables: &[i128], budget: &Budget) -> Result<BigInt> {
-        let arguments = variables.iter().map(|&value| Integers.small(value));
-        Ok(self.run(arguments.collect(), budget)?.big())
-    }
-}
-
-impl<'a, A: Arithmetic> Evaluator<'a, A> {
-    pub fn new(program: &'a Program, arithmetic: A) -> Self {
-        Self {
-            arithmetic,
-            program,
-            intervals: Intervals::new(program),
-            memory: vec![FxHashMap::default(); program.globals.len()],
-        }
-    }
-
-    /// Calls `f`.
-    pub fn run(&mut self, arguments: Vec<A::Number>, budget: &Budget) -> Result<A::Number> {
-        self.call(self.program.entry()?, arguments, budget)
+        let arguments = variables.iter().copied().map(Small).collect();
+        Ok(self.call(self.program.entry()?, arguments, budget)?.big())
     }
 
     fn call(
         &mut self,
         function: &Function,
-        arguments: Vec<A::Number>,
+        arguments: Vec<AnyInteger>,
         budget: &Budget,
-    ) -> Result<A::Number> {
+    ) -> Result<AnyInteger> {
         let intervals = self.intervals.as_ref().map_err(Clone::clone)?;
         let names = function.parameters.iter().map(|name| &**name);
         let mut locals = Locals {
@@ -105,11 +95,7 @@ impl<'a, A: Arithmetic> Evaluator<'a, A> {
         }
     }
 
-    fn block<'b>(
-        &mut self,
-        block: &'b Block,
-        locals: &mut Locals<'b, A::Number>,
-    ) -> Result<Flow<A::Number>> {
+    fn block<'b>(&mut self, block: &'b Block, locals: &mut Locals<'b>) -> Result<Flow> {
         locals
             .budget
             .spend(work::MOVE * (1 + block.0.len() as u64))?;
@@ -127,11 +113,7 @@ impl<'a, A: Arithmetic> Evaluator<'a, A> {
         Ok(flow)
     }
 
-    fn statement<'b>(
-        &mut self,
-        statement: &'b Statement,
-        locals: &mut Locals<'b, A::Number>,
-    ) -> Result<Flow<A::Number>> {
+    fn statement<'b>(&mut self, statement: &'b Statement, locals: &mut Locals<'b>) -> Result<Flow> {
         match statement {
             Statement::Comment(_) => {}
             Statement::Define(name, value) => {
@@ -164,9 +146,7 @@ impl<'a, A: Arithmetic> Evaluator<'a, A> {
                 body,
             } => {
                 for counter in self.index(first, locals)?..self.index(end, locals)? {
-                    locals
-                        .variables
-                        .push((name, self.arithmetic.small(counter)));
+                    locals.variables.push((name, Small(counter)));
                     let flow = self.block(body, locals)?;
                     locals.variables.pop();
                     if let Flow::Return(_) = flow {
@@ -183,12 +163,12 @@ impl<'a, A: Arithmetic> Evaluator<'a, A> {
         Ok(Flow::Next)
     }
 
-    fn holds(&mut self, condition: &Cond, locals: &mut Locals<A::Number>) -> Result<bool> {
+    fn holds(&mut self, condition: &Cond, locals: &mut Locals) -> Result<bool> {
         let (parts, deciding) = match condition {
             Cond::Compare(relation, left, right) => {
                 let left = self.expr(left, locals)?;
                 let right = self.expr(right, locals)?;
-                return Ok(relation.holds(self.arithmetic.compare(&left, &right)?));
+                return Ok(relation.holds(left.compare(&right)));
             }
             Cond::All(parts) => (parts, false),
             Cond::Any(parts) => (parts, true),
@@ -201,32 +181,29 @@ impl<'a, A: Arithmetic> Evaluator<'a, A> {
         Ok(!deciding)
     }
 
-    fn exprs(&mut self, exprs: &[Expr], locals: &mut Locals<A::Number>) -> Result<Vec<A::Number>> {
+    fn exprs(&mut self, exprs: &[Expr], locals: &mut Locals) -> Result<Vec<AnyInteger>> {
         exprs.iter().map(|expr| self.expr(expr, locals)).collect()
     }
 
-    fn index(&mut self, expr: &Expr, locals: &mut Locals<A::Number>) -> Result<i128> {
-        let value = self.expr(expr, locals)?;
-        self.arithmetic.index(&value)
+    fn index(&mut self, expr: &Expr, locals: &mut Locals) -> Result<i128> {
+        match self.expr(expr, locals)? {
+            Small(index) => Ok(index),
+            Large(_) => Err(broken("has an index past 128 bits")),
+        }
     }
 
-    fn expr(&mut self, expr: &Expr, locals: &mut Locals<A::Number>) -> Result<A::Number> {
+    fn expr(&mut self, expr: &Expr, locals: &mut Locals) -> Result<AnyInteger> {
         let value = match expr.kind() {
-            ExprKind::Number(number) => self.arithmetic.constant(number),
+            ExprKind::Number(number) => AnyInteger::of(number),
             ExprKind::Variable(name) => named(&mut locals.variables, name)?.clone(),
-            ExprKind::Negated(inner) => {
-                let inner = self.expr(inner, locals)?;
-                self.arithmetic.negated(&inner)
-            }
+            ExprKind::Negated(inner) => self.expr(inner, locals)?.negated()?,
             ExprKind::Abs(inner) => {
                 let inner = self.expr(inner, locals)?;
-                let negated = self.arithmetic.negated(&inner);
-                self.arithmetic.apply(Operation::Max, inner, negated)?
+                inner.apply(Operation::Max, &inner.negated()?)?
             }
             ExprKind::Binary(operation, left, right) => {
                 let left = self.expr(left, locals)?;
-                let right = self.expr(right, locals)?;
-                self.arithmetic.apply(*operation, left, right)?
+                left.apply(*operation, &self.expr(right, locals)?)?
             }
             ExprKind::Select(condition, then, otherwise) => {
                 let holds = self.holds(condition, locals)?;
@@ -239,24 +216,19 @@ impl<'a, A: Arithmetic> Evaluator<'a, A> {
             ExprKind::Entry(name, indices) => self.entry(name, indices, locals)?,
             ExprKind::Within(inner, stated) => {
                 let value = self.expr(inner, locals)?;
-                if self.arithmetic.is_outside(&value, stated) {
+                if value.is_outside(stated) {
                     return Err(broken(&format!("has a value outside {stated:?}")));
                 }
                 value
             }
         };
         match &locals.range {
-            Some(range) if self.arithmetic.is_outside(&value, range) => Err(broken("overflows")),
+            Some(range) if value.is_outside(range) => Err(broken("overflows")),
             _ => Ok(value),
         }
     }
 
-    fn entry(
-        &mut self,
-        name: &str,
-        indices: &[Expr],
-        locals: &mut Locals<A::Number>,
-    ) -> Result<A::Number> {
+    fn entry(&mut self, name: &str, indices: &[Expr], locals: &mut Locals) -> Result<AnyInteger> {
         fn get<T>(entries: &[T], index: i128) -> Option<&T> {
             entries.get(usize::try_from(index).ok()?)
         }
@@ -277,23 +249,17 @@ impl<'a, A: Arithmetic> Evaluator<'a, A> {
             },
         };
         let outside = || broken(&format!("reads `{name}` at {index}, which is outside it"));
-        Ok(self.arithmetic.small(*constant.ok_or_else(outside)?))
+        Ok(Small(*constant.ok_or_else(outside)?))
     }
 
-    fn store(
-        &mut self,
-        name: &str,
-        index: &Expr,
-        value: &Expr,
-        locals: &mut Locals<A::Number>,
-    ) -> Result<()> {
+    fn store(&mut self, name: &str, index: &Expr, value: &Expr, locals: &mut Locals) -> Result<()> {
         let index = self.index(index, locals)?;
         let value = self.expr(value, locals)?;
         let Some((number, global)) = self.program.global_named(name) else {
             *locals.entry(name, index)? = value;
             return Ok(());
         };
-        if !has_cell(&global.contents, index) || self.arithmetic.is_outside(&value, &global.range) {
+        if !has_cell(&global.contents, index) || value.is_outside(&global.range) {
             return Err(broken(&format!(
                 "cannot store a value in `{name}` at {index}"
             )));
