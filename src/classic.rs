@@ -3,7 +3,7 @@
 //! The die and the bishop each have one closed form for every case, so there is nothing to plan.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use piecewalk_core::budget::Budget;
 use piecewalk_core::engine::count::generating::Generating;
@@ -18,8 +18,10 @@ use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
 use piecewalk_core::rules::purpose::Purpose;
 use piecewalk_text::pose;
+use piecewalk_text::public_error::invalid;
 
 use crate::Error;
+use crate::lock::locked;
 
 /// RollingBlock: the fewest rolls of a 1x1x3 block from standing on `start` to standing on `target`.
 ///
@@ -86,7 +88,7 @@ impl RollingBlock {
 
         let work = budget.spent() + Self::SET_UP_WORK;
         let paid = self.paid.fetch_add(work, Ordering::Relaxed);
-        let mut proofs = self.proofs.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut proofs = locked(&self.proofs);
         let mut planner = Planner::new(&mut proofs, &budget, Engine::Auto);
         if let Some(lookup) = planner.lookup(&problem, Varying::Board, paid)? {
             self.lookup.get_or_init(|| lookup);
@@ -140,10 +142,9 @@ fn typed(number: u64) -> Result<i128, Error> {
 #[inline]
 fn board(rows: u64, cols: u64) -> Result<Rect, Error> {
     if rows == 0 || cols == 0 {
-        return Err(InnerError::input(format!(
+        return Err(invalid(format!(
             "a {rows} x {cols} board has no squares; give sides of 1 or more"
-        ))
-        .into());
+        )));
     }
     Ok(Rect::sized(Square::default(), typed(rows)?, typed(cols)?))
 }
@@ -152,12 +153,11 @@ fn board(rows: u64, cols: u64) -> Result<Rect, Error> {
 fn square(area: Rect, (row, col): (u64, u64), origin: i128) -> Result<Square, Error> {
     let square = Square::new(i128::from(row) - origin, i128::from(col) - origin);
     if !area.contains(square) {
-        return Err(InnerError::input(format!(
+        return Err(invalid(format!(
             "{row},{col} is off the {} x {} board; rows and columns count from {origin}",
             area.rows(),
             area.cols()
-        ))
-        .into());
+        )));
     }
     Ok(square)
 }

@@ -25,6 +25,7 @@ pub mod cli;
 mod files;
 pub mod game;
 mod limits;
+mod lock;
 mod query;
 mod save;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 
 use clap::ArgMatches;
 use piecewalk_core::budget::{Budget, DEFAULT_MEMORY, out_of_memory};
@@ -17,6 +17,7 @@ use piecewalk_text::source::unreadable;
 use super::console::{Console, Stop, error_json, exit_code, memory_cap};
 use super::flags::is_set;
 use crate::limits::{self, cancelled};
+use crate::lock::locked;
 use crate::query::{Query, Session};
 
 const MAX_LINE: usize = 512 << 20;
@@ -48,10 +49,6 @@ struct Batch {
     room: Condvar,
     memory_cap: Option<u64>,
     no_files: bool,
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, Stop> {

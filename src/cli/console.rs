@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -11,6 +11,7 @@ use piecewalk_core::budget::Progress;
 use piecewalk_core::error::{Error, ErrorKind};
 
 use crate::limits::Watcher;
+use crate::lock::locked;
 
 const QUIET_FOR: Duration = Duration::from_secs(1);
 
@@ -111,12 +112,7 @@ impl Console {
     }
 
     fn hide_bar(&self) {
-        if let Some(bar) = self
-            .bar
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take()
-        {
+        if let Some(bar) = locked(&self.bar).take() {
             bar.finish_and_clear();
         }
     }
@@ -136,7 +132,7 @@ impl Console {
         if self.began.elapsed() < QUIET_FOR {
             return;
         }
-        let mut bar = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bar = locked(&self.bar);
         let bar =
             bar.get_or_insert_with(|| ProgressBar::no_length().with_elapsed(self.began.elapsed()));
         if bar.message() != progress.stage || bar.length() != progress.total {

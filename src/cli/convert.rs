@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use clap::{Arg, ArgMatches, Command};
 use piecewalk_core::error::{Result, bad_input};
-use piecewalk_core::math::square::Square;
 use piecewalk_core::model::tile::Rule;
 use piecewalk_text::ask::Ask;
 use piecewalk_text::key::Key;
@@ -16,7 +15,7 @@ use super::arguments::{described, flag_for};
 use super::console::{Console, Stop};
 use super::flags::{for_each_level, query, text};
 use crate::query::request::Loaded;
-use crate::query::{Answer, Query, Session, pieces};
+use crate::query::{Query, Session, pieces};
 
 /// The keys that become part of the level.
 const ADDED_KEYS: [Key; 5] = [
@@ -175,7 +174,7 @@ fn solved(query: &Query, loaded: &Loaded, notes: &mut Vec<String>) -> Result<Lev
     let answer = Session::new().answer(&whole_solve(query, loaded))?;
     level.par = answer.to_u128();
     level.solution = answer.route().map(String::from);
-    level.solution_from = chosen_start(&answer);
+    level.solution_from = answer.chosen_start();
     match answer.reason() {
         Some(reason) => notes.push(format!(
             "there is no par, because there is no route: {reason}"
@@ -186,13 +185,6 @@ fn solved(query: &Query, loaded: &Loaded, notes: &mut Vec<String>) -> Result<Lev
         None => {}
     }
     Ok(level)
-}
-
-/// The square on which a route begins, if `solve` had a choice.
-fn chosen_start(answer: &Answer) -> Option<Square> {
-    let members: serde_json::Value = serde_json::from_str(&answer.to_json()).ok()?;
-    let coordinate = |index: usize| members["from"][index].as_str()?.parse().ok();
-    Some(Square::new(coordinate(0)?, coordinate(1)?))
 }
 
 fn has_ending(level: &Level) -> bool {

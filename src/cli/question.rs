@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use clap::ArgMatches;
 use piecewalk_core::error::{Error, bad_input};
@@ -16,6 +16,7 @@ use super::flags::{self, for_each_level, is_set, level_name, text};
 use super::summary::Summary;
 use super::{folders, render};
 use crate::files;
+use crate::lock::locked;
 use crate::query::{Answer, Query, Session};
 
 pub fn run(ask: Ask, matches: &ArgMatches, console: &Console) -> Result<u8, Stop> {
@@ -150,16 +151,13 @@ impl Asker<'_> {
             query.caller.stream = Some(Arc::new(move |text| match console.write(text) {
                 Ok(()) => ControlFlow::Continue(()),
                 Err(error) => {
-                    *failure.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
+                    *locked(&failure) = Some(error);
                     ControlFlow::Break(())
                 }
             }));
         }
         let answer = self.session.answer(query);
-        let failure = failure
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take();
+        let failure = locked(&failure).take();
         failure.map_or(Ok(answer), Err)
     }
 

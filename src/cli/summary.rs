@@ -1,6 +1,6 @@
 //! The one table that `check` prints for a folder.
 
-use piecewalk_text::words::printable;
+use piecewalk_text::words::{in_columns, printable};
 use serde_json::Value as Json;
 
 use crate::query::Answer;
@@ -28,51 +28,18 @@ impl Summary {
                 .collect(),
         );
         for (label, member) in [("fault", "faults"), ("note", "notes")] {
-            let sentences = answer
-                .member(member)
-                .and_then(Json::as_array)
-                .into_iter()
-                .flatten();
             let remark =
                 |sentence: &str| format!("{name}: {label}: {}", printable(sentence.chars()));
-            self.remarks
-                .extend(sentences.filter_map(Json::as_str).map(remark));
+            self.remarks.extend(answer.sentences(member).map(remark));
         }
     }
 
     pub fn text(&self) -> String {
-        let heading: Vec<String> = ["level", "verdict"]
-            .into_iter()
-            .chain(COLUMNS)
-            .map(String::from)
-            .collect();
-        let rows = || std::iter::once(&heading).chain(&self.rows);
-        let width = |column: usize| {
-            rows()
-                .map(|row| row[column].chars().count())
-                .max()
-                .unwrap_or(0)
-        };
-        let widths: Vec<usize> = (0..heading.len()).map(width).collect();
-        let padded = |(column, cell): (usize, &String)| {
-            let padding = " ".repeat(widths[column] - cell.chars().count());
-            if column < 2 {
-                format!("{cell}{padding}")
-            } else {
-                format!("{padding}{cell}")
-            }
-        };
-        let line = |row: &Vec<String>| {
-            row.iter()
-                .enumerate()
-                .map(padded)
-                .collect::<Vec<_>>()
-                .join("  ")
-        };
-        rows()
-            .map(line)
-            .chain(self.remarks.iter().cloned())
-            .collect::<Vec<_>>()
-            .join("\n")
+        let heading = ["level", "verdict"].into_iter().chain(COLUMNS);
+        let mut rows = vec![heading.map(String::from).collect()];
+        rows.extend_from_slice(&self.rows);
+        let mut lines = in_columns(&rows, 2);
+        lines.extend_from_slice(&self.remarks);
+        lines.join("\n")
     }
 }

@@ -1,12 +1,12 @@
 //! A board, from its size or from a map.
 
-use piecewalk_core::error::Error as InnerError;
 use piecewalk_core::math::region::Region;
 use piecewalk_core::math::square::Rect;
 use piecewalk_core::model::axis::Axis;
 use piecewalk_core::model::blocked::Blocked;
 use piecewalk_core::model::board as inner;
 use piecewalk_text::number::bounded_from;
+use piecewalk_text::public_error::invalid;
 
 use super::square::Area;
 use crate::Error;
@@ -42,11 +42,10 @@ impl Board {
             Area::checked(areas)?.into_iter().partition(is_square);
         let board = &mut self.0;
         if let Some(outside) = squares.iter().find(|rect| !board.area().contains(rect.min)) {
-            return Err(InnerError::input(format!(
+            return Err(invalid(format!(
                 "the blocked square {} is off the board; leave it out",
                 outside.min
-            ))
-            .into());
+            )));
         }
         board.blocked = Blocked::new(
             board
@@ -77,9 +76,7 @@ impl Board {
     fn wrapping(self, index: usize) -> Result<Self, Error> {
         let mut axes = self.0.axes();
         let Some(length) = axes[index].length() else {
-            return Err(
-                InnerError::input("an endless side cannot wrap; use `Board::sized`").into(),
-            );
+            return Err(invalid("an endless side cannot wrap; use `Board::sized`"));
         };
         axes[index] = Axis::Wrapped { length };
         Ok(Self(self.0.with_axes(axes)))

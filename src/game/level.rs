@@ -4,12 +4,12 @@ use std::path::Path;
 use std::str::FromStr;
 
 use piecewalk_core::budget::DEFAULT_MEMORY;
-use piecewalk_core::error::Error as InnerError;
 use piecewalk_core::math::square::{MAX_TYPED, Rect};
 use piecewalk_core::model::goal::Goal;
 use piecewalk_core::rules::game::Game;
 use piecewalk_core::rules::problem::Starts;
 use piecewalk_text::ask::Ask;
+use piecewalk_text::public_error::invalid;
 use piecewalk_text::source::Source;
 
 use super::solver::Solver;
@@ -77,11 +77,10 @@ impl FromStr for Level {
             .set("max_memory", DEFAULT_MEMORY);
         let levels = query.for_levels_in(&Source::new("level", text), Path::new(""))?;
         let [query] = &levels[..] else {
-            return Err(InnerError::input(format!(
+            return Err(invalid(format!(
                 "this text has {} levels; give one at a time",
                 levels.len()
-            ))
-            .into());
+            )));
         };
         let level = Session::new().with_job(query, false, |job, planner| {
             let instance = job.instance(&[], planner.budget)?;

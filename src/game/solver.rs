@@ -18,6 +18,7 @@ use piecewalk_core::rules::game::Game;
 use piecewalk_core::rules::problem::Problem;
 use piecewalk_core::rules::purpose::Purpose;
 use piecewalk_text::number::bounded_from;
+use piecewalk_text::public_error::invalid;
 use piecewalk_text::tile_rules;
 use piecewalk_text::words::quoted;
 
@@ -103,10 +104,9 @@ impl Solver {
     pub fn start(&self, square: impl Into<Square>) -> Result<Position, Error> {
         let square = square.into().checked()?;
         if !self.game.board.area().contains(square) || !self.game.fits_at_start(square) {
-            return Err(InnerError::input(format!(
+            return Err(invalid(format!(
                 "the piece does not fit on {square}; choose a square with floor under all of it"
-            ))
-            .into());
+            )));
         }
         let inner = self.game.position_at_start(square);
         Ok(Position {
@@ -145,9 +145,9 @@ impl Solver {
     ) -> Result<Option<Route>, Error> {
         let starts = self.on_board(starts)?;
         let Some(problem) = Problem::among(self.for_costs.clone(), starts, &self.budget())? else {
-            return Err(
-                InnerError::input("the piece fits on none of these starts; choose others").into(),
-            );
+            return Err(invalid(
+                "the piece fits on none of these starts; choose others",
+            ));
         };
         self.best(problem, self.goal(goals)?, None)
     }
@@ -190,9 +190,9 @@ impl Solver {
     /// A square of a finite board with the greatest least cost. `None` if no square is reached.
     pub fn farthest(&mut self, from: &Position) -> Result<Option<Farthest>, Error> {
         if !self.game.board.area().is_finite() {
-            return Err(
-                InnerError::input("`farthest` needs a finite board; use `Board::sized`").into(),
-            );
+            return Err(invalid(
+                "`farthest` needs a finite board; use `Board::sized`",
+            ));
         }
         let asked = questions::Farthest {
             problem: self.problem(from)?,
@@ -240,10 +240,9 @@ impl Solver {
     /// Only a start is the same position in a `merged` game.
     fn problem_in(&self, merged: &Game, from: &Position) -> Result<Problem, Error> {
         if !Arc::ptr_eq(&from.game, &self.game) {
-            return Err(InnerError::input(
+            return Err(invalid(
                 "this position belongs to another solver; begin with this one's `start`",
-            )
-            .into());
+            ));
         } else if from.inner.square().size() > 2 * MAX_TYPED {
             return Err(InnerError::limit("this position lies too far beyond 10^18").into());
         }
@@ -268,9 +267,7 @@ impl Solver {
         let region = self.on_board(goals)?;
         match region.bounds() {
             bounds if bounds.is_empty() => {
-                return Err(
-                    InnerError::input("no goal lies on the board; give one that does").into(),
-                );
+                return Err(invalid("no goal lies on the board; give one that does"));
             }
             bounds if bounds.min == bounds.max => Ok(Goal::Square(bounds.min)),
             _ => Ok(Goal::Among(region)),

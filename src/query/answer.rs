@@ -196,6 +196,19 @@ impl Answer {
         member.map(|(_, value)| value)
     }
 
+    /// The strings of a member that is a list.
+    #[cfg(feature = "cli")]
+    pub(crate) fn sentences(&self, name: &str) -> impl Iterator<Item = &str> {
+        let list = self.member(name).and_then(Json::as_array);
+        list.into_iter().flatten().filter_map(Json::as_str)
+    }
+
+    /// The square on which a route begins, as the user would type it, if there was a choice.
+    pub(crate) fn chosen_start(&self) -> Option<Square> {
+        let coordinate = |axis: usize| self.member("from")?[axis].as_str()?.parse().ok();
+        Some(Square::new(coordinate(0)?, coordinate(1)?))
+    }
+
     /// `id` is JSON text.
     pub(crate) fn json(&self, id: Option<&str>) -> impl Display {
         Shown(move |f: &mut Formatter| {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use piecewalk_core::error::{Result, bad_input, refuse};
 use piecewalk_text::key::Key;
+use piecewalk_text::level::SYMBOL_KEYS;
 use piecewalk_text::level::{self, Level, Reading, SharedTiles};
 use piecewalk_text::map::{self, Legend};
 use piecewalk_text::number;
@@ -14,9 +15,6 @@ use piecewalk_text::words::quoted;
 use super::keys::Keys;
 use super::map::Map;
 use super::request::{Loaded, Query};
-
-/// The keys that say how a map is written.
-const SYMBOL_KEYS: [Key; 4] = [Key::Legend, Key::TilesFrom, Key::CellWidth, Key::SkipLines];
 
 impl Query {
     /// One query for each level that `level` and `pick` name, or just this one if it has no `level`.

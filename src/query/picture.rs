@@ -23,16 +23,6 @@ use super::answer::{Answer, Value};
 use super::job::{Instance, Job};
 use super::routes;
 
-/// The job's poses are not merged.
-pub fn draw(
-    job: &Job,
-    planner: &mut Planner,
-    answer: &Answer,
-    picture: Picture,
-) -> Result<Vec<u8>> {
-    piecewalk_draw::render(&[scene(job, planner, answer)?], picture, planner.budget)
-}
-
 /// What an answer's picture shows. The job's poses are not merged.
 pub fn scene(job: &Job, planner: &mut Planner, answer: &Answer) -> Result<Scene> {
     if matches!(job.keys.query.ask, Ask::Table | Ask::Formula) {
@@ -67,14 +57,7 @@ pub fn scene(job: &Job, planner: &mut Planner, answer: &Answer) -> Result<Scene>
 
 /// The answer's `from`, which it has where there was a choice of starts.
 fn chosen_start(job: &Job, answer: &Answer) -> Option<Square> {
-    let members = answer.reply().members();
-    let (_, from) = members.iter().find(|(name, _)| *name == "from")?;
-    let coordinate = |axis: usize| from[axis].as_str()?.parse::<i128>().ok();
-    let origin = job.origin();
-    Some(Square::new(
-        coordinate(0)? - origin,
-        coordinate(1)? - origin,
-    ))
+    Some(answer.chosen_start()? - Square::new(job.origin(), job.origin()))
 }
 
 /// The moves that were typed, then those that were found. With neither, how far the piece gets.

@@ -64,7 +64,7 @@ impl Session {
                 Ask::Verify => verify::answer(job, planner),
                 Ask::Table => table::answer(job, planner),
                 Ask::Formula => formula::answer(job, planner),
-                Ask::Check => check::answer(job, planner),
+                Ask::Check => check::answer(job, planner, None),
                 Ask::Tweak => tweak::answer(job, planner),
                 other => bad_input!("`{}` is not a question of this version", ask::name(other)),
             }?;
@@ -85,7 +85,10 @@ impl Session {
         answer: &Answer,
         picture: Picture,
     ) -> Result<Vec<u8>, crate::Error> {
-        let draw = |job: &Job, planner: &mut Planner| picture::draw(job, planner, answer, picture);
+        let draw = |job: &Job, planner: &mut Planner| {
+            let scene = picture::scene(job, planner, answer)?;
+            piecewalk_draw::render(&[scene], picture, planner.budget)
+        };
         Ok(self.with_job(query, false, draw)?)
     }
 

@@ -5,7 +5,6 @@
 
 use piecewalk_core::budget::Budget;
 use piecewalk_core::error::{Result, over_limit};
-use piecewalk_core::math::square::Rect;
 use piecewalk_core::model::tile::Tile;
 
 use super::drawing::{Drawing, Spot};
@@ -20,18 +19,15 @@ pub const LARGEST: u128 = 1 << 16;
 
 /// A scene's whole board, with its starts, goal and overlay.
 pub fn scene(scene: &Scene, budget: &Budget) -> Result<String> {
-    let plot = plot_of(scene.problem.board().area())?;
+    let area = scene.problem.board().area();
+    if area.area() > LARGEST {
+        over_limit!("a board is shown square by square up to {LARGEST} squares; use a smaller one");
+    }
+    let plot = Plot::in_units(area);
     let sheet = Sheet::showing(scene, plot.view.rect, budget)?;
     let mut drawing = Drawing::default();
     board::draw(&mut drawing, &sheet, plot, budget)?;
     Ok(svg::scalable(plot.size(), &svg::elements(&drawing.shapes)?))
-}
-
-fn plot_of(area: Rect) -> Result<Plot> {
-    if area.area() > LARGEST {
-        over_limit!("a board is shown square by square up to {LARGEST} squares; use a smaller one");
-    }
-    Ok(Plot::in_units(area))
 }
 
 /// One square, as an SVG whose `viewBox` is `0 0 100 100`.

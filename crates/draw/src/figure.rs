@@ -3,7 +3,7 @@
 use piecewalk_core::budget::Budget;
 use piecewalk_core::error::Result;
 use piecewalk_core::math::square::Square;
-use piecewalk_text::words::counted;
+use piecewalk_text::words::{counted, wrapped};
 
 use super::colour::{self, TEXT, share};
 use super::drawing::{Anchor, Bitmap, Drawing, Point, Shape, Spot, Style, text_width};
@@ -121,7 +121,9 @@ impl Figure {
     /// Writes an entry's text, and returns the middle of the room left before it for a picture.
     fn entry(&mut self, room: f64, text: &str) -> Point {
         let indent = if room > 0.0 { room + 7.0 } else { 0.0 };
-        let lines = wrapped(text, self.width - MARGIN - indent);
+        let widest = self.width - MARGIN - indent;
+        let fits = |line: &str, word: &str| text_width(&format!("{line} {word}"), SMALL) <= widest;
+        let lines = wrapped(text.split(' '), " ", fits);
         let widths = lines.iter().map(|line| text_width(line, SMALL));
         let width = indent + widths.fold(0.0, f64::max);
         if self.cursor[0] > MARGIN && self.cursor[0] + width > self.width {
@@ -204,19 +206,4 @@ impl Figure {
             },
         });
     }
-}
-
-/// Small text, broken between words.
-fn wrapped(text: &str, width: f64) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match lines.last_mut() {
-            Some(line) if text_width(&format!("{line} {word}"), SMALL) <= width => {
-                line.push(' ');
-                line.push_str(word);
-            }
-            _ => lines.push(word.into()),
-        }
-    }
-    lines
 }

@@ -57,6 +57,11 @@ impl Scene {
             moves: None,
         }
     }
+
+    pub(crate) fn shown_title(&self) -> Option<String> {
+        let title = one_line(self.title.as_deref()?);
+        (!title.is_empty()).then_some(title)
+    }
 }
 
 /// Names one of several scenes in its error.

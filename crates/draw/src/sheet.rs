@@ -192,16 +192,15 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    pub fn title(&self) -> Option<String> {
-        let title = one_line(self.scene.title.as_deref()?);
-        (!title.is_empty()).then_some(title)
-    }
-
     /// The title and the caption, where there are such.
     pub fn headings(&self) -> Vec<String> {
         let caption = one_line(&self.scene.caption);
         let caption = (self.scene.hints && !caption.is_empty()).then_some(caption);
-        self.title().into_iter().chain(caption).collect()
+        self.scene
+            .shown_title()
+            .into_iter()
+            .chain(caption)
+            .collect()
     }
 }
 

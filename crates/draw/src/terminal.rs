@@ -7,6 +7,7 @@ use piecewalk_core::math::square::{Offset, Square};
 use piecewalk_core::model::goal::Goal;
 use piecewalk_core::rules::move_table::Need;
 use piecewalk_core::rules::problem::Starts;
+use piecewalk_text::words::wrapped;
 
 use super::colour::{self, Colour, share};
 use super::drawing::Point;
@@ -29,7 +30,7 @@ const MOST_FACES: u128 = 100;
 
 pub fn text(scene: &Scene, in_colour: bool, budget: &Budget) -> Result<String> {
     let sheet = Sheet::new(scene, budget)?;
-    let mut lines = Vec::from_iter(sheet.title());
+    let mut lines = Vec::from_iter(scene.shown_title());
     let mut key = vec![format!("S {}", sheet.start_caption())];
     key.extend(sheet.goal_caption().map(|caption| format!("G {caption}")));
     let grid = if fits(&sheet) {
@@ -65,7 +66,8 @@ pub fn text(scene: &Scene, in_colour: bool, budget: &Budget) -> Result<String> {
             .map(|note| format!("({note})")),
     );
     lines.extend(grid.lines(scene.origin, in_colour));
-    lines.extend(wrapped(key));
+    let has_room = |line: &str, entry: &str| line.len() + entry.len() < KEY_WIDTH;
+    lines.extend(wrapped(key, "   ", has_room));
     Ok(lines.join("\n") + "\n")
 }
 
@@ -77,17 +79,6 @@ fn fits(sheet: &Sheet) -> bool {
         None => sheet.farthest.to_string().len(),
     };
     sheet.rect.rows() <= TALLEST && sheet.rect.cols() * (digits as i128 + 1) <= WIDEST
-}
-
-fn wrapped(entries: Vec<String>) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for entry in entries {
-        match lines.last_mut() {
-            Some(line) if line.len() + entry.len() < KEY_WIDTH => *line += &format!("   {entry}"),
-            _ => lines.push(entry),
-        }
-    }
-    lines
 }
 
 fn of_tiles(sheet: &Sheet) -> Grid {

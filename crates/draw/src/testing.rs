@@ -14,7 +14,7 @@ use piecewalk_core::model::setup::Setup;
 use piecewalk_core::rules::compiled::Compiled;
 use piecewalk_core::rules::problem::Problem;
 use piecewalk_core::rules::purpose::Purpose;
-use piecewalk_text::level::levels;
+use piecewalk_text::level::{Reading, read};
 use piecewalk_text::route::route;
 use piecewalk_text::source::Source;
 use piecewalk_text::{board, piece};
@@ -71,7 +71,7 @@ pub fn routed(piece: &str, area: &str, text: &str) -> Scene {
 }
 
 pub fn solved(piece: &str, text: &str) -> Scene {
-    let level = levels(&Source::new("level.toml", text), None)
+    let level = read(&Source::new("level.toml", text), &Reading::default())
         .unwrap()
         .remove(0);
     let map = level.map.unwrap();

@@ -1,5 +1,6 @@
 //! The part of a board that a picture shows, and its scale.
 
+use num_integer::div_ceil;
 use piecewalk_core::math::square::{Rect, Square};
 use piecewalk_core::model::axis::Axis;
 use piecewalk_core::model::board::Board;
@@ -54,10 +55,6 @@ pub fn crop(board: &Board, interest: Rect) -> Rect {
     }
 }
 
-fn ceiling(total: i128, part: i128) -> i128 {
-    (total + part - 1) / part
-}
-
 impl View {
     /// Each cell is one square.
     pub fn detailed(rect: Rect) -> Self {
@@ -67,8 +64,8 @@ impl View {
 
     /// At most `most` cells a side. Cells are square, unless that would leave a mere strip.
     pub fn fitting(rect: Rect, most: i128) -> Self {
-        let grain = ceiling(rect.rows().max(rect.cols()), most);
-        let along = |side: i128| grain.min(ceiling(side, most / 4));
+        let grain = div_ceil(rect.rows().max(rect.cols()), most);
+        let along = |side: i128| grain.min(div_ceil(side, most / 4));
         Self {
             rect,
             grain: Square::new(along(rect.rows()), along(rect.cols())),
@@ -76,11 +73,11 @@ impl View {
     }
 
     pub fn rows(self) -> usize {
-        ceiling(self.rect.rows(), self.grain.row) as usize
+        div_ceil(self.rect.rows(), self.grain.row) as usize
     }
 
     pub fn cols(self) -> usize {
-        ceiling(self.rect.cols(), self.grain.col) as usize
+        div_ceil(self.rect.cols(), self.grain.col) as usize
     }
 
     /// The squares of each cell, in reading order.

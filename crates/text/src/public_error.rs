@@ -27,6 +27,10 @@ impl From<inner::Error> for Error {
     }
 }
 
+pub fn invalid(message: impl Into<String>) -> Error {
+    Error(inner::Error::input(message))
+}
+
 /// The way back, for the command line.
 pub fn into_inner(error: Error) -> inner::Error {
     error.0

@@ -156,10 +156,6 @@ impl Frame<'_> {
             place => Ok(self.rect(&place)?.min),
         }
     }
-
-    pub fn squares(self, text: &str) -> Result<Vec<Square>> {
-        words(text).map(|word| self.square(word)).collect()
-    }
 }
 
 /// Splits a list at spaces, semicolons and brackets, keeping `1, 2` together and `a1,b2` apart.
@@ -189,6 +185,10 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 mod tests {
     use super::*;
 
+    fn squares(frame: Frame, text: &str) -> Result<Vec<Square>> {
+        words(text).map(|word| frame.square(word)).collect()
+    }
+
     #[test]
     fn reads_lists_in_every_style() {
         let frame = Frame {
@@ -205,12 +205,12 @@ mod tests {
             "1,2, 3,4",
         ] {
             assert_eq!(
-                frame.squares(text),
+                squares(frame, text),
                 Ok(vec![Square::new(1, 2), Square::new(3, 4)]),
                 "{text}"
             );
         }
-        assert!(frame.squares("1,2,3").is_err() && frame.squares("1 2").is_err());
+        assert!(squares(frame, "1,2,3").is_err() && squares(frame, "1 2").is_err());
     }
 
     #[test]

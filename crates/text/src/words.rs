@@ -77,3 +77,36 @@ pub fn listed(variables: &[char]) -> String {
     let names: Vec<String> = variables.iter().map(char::to_string).collect();
     names.join(",")
 }
+
+/// Joins each piece to the line before it, if `fits` says so of the two.
+pub fn wrapped(
+    pieces: impl IntoIterator<Item: Into<String>>,
+    joint: &str,
+    fits: impl Fn(&str, &str) -> bool,
+) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for piece in pieces.into_iter().map(Into::into) {
+        match lines.last_mut() {
+            Some(line) if fits(line, &piece) => line.extend([joint, &piece]),
+            _ => lines.push(piece),
+        }
+    }
+    lines
+}
+
+/// The lines of a table. The first `left` columns are flush left, and the others flush right.
+pub fn in_columns(rows: &[Vec<String>], left: usize) -> Vec<String> {
+    let mut widths = vec![0; rows.first().map_or(0, Vec::len)];
+    for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+        widths[column] = widths[column].max(cell.chars().count());
+    }
+    let padded = |(column, cell): (usize, &String)| {
+        let padding = " ".repeat(widths[column] - cell.chars().count());
+        match column < left {
+            true => format!("{cell}{padding}"),
+            false => padding + cell,
+        }
+    };
+    let line = |row: &Vec<String>| Vec::from_iter(row.iter().enumerate().map(padded)).join("  ");
+    rows.iter().map(line).collect()
+}

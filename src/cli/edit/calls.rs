@@ -153,7 +153,7 @@ impl Editor {
         query.caller.watcher = Some(watcher);
         Session::new().with_job(&query, false, |job, planner| {
             // Saving will rewrite the stale claims, so they are no faults here.
-            let answer = check::answer_rewriting(job, planner, Some(&mut text))?;
+            let answer = check::answer(job, planner, Some(&mut text))?;
             let mut scene = picture::scene(job, planner, &answer)?;
             match view {
                 View::Route => {}
@@ -215,7 +215,7 @@ impl Editor {
         let query = draft::query(&self.shelf, &editor.text(), Ask::Check)?;
         let query = query.with(Key::Timeout, SECONDS_TO_SAVE);
         Session::new().with_job(&query, false, |job, planner| {
-            check::answer_rewriting(job, planner, Some(editor))
+            check::answer(job, planner, Some(editor))
         })
     }
 }
@@ -233,12 +233,8 @@ fn playable(job: &Job, planner: &mut Planner) -> Result<Option<String>> {
 
 /// The faults and notes, without the cures that they give for the command line.
 fn remarks(job: &Job, answer: &Answer) -> Vec<String> {
-    let listed = |member| answer.member(member).and_then(Json::as_array).into_iter();
-    let sentences = listed("faults").chain(listed("notes")).flatten();
-    let mut sentences: Vec<String> = sentences
-        .filter_map(Json::as_str)
-        .map(String::from)
-        .collect();
+    let sentences = answer.sentences("faults").chain(answer.sentences("notes"));
+    let mut sentences: Vec<String> = sentences.map(String::from).collect();
     sentences.extend(job.notes());
     for sentence in &mut sentences {
         sentence.truncate(sentence.find("; ").unwrap_or(sentence.len()));

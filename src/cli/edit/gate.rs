@@ -1,6 +1,7 @@
 //! Who may use the editor: a request must bear the secret, and come from the editor's own page.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use crate::lock::locked;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use hyper::header::{self, HeaderMap, HeaderName};
@@ -53,18 +54,12 @@ impl Gate {
         let token = new_secret()?;
         let address = self.address_with(&token);
         let issued = Instant::now();
-        *self.invitation() = Some(Invitation { token, issued });
+        *locked(&self.invitation) = Some(Invitation { token, issued });
         Ok(address)
     }
 
     pub fn withdraw_invitation(&self) {
-        *self.invitation() = None;
-    }
-
-    fn invitation(&self) -> MutexGuard<'_, Option<Invitation>> {
-        self.invitation
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+        *locked(&self.invitation) = None;
     }
 
     /// A request that bears the invitation uses it up.
@@ -76,7 +71,7 @@ impl Gate {
             return Admission::BySecret(name);
         }
         let is_borne = |invitation: &mut Invitation| name_after(&invitation.token, path).is_some();
-        match self.invitation().take_if(is_borne) {
+        match locked(&self.invitation).take_if(is_borne) {
             Some(used) if used.issued.elapsed() < INVITATION_LIFE => Admission::ByInvitation,
             _ => Admission::Refused,
         }

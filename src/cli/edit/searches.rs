@@ -1,11 +1,12 @@
 //! The one search that the page is waiting for. Beginning another cancels it.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use piecewalk_core::budget::Progress;
 
 use crate::limits::Watcher;
+use crate::lock::locked;
 
 #[derive(Default)]
 struct Latest {
@@ -19,13 +20,13 @@ pub struct Searches(Arc<Mutex<Latest>>);
 impl Searches {
     /// The watcher of a new search.
     pub fn begin(&self) -> Watcher {
-        let mut latest = self.latest();
+        let mut latest = locked(&self.0);
         latest.number += 1;
         latest.progress = None;
         let number = latest.number;
         let searches = self.clone();
         Arc::new(move |progress| {
-            let mut latest = searches.latest();
+            let mut latest = locked(&searches.0);
             if latest.number != number {
                 return ControlFlow::Break(());
             }
@@ -35,10 +36,6 @@ impl Searches {
     }
 
     pub fn progress(&self) -> Option<Progress> {
-        self.latest().progress
-    }
-
-    fn latest(&self) -> MutexGuard<'_, Latest> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.0).progress
     }
 }

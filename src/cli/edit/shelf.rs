@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use piecewalk_core::error::{Result, bad_input, over_limit, refuse};
 use piecewalk_text::source::unreadable;
@@ -10,6 +10,7 @@ use piecewalk_text::words::quoted;
 
 use crate::cli::folders::natural_key;
 use crate::files::shown;
+use crate::lock::locked;
 use crate::save;
 
 const MAX_LEVEL_BYTES: u64 = 1 << 20;
@@ -89,7 +90,7 @@ impl Shelf {
         if text.len() as u64 > MAX_LEVEL_BYTES {
             over_limit!("the editor writes files of up to 1 MiB; make the level smaller");
         }
-        let _alone = self.saving.lock().unwrap_or_else(PoisonError::into_inner);
+        let _alone = locked(&self.saving);
         let found = self.read(name)?;
         if found.as_deref() != expected {
             return Ok(Saved::Conflict(found));

@@ -21,16 +21,8 @@ use super::answer::Answer;
 use super::job::Job;
 use crate::save::{self, OutputKind};
 
-pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
-    answer_rewriting(job, planner, None)
-}
-
 /// If the level's text is given, its stale claims are rewritten there and are no faults.
-pub fn answer_rewriting(
-    job: &Job,
-    planner: &mut Planner,
-    text: Option<&mut LevelEditor>,
-) -> Result<Answer> {
+pub fn answer(job: &Job, planner: &mut Planner, text: Option<&mut LevelEditor>) -> Result<Answer> {
     let budget = planner.budget;
     let instance = job.instance(&[], budget)?;
     let (problem, goal) = (&instance.problem, job.goal(&instance)?);

@@ -8,6 +8,7 @@ use piecewalk_core::budget::{Budget, reserve, work};
 use piecewalk_core::error::{Result, over_limit};
 use piecewalk_core::math::affine::Scope;
 use piecewalk_text::ranges::{Ranges, length};
+use piecewalk_text::words::in_columns;
 
 use super::expectation::{Expectation, Verdict};
 use crate::limits;
@@ -213,7 +214,7 @@ fn grid(names: &[char], ranges: &[RangeInclusive<i128>], entries: &[Option<Numbe
     };
     let mut heading = vec![format!("{down}\\{across}")];
     heading.extend(cols.clone().map(|col| col.to_string()));
-    let mut widths: Vec<usize> = heading.iter().map(String::len).collect();
+
     let mut cells = vec![heading];
     for (row, entries) in rows.clone().zip(entries.chunks(cols.clone().count())) {
         let mut line = vec![row.to_string()];
@@ -222,21 +223,10 @@ fn grid(names: &[char], ranges: &[RangeInclusive<i128>], entries: &[Option<Numbe
                 .iter()
                 .map(|entry| entry.as_ref().map_or("-1".into(), Number::to_string)),
         );
-        widths
-            .iter_mut()
-            .zip(&line)
-            .for_each(|(width, cell)| *width = cell.len().max(*width));
+
         cells.push(line);
     }
-    let padded = |(cell, width): (&String, &usize)| " ".repeat(width - cell.len()) + cell;
-    let line = |row: &Vec<String>| {
-        row.iter()
-            .zip(&widths)
-            .map(padded)
-            .collect::<Vec<_>>()
-            .join("  ")
-    };
-    cells.iter().map(line).collect::<Vec<_>>().join("\n")
+    in_columns(&cells, 0).join("\n")
 }
 
 pub struct Table {

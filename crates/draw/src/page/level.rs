@@ -74,10 +74,7 @@ pub fn goal_to_play_for(scene: &Scene) -> Option<&Goal> {
 }
 
 pub fn title(scene: &Scene) -> String {
-    let title = scene.title.as_deref().map(meanings::one_line);
-    title
-        .filter(|title| !title.is_empty())
-        .unwrap_or("piecewalk".into())
+    scene.shown_title().unwrap_or("piecewalk".into())
 }
 
 /// Saved games are kept under this, so that none is resumed on a level that has changed.

@@ -1,5 +1,7 @@
 //! Lines of code with their indentation.
 
+use piecewalk_text::words::wrapped;
+
 const INDENT: &str = "    ";
 pub const WIDTH: usize = 100;
 /// A longer table drops the space after each comma, to stay within a judge's limit on source.
@@ -86,14 +88,7 @@ impl Page {
 
     fn wrapped(&self, pieces: impl Iterator<Item = String>, margin: usize) -> Vec<String> {
         let room = WIDTH.saturating_sub(self.depth * INDENT.len() + margin);
-        let mut lines: Vec<String> = Vec::new();
-        for piece in pieces {
-            match lines.last_mut() {
-                Some(line) if line.len() + piece.len() <= room => *line += &piece,
-                _ => lines.push(piece),
-            }
-        }
-        lines
+        wrapped(pieces, "", |line, piece| line.len() + piece.len() <= room)
     }
 
     pub fn finish(self) -> String {

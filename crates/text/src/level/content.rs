@@ -11,7 +11,7 @@ use crate::key::Key;
 use crate::map::{Drawn, Legend};
 use crate::words::quoted;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Level {
     pub title: Option<String>,
     /// Query keys, the map aside.
@@ -39,23 +39,13 @@ pub struct Level {
 impl Level {
     pub fn new(map: Option<Map>, piece: Option<&str>) -> Self {
         Self {
-            title: None,
             keys: piece
                 .map(|piece| (Key::Piece, piece.to_string()))
                 .into_iter()
                 .collect(),
             map: map.map(Arc::new),
             legend: Legend::bare(),
-            round_trip: false,
-            par: None,
-            unique: None,
-            solution: None,
-            solution_from: None,
-            toml: None,
-            json_meta: None,
-            has_blank_margin: false,
-            unread_marks: Vec::new(),
-            notes: Vec::new(),
+            ..Self::default()
         }
     }
 

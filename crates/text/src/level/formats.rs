@@ -77,17 +77,6 @@ impl Format {
     }
 }
 
-/// Every level of a file that needs no legend: at least one.
-pub fn levels(source: &Source, format: Option<&str>) -> Result<Vec<Level>> {
-    read(
-        source,
-        &Reading {
-            format,
-            ..Reading::default()
-        },
-    )
-}
-
 /// Every level of a file: at least one.
 pub fn read(source: &Source, reading: &Reading) -> Result<Vec<Level>> {
     check_size(source)?;

@@ -11,11 +11,11 @@ mod stream;
 mod tests;
 
 pub use content::Level;
-pub use formats::{bare, levels, read};
+pub use formats::{bare, read};
 pub use reading::{Opener, Reading, SharedTiles};
 pub use role::{Role, role_of_json, role_of_toml};
 pub use sketch::{redrawn, sketch};
 pub use stream::heading;
 pub(crate) use stream::parts;
 
-pub use crate::level_file::legend;
+pub use crate::level_file::{SYMBOL_KEYS, legend};

@@ -1,6 +1,6 @@
 //! Rewriting level files.
 
-use crate::level::levels;
+use crate::level::{Reading, read};
 use crate::level_editor::LevelEditor;
 use crate::level_writer::Drawing;
 use crate::source::Source;
@@ -29,7 +29,9 @@ fn edited(text: &str, edit: impl FnOnce(&mut LevelEditor)) -> String {
 }
 
 fn drawing(text: &str) -> Drawing {
-    let level = levels(&Source::new("level", text), None).unwrap().remove(0);
+    let level = read(&Source::new("level", text), &Reading::default())
+        .unwrap()
+        .remove(0);
     Drawing::new(level.map.as_ref().unwrap(), &level.legend, 0)
 }
 
