@@ -1,4 +1,4 @@
-//! An answer, for programs and for people. Nothing is rendered until it is asked for.
+//! An answer, for programs and for people. Nothing long is rendered until it is asked for.
 
 use std::fmt::{self, Display, Formatter, Write};
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -51,6 +51,45 @@ pub(crate) enum Value<'a> {
         lengths: &'a [usize],
     },
     Text(&'a str),
+}
+
+/// A reply that is quick to put in words, and so is worded at once.
+#[derive(Default)]
+pub(crate) struct Worded {
+    pub number: Option<Number>,
+    /// It stands in place of the number.
+    pub formula: Option<String>,
+    pub text: String,
+    pub members: Members,
+    pub route: Option<Route>,
+    pub is_refusal: bool,
+}
+
+impl Reply for Worded {
+    fn value(&self) -> Value<'_> {
+        match &self.formula {
+            Some(formula) => Value::Text(formula),
+            None => Value::Number(self.number.as_ref()),
+        }
+    }
+
+    fn members(&self) -> Members {
+        self.members.clone()
+    }
+
+    fn holds(&self) -> bool {
+        !self.is_refusal
+    }
+
+    fn route(&self) -> Option<&Route> {
+        self.route.as_ref()
+    }
+}
+
+impl Display for Worded {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
 }
 
 /// The answer to a [`Query`](crate::Query). It prints as the command line's text.
@@ -155,6 +194,19 @@ impl Answer {
     pub(crate) fn member(&self, name: &str) -> Option<&Json> {
         let member = self.members().iter().find(|(known, _)| *known == name);
         member.map(|(_, value)| value)
+    }
+
+    /// The strings of a member that is a list.
+    #[cfg(feature = "cli")]
+    pub(crate) fn sentences(&self, name: &str) -> impl Iterator<Item = &str> {
+        let list = self.member(name).and_then(Json::as_array);
+        list.into_iter().flatten().filter_map(Json::as_str)
+    }
+
+    /// The square on which a route begins, as the user would type it, if there was a choice.
+    pub(crate) fn chosen_start(&self) -> Option<Square> {
+        let coordinate = |axis: usize| self.member("from")?[axis].as_str()?.parse().ok();
+        Some(Square::new(coordinate(0)?, coordinate(1)?))
     }
 
     /// `id` is JSON text.
