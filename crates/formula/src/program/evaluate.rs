@@ -7,10 +7,7 @@ use piecewalk_core::budget::{Budget, work};
 use piecewalk_core::error::{Result, bad_input};
 use rustc_hash::FxHashMap;
 
-use super::arithmetic::{
-    AnyInteger::{self, Large, Small},
-    broken,
-};
+use super::arithmetic::{Arithmetic, Integers, broken};
 use super::block::{Block, Statement};
 use super::build::{Contents, Function, Program};
 use super::cond::Cond;
@@ -19,16 +16,16 @@ use super::interval::Width;
 use super::ranges::Intervals;
 
 /// How a statement ends.
-enum Flow {
+enum Flow<N> {
     Next,
     Continue,
-    Return(AnyInteger),
+    Return(N),
 }
 
 /// The state of one call.
-struct Locals<'a> {
-    variables: Vec<(&'a str, AnyInteger)>,
-    lists: Vec<(&'a str, Vec<AnyInteger>)>,
+struct Locals<'a, N> {
+    variables: Vec<(&'a str, N)>,
+    lists: Vec<(&'a str, Vec<N>)>,
     /// What the function's integers hold in C++ and Rust.
     range: Option<RangeInclusive<i128>>,
     budget: &'a Budget,
@@ -40,8 +37,8 @@ fn named<'a, T>(all: &'a mut [(&str, T)], name: &str) -> Result<&'a mut T> {
     Ok(&mut found.1)
 }
 
-impl Locals<'_> {
-    fn entry(&mut self, name: &str, index: i128) -> Result<&mut AnyInteger> {
+impl<N> Locals<'_, N> {
+    fn entry(&mut self, name: &str, index: i128) -> Result<&mut N> {
         let list = named(&mut self.lists, name)?;
         let entry = usize::try_from(index).ok().and_then(|at| list.get_mut(at));
         entry.ok_or_else(|| broken(&format!("uses `{name}` at {index}, which is outside it")))
@@ -49,36 +46,49 @@ impl Locals<'_> {
 }
 
 /// Keeps the program's arrays and maps between calls, as emitted code does.
-pub struct Evaluator<'a> {
+pub struct Evaluator<'a, A: Arithmetic = Integers> {
+    pub arithmetic: A,
     program: &'a Program,
     intervals: Result<Intervals<'a>>,
     /// What was stored in each global.
-    memory: Vec<FxHashMap<i128, AnyInteger>>,
+    memory: Vec<FxHashMap<i128, A::Number>>,
 }
 
 impl Program {
     pub fn evaluator(&self) -> Evaluator<'_> {
-        Evaluator {
-            program: self,
-            intervals: Intervals::new(self),
-            memory: vec![FxHashMap::default(); self.globals.len()],
-        }
+        Evaluator::new(self, Integers)
     }
 }
 
 impl Evaluator<'_> {
     /// The value of `f`, where the query is valid.
     pub fn value(&mut self, variables: &[i128], budget: &Budget) -> Result<BigInt> {
-        let arguments = variables.iter().copied().map(Small).collect();
-        Ok(self.call(self.program.entry()?, arguments, budget)?.big())
+        let arguments = variables.iter().map(|&value| Integers.small(value));
+        Ok(self.run(arguments.collect(), budget)?.big())
+    }
+}
+
+impl<'a, A: Arithmetic> Evaluator<'a, A> {
+    pub fn new(program: &'a Program, arithmetic: A) -> Self {
+        Self {
+            arithmetic,
+            program,
+            intervals: Intervals::new(program),
+            memory: vec![FxHashMap::default(); program.globals.len()],
+        }
+    }
+
+    /// Calls `f`.
+    pub fn run(&mut self, arguments: Vec<A::Number>, budget: &Budget) -> Result<A::Number> {
+        self.call(self.program.entry()?, arguments, budget)
     }
 
     fn call(
         &mut self,
         function: &Function,
-        arguments: Vec<AnyInteger>,
+        arguments: Vec<A::Number>,
         budget: &Budget,
-    ) -> Result<AnyInteger> {
+    ) -> Result<A::Number> {
         let intervals = self.intervals.as_ref().map_err(Clone::clone)?;
         let names = function.parameters.iter().map(|name| &**name);
         let mut locals = Locals {
@@ -95,7 +105,11 @@ impl Evaluator<'_> {
         }
     }
 
-    fn block<'b>(&mut self, block: &'b Block, locals: &mut Locals<'b>) -> Result<Flow> {
+    fn block<'b>(
+        &mut self,
+        block: &'b Block,
+        locals: &mut Locals<'b, A::Number>,
+    ) -> Result<Flow<A::Number>> {
         locals
             .budget
             .spend(work::MOVE * (1 + block.0.len() as u64))?;
@@ -113,7 +127,11 @@ impl Evaluator<'_> {
         Ok(flow)
     }
 
-    fn statement<'b>(&mut self, statement: &'b Statement, locals: &mut Locals<'b>) -> Result<Flow> {
+    fn statement<'b>(
+        &mut self,
+        statement: &'b Statement,
+        locals: &mut Locals<'b, A::Number>,
+    ) -> Result<Flow<A::Number>> {
         match statement {
             Statement::Comment(_) => {}
             Statement::Define(name, value) => {
@@ -146,7 +164,9 @@ impl Evaluator<'_> {
                 body,
             } => {
                 for counter in self.index(first, locals)?..self.index(end, locals)? {
-                    locals.variables.push((name, Small(counter)));
+                    locals
+                        .variables
+                        .push((name, self.arithmetic.small(counter)));
                     let flow = self.block(body, locals)?;
                     locals.variables.pop();
                     if let Flow::Return(_) = flow {
@@ -163,12 +183,12 @@ impl Evaluator<'_> {
         Ok(Flow::Next)
     }
 
-    fn holds(&mut self, condition: &Cond, locals: &mut Locals) -> Result<bool> {
+    fn holds(&mut self, condition: &Cond, locals: &mut Locals<A::Number>) -> Result<bool> {
         let (parts, deciding) = match condition {
             Cond::Compare(relation, left, right) => {
                 let left = self.expr(left, locals)?;
                 let right = self.expr(right, locals)?;
-                return Ok(relation.holds(left.compare(&right)));
+                return Ok(relation.holds(self.arithmetic.compare(&left, &right)?));
             }
             Cond::All(parts) => (parts, false),
             Cond::Any(parts) => (parts, true),
@@ -181,29 +201,32 @@ impl Evaluator<'_> {
         Ok(!deciding)
     }
 
-    fn exprs(&mut self, exprs: &[Expr], locals: &mut Locals) -> Result<Vec<AnyInteger>> {
+    fn exprs(&mut self, exprs: &[Expr], locals: &mut Locals<A::Number>) -> Result<Vec<A::Number>> {
         exprs.iter().map(|expr| self.expr(expr, locals)).collect()
     }
 
-    fn index(&mut self, expr: &Expr, locals: &mut Locals) -> Result<i128> {
-        match self.expr(expr, locals)? {
-            Small(index) => Ok(index),
-            Large(_) => Err(broken("has an index past 128 bits")),
-        }
+    fn index(&mut self, expr: &Expr, locals: &mut Locals<A::Number>) -> Result<i128> {
+        let value = self.expr(expr, locals)?;
+        self.arithmetic.index(&value)
     }
 
-    fn expr(&mut self, expr: &Expr, locals: &mut Locals) -> Result<AnyInteger> {
+    fn expr(&mut self, expr: &Expr, locals: &mut Locals<A::Number>) -> Result<A::Number> {
         let value = match expr.kind() {
-            ExprKind::Number(number) => AnyInteger::of(number),
+            ExprKind::Number(number) => self.arithmetic.constant(number),
             ExprKind::Variable(name) => named(&mut locals.variables, name)?.clone(),
-            ExprKind::Negated(inner) => self.expr(inner, locals)?.negated()?,
+            ExprKind::Negated(inner) => {
+                let inner = self.expr(inner, locals)?;
+                self.arithmetic.negated(&inner)
+            }
             ExprKind::Abs(inner) => {
                 let inner = self.expr(inner, locals)?;
-                inner.apply(Operation::Max, &inner.negated()?)?
+                let negated = self.arithmetic.negated(&inner);
+                self.arithmetic.apply(Operation::Max, inner, negated)?
             }
             ExprKind::Binary(operation, left, right) => {
                 let left = self.expr(left, locals)?;
-                left.apply(*operation, &self.expr(right, locals)?)?
+                let right = self.expr(right, locals)?;
+                self.arithmetic.apply(*operation, left, right)?
             }
             ExprKind::Select(condition, then, otherwise) => {
                 let holds = self.holds(condition, locals)?;
@@ -216,19 +239,24 @@ impl Evaluator<'_> {
             ExprKind::Entry(name, indices) => self.entry(name, indices, locals)?,
             ExprKind::Within(inner, stated) => {
                 let value = self.expr(inner, locals)?;
-                if value.is_outside(stated) {
+                if self.arithmetic.is_outside(&value, stated) {
                     return Err(broken(&format!("has a value outside {stated:?}")));
                 }
                 value
             }
         };
         match &locals.range {
-            Some(range) if value.is_outside(range) => Err(broken("overflows")),
+            Some(range) if self.arithmetic.is_outside(&value, range) => Err(broken("overflows")),
             _ => Ok(value),
         }
     }
 
-    fn entry(&mut self, name: &str, indices: &[Expr], locals: &mut Locals) -> Result<AnyInteger> {
+    fn entry(
+        &mut self,
+        name: &str,
+        indices: &[Expr],
+        locals: &mut Locals<A::Number>,
+    ) -> Result<A::Number> {
         fn get<T>(entries: &[T], index: i128) -> Option<&T> {
             entries.get(usize::try_from(index).ok()?)
         }
@@ -249,17 +277,23 @@ impl Evaluator<'_> {
             },
         };
         let outside = || broken(&format!("reads `{name}` at {index}, which is outside it"));
-        Ok(Small(*constant.ok_or_else(outside)?))
+        Ok(self.arithmetic.small(*constant.ok_or_else(outside)?))
     }
 
-    fn store(&mut self, name: &str, index: &Expr, value: &Expr, locals: &mut Locals) -> Result<()> {
+    fn store(
+        &mut self,
+        name: &str,
+        index: &Expr,
+        value: &Expr,
+        locals: &mut Locals<A::Number>,
+    ) -> Result<()> {
         let index = self.index(index, locals)?;
         let value = self.expr(value, locals)?;
         let Some((number, global)) = self.program.global_named(name) else {
             *locals.entry(name, index)? = value;
             return Ok(());
         };
-        if !has_cell(&global.contents, index) || value.is_outside(&global.range) {
+        if !has_cell(&global.contents, index) || self.arithmetic.is_outside(&value, &global.range) {
             return Err(broken(&format!(
                 "cannot store a value in `{name}` at {index}"
             )));

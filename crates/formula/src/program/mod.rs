@@ -1,6 +1,6 @@
 //! One small language of integers, in which every formula is written once.
 //!
-//! A program can be run here, and `write` prints it.
+//! A program can be run here, on integers or on any other `Arithmetic`, and `write` prints it.
 
 mod arithmetic;
 pub(crate) mod block;
@@ -16,6 +16,7 @@ mod reduce;
 mod tests;
 mod walk;
 
+pub use self::arithmetic::Arithmetic;
 pub use self::block::Block;
 pub use self::build::{Array, Callee, Declaration, LARGEST, Program};
 pub use self::cond::Cond;
