@@ -27,8 +27,7 @@ pub fn spare_switches(
             .ok()
             .map(|best| best.cost))
     };
-    // More floor can only help, unless a slide needs a gap to stop at.
-    let floor_only_helps = !problem.game.has_any(Features::ICE);
+    let floor_only_helps = problem.game.has_only(Features::NEED_ONLY_FLOOR);
     let mut spare = Vec::new();
     for (number, kind) in map
         .kinds

@@ -4,7 +4,6 @@ use piecewalk_core::budget::Budget;
 use piecewalk_core::error::{Error, Result};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::model::route::Step;
-use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::game::{Exit, Game};
 use piecewalk_core::rules::move_table::MoveRule;
 use piecewalk_core::rules::position::{Body, Position};
@@ -51,23 +50,16 @@ impl Motion {
         let (rule, times) = rule_of(game, from, exit, budget)?;
         let mut motion = Self::plain(rule, times);
         motion.is_sent = matches!(exit.to.body, Body::Split(_));
-        if !game.diverts() || game.has_any(Features::SPLITS) {
+        if !game.diverts() {
             return Ok(motion);
         }
         let mut landings = game.landings(from, exit.step, budget)?;
-        if let [.., before_last, _] = landings[..]
-            && let [only] = game.table().poses[rule.to].rest[..]
-            && let Some(tile) = game.board.tile(before_last + only.at)
-            && tile.teleport().is_some()
-        {
-            motion.is_sent = true;
-            landings.pop();
-        }
+        motion.is_sent |= landings.pop_if(|last| last.is_sent).is_some();
         if let [first, .., last] = landings[..] {
             let step = rule.roll.map_or(rule.step, |direction| direction.offset());
             motion.slide = match game.board.wraps() {
                 true => Square::from(step) * (landings.len() as i128 - 1),
-                false => last - first,
+                false => last.square - first.square,
             };
         }
         Ok(motion)

@@ -53,6 +53,12 @@ impl Features {
         .union(Self::WRAP)
         .union(Self::ICE)
         .union(Self::TELEPORTS);
+    /// A move asks nothing of plain floor but that it is there, so more floor can only help. A slide
+    /// may need a gap to stop at.
+    pub const NEED_ONLY_FLOOR: Self = Self::DIRECT
+        .union(Self::WRAP)
+        .union(Self::SPLITS)
+        .union(Self::TELEPORTS);
     /// What `Game` and the reference follow. It is for the methods that ask them for every move.
     pub const GAME_RULES: Self = Self::DIRECT.union(Self::FORGETFUL).union(Self::SPLITS);
 

@@ -16,7 +16,6 @@ use crate::math::square::Square;
 use crate::model::board::Board;
 use crate::model::goal::Goal;
 use crate::model::route::Step;
-use crate::model::tile::Rule;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
@@ -231,23 +230,6 @@ impl Game {
                     && self.is_in_place(kind, square, memory)
             }
         }
-    }
-
-    /// Whether a tile is neither a bridge that is off nor crumbled.
-    pub(super) fn is_in_place<M: Recall>(&self, kind: usize, square: Square, memory: &M) -> bool {
-        let rules = &self.board.tile_of_kind(kind).rules;
-        rules.iter().all(|rule| match rule {
-            Rule::Bridge { bit, .. } => memory.is_on(*bit),
-            Rule::Crumbles => self.layout().is_none_or(|layout| {
-                memory.is_on(layout.crumbling.bit(self.board.wrapped(square)))
-            }),
-            Rule::Fragile | Rule::Needs(_) | Rule::NeedsBefore(_) | Rule::Pit | Rule::Price(_) => {
-                true
-            }
-            Rule::Switch(_) | Rule::Split(_) | Rule::Ice | Rule::Teleport(_) | Rule::Collect => {
-                true
-            }
-        })
     }
 
     /// Whether a move may end on `square`, the way there aside.

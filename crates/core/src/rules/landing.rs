@@ -22,6 +22,21 @@ const INERT: Features = Features::MOVE_PRICES
 /// slide that has made so many laps goes on as it has until an obstacle ends it.
 const SETTLED_LAPS: i128 = 3;
 
+/// A square on which a whole piece comes down during a move.
+#[derive(Clone, Copy)]
+pub struct Landing {
+    pub square: Square,
+    /// Whether a tile has sent it there, in one jump. Otherwise it has moved or slid there.
+    pub is_sent: bool,
+}
+
+impl Landing {
+    fn on(square: Square) -> Self {
+        let is_sent = false;
+        Self { square, is_sent }
+    }
+}
+
 /// What follows a landing.
 enum Aftermath {
     Rest,
@@ -39,7 +54,7 @@ enum Ahead {
 
 impl Game {
     /// The end of a move that may land after `times` steps. `None` if the tiles make it illegal.
-    /// `comes_down` hears the piece's square at each landing.
+    /// `comes_down` hears each landing.
     #[inline]
     pub(super) fn landed<M: Recall>(
         &self,
@@ -47,11 +62,11 @@ impl Game {
         m: &MoveRule,
         times: i128,
         budget: &Budget,
-        mut comes_down: impl FnMut(Square),
+        mut comes_down: impl FnMut(Landing),
     ) -> Result<Option<Exit<M>>> {
         let shift = Square::from(m.step) * times;
         let square = self.board.wrapped(from.square() + shift);
-        comes_down(square);
+        comes_down(Landing::on(square));
         let mut at = State { square, pose: m.to };
         let mut memory = from.memory.clone();
         let mut body = Body::Whole(at);
@@ -72,7 +87,10 @@ impl Game {
                 let Some(arrival) = self.teleport(at, target, &mut memory) else {
                     return Ok(None);
                 };
-                comes_down(arrival.square);
+                comes_down(Landing {
+                    square: arrival.square,
+                    is_sent: true,
+                });
                 at = arrival;
             }
             body = match next {
@@ -126,6 +144,23 @@ impl Game {
         }
     }
 
+    /// Whether a tile is neither a bridge that is off nor crumbled.
+    pub(super) fn is_in_place<M: Recall>(&self, kind: usize, square: Square, memory: &M) -> bool {
+        let rules = &self.board.tile_of_kind(kind).rules;
+        rules.iter().all(|rule| match rule {
+            Rule::Bridge { bit, .. } => memory.is_on(*bit),
+            Rule::Crumbles => self.layout().is_none_or(|layout| {
+                memory.is_on(layout.crumbling.bit(self.board.wrapped(square)))
+            }),
+            Rule::Fragile | Rule::Needs(_) | Rule::NeedsBefore(_) | Rule::Pit | Rule::Price(_) => {
+                true
+            }
+            Rule::Switch(_) | Rule::Split(_) | Rule::Ice | Rule::Teleport(_) | Rule::Collect => {
+                true
+            }
+        })
+    }
+
     /// Takes the thing from a square, if it has one.
     pub(super) fn collect<M: Recall>(&self, square: Square, memory: &mut M) {
         if let Some(layout) = self.layout().filter(|_| self.has(square, &Rule::Collect)) {
@@ -168,7 +203,7 @@ impl Game {
         at: &mut State,
         memory: &mut M,
         budget: &Budget,
-        comes_down: &mut impl FnMut(Square),
+        comes_down: &mut impl FnMut(Landing),
     ) -> Result<Option<Aftermath>> {
         // A pass from the source pose leads to the pose of which that is a copy.
         let origin = |pose: usize| self.table().poses[pose].origin;
@@ -191,7 +226,7 @@ impl Game {
                 Ahead::Stop => return Ok(Some(Aftermath::Rest)),
                 Ahead::Pit => return Ok(None),
             }
-            comes_down(square);
+            comes_down(Landing::on(square));
             match self.touch(before, *at, memory) {
                 Aftermath::Slide => steps += 1,
                 next => return Ok(Some(next)),

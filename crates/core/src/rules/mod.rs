@@ -7,7 +7,7 @@ pub mod compiled;
 mod cubes;
 pub mod features;
 pub mod game;
-mod landing;
+pub mod landing;
 mod layout;
 mod merge;
 pub mod move_table;

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::features::Features;
 use super::game::{Exit, Game};
+use super::landing::Landing;
 use super::move_table::MoveRule;
 use super::position::{Body, Position, Recall, State};
 use crate::budget::{Budget, out_of_memory, reserve, work};
@@ -20,7 +21,7 @@ const FEW_EXITS: usize = 16;
 const EXITS: &str = "the moves of one position";
 
 /// Hears of each step's square as the piece lands, slides and is teleported.
-fn unheard(_: Square) {}
+fn unheard(_: Landing) {}
 
 impl Game {
     /// A move of `times` steps, if that is legal.
@@ -72,14 +73,14 @@ impl Game {
         }
     }
 
-    /// The squares on which a whole piece comes down during one word of a route: where it lands,
-    /// each square of its slide, and then the target of a teleport. Empty if the word is not legal.
-    pub fn landings(&self, from: &Position, step: Step, budget: &Budget) -> Result<Vec<Square>> {
-        let mut squares = Vec::new();
+    /// Where a whole piece comes down during one word of a route: where it lands, each square of its
+    /// slide, and then where a tile sends it. Empty if the word is not legal.
+    pub fn landings(&self, from: &Position, step: Step, budget: &Budget) -> Result<Vec<Landing>> {
+        let mut landings = Vec::new();
         if let Some((m, times, _)) = self.named_move(from, step, budget)? {
-            self.landed(from, m, times, budget, |square| squares.push(square))?;
+            self.landed(from, m, times, budget, |landing| landings.push(landing))?;
         }
-        Ok(squares)
+        Ok(landings)
     }
 
     /// The cheapest legal move of a whole piece that a word names, with its number of steps.

@@ -195,11 +195,8 @@ fn effects(canvas: &Canvas, cell: Content) -> Vec<NeedCounts> {
             Rule::Switch(_) if contact == Contact::LandsAlone => FIRES,
             Rule::Switch(switch) if contact == Contact::Lands && !switch.heavy => FIRES,
             Rule::Switch(_) => 0,
-            // The layers hold these.
-            Rule::Fragile | Rule::Needs(_) | Rule::NeedsBefore(_) => 0,
-            // `supports` leaves these to the other survey.
-            Rule::Split(_) | Rule::Ice | Rule::Teleport(_) => 0,
-            Rule::Collect | Rule::Crumbles | Rule::Price(_) => 0,
+            // The layers hold the other rules that `supports` admits.
+            _ => 0,
         };
         let tile = &canvas.palette.map.kinds[kind].tile;
         tile.rules.iter().map(of_rule).sum()

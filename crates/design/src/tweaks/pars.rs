@@ -7,11 +7,12 @@ use piecewalk_core::engine::tally::DistanceGrid;
 use piecewalk_core::error::{Error, Result};
 use piecewalk_core::math::square::Square;
 use piecewalk_core::plan::{Cache, Engine, Planner};
+use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::problem::Problem;
 use piecewalk_core::threads::shared_out;
 
 use super::together::{self, EditSearch, VARIANTS};
-use super::tweaker::{NEED_ONLY_FLOOR, Tweaker};
+use super::tweaker::Tweaker;
 
 const STAGE: &str = "trying each edit";
 
@@ -93,7 +94,8 @@ fn solved_singly(
 ) -> Result<Vec<EditedPar>> {
     // Taking floor away gives no new move, unless a slide can stop at the gap. So it keeps a level
     // unsolvable, and keeps the par if the best route still wins.
-    let gaps_never_help = engine == Engine::Auto && tweaker.problem.game.has_only(NEED_ONLY_FLOOR);
+    let gaps_never_help =
+        engine == Engine::Auto && tweaker.problem.game.has_only(Features::NEED_ONLY_FLOOR);
     let par_after = |square: Square, planner: &mut Planner| {
         let Some(edited) = tweaker.edited(square, planner.budget)? else {
             return Ok(None);

@@ -27,7 +27,7 @@ use piecewalk_core::rules::move_table::MoveRule;
 use piecewalk_core::rules::problem::Problem;
 use rustc_hash::FxHashSet;
 
-use super::tweaker::{NEED_ONLY_FLOOR, Tweaker};
+use super::tweaker::Tweaker;
 
 type VariantBits = u128;
 pub const VARIANTS: usize = VariantBits::BITS as usize;
@@ -47,7 +47,7 @@ pub fn sort_out(
     let needs_way = |m: &MoveRule| m.range.is_ride() || !m.legs.is_empty();
     // On ice, of two moves with one name only the cheaper counts, so closing one opens the other.
     let has_rivals = game.has_overlaps() && game.has_any(Features::ICE);
-    let is_supported = game.has_only(NEED_ONLY_FLOOR | Features::ICE);
+    let is_supported = game.has_only(Features::NEED_ONLY_FLOOR | Features::ICE);
     if !is_supported || has_rivals || game.table().moves.iter().any(needs_way) {
         return Ok((Vec::new(), edits.to_vec()));
     }

@@ -8,19 +8,9 @@ use piecewalk_core::math::square::Square;
 use piecewalk_core::model::board::Board;
 use piecewalk_core::model::goal::Goal;
 use piecewalk_core::model::map::Map;
-use piecewalk_core::rules::features::Features;
 use piecewalk_core::rules::game::Game;
 use piecewalk_core::rules::problem::{Problem, Starts};
 use rustc_hash::FxHashSet;
-
-/// With only these, a move asks nothing of plain floor but that it is there.
-pub(super) const NEED_ONLY_FLOOR: Features = Features::STILL
-    .union(Features::WRAP)
-    .union(Features::SWITCHES)
-    .union(Features::SPLITS)
-    .union(Features::TELEPORTS)
-    .union(Features::COLLECTING)
-    .union(Features::CRUMBLING);
 
 pub struct Tweaker<'a> {
     pub problem: &'a Problem,

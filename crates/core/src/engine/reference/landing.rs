@@ -92,10 +92,18 @@ impl<'a> Tiles<'a> {
         self.put(position, square, pose);
         let is_alone = self.under(square, pose).count() == 1;
         for at in self.under(square, pose) {
-            position.uncollected.remove(&at);
-            let switch = self.ground.tile(at).and_then(|tile| tile.switch());
-            if let Some(switch) = switch.filter(|switch| is_alone || !switch.heavy) {
-                fire(switch, position);
+            for rule in self.ground.tile(at).iter().flat_map(|tile| &tile.rules) {
+                match rule {
+                    Rule::Collect => _ = position.uncollected.remove(&at),
+                    Rule::Switch(switch) if is_alone || !switch.heavy => fire(switch, position),
+                    Rule::Switch(_) => {}
+                    // `come_down`, `send_away` and `put` follow these.
+                    Rule::Ice | Rule::Pit | Rule::Split(_) | Rule::Teleport(_) | Rule::Crumbles => {
+                    }
+                    // These decide whether it may land, and at what price.
+                    Rule::Fragile | Rule::Needs(_) | Rule::NeedsBefore(_) => {}
+                    Rule::Bridge { .. } | Rule::Price(_) => {}
+                }
             }
         }
     }

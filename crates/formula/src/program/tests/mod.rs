@@ -7,7 +7,7 @@ use std::process::Command;
 use piecewalk_core::budget::Budget;
 use piecewalk_core::error::Cause;
 
-use super::{Block, Cond, Expr, LARGEST, Program};
+use super::{Block, Expr, LARGEST, Program};
 use crate::write::Language;
 
 const VALUES: [i128; 7] = [-LARGEST, -7, 0, 1, 12, (1 << 53) + 1, LARGEST];

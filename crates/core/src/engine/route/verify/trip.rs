@@ -91,7 +91,7 @@ pub struct TripJudge<'a> {
 
 impl<'a> TripJudge<'a> {
     pub fn of(game: &'a Game) -> Self {
-        let slides = game.has_any(Features::ICE);
+        let slides = !game.has_only(Features::NEED_ONLY_FLOOR);
         let steps = game.table().moves.iter().map(|m| m.step.size());
         // A slide reads one step further than it goes.
         let beyond = if slides { steps.fold(1, i32::max) } else { 0 };
