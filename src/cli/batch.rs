@@ -35,7 +35,7 @@ struct Input {
 }
 
 #[derive(Default)]
-struct Output {
+struct Outbox {
     held: BTreeMap<u64, String>,
     held_bytes: usize,
     written: u64,
@@ -43,9 +43,9 @@ struct Output {
     failure: Option<io::Error>,
 }
 
-struct Batch {
+struct Desk {
     input: Mutex<Input>,
-    output: Mutex<Output>,
+    output: Mutex<Outbox>,
     room: Condvar,
     memory_cap: Option<u64>,
     no_files: bool,
@@ -65,7 +65,7 @@ pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, S
     let threads = matches
         .get_one::<u16>("threads")
         .map_or_else(cores, |&threads| threads.into());
-    let batch = Batch {
+    let batch = Desk {
         input: Mutex::new(Input {
             reader: decoded(&name, reader)?,
             name,
@@ -141,7 +141,7 @@ impl Input {
     }
 }
 
-impl Batch {
+impl Desk {
     fn work(&self, progress: &Budget) {
         let mut session = Session::new();
         loop {
@@ -220,7 +220,7 @@ impl Batch {
         // It only moves the bar, since it has no limit.
         let _ = progress.poll();
         let is_full =
-            |output: &mut Output| output.held_bytes > MOST_HELD_BYTES && output.failure.is_none();
+            |output: &mut Outbox| output.held_bytes > MOST_HELD_BYTES && output.failure.is_none();
         self.room
             .wait_while(output, is_full)
             .unwrap_or_else(PoisonError::into_inner)

@@ -267,7 +267,7 @@ impl Solver {
         let region = self.on_board(goals)?;
         match region.bounds() {
             bounds if bounds.is_empty() => {
-                return Err(invalid("no goal lies on the board; give one that does"));
+                Err(invalid("no goal lies on the board; give one that does"))
             }
             bounds if bounds.min == bounds.max => Ok(Goal::Square(bounds.min)),
             _ => Ok(Goal::Among(region)),

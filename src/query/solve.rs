@@ -24,7 +24,7 @@ use super::number::Number;
 use super::routes;
 
 /// Squares are as the user would type them.
-struct Best {
+struct Solvable {
     cost: Number,
     /// Given where moves have prices.
     moves: Option<u128>,
@@ -100,7 +100,7 @@ fn best(
     goal: &Goal,
     solution: Solution,
     budget: &Budget,
-) -> Result<Best> {
+) -> Result<Solvable> {
     let only_ends = goal.square().map(|goal| [problem.start().square(), goal]);
     let ends = solution.ends.or(only_ends);
     let has_many_starts = problem.features().contains(Features::MANY_STARTS);
@@ -120,7 +120,7 @@ fn best(
         squares = Some(rested.into_iter().map(|square| job.shown(square)).collect());
     }
     let had_choice = has_many_starts || has_set || only_ends.is_none();
-    Ok(Best {
+    Ok(Solvable {
         cost: solution.cost.into(),
         moves: problem
             .game
@@ -156,7 +156,7 @@ pub fn stuck_note(job: &Job, problem: &Problem, budget: &Budget) -> Result<Optio
     )))
 }
 
-impl Best {
+impl Solvable {
     fn written(&self) -> Option<String> {
         match &self.squares {
             Some(squares) => Some(
@@ -171,7 +171,7 @@ impl Best {
     }
 }
 
-impl Reply for Best {
+impl Reply for Solvable {
     fn value(&self) -> Value<'_> {
         Value::Number(Some(&self.cost))
     }
@@ -191,7 +191,7 @@ impl Reply for Best {
     }
 }
 
-impl Display for Best {
+impl Display for Solvable {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.moves {
             Some(moves) => write!(f, "cost {} in {}", self.cost, counted(moves, "move"))?,

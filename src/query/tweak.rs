@@ -26,7 +26,7 @@ struct Tweaks {
     origin: i128,
 }
 
-struct Wish {
+struct Aim {
     pars: Option<RangeInclusive<u128>>,
     unique: bool,
 }
@@ -43,7 +43,7 @@ pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
     else {
         bad_input!("`tweak` edits a drawn map; give a level, or a map that does not repeat")
     };
-    let wish = Wish {
+    let wish = Aim {
         pars: job.keys.read(Key::Par, ranges::pars)?,
         unique: job.keys.is_given(Key::Unique),
     };
@@ -64,7 +64,7 @@ pub fn answer(job: &Job, planner: &mut Planner) -> Result<Answer> {
     )))
 }
 
-impl Wish {
+impl Aim {
     /// The edits that meet it.
     fn edits(
         &self,

@@ -10,7 +10,7 @@ use piecewalk_core::rules::purpose::Purpose;
 use piecewalk_text::key::Key;
 use piecewalk_text::words::counted;
 
-use super::answer::{Answer, Members, Reply, Worded};
+use super::answer::{Answer, Members, Worded};
 use super::job::{Instance, Job};
 use super::number::Number;
 use super::routes::{self, Judged};

@@ -39,7 +39,7 @@ impl Footprint {
 /// One for the start and one for each move. A teleport leaves two, and a split three: on its tile,
 /// and under each cube.
 pub fn footprints(game: &Game, trail: &Trail) -> Vec<Footprint> {
-    let mut walk = Walk {
+    let mut walk = Stamper {
         game,
         prints: Vec::new(),
         number: 0,
@@ -53,7 +53,7 @@ pub fn footprints(game: &Game, trail: &Trail) -> Vec<Footprint> {
     walk.prints
 }
 
-struct Walk<'a> {
+struct Stamper<'a> {
     game: &'a Game,
     prints: Vec<Footprint>,
     number: usize,
@@ -62,7 +62,7 @@ struct Walk<'a> {
     idle: Option<usize>,
 }
 
-impl Walk<'_> {
+impl Stamper<'_> {
     fn print(&mut self, square: Square, pose: Option<usize>, sources: Vec<(usize, Leg)>) -> usize {
         self.prints.push(Footprint {
             number: self.number,

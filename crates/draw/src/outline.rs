@@ -1,7 +1,7 @@
 //! The course of a route that is too long to unroll.
 //!
 //! From a given pose, a stretch of a route always ends in the same pose, shifts the piece by the same offset and
-//! stays in the same box: its `Span`. A repeat's poses come round within as many turns as there are poses, so its
+//! stays in the same box: its `Swath`. A repeat's poses come round within as many turns as there are poses, so its
 //! span follows by multiplication. Tracing then descends only into stretches whose box is large enough to be seen.
 
 use piecewalk_core::budget::Budget;
@@ -20,13 +20,13 @@ const TRACED_TURNS: u128 = 1024;
 const MOST_POINTS: usize = 200_000;
 
 #[derive(Clone, Copy)]
-struct Span {
+struct Swath {
     pose: usize,
     shift: Square,
     bounds: Rect,
 }
 
-impl Span {
+impl Swath {
     fn moving(pose: usize, shift: Square) -> Result<Self> {
         if shift.size() > FARTHEST {
             return Err(too_far());
@@ -81,7 +81,7 @@ pub fn too_far() -> Error {
 pub struct Tracer<'a> {
     rules: &'a MoveTable,
     budget: &'a Budget,
-    known: FxHashMap<(*const Repeat, usize), Span>,
+    known: FxHashMap<(*const Repeat, usize), Swath>,
     /// The rows and columns within which detail is lost.
     grain: Square,
     points: Vec<Square>,
@@ -115,15 +115,15 @@ impl<'a> Tracer<'a> {
         Ok(self.points)
     }
 
-    fn route_span(&mut self, route: &Route, pose: usize) -> Result<Span> {
-        let still = Span::moving(pose, Square::default())?;
+    fn route_span(&mut self, route: &Route, pose: usize) -> Result<Swath> {
+        let still = Swath::moving(pose, Square::default())?;
         route
             .0
             .iter()
             .try_fold(still, |all, part| all.then(self.part_span(part, all.pose)?))
     }
 
-    fn part_span(&mut self, part: &Part, pose: usize) -> Result<Span> {
+    fn part_span(&mut self, part: &Part, pose: usize) -> Result<Swath> {
         self.budget.spend(work::MOVE)?;
         let repeat: &Repeat = match part {
             Part::Step(step) => return self.step_span(*step, pose),
@@ -139,23 +139,23 @@ impl<'a> Tracer<'a> {
         Ok(span)
     }
 
-    fn step_span(&self, step: Step, pose: usize) -> Result<Span> {
+    fn step_span(&self, step: Step, pose: usize) -> Result<Swath> {
         for m in self.rules.moves_from(pose) {
             if let Some(times) = step
                 .times_of(m.roll, m.step)
                 .filter(|&times| times <= m.range.steps())
             {
-                return Span::moving(m.to, Square::from(m.step) * times);
+                return Swath::moving(m.to, Square::from(m.step) * times);
             }
         }
         Err(Error::bug("a move of the picture was lost"))
     }
 
-    fn turns_span(&mut self, body: &Route, count: u128, pose: usize) -> Result<Span> {
-        let joined = |spans: &[Span], pose| {
+    fn turns_span(&mut self, body: &Route, count: u128, pose: usize) -> Result<Swath> {
+        let joined = |spans: &[Swath], pose| {
             spans
                 .iter()
-                .try_fold(Span::moving(pose, Square::default())?, |all, &span| {
+                .try_fold(Swath::moving(pose, Square::default())?, |all, &span| {
                     all.then(span)
                 })
         };

@@ -30,7 +30,7 @@ pub fn png(drawing: &Drawing, budget: &Budget) -> Result<Vec<u8>> {
     let Some(pixmap) = PixmapMut::from_bytes(paper.as_flattened_mut(), width, height) else {
         return Err(Error::bug("the picture has no size"));
     };
-    let mut canvas = Canvas {
+    let mut canvas = Raster {
         pixmap,
         font: Font::new()?,
         budget,
@@ -61,13 +61,13 @@ fn opaque(Colour([red, green, blue]): Colour) -> [u8; 4] {
     [red, green, blue, u8::MAX]
 }
 
-struct Canvas<'a> {
+struct Raster<'a> {
     pixmap: PixmapMut<'a>,
     font: Font,
     budget: &'a Budget,
 }
 
-impl Canvas<'_> {
+impl Raster<'_> {
     fn draw_all(&mut self, shapes: &[Shape], place: Transform) -> Result<()> {
         shapes.iter().try_for_each(|shape| self.draw(shape, place))
     }

@@ -32,20 +32,20 @@ pub struct Editor {
 }
 
 #[derive(Deserialize)]
-struct Open {
+struct Opening {
     name: String,
 }
 
 #[derive(Deserialize)]
 struct Check {
     draft: Draft,
-    view: View,
+    view: Showing,
 }
 
 /// What is drawn over the board.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum View {
+enum Showing {
     Route,
     Reach,
     Plain,
@@ -100,7 +100,7 @@ impl Editor {
         }
     }
 
-    fn open(&self, Open { name }: &Open) -> Result<Json> {
+    fn open(&self, Opening { name }: &Opening) -> Result<Json> {
         let disk = self.shelf.read(name)?;
         let text = disk.as_deref().unwrap_or_default();
         // Broken TOML must be mended by hand, so its message keeps the file and the line.
@@ -146,7 +146,7 @@ impl Editor {
         })
     }
 
-    fn report(&self, draft: &Draft, view: View) -> Result<Json> {
+    fn report(&self, draft: &Draft, view: Showing) -> Result<Json> {
         let watcher = self.searches.begin();
         let mut text = draft.rewritten(&self.shelf)?;
         let mut query = draft::query(&self.shelf, &text.text(), Ask::Check)?;
@@ -156,9 +156,9 @@ impl Editor {
             let answer = check::answer(job, planner, Some(&mut text))?;
             let mut scene = picture::scene(job, planner, &answer)?;
             match view {
-                View::Route => {}
-                View::Reach => scene.overlay = Overlay::Reachable,
-                View::Plain => scene.overlay = Overlay::None,
+                Showing::Route => {}
+                Showing::Reach => scene.overlay = Overlay::Reachable,
+                Showing::Plain => scene.overlay = Overlay::None,
             }
             let mut report = json!({
                 "par": answer.value().map(ToString::to_string),

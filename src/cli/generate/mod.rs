@@ -1,6 +1,6 @@
 //! The `generate` command.
 
-mod template;
+mod blueprint;
 
 use std::ops::RangeInclusive;
 
@@ -16,7 +16,7 @@ use piecewalk_text::level::{self, Level};
 use piecewalk_text::words::{counted, quoted};
 use piecewalk_text::{number, ranges};
 
-use self::template::Template;
+use self::blueprint::Blueprint;
 use super::arguments::{described, flag_for, option, switch};
 use super::console::{Console, Stop};
 use super::flags::{query, text};
@@ -78,21 +78,21 @@ pub fn command() -> Command {
 pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, Stop> {
     let mut query = query(Ask::Check, matches, console);
     query.values.retain(|key, _| QUERY_KEYS.contains(key));
-    let template = match (text(matches, "sketch"), text(matches, "board")) {
-        (Some(path), _) => Template::read(path, query)?,
-        (None, size) => Template::blank(size.map_or("", |size| size.trim()), query)
+    let blueprint = match (text(matches, "sketch"), text(matches, "board")) {
+        (Some(path), _) => Blueprint::read(path, query)?,
+        (None, size) => Blueprint::blank(size.map_or("", |size| size.trim()), query)
             .map_err(|error| error.at("--board"))?,
     };
-    let wish = wish(matches, template.level())?;
+    let wish = wish(matches, blueprint.level())?;
     let room = match text(matches, "sketch") {
         Some(_) => "draw more `?` squares",
         None => "give a larger board",
     };
     let cure = format!("raise `effort`, {room} or wish for less");
-    let (found, texts) = Session::new().with_job(&template.query(), false, |job, planner| {
+    let (found, texts) = Session::new().with_job(&blueprint.query(), false, |job, planner| {
         let budget = planner.budget;
-        let found = generate::levels(&template.sketch(job, budget)?, &wish, budget)?;
-        let texts = texts(&found, &template, &wish, &cure, budget)?;
+        let found = generate::levels(&blueprint.sketch(job, budget)?, &wish, budget)?;
+        let texts = texts(&found, &blueprint, &wish, &cure, budget)?;
         Ok((found, texts))
     })?;
     for (number, text) in (1..).zip(&texts) {
@@ -111,14 +111,14 @@ pub fn run(matches: &ArgMatches, console: &Console) -> std::result::Result<u8, S
 /// The level files, or why there are too few.
 fn texts(
     found: &Harvest,
-    template: &Template,
+    blueprint: &Blueprint,
     wish: &Wish,
     cure: &str,
     budget: &Budget,
 ) -> Result<Vec<String>> {
     let text = |made| {
         budget.poll()?;
-        template.checked_text(made, wish.unique)
+        blueprint.checked_text(made, wish.unique)
     };
     if let Some(nearest) = &found.nearest {
         over_limit!(

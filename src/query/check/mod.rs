@@ -51,8 +51,8 @@ pub fn answer(job: &Job, planner: &mut Planner, text: Option<&mut LevelEditor>) 
     let hints = || hints::json(&graph, job.origin(), budget);
     let output = match target {
         None => Ok(None),
-        Some(Target::StandardOutput) => hints().map(Some),
-        Some(Target::File(path)) => {
+        Some(Outlet::StandardOutput) => hints().map(Some),
+        Some(Outlet::File(path)) => {
             hints().and_then(|hints| save::write(&path, hints.as_bytes()).map(|()| None))
         }
     };
@@ -75,16 +75,16 @@ pub fn answer(job: &Job, planner: &mut Planner, text: Option<&mut LevelEditor>) 
 }
 
 /// Where the hints go.
-enum Target {
+enum Outlet {
     StandardOutput,
     File(PathBuf),
 }
 
-fn hints_target(job: &Job) -> Result<Option<Target>> {
+fn hints_target(job: &Job) -> Result<Option<Outlet>> {
     let owns_console = job.keys.query.caller.owns_console;
     let path = match job.keys.text(Key::Export) {
         None => return Ok(None),
-        Some("-") if owns_console => return Ok(Some(Target::StandardOutput)),
+        Some("-") if owns_console => return Ok(Some(Outlet::StandardOutput)),
         Some("-") => {
             bad_input!("`-` is standard output, which only a single command can use; name a file")
         }
@@ -92,8 +92,8 @@ fn hints_target(job: &Job) -> Result<Option<Target>> {
     };
     Ok(Some(
         match owns_console && save::is_standard_output(&path) {
-            true => Target::StandardOutput,
-            false => Target::File(path),
+            true => Outlet::StandardOutput,
+            false => Outlet::File(path),
         },
     ))
 }

@@ -19,27 +19,27 @@ use crate::query::pieces::JobPiece;
 
 pub struct Direct<'a> {
     job: &'a Job<'a>,
-    start: End<'a>,
-    goal: End<'a>,
+    start: Endpoint<'a>,
+    goal: Endpoint<'a>,
     lookup: Lookup,
-    ground: Ground,
+    ground: Footing,
 }
 
-enum End<'a> {
+enum Endpoint<'a> {
     Fixed(Square),
     /// With the origin that it was typed in.
     Varying(&'a Point, i128),
 }
 
 /// What tells whether an entry is valid.
-enum Ground {
+enum Footing {
     /// The board is the same at every entry.
     Fixed(Box<Game>),
     /// The board is open, so its sides tell. This is the box of the piece on square 0,0.
     Open(Rect),
 }
 
-impl<'a> End<'a> {
+impl<'a> Endpoint<'a> {
     /// `None` unless it is one square. `sampled` is that square at some entry.
     fn of(selection: Option<&'a Selection>, sampled: Option<Square>) -> Option<Self> {
         match selection {
@@ -84,8 +84,8 @@ impl<'a> Direct<'a> {
             && matches!(&job.piece, JobPiece::Fixed(piece) if !piece.setup.round_trip)
             && layout.blocked.varying().is_empty()
             && layout.floor.is_none();
-        let start = End::of(layout.start.as_ref(), Some(problem.start().square()));
-        let goal = End::of(
+        let start = Endpoint::of(layout.start.as_ref(), Some(problem.start().square()));
+        let goal = Endpoint::of(
             layout.goal.as_ref(),
             sample.goal.as_ref().and_then(|goal| goal.square()),
         );
@@ -95,8 +95,8 @@ impl<'a> Direct<'a> {
         let board_varies = !layout.board_variables().is_empty();
         let varying = match (&start, &goal) {
             _ if board_varies => Varying::Board,
-            (End::Fixed(_), _) => Varying::Goal,
-            (_, &End::Fixed(goal)) => Varying::Start { goal },
+            (Endpoint::Fixed(_), _) => Varying::Goal,
+            (_, &Endpoint::Fixed(goal)) => Varying::Start { goal },
             _ => Varying::Both,
         };
         let Some(lookup) = planner.lookup(problem, varying, spent)? else {
@@ -105,9 +105,9 @@ impl<'a> Direct<'a> {
         let board = problem.board();
         let ground = if board.is_open() && (board_varies || board.area().is_finite()) {
             let under = problem.game.covered(problem.start().body).into_iter();
-            Rect::around(under.map(|square| square - problem.start().square())).map(Ground::Open)
+            Rect::around(under.map(|square| square - problem.start().square())).map(Footing::Open)
         } else {
-            (!board_varies).then(|| Ground::Fixed(Box::new(problem.game.clone())))
+            (!board_varies).then(|| Footing::Fixed(Box::new(problem.game.clone())))
         };
         Ok(ground.map(|ground| Self {
             job,
@@ -123,13 +123,13 @@ impl<'a> Direct<'a> {
     pub fn cell(&self, scope: Scope) -> Option<Cell> {
         let (start, goal) = (self.start.at(scope)?, self.goal.at(scope)?);
         let cost = match &self.ground {
-            Ground::Fixed(game) => {
+            Footing::Fixed(game) => {
                 let is_valid = game.board.area().contains(start)
                     && game.fits_at_start(start)
                     && game.board.kind(goal).is_some();
                 is_valid.then(|| self.lookup.least_cost(game.board.area(), start, goal))?
             }
-            Ground::Open(footprint) => {
+            Footing::Open(footprint) => {
                 let [rows, cols] = &self.job.layout.sides;
                 let area = Axis::rect([
                     board::axis(rows, scope).ok()?,

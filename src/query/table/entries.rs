@@ -32,14 +32,14 @@ impl Batch {
 
 pub struct Entries<'a> {
     names: Vec<char>,
-    source: Source<'a>,
+    source: Supply<'a>,
     /// How many there are, where that is known.
     pub total: Option<u128>,
     /// A fault that waits until the entries before it are answered.
     fault: Option<Error>,
 }
 
-enum Source<'a> {
+enum Supply<'a> {
     Ranges(ranges::Entries<'a>),
     Lines(Box<EntryReader<Decoded<'a>>>),
     Listed(std::vec::IntoIter<Vec<i128>>),
@@ -58,12 +58,12 @@ impl<'a> Entries<'a> {
             keys.text(Key::At),
             expectation.and_then(Expectation::places),
         ) {
-            (Some(ranges), ..) => Source::Ranges(ranges.entries()),
+            (Some(ranges), ..) => Supply::Ranges(ranges.entries()),
             (_, Some(at), _) => {
                 let reader = open(keys, at, order, budget).map_err(keys.blame(Key::At))?;
-                Source::Lines(Box::new(reader))
+                Supply::Lines(Box::new(reader))
             }
-            (_, _, Some(places)) => Source::Listed(places.into_iter()),
+            (_, _, Some(places)) => Supply::Listed(places.into_iter()),
             _ => bad_input!(
                 "{} is missing; give the ranges, such as n=0..15 or x=1..6,y=1..8, or list entries with {}",
                 keys.label(Key::Over),
@@ -80,7 +80,7 @@ impl<'a> Entries<'a> {
 
     /// Whether neighbouring entries are likely to share a search.
     pub fn are_ranges(&self) -> bool {
-        matches!(self.source, Source::Ranges(_))
+        matches!(self.source, Supply::Ranges(_))
     }
 
     /// Up to `most` entries, and fewer rather than wait for input. An empty batch is the end.
@@ -102,20 +102,20 @@ impl<'a> Entries<'a> {
     }
 
     fn would_wait(&self) -> bool {
-        matches!(&self.source, Source::Lines(lines) if lines.would_wait())
+        matches!(&self.source, Supply::Lines(lines) if lines.would_wait())
     }
 
     fn append_next(&mut self, values: &mut Vec<(char, i128)>, budget: &Budget) -> Result<bool> {
         Ok(match &mut self.source {
-            Source::Ranges(entries) => entries
+            Supply::Ranges(entries) => entries
                 .next(budget)?
                 .map(|scope| values.extend(scope))
                 .is_some(),
-            Source::Listed(places) => places
+            Supply::Listed(places) => places
                 .next()
                 .map(|place| values.extend(self.names.iter().copied().zip(place)))
                 .is_some(),
-            Source::Lines(lines) => lines.append_next(values, budget)?,
+            Supply::Lines(lines) => lines.append_next(values, budget)?,
         })
     }
 }

@@ -24,7 +24,7 @@ pub struct Expectation {
     fault: Option<String>,
 }
 
-pub struct Verdict {
+pub struct Comparison {
     pub text: String,
     pub holds: bool,
 }
@@ -98,7 +98,7 @@ impl Expectation {
     }
 
     /// The verdict, and notes on the file.
-    pub fn judge(mut self) -> (Verdict, Vec<String>) {
+    pub fn judge(mut self) -> (Comparison, Vec<String>) {
         let (file, compared) = (self.file.clone(), self.compared);
         let mut notes = Vec::new();
         let unused = self.is_used.iter().filter(|is_used| !**is_used).count();
@@ -118,6 +118,6 @@ impl Expectation {
         let text = self
             .fault
             .unwrap_or_else(|| format!("{compared} of {compared} values match {file}"));
-        (Verdict { text, holds }, notes)
+        (Comparison { text, holds }, notes)
     }
 }

@@ -36,7 +36,7 @@ pub fn fill(
         job,
         invalid: job.keys.read(Key::Invalid, invalid_value)?,
     };
-    let mut pace = Pace {
+    let mut pace = Batching {
         done: 0,
         batch: FIRST_BATCH,
         last_work: 0,
@@ -85,14 +85,14 @@ fn invalid_value(text: &str) -> Result<Cell> {
 
 /// Sizes batches by the work of those before, never by how many entries are left. So a long table
 /// prints its first lines as soon as a short one does.
-struct Pace {
+struct Batching {
     done: usize,
     batch: usize,
     last_work: u64,
     work_per_entry: Option<u64>,
 }
 
-impl Pace {
+impl Batching {
     fn record(&mut self, entries: usize, work: u64) {
         let per_entry = work / entries as u64;
         // Where a larger batch cost little more, its entries share one search.

@@ -10,7 +10,7 @@ use piecewalk_core::math::affine::Scope;
 use piecewalk_text::ranges::{Ranges, length};
 use piecewalk_text::words::in_columns;
 
-use super::expectation::{Expectation, Verdict};
+use super::expectation::{Comparison, Expectation};
 use crate::limits;
 use crate::query::answer::{Members, Reply, Value};
 use crate::query::keys::Keys;
@@ -214,16 +214,11 @@ fn grid(names: &[char], ranges: &[RangeInclusive<i128>], entries: &[Option<Numbe
     };
     let mut heading = vec![format!("{down}\\{across}")];
     heading.extend(cols.clone().map(|col| col.to_string()));
-
+    let shown = |entry: &Option<Number>| entry.as_ref().map_or("-1".into(), Number::to_string);
     let mut cells = vec![heading];
     for (row, entries) in rows.clone().zip(entries.chunks(cols.clone().count())) {
         let mut line = vec![row.to_string()];
-        line.extend(
-            entries
-                .iter()
-                .map(|entry| entry.as_ref().map_or("-1".into(), Number::to_string)),
-        );
-
+        line.extend(entries.iter().map(shown));
         cells.push(line);
     }
     in_columns(&cells, 0).join("\n")
@@ -235,7 +230,7 @@ pub struct Table {
     lengths: Vec<usize>,
     /// Empty if it was streamed.
     text: String,
-    verdict: Option<Verdict>,
+    verdict: Option<Comparison>,
 }
 
 impl Reply for Table {

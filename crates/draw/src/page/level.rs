@@ -23,7 +23,7 @@ use crate::{canvas, legend, meanings};
 const EFFORT: u64 = 1_000_000_000;
 
 #[derive(Serialize)]
-struct Level {
+struct Playable {
     id: String,
     title: String,
     task: String,
@@ -53,7 +53,7 @@ pub fn level_json(scene: &Scene, budget: &Budget) -> Result<Option<String>> {
         return Ok(None);
     };
     let title = title(scene);
-    let level = Level {
+    let level = Playable {
         id: fingerprint((&title, &scenery.markup, &game.moves, &game.links)),
         title,
         task: task(&sheet, goal),

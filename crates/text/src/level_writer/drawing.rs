@@ -5,7 +5,7 @@ use piecewalk_core::model::map::Map;
 use piecewalk_core::model::tile::{Rule, Switch};
 use toml::Value;
 
-use super::symbols::{Look, Symbols};
+use super::symbols::{Guise, Symbols};
 use crate::level_file::EFFECTS;
 use crate::map::Legend;
 use crate::map::spelling::{Spelling, value_of};
@@ -77,7 +77,7 @@ struct Speller<'a> {
 }
 
 impl Speller<'_> {
-    fn rules(&self, look: Look) -> Vec<(&'static str, Value)> {
+    fn rules(&self, look: Guise) -> Vec<(&'static str, Value)> {
         let mut sorts = Vec::new();
         sorts.extend(look.is_start.then_some("start"));
         sorts.extend(look.is_goal.then_some("goal"));

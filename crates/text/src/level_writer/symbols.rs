@@ -14,7 +14,7 @@ pub const HOLE: char = '#';
 
 /// Squares with the same look share a symbol.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Look {
+pub struct Guise {
     /// The square, if a teleport names it and so needs it to differ from others like it.
     target: Option<Square>,
     pub is_start: bool,
@@ -22,7 +22,7 @@ pub struct Look {
     pub kind: usize,
 }
 
-impl Look {
+impl Guise {
     fn of_kind(kind: usize) -> Self {
         Self {
             kind,
@@ -50,10 +50,10 @@ impl Look {
 pub struct Symbols<'a> {
     map: &'a Map,
     /// The squares whose look is more than their kind.
-    marked: FxHashMap<Square, Look>,
+    marked: FxHashMap<Square, Guise>,
     /// How many squares have each look.
-    counts: BTreeMap<Look, usize>,
-    pub by_look: BTreeMap<Look, char>,
+    counts: BTreeMap<Guise, usize>,
+    pub by_look: BTreeMap<Guise, char>,
 }
 
 impl<'a> Symbols<'a> {
@@ -68,7 +68,7 @@ impl<'a> Symbols<'a> {
         let kind_counts = kind_counts(map);
         for (kind, &count) in kind_counts.iter().enumerate() {
             if count > 0 {
-                symbols.counts.insert(Look::of_kind(kind), count);
+                symbols.counts.insert(Guise::of_kind(kind), count);
             }
         }
         for &start in starts {
@@ -103,7 +103,7 @@ impl<'a> Symbols<'a> {
         symbols
     }
 
-    fn look(&self, square: Square) -> Option<Look> {
+    fn look(&self, square: Square) -> Option<Guise> {
         if !self.map.rect().contains(square) {
             return None;
         }
@@ -112,11 +112,11 @@ impl<'a> Symbols<'a> {
             self.marked
                 .get(&square)
                 .copied()
-                .unwrap_or(Look::of_kind(kind)),
+                .unwrap_or(Guise::of_kind(kind)),
         )
     }
 
-    fn change(&mut self, square: Square, change: impl Fn(&mut Look)) {
+    fn change(&mut self, square: Square, change: impl Fn(&mut Guise)) {
         let Some(mut look) = self.look(square) else {
             return;
         };
@@ -172,7 +172,7 @@ impl<'a> Symbols<'a> {
     pub fn rows(&self) -> Vec<String> {
         let of_kind = |kind| {
             self.by_look
-                .get(&Look::of_kind(kind))
+                .get(&Guise::of_kind(kind))
                 .copied()
                 .unwrap_or(HOLE)
         };
@@ -211,7 +211,7 @@ fn is_writable(symbol: char) -> bool {
 }
 
 /// Symbols that suggest a look, the best first.
-fn apt_symbols(look: Look, tile: &Tile) -> &'static str {
+fn apt_symbols(look: Guise, tile: &Tile) -> &'static str {
     match tile.rules.first() {
         _ if look.is_start => "Ss",
         _ if look.is_goal => "Gg",

@@ -25,14 +25,14 @@ use crate::query::{Query, Session};
 /// The flags that become keys of the level.
 const WRITTEN_KEYS: [Key; 2] = [Key::Piece, Key::EndPose];
 
-pub struct Template {
+pub struct Blueprint {
     /// A `check` with the user's flags, and no level yet.
     flags: Query,
     loaded: Loaded,
     blanks: Vec<Square>,
 }
 
-impl Template {
+impl Blueprint {
     pub fn read(path: &str, flags: Query) -> Result<Self> {
         let folder = Path::new(path).parent().unwrap_or(Path::new(""));
         let access = flags.access_from(folder);
