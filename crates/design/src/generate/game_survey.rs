@@ -70,7 +70,6 @@ impl<'a> GameSurvey<'a> {
         if number == next {
             self.nodes.push(SurveyedState {
                 position,
-
                 parent,
                 is_tied: false,
                 links: 0..0,

@@ -10,7 +10,6 @@ use super::table::NO_ROUTE;
 use super::{BoxedMoves, RectangleLookup, search};
 use crate::budget::Budget;
 use crate::engine::reference;
-
 use crate::math::square::{MAX_TYPED, Offset, Rect, Square};
 use crate::model::board::Board;
 use crate::model::piece::MAX_PRICE;
