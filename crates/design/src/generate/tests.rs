@@ -45,7 +45,7 @@ const PIECES: &[&str] = &[
     "steps:1,0 0,2 -1,-1",
     "steps:1,0 0,1 1,1",
     "steps:0,1 0,-1 1,0",
-    "betza:nDnL",
+    "betza:nDn(3,1)",
     "rook",
     "bishop",
     "queen",
@@ -54,7 +54,7 @@ const PIECES: &[&str] = &[
     "betza:W3",
     "betza:R7F2",
     "betza:RD",
-    "betza:nNN",
+    "betza:n(2,1)0",
     "betza:frRDD",
 ];
 

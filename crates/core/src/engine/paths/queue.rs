@@ -18,7 +18,6 @@ pub trait Queue {
 }
 
 /// For costs of any type. Of equal costs the lowest number comes first, so routes can rest on it.
-
 pub struct Heap<C>(BinaryHeap<Reverse<(C, u32)>>);
 
 impl<C: Ord> Default for Heap<C> {
