@@ -231,12 +231,8 @@ impl Stencil {
         let (mut layers, mut map_size) = (Vec::new(), Square::default());
         if let Some(map) = &board.map {
             map_size = Square::new(map.rows() as i128, map.cols() as i128);
-            let is_off = |&kind: &usize| matches!(map.kinds[kind].tile.bridge(), Some((_, false)));
-            let is_bridge = |kind: usize| map.kinds[kind].tile.bridge().is_some();
-            for barred in &problem.table().layers {
-                let barred = barred.iter().copied().filter(|&kind| !is_bridge(kind));
-                let barred: Vec<usize> =
-                    barred.chain((0..map.kinds.len()).filter(is_off)).collect();
+            for layer in 0..problem.table().layers.len() {
+                let barred = problem.game.barred(layer);
                 held.resize(bytes + (layers.len() as u128 + 1) * map.rect().area() / 8)?;
                 layers.push(
                     board

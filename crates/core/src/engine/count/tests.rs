@@ -1,5 +1,7 @@
 //! Holds every counting method to the reference count.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 use proptest::prelude::*;
 
@@ -18,6 +20,9 @@ use crate::math::simd;
 use crate::math::square::{Rect, Square};
 use crate::model::blocked::Blocked;
 use crate::model::board::Board;
+use crate::model::map::{Kind, Map};
+use crate::model::setup::TileRule;
+use crate::model::tile::{Rule, Tile};
 use crate::rules::problem::Problem;
 use crate::rules::purpose::Purpose;
 use crate::testing::{Case, LEAPERS, RIDERS, case, cases, config, open, with_setup};
@@ -258,4 +263,35 @@ fn long_rides_meet_where_their_lines_cross() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn a_bridge_that_is_on_keeps_its_other_rules() {
+    let (budget, goal) = (&Budget::default(), Square::new(4, 4));
+    let mut map = Map::new(5, 5).unwrap();
+    let rules = vec![Rule::Fragile, Rule::Bridge { bit: 0, on: true }];
+    map.kinds.push(Kind {
+        symbol: "a".into(),
+        tile: Tile { rules },
+    });
+    for index in 0..25 {
+        map.lay(index / 5, index % 5, usize::from(index == 12))
+            .unwrap();
+    }
+    let bare = open("king", "5x5", Square::default());
+    let mut setup = bare.game.piece.setup.clone();
+    setup.tiles.push(TileRule {
+        kind: 1,
+        rests: vec![false],
+        enters: vec![true],
+    });
+    let problem = with_setup(
+        &bare.with_board(Board::drawn(Arc::new(map))),
+        setup,
+        Purpose::Routes,
+    );
+    let pruner = Pruner::new(&problem, Some(goal));
+    let window = WindowCount::new(&pruner, 5).unwrap();
+    let routes = Exact.counts(window.by_length(&Exact, &[5], budget).unwrap());
+    assert_eq!(routes, [expected(&problem, Some(goal), Routes::Length(5))]);
 }
