@@ -84,7 +84,6 @@ pub fn solved(
             problem,
             goal,
             length,
-            keeps_route,
         }),
         _ => planner.answer(&Solve {
             problem,

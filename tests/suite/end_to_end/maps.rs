@@ -75,9 +75,13 @@ impl Painter<'_> {
 
     fn paint_the_rest(&mut self, piece: &Piece) {
         let [on, heavy] = [2, 3].map(|odds| self.dice.one_in(odds));
-        let bridge = format!("bridge = '{}'", if on { "on" } else { "off" });
-        let rules = vec![Rule::Bridge { bit: 0, on }];
-        if self.sometimes("a", &bridge, rules, 2).is_some() {
+        let mut bridge = format!("bridge = '{}'", if on { "on" } else { "off" });
+        let mut rules = vec![Rule::Bridge { bit: 0, on }];
+        if self.dice.one_in(2) {
+            bridge += ", is = 'fragile'";
+            rules.push(Rule::Fragile);
+        }
+        if self.sometimes("a", &bridge, rules, 2).is_some() && !self.dice.one_in(3) {
             let weight = if heavy { "heavy" } else { "soft" };
             let effects = vec![(0, None)];
             let rules = vec![Rule::Switch(Switch { heavy, effects })];

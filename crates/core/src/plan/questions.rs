@@ -55,7 +55,6 @@ pub struct ExactRoute {
     pub problem: Problem,
     pub goal: Goal,
     pub length: u128,
-    pub keeps_route: bool,
 }
 question!(ExactRoute -> Solved, |asked| with_goal(&asked.problem, &asked.goal));
 

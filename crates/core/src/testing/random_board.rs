@@ -126,6 +126,19 @@ impl Drawing {
             ];
             self.add(dice.pick(&rules), dice);
         }
+        if traits.contains(Traits::POSE_TILES) && !traits.contains(Traits::SWITCHES) {
+            self.add_idle_bridge(dice);
+        }
+    }
+
+    /// A bridge with no switch is no feature, so every engine meets it. It shares its tile with a rule.
+    fn add_idle_bridge(&mut self, dice: &mut Dice) {
+        let squares = self.squares.iter_mut().zip(&self.is_final);
+        let mut open = squares.filter_map(|(rules, is_final)| rules.as_mut().filter(|_| !is_final));
+        if let Some(rules) = open.find(|rules| rules.contains(&Rule::Fragile)) {
+            let on = !dice.one_in(4);
+            rules.insert(0, Rule::Bridge { bit: 0, on });
+        }
     }
 
     /// A square that keeps the floor that it has.

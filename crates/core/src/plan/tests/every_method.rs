@@ -239,7 +239,6 @@ fn exact_route(engine: Engine, problem: Problem) {
         problem,
         goal: at(3, 3),
         length: 6,
-        keeps_route: true,
     };
     with(engine, |planner| planner.answer(&asked)).unwrap();
 }

@@ -164,7 +164,6 @@ fn far_routes_add_up_to_their_goal_and_length() {
             problem,
             goal: goal.into(),
             length,
-            keeps_route: true,
         };
         if let Some(Ok(solution)) = planned(|planner| Ok(planner.answer(&asked)?.value)) {
             let expected = [goal.row.into(), goal.col.into(), length.into()];

@@ -94,7 +94,6 @@ impl Examiner<'_> {
             problem: self.problem.clone(),
             goal: scenario.goal.clone(),
             length,
-            keeps_route: true,
         };
         let fault = |solved: Solved| match solved {
             Ok(found) if !scenario.bears_out(&reference, &found, false) => {

@@ -178,7 +178,6 @@ fn the_longest_exact_routes_are_found_on_the_graph_and_by_loops() {
             problem: problem.clone(),
             goal: scenario.goal.clone(),
             length,
-            keeps_route: true,
         };
         for (number, method) in [exact_route::ON_GRAPH, exact_route::BY_LOOPS]
             .iter()
