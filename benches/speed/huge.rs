@@ -136,14 +136,14 @@ pub fn run() {
         None,
     );
     report(
-        "131 x 131 tile with clear lanes, `length` 26501365",
+        "131 x 131 periodic map with clear lanes, `length` 26501365",
         garden(),
         [0.5, 64.0],
         None,
     );
     heading(&["Work", "Time (target)"]);
     long_leapers();
-    rough_tile();
+    rough_map();
 }
 
 fn long_leapers() {
@@ -166,7 +166,7 @@ fn long_leapers() {
     }
 }
 
-fn rough_tile() {
+fn rough_map() {
     let mut dice = Dice::new(8);
     let rows = Grid::new(131, |row, col| row.max(col) < 4 || dice.below(100) >= 15).rows();
     for (ask, keys) in [
@@ -179,13 +179,13 @@ fn rough_tile() {
         let (refusal, seconds) = timed(|| query.run().unwrap_err());
         assert!(refusal.to_string().contains("no sign of repeating"));
         row(&[
-            &format!("A rough 131 x 131 tile, `{ask}` at 10^18, refused"),
+            &format!("A rough 131 x 131 periodic map, `{ask}` at 10^18, refused"),
             &at_most(seconds, " s", 5.0),
         ]);
     }
 }
 
-/// With clear lanes the count is quadratic in the number of tiles crossed, which three floods pin down.
+/// With clear lanes the count is quadratic in the number of periods crossed, which three floods pin down.
 fn garden() -> (String, f64) {
     let mut dice = Dice::new(6);
     let is_lane = |row: usize, col: usize| {

@@ -25,6 +25,7 @@ const TOML_SIGNS: [(&str, usize); 4] = [
 const JSON_SIGNS: [(&str, usize); 2] = [(",", ITEM_BYTES), (":", KEY_BYTES)];
 
 /// Fails unless the system would now give `count` times `bytes`.
+#[inline]
 pub fn check(count: usize, bytes: usize) -> Result<()> {
     let total = count.saturating_mul(bytes);
     if total >= SMALL_BYTES {

@@ -46,13 +46,22 @@ pub struct Cells {
 
 impl Cells {
     /// Empty past the last cell.
+    #[inline]
     pub fn get(&self, column: usize) -> &str {
-        let span = self.spans.get(column).cloned().unwrap_or_default();
-        self.content[span].trim()
+        &self.content[self.spans.get(column).cloned().unwrap_or_default()]
     }
 
+    #[inline]
     pub fn all(&self) -> impl Iterator<Item = &str> {
-        (0..self.spans.len()).map(|column| self.get(column))
+        self.spans.iter().map(|span| &self.content[span.clone()])
+    }
+
+    fn trim(&mut self) {
+        for span in &mut self.spans {
+            let cell = self.content[span.clone()].trim_start();
+            span.start = span.end - cell.len();
+            span.end = span.start + cell.trim_end().len();
+        }
     }
 
     pub fn filled(&self) -> impl Iterator<Item = &str> {
@@ -83,15 +92,13 @@ impl Cutter {
         cells.content.clear();
         cells.spans.clear();
         match cut {
-            _ if comment_in(text.trim_start()) == Some(0) => {
-                cells.length = 0;
-                Ok(())
-            }
-            Cut::Words if text.contains('"') => self.cut(text, Cut::ANY_COLUMNS, cells),
-            Cut::Words => {
+            Cut::Words if is_plain(text) => {
                 cut_words(text, cells);
-                Ok(())
+                return Ok(());
             }
+            _ if comment_in(text.trim_start()) == Some(0) => cells.length = 0,
+            Cut::Words if text.contains('"') => self.cut(text, Cut::ANY_COLUMNS, cells)?,
+            Cut::Words => cut_words(&text[..comment_in(text).unwrap_or(text.len())], cells),
             Cut::Columns {
                 preferred,
                 comments_from,
@@ -99,9 +106,11 @@ impl Cutter {
                 let is_used = |separator: &u8| text.as_bytes().contains(separator);
                 let separator = preferred.filter(is_used);
                 cells.separator = separator.unwrap_or_else(|| own_separator(text));
-                self.cut_columns(text, comments_from, cells)
+                self.cut_columns(text, comments_from, cells)?;
             }
         }
+        cells.trim();
+        Ok(())
     }
 
     fn cut_columns(
@@ -153,9 +162,15 @@ fn is_inside_quotes(parser: &mut Reader) -> bool {
     parser.read_field(b"\n", &mut [0]).0 == ReadFieldResult::InputEmpty
 }
 
+/// Whether a row has no quote, comment or unusual space. A judge's input has millions of such rows.
+fn is_plain(text: &str) -> bool {
+    let is_usual = |byte: u8| byte.is_ascii() & (byte != b'"') & (byte != b'#');
+    text.bytes().fold(true, |all, byte| all & is_usual(byte))
+}
+
 fn cut_words(text: &str, cells: &mut Cells) {
-    cells.length = comment_in(text).unwrap_or(text.len());
-    cells.content += &text[..cells.length];
+    cells.length = text.len();
+    cells.content += text;
     cells.separator = b' ';
     let mut start = 0;
     for word in cells.content.as_bytes().split(|&byte| is_gap(byte)) {
@@ -166,6 +181,7 @@ fn cut_words(text: &str, cells: &mut Cells) {
     }
 }
 
+#[inline]
 pub fn is_gap(byte: u8) -> bool {
     byte <= b' ' || byte == b',' || byte == b';'
 }

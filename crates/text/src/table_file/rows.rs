@@ -1,5 +1,6 @@
 //! The rows of a stream, whatever its line ends. A row is a line, unless a quoted cell runs on.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead};
 
 use piecewalk_core::budget::{Budget, out_of_memory, work};
@@ -25,11 +26,13 @@ pub struct Row {
 
 impl Row {
     /// Its text without the comment.
+    #[inline]
     pub fn data(&self) -> &str {
         &self.text[..self.cells.length]
     }
 
     /// Whether it has nothing but separators, quotes and a comment.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.data().bytes().all(|byte| is_gap(byte) || byte == b'"')
     }
@@ -126,8 +129,9 @@ impl<R: BufRead> Rows<R> {
         }
         self.lines_read += 1;
         room::check(text.len() + self.line.len(), BYTE_BYTES)?;
-        // A title may be in any encoding, since it is not used.
-        let line = String::from_utf8_lossy(&self.line);
+        // A title may be in any encoding, since it is not used. The strict way is the quicker.
+        let lossy = |_| String::from_utf8_lossy(&self.line);
+        let line = str::from_utf8(&self.line).map_or_else(lossy, Cow::from);
         // Files that were joined may each begin with a mark, and DOS marks the end of one.
         *text += line
             .trim_start_matches('\u{feff}')

@@ -45,6 +45,9 @@ fn read_json(file: &Source, list: &str, places: &mut Gathering) -> Result<()> {
 }
 
 fn read_row(table: &Table<&[u8]>, places: &mut Gathering) -> Result<()> {
+    if let Some(square) = plain_square(table)? {
+        return places.add(square);
+    }
     let mut first_cells = Vec::new();
     let mut count = 0;
     table.each_cell(|cell| {
@@ -68,6 +71,24 @@ fn read_row(table: &Table<&[u8]>, places: &mut Gathering) -> Result<()> {
     } else {
         add_all(table.row.data())
     }
+}
+
+/// Most rows are two plain numbers, and reading them as such is several times quicker.
+fn plain_square(table: &Table<&[u8]>) -> Result<Option<Place>> {
+    let mut numbers = [None; 2];
+    let mut count = 0;
+    table.each_cell(|cell| {
+        if let Some(number) = numbers.get_mut(count) {
+            *number = cell.parse::<i64>().ok().map(i128::from);
+        }
+        count += 1;
+        Ok(())
+    })?;
+    let ([Some(row), Some(col)], 2) = (numbers, count) else {
+        return Ok(None);
+    };
+    let (row, col) = (number::bounded(row)?, number::bounded(col)?);
+    Ok(Some(Place::Square([row.into(), col.into()])))
 }
 
 fn add(word: &str, places: &mut Gathering) -> Result<()> {

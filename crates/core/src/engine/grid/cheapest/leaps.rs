@@ -63,7 +63,8 @@ impl Leaps {
         let closes = closing != Closing::WhenSettled;
         let open = &mut open.bits[..];
         match &mut moves.tile_prices {
-            None => offers.make(queue, |state| admit(open, state, closes).then_some(None)),
+            None if closes => offers.make(queue, |state| admit(open, state, true).then_some(None)),
+            None => offers.make(queue, |state| admit(open, state, false).then_some(None)),
             Some(prices) if closing == Closing::InPrices => {
                 offers.make(queue, |state| prices.close(state))
             }

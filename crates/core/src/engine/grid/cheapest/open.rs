@@ -48,9 +48,11 @@ pub fn close(open: &mut [u64], state: u32) -> bool {
 /// Tells whether a move may end in the state, and if it `closes` lets no other do so.
 #[inline(always)]
 pub fn admit(open: &mut [u64], state: u32, closes: bool) -> bool {
-    let is_open = bits::get(open, state as usize);
-    if is_open && closes {
+    if !bits::get(open, state as usize) {
+        return false;
+    }
+    if closes {
         close(open, state);
     }
-    is_open
+    true
 }
