@@ -3,8 +3,10 @@
 //! Each call has threads of its own, since Python may fork and a lasting pool would not survive that.
 
 use std::num::NonZero;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
 use crate::budget::Budget;
@@ -20,7 +22,7 @@ const MOST_THREADS: usize = 4;
 pub type Tasks<'a, T> = &'a mut dyn Iterator<Item = T>;
 
 pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZero::get)
+    thread::available_parallelism().map_or(1, NonZero::get)
 }
 
 /// Works on each part in a thread of its own, with a share of the budget. The results are in the
@@ -33,25 +35,35 @@ pub fn side_by_side<T: Send, R: Send>(
     budget: &Budget,
     work: impl Fn(T, &Budget) -> R + Sync,
 ) -> Result<Vec<R>> {
-    let threads = parts.len();
-    let builder = || rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
-    let pool = (threads > 1).then(|| builder().num_threads(threads - 1).build());
-    // If the system has no thread to give, the caller does every part.
-    let Some(Ok(pool)) = pool else {
+    let threads = parts.len() as u64;
+    if threads <= 1 {
         return Ok(parts.into_iter().map(|part| work(part, budget)).collect());
-    };
+    }
     let mut parts = parts.into_iter().enumerate();
-    let own_part = parts.next();
+    let first_part = parts.next();
+    let waiting = Mutex::new(parts);
+    let take_part = || waiting.lock().ok()?.next();
     let (sender, receiver) = mpsc::channel();
     let mut results = Vec::new();
-    pool.in_place_scope(|scope| {
-        for (index, part) in parts {
-            let (sender, share, work) = (sender.clone(), budget.share(threads as u64), &work);
-            scope.spawn(move |_| _ = sender.send((index, work(part, &share))));
+    thread::scope(|scope| {
+        let mut own_parts = Vec::from_iter(first_part);
+        for _ in 1..threads {
+            let (sender, share, work) = (sender.clone(), budget.share(threads), &work);
+            let run =
+                move || take_part().map(|(index, part)| sender.send((index, work(part, &share))));
+            let builder = thread::Builder::new().stack_size(STACK_BYTES);
+            // If the system has no thread to give, the caller does that part too.
+            if builder.spawn_scoped(scope, run).is_err() {
+                own_parts.extend(take_part());
+            }
         }
         drop(sender);
-        let share = budget.share(threads as u64);
-        results.extend(own_part.map(|(index, part)| (index, work(part, &share))));
+        let share = budget.share(threads);
+        results.extend(
+            own_parts
+                .into_iter()
+                .map(|(index, part)| (index, work(part, &share))),
+        );
         budget.spend(share.spent() - budget.spent())?;
         loop {
             match receiver.recv_timeout(POLL_INTERVAL) {
