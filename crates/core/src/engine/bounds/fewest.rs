@@ -1,19 +1,23 @@
 //! What a piece's top speed says of its routes. The moves must be short, and end where their
 //! offsets say.
 
-use crate::engine::periodic::pace::Pace;
+use crate::math::cone::speed_limits;
 use crate::math::square::{Rect, Square};
 use crate::rules::problem::Problem;
 
+/// A longer ride is taken to have this many steps. `Pace` would cross any board in one endless ride,
+/// and a rider on a long strip would then be flooded in vain.
+const COUNTED_STEPS: i128 = 1 << 40;
+
 /// About the fewest moves that the piece's top speed allows. It guides estimates, not answers.
 pub fn fewest_possible(problem: &Problem, goal: Square) -> u128 {
+    let moves = problem.table().moves.iter();
+    let ends = moves.map(|m| Square::from(m.step) * m.range.steps().min(COUNTED_STEPS));
     let way = goal - problem.start().square();
-    let moves = |pace: Pace| pace.fewest_moves(pace.direction.dot(way));
-    Pace::of_moves(problem.table())
-        .into_iter()
-        .filter_map(moves)
-        .max()
-        .unwrap_or(0)
+    let limits = speed_limits(&ends.collect::<Vec<_>>()).into_iter();
+    let usable = limits.filter(|&(direction, speed)| speed > 0 && direction.size() < 1 << 50);
+    let moves = usable.map(|(direction, speed)| direction.dot(way) / speed);
+    moves.fold(0, i128::max).unsigned_abs()
 }
 
 /// A number of moves that is enough on most boards.
