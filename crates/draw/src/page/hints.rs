@@ -1,11 +1,13 @@
 //! The least cost from each state of the page's graph to the goal, and the move that begins it.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use piecewalk_core::budget::{Budget, filled, reserve, work};
+use piecewalk_core::budget::{Budget, filled, work};
+use piecewalk_core::engine::paths::dijkstra::Dijkstra;
+use piecewalk_core::engine::paths::queue::Heap;
 use piecewalk_core::error::Result;
 use serde::Serialize;
+
+/// The cost and the number of words from a state that cannot win.
+const HOPELESS: (u64, u32) = (u64::MAX, u32::MAX);
 
 /// A legal move between two states, all by their numbers.
 #[derive(Clone, Copy)]
@@ -42,30 +44,22 @@ impl Hints {
         budget: &Budget,
     ) -> Result<Self> {
         arrows.sort_unstable_by_key(|arrow| (arrow.to, arrow.from, arrow.number));
-        let mut left: Vec<Option<(u64, u32)>> = filled(None, is_won.len())?;
+        let mut search = Dijkstra::new(is_won.len(), HOPELESS, Heap::default())?;
         let mut best: Vec<Option<Arrow>> = filled(None, is_won.len())?;
-        let mut queue = Vec::new();
-        reserve(&mut queue, arrows.len() + is_won.len(), "the hints", budget)?;
-        let mut queue = BinaryHeap::from(queue);
         for (state, _) in (0_u32..).zip(is_won).filter(|&(_, &is_won)| is_won) {
-            left[state as usize] = Some((0, 0));
-            queue.push(Reverse(((0, 0), state)));
+            search.offer(state, (0, 0), budget)?;
         }
-        while let Some(Reverse(((cost, words), state))) = queue.pop() {
-            if left[state as usize] != Some((cost, words)) {
-                continue;
-            }
+        while let Some((state, (cost, words))) = search.settle() {
             let first = arrows.partition_point(|arrow| arrow.to < state);
             for arrow in arrows[first..].iter().take_while(|arrow| arrow.to == state) {
                 budget.spend(work::QUEUE_STEP)?;
-                let through = (cost + arrow.cost, words + 1);
-                if left[arrow.from as usize].is_none_or(|known| through < known) {
-                    left[arrow.from as usize] = Some(through);
+                if search.offer(arrow.from, (cost + arrow.cost, words + 1), budget)? {
                     best[arrow.from as usize] = Some(*arrow);
-                    queue.push(Reverse((through, arrow.from)));
                 }
             }
         }
+        let known = |&least: &(u64, u32)| (least != HOPELESS).then_some(least);
+        let left: Vec<_> = search.least.iter().map(known).collect();
         let solvable = starts
             .iter()
             .filter_map(|&start| Some((left[start as usize]?, start)));
