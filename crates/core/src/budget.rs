@@ -104,6 +104,19 @@ impl Budget {
         }
     }
 
+    /// A budget with half of this one's memory, which the guard sets aside. What fits in either
+    /// then does not depend on how fast the other's thread runs.
+    pub fn half_apart(&self, what: &'static str) -> Result<(Self, Held)> {
+        let share = self.share / 2;
+        let held = self.hold(share.into(), what)?;
+        let half = Self {
+            memory: Arc::new(Pool::new(share)),
+            share,
+            ..self.clone()
+        };
+        Ok((half, held))
+    }
+
     /// Records work, and now and then calls the monitor.
     #[inline]
     pub fn spend(&self, work: u64) -> Result<()> {

@@ -3,9 +3,10 @@
 //! Each call has threads of its own, since Python may fork and a lasting pool would not survive that.
 
 use std::num::NonZero;
+use std::panic::resume_unwind;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::Duration;
 
@@ -75,6 +76,24 @@ pub fn side_by_side<T: Send, R: Send>(
     })?;
     results.sort_by_key(|(index, _)| *index);
     Ok(results.into_iter().map(|(_, result)| result).collect())
+}
+
+/// `produce` sends items from a thread of its own while `consume` takes them, at most `lead` ahead.
+/// If the system has no thread to give, no item comes and `produce` has no result.
+pub fn piped<Item: Send, Produced: Send, Consumed>(
+    lead: usize,
+    produce: impl FnOnce(SyncSender<Item>) -> Produced + Send,
+    consume: impl FnOnce(Receiver<Item>) -> Consumed,
+) -> (Option<Produced>, Consumed) {
+    let (sender, receiver) = mpsc::sync_channel(lead);
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().stack_size(STACK_BYTES);
+        let producer = builder.spawn_scoped(scope, || produce(sender));
+        let consumed = consume(receiver);
+        let joined = producer.ok().map(|producer| producer.join());
+        let produced = joined.map(|joined| joined.unwrap_or_else(|panic| resume_unwind(panic)));
+        (produced, consumed)
+    })
 }
 
 /// The results of all tasks, in no order. `work` is called once on each thread, which takes tasks

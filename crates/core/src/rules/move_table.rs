@@ -1,13 +1,17 @@
 //! The move table that engines run: a piece with directions, avoided poses and tile rules compiled away.
 
+mod compile;
+mod derived;
+mod redundant;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layers::{Layer, LayerList};
+pub(super) use self::redundant::without_redundant;
+use super::layers::Layer;
 use super::position::State;
 use crate::math::square::{FAR, Offset, Rect, Square};
 use crate::model::piece::{StepLimit, can_meet};
 use crate::model::route::{Direction, Step};
-use crate::model::setup::Setup;
 
 /// A square, counted from where a move lands, that must belong to a layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -93,74 +97,6 @@ pub struct MoveTable {
 }
 
 impl MoveTable {
-    /// Keeps the piece's pose numbers. A start pose that a route may leave only once gets a copy, the source.
-    pub fn compile(setup: &Setup) -> Self {
-        let mut layers = LayerList::new(setup);
-        let covering = |pose: usize, layer| {
-            setup.piece.poses[pose]
-                .footprint
-                .iter()
-                .map(move |&at| Need { layer, at })
-        };
-
-        let mut poses: Vec<PoseRule> = (0..setup.piece.poses.len())
-            .map(|pose| {
-                let rest = covering(pose, layers.without(|tile| !tile.rests[pose])).collect();
-                PoseRule {
-                    rest,
-                    ends: setup.ends[pose],
-                    origin: pose,
-                }
-            })
-            .collect();
-        let mut seeds = vec![setup.start];
-        if setup.round_trip || setup.avoid_between[setup.start] {
-            poses.push(PoseRule {
-                ends: false,
-                ..poses[setup.start].clone()
-            });
-            seeds.insert(0, poses.len() - 1);
-            seeds.truncate(if setup.round_trip { 1 } else { 2 });
-        }
-
-        let forks = setup.piece.forks();
-        let mut moves = Vec::new();
-        for (from, pose) in poses.iter().enumerate() {
-            if setup.avoid_between[pose.origin] && from != seeds[0] {
-                continue;
-            }
-            let entry = layers.without(|tile| !tile.enters[pose.origin]);
-            let all = setup.piece.moves.iter().zip(&forks);
-            for (m, is_fork) in all.filter(|(m, _)| m.from == pose.origin && !setup.avoid[m.to]) {
-                let clear = m.clear.iter().map(|&square| Need::floor(square - m.step));
-                let legs = clear.chain(layers.gates_of(m)).collect();
-                let enter = if entry == 0 {
-                    Vec::new()
-                } else {
-                    covering(m.to, entry).collect()
-                };
-                let price = sum_of_prices([m.price, setup.pose_prices[m.to]]);
-                moves.push(MoveRule {
-                    from,
-                    to: m.to,
-                    step: m.step,
-                    range: m.range,
-                    legs,
-                    enter,
-                    roll: m.roll,
-                    fork: is_fork.then_some(m.to),
-                    price,
-                });
-            }
-        }
-        Self {
-            poses,
-            moves: without_redundant(moves),
-            layers: layers.layers,
-            seeds,
-        }
-    }
-
     pub fn moves_from(&self, pose: usize) -> &[MoveRule] {
         let first = self.moves.partition_point(|m| m.from < pose);
         &self.moves[first..first + self.moves[first..].partition_point(|m| m.from == pose)]
@@ -311,143 +247,6 @@ impl MoveTable {
             .max(1)
     }
 
-    /// Cuts each ride to the steps that fit in `area`.
-    pub fn clamped(&self, area: Rect) -> Self {
-        let mut rules = self.clone();
-        for m in &mut rules.moves {
-            m.range = m.range.min(steps_across(area, m.step));
-        }
-        rules
-    }
-
-    pub fn without_prices(&self) -> Self {
-        let mut moves = self.moves.clone();
-        moves.iter_mut().for_each(|m| m.price = None);
-        Self {
-            moves: without_redundant(moves),
-            ..self.clone()
-        }
-    }
-
-    /// Writes each length of each ride as a leap. Rides must be short.
-    #[expect(clippy::cast_possible_truncation, reason = "the rides are short")]
-    pub fn as_leaps(&self) -> Self {
-        let mut moves = Vec::new();
-        for m in &self.moves {
-            let mut legs = m.legs.clone();
-            for times in 1..=m.range.steps() as i32 {
-                moves.push(MoveRule {
-                    step: m.step * times,
-                    range: StepLimit::LEAP,
-                    legs: legs.clone(),
-                    ..m.clone()
-                });
-                legs.extend(self.passage(m).map(|need| need.shifted(m.step * -times)));
-                legs.sort_unstable();
-                legs.dedup();
-            }
-        }
-        Self {
-            moves: without_redundant(moves),
-            ..self.clone()
-        }
-    }
-
-    /// Each endless ride becomes a first step at its price into a pose of its own, further steps
-    /// for nothing, and a free turn into the pose in which it ends. Least costs stay the same on a
-    /// flat board whose tiles have no price, and a search takes each step only once.
-    pub fn with_rides_as_free_steps(&self) -> Self {
-        let mut table = self.clone();
-        let mut free_moves = Vec::new();
-        for m in &mut table.moves {
-            m.price = Some(m.cost());
-            if m.range != StepLimit::Endless {
-                continue;
-            }
-            let (riding, landing) = (table.poses.len(), &self.poses[m.to]);
-            table.poses.push(PoseRule {
-                rest: landing
-                    .rest
-                    .iter()
-                    .map(|need| Need::floor(need.at))
-                    .collect(),
-                ends: false,
-                ..landing.clone()
-            });
-            let stop = MoveRule {
-                from: riding,
-                step: Offset::ZERO,
-                range: StepLimit::LEAP,
-                legs: Vec::new(),
-                price: Some(0),
-                ..m.clone()
-            };
-            (m.to, m.range) = (riding, StepLimit::LEAP);
-            m.enter.clear();
-            let onward = MoveRule {
-                from: riding,
-                price: Some(0),
-                ..m.clone()
-            };
-            free_moves.extend([onward, stop]);
-        }
-        table.moves.extend(free_moves);
-        table
-    }
-
-    /// Without each leap that is also the first step of a ride.
-    pub(super) fn without_leaps_in_rides(&self) -> Self {
-        let mut table = self.clone();
-        if self.has_rides() {
-            table.moves = without_covered(table.moves, goes_as_far);
-        }
-        table
-    }
-
-    /// Without the moves after which no route can end.
-    pub fn without_dead_ends(&self) -> Self {
-        let mut is_alive: Vec<bool> = self.poses.iter().map(|pose| pose.ends).collect();
-        while let Some(m) = self
-            .moves
-            .iter()
-            .find(|m| is_alive[m.to] && !is_alive[m.from])
-        {
-            is_alive[m.from] = true;
-        }
-        Self {
-            moves: self
-                .moves
-                .iter()
-                .filter(|m| is_alive[m.to])
-                .cloned()
-                .collect(),
-            ..self.clone()
-        }
-    }
-
-    /// A copy of every pose for each remainder of the number of moves. Routes end only at `remainder`.
-    pub fn counting_moves(&self, period: usize, remainder: usize) -> Self {
-        let count = self.poses.len();
-        let poses = |copy: usize| {
-            self.poses.iter().map(move |pose| PoseRule {
-                ends: pose.ends && copy == remainder,
-                ..pose.clone()
-            })
-        };
-        let moves = |copy: usize| {
-            self.moves.iter().map(move |m| MoveRule {
-                from: m.from + copy * count,
-                to: m.to + (copy + 1) % period * count,
-                ..m.clone()
-            })
-        };
-        Self {
-            poses: (0..period).flat_map(poses).collect(),
-            moves: (0..period).flat_map(moves).collect(),
-            ..self.clone()
-        }
-    }
-
     /// Whether a walk can be padded by any move from the start and its reverse.
     pub fn pads_by_two(&self) -> bool {
         self.seeds.len() == 1 && self.is_reversible()
@@ -503,41 +302,4 @@ pub fn steps_across(area: Rect, step: Offset) -> StepLimit {
             .max(1),
     )
     .map_or(StepLimit::Endless, StepLimit::AtMost)
-}
-
-/// Drops each move that another with the same step allows wherever it is allowed.
-/// A ride does not stand for a leap here, since only a leap may come round to its own square.
-pub(super) fn without_redundant(moves: Vec<MoveRule>) -> Vec<MoveRule> {
-    without_covered(moves, |a, b| {
-        a.range.is_ride() == b.range.is_ride() && goes_as_far(a, b)
-    })
-}
-
-/// Whether `a` takes as many steps as `b`, and needs no more on its way.
-fn goes_as_far(a: &MoveRule, b: &MoveRule) -> bool {
-    a.range >= b.range && a.legs.iter().all(|need| b.legs.contains(need))
-}
-
-/// Drops each move that another with the same step `covers`.
-fn without_covered(
-    moves: Vec<MoveRule>,
-    covers: impl Fn(&MoveRule, &MoveRule) -> bool,
-) -> Vec<MoveRule> {
-    let mut kept: Vec<Option<MoveRule>> = Vec::new();
-    let mut alike: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-    for m in moves {
-        let rivals = alike
-            .entry((m.from, m.to, m.step, m.roll, m.price))
-            .or_default();
-        if rivals
-            .iter()
-            .any(|&rival| kept[rival].as_ref().is_some_and(|rival| covers(rival, &m)))
-        {
-            continue;
-        }
-        rivals.retain(|&rival| kept[rival].take_if(|rival| covers(&m, rival)).is_none());
-        rivals.push(kept.len());
-        kept.push(Some(m));
-    }
-    kept.into_iter().flatten().collect()
 }

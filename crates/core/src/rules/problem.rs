@@ -93,6 +93,29 @@ impl Problem {
         Self::on(self.game.clone(), square)
     }
 
+    /// The walks from a goal back to the start, by the `reversed` moves of this problem's table or of
+    /// one with the same poses. `None` where those might not be its routes, read backward.
+    pub fn homeward(&self, goal: Square, mut reversed: MoveTable) -> Option<Self> {
+        let game = &self.game;
+        let rests_on = |square: Square, pose: usize| {
+            let mut needs = self.table().poses[pose].rest.iter();
+            needs.all(|&need| game.holds(need, square, &self.first.memory))
+        };
+        let has_one_start = !matches!(self.starts, Starts::Among(_));
+        let is_still = game.has_only(Features::STILL | Features::WRAP);
+        // A piece may start where no move could end.
+        let mut seeds = self.seed_poses();
+        let may_return = seeds.all(|pose| rests_on(self.first.square(), pose));
+        let ends = self.table().end_poses();
+        reversed.seeds = ends.filter(|&pose| rests_on(goal, pose)).collect();
+        for (number, pose) in reversed.poses.iter_mut().enumerate() {
+            pose.ends = self.seed_poses().any(|seed| seed == number);
+        }
+        let is_exact = has_one_start && is_still && may_return && !reversed.has_rides();
+        (is_exact && !reversed.seeds.is_empty())
+            .then(|| self.starting_on(goal).with_table(reversed))
+    }
+
     /// The same starts on another move table. After played moves the poses must keep their numbers,
     /// since a position holds one.
     pub fn with_table(&self, table: MoveTable) -> Self {
@@ -189,12 +212,12 @@ impl Problem {
         std::iter::once(self.first.clone()).chain(others)
     }
 
-    /// The positions held at move 0: each start, followed by its twin if it has one.
+    /// The positions held at move 0: each start, followed by its twins if it has any.
     pub fn seeds(&self) -> impl Iterator<Item = Position> {
         self.start_positions().flat_map(|start| {
-            let in_pose = |pose| start.with_state(State::new(start.square(), pose));
-            let twin = self.seed_poses().nth(1).map(in_pose);
-            std::iter::once(start).chain(twin)
+            let first = start.clone();
+            let in_pose = move |pose| start.with_state(State::new(start.square(), pose));
+            std::iter::once(first).chain(self.seed_poses().skip(1).map(in_pose))
         })
     }
 

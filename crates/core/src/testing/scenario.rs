@@ -32,6 +32,16 @@ pub struct Scenario {
 }
 
 impl Scenario {
+    /// It has `always`, and a random part of `sometimes`.
+    pub fn with_some_of(always: Traits, sometimes: Traits, side: i128, seed: u64) -> Self {
+        let dice = &mut Dice::new(seed);
+        let mut traits = always;
+        for one in sometimes.iter().filter(|_| dice.one_in(4)) {
+            traits.set(one, (traits | one).go_together());
+        }
+        Self::new(traits, side, seed)
+    }
+
     /// On a board with sides from 3 to `longest_side`. One that wraps may have sides from 1, on
     /// which even the shortest moves meet.
     pub fn new(traits: Traits, longest_side: i128, seed: u64) -> Self {

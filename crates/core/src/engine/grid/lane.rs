@@ -29,6 +29,7 @@ pub const LANE_SIDE: i128 = 16 * HALF_WIDTH;
 const MOST_MOVES: u64 = 1 << 40;
 
 /// Holds the squares whose product with `normal`, counted from the start, is at most `limit`.
+#[derive(Clone)]
 struct LaneWall {
     normal: Square,
     limit: i128,
@@ -101,6 +102,26 @@ impl Lane {
             walls,
             deadline,
         })
+    }
+
+    /// The same lane, for a search that takes the moves backward from the goal.
+    pub fn homeward(&self) -> Self {
+        let reversed = |deadline: &Deadline| {
+            let opposite = |pace: &Pace| Pace {
+                direction: -pace.direction,
+                ..*pace
+            };
+            Deadline {
+                goal: self.start,
+                moves: deadline.moves,
+                paces: deadline.paces.iter().map(opposite).collect(),
+            }
+        };
+        Self {
+            start: self.start,
+            walls: self.walls.clone(),
+            deadline: self.deadline.as_ref().map(reversed),
+        }
     }
 
     pub fn has_deadline(&self) -> bool {

@@ -3,3 +3,4 @@
 pub mod cheapest;
 pub mod flood;
 pub mod lane;
+pub mod meeting;

@@ -95,6 +95,16 @@ impl<T: Copy> Buckets<T> {
         Some(self.now)
     }
 
+    /// Every entry, with its cost.
+    pub fn entries(&self) -> impl Iterator<Item = (u64, T)> {
+        let in_ring = (self.now..).take(self.ring.len()).flat_map(|cost| {
+            let shelves = &self.shelves[self.ring_bucket(cost) * self.shelves_per_bucket..];
+            let entries = shelves[..self.shelves_per_bucket].iter().flatten();
+            entries.map(move |&entry| (cost, entry))
+        });
+        in_ring.chain(self.radix.iter().flatten().copied())
+    }
+
     fn take_from_radix(&mut self, batch: &mut Vec<T>) -> Option<u64> {
         let first = self.radix.iter().position(|bucket| !bucket.is_empty())?;
         let mut entries = std::mem::take(&mut self.radix[first]);

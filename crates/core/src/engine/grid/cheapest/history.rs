@@ -67,7 +67,13 @@ impl History {
         last.trail.saturating_sub(1)
     }
 
-    /// The states from an entry that was recorded back to its start, where routes are kept.
+    /// The same for an entry that is still queued.
+    pub fn moves_to_queued(last: Queued) -> u32 {
+        last.trail
+    }
+
+    /// The states from an entry that was recorded back to its start, where routes are kept. For one
+    /// that is still queued, they begin with the state before it.
     pub fn states_back_from(&self, last: Queued) -> Result<impl Iterator<Item = u32>> {
         let Self::KeepsRoutes(settled) = self else {
             return Err(Error::lost_route());

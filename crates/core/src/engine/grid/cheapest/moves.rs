@@ -80,11 +80,13 @@ impl WindowMoves<'_> {
     }
 }
 
-pub fn has_one_price_for_each_pose(problem: &Problem) -> bool {
+/// For each pose, the price that all moves into it have. `None` if two such moves differ.
+pub fn price_of_each_pose(problem: &Problem) -> Option<Vec<Option<u64>>> {
     let table = problem.table();
     let mut prices = vec![None; table.poses.len()];
     let mut moves = table.moves.iter();
-    moves.all(|m| *prices[m.to].get_or_insert(m.price) == m.price)
+    let agree = moves.all(|m| *prices[m.to].get_or_insert(m.price) == m.price);
+    agree.then(|| prices.into_iter().map(Option::flatten).collect())
 }
 
 /// No move costs less.

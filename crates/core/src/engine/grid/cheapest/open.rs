@@ -1,6 +1,6 @@
 //! The states in which a move may still end.
 
-use super::moves::{WindowMoves, has_one_price_for_each_pose};
+use super::moves::{WindowMoves, price_of_each_pose};
 
 /// When a state is closed, and where that is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +24,7 @@ impl Open {
     pub fn new(bits: Vec<u64>, moves: &mut WindowMoves, only_leaps: bool) -> Self {
         let has_one_pose = moves.layout.pose_bits == 0;
         let closing = match &mut moves.tile_prices {
-            _ if !has_one_price_for_each_pose(moves.problem) => Closing::WhenSettled,
+            _ if price_of_each_pose(moves.problem).is_none() => Closing::WhenSettled,
             Some(prices) if only_leaps && has_one_pose => {
                 prices.close_all_but(&bits);
                 Closing::InPrices

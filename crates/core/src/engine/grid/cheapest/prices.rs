@@ -113,6 +113,11 @@ impl<'a> TilePrices<'a> {
         }
     }
 
+    #[inline]
+    pub fn is_open(&self, state: u32) -> bool {
+        self.codes[state as usize] != CLOSED
+    }
+
     /// Those of such a piece, by state.
     #[inline(always)]
     pub fn codes_mut(&mut self) -> &mut [Code] {
@@ -121,12 +126,17 @@ impl<'a> TilePrices<'a> {
 
     #[cold]
     fn unlisted(&self, state: u32) -> Option<u64> {
-        let (cell, pose) = self.layout.split(state);
-        let square = self.layout.square(cell);
-        let price_at = |at: Offset| self.problem.board().price(square + at);
-        let under = self.problem.table().poses[pose].rest.iter();
-        sum_of_prices(under.map(|need| price_at(need.at)))
+        read_from_board(self.problem, &self.layout, state)
     }
+}
+
+/// What the tiles under a state cost, if any has a price.
+pub fn read_from_board(problem: &Problem, layout: &WindowLayout, state: u32) -> Option<u64> {
+    let (cell, pose) = layout.split(state);
+    let square = layout.square(cell);
+    let price_at = |at: Offset| problem.board().price(square + at);
+    let under = problem.table().poses[pose].rest.iter();
+    sum_of_prices(under.map(|need| price_at(need.at)))
 }
 
 /// Gives each different sum a code.

@@ -36,13 +36,13 @@ const WORK_BETWEEN_CHECKS: u64 = 1 << 16;
 const HIGHEST_COST: u64 = 1 << 63;
 
 pub struct WindowSearch<'a> {
-    moves: WindowMoves<'a>,
+    pub moves: WindowMoves<'a>,
     leaps: Leaps,
     walked: Vec<Vec<Walked<'a>>>,
     open: Open,
     queue: Buckets<Queued>,
     cheapest_move: u64,
-    history: History,
+    pub history: History,
     meter: Meter<'a>,
     /// The states that were settled last, which all have `cost`.
     pub batch: Vec<Queued>,
@@ -99,6 +99,36 @@ impl<'a> WindowSearch<'a> {
             batch,
             cost: 0,
         })
+    }
+
+    /// Puts the starts back in the queue, each at a cost. Every move into a state must have one price.
+    pub fn charge_starts(&mut self, cost_of: impl Fn(u32) -> u64) {
+        let problem = self.moves.problem;
+        let starts = Vec::from_iter(self.batch.drain(..).map(|entry| entry.state));
+        let costs = starts.iter().map(|&state| cost_of(state));
+        let dearest = costs.fold(dearest_move(problem), u64::max);
+        self.queue = Buckets::new(dearest, problem.table().poses.len());
+        for state in starts {
+            let (_, pose) = self.layout().split(state);
+            self.queue
+                .push(cost_of(state), pose, self.history.start(state));
+        }
+    }
+
+    /// Offers the moves of the batch at once, and lists all that is then queued, with its cost.
+    pub fn queued(&mut self) -> Result<impl Iterator<Item = (u64, Queued)>> {
+        let batch = std::mem::take(&mut self.batch);
+        self.offer_moves(&batch)?;
+        Ok(self.queue.entries())
+    }
+
+    /// Whether a state may still be offered.
+    #[inline]
+    pub fn is_open(&self, state: u32) -> bool {
+        match (self.open.closing, &self.moves.tile_prices) {
+            (Closing::InPrices, Some(prices)) => prices.is_open(state),
+            _ => bits::get(&self.open.bits, state as usize),
+        }
     }
 
     #[inline]

@@ -4,11 +4,14 @@
 //! from which a move could leave the window. So it needs no bound on the piece's speed, and a
 //! search that runs dry before then has found all that the piece can reach.
 
+use super::both_ends;
+use super::goals::Goals;
 use super::history::Queued;
 use super::layout::{WindowLayout, circles};
 use super::search::WindowSearch;
-use crate::budget::{Budget, filled, work};
+use crate::budget::{Budget, filled};
 use crate::engine::grid::lane::{LANE_SIDE, Lane};
+use crate::engine::grid::meeting::Pairing;
 use crate::engine::outcome::Solved;
 use crate::engine::route::repeats;
 use crate::engine::tally::Tally;
@@ -35,6 +38,7 @@ pub struct Windows<'a> {
     /// Those that fit in memory, the smallest first.
     layouts: Vec<WindowLayout>,
     keeps_routes: bool,
+    pub pairing: Pairing,
     budget: &'a Budget,
 }
 
@@ -72,6 +76,7 @@ impl<'a> Windows<'a> {
             whole,
             layouts,
             keeps_routes,
+            pairing: Pairing::DEFAULT,
             budget,
         }
     }
@@ -84,9 +89,14 @@ impl<'a> Windows<'a> {
     /// `None` if no window that fits in memory settles it.
     pub fn solve(&self, goal: &Goal) -> Result<Option<Solved>> {
         for &layout in &self.layouts {
+            let inner = self.inner(&layout);
+            if let (None, Some(goal)) = (inner, goal.square())
+                && let Some(solved) = self.solve_from_both_ends(layout, goal)?
+            {
+                return Ok(Some(solved));
+            }
             let mut search = self.search(layout, &Lane::default(), self.keeps_routes)?;
             let goals = Goals::new(self.problem, &layout, goal, self.budget)?;
-            let inner = self.inner(&layout);
             loop {
                 if let Some(last) = goals.first_among(&search.batch) {
                     let solution = self.solution(&search, last, goal)?;
@@ -99,6 +109,17 @@ impl<'a> Windows<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// The window must hold every route. `None` if one search must do.
+    fn solve_from_both_ends(&self, layout: WindowLayout, goal: Square) -> Result<Option<Solved>> {
+        let trip = both_ends::Trip {
+            problem: self.problem,
+            layout,
+            goal,
+            keeps_route: self.keeps_routes,
+        };
+        trip.solve(self.pairing, self.budget)
     }
 
     /// Whether the first window is so large that a lane is a small part of it.
@@ -247,65 +268,5 @@ fn count_batch(search: &WindowSearch, ends: &[bool], counted: &mut [u64], tally:
     }
     if count > 0 {
         tally.add(search.cost, count);
-    }
-}
-
-/// The states in which a route arrives.
-struct Goals<'a> {
-    problem: &'a Problem,
-    layout: WindowLayout,
-    cells: Vec<u64>,
-    /// All lie in this range, which rules out most states at once.
-    states: std::ops::Range<u32>,
-}
-
-impl<'a> Goals<'a> {
-    fn new(
-        problem: &'a Problem,
-        layout: &WindowLayout,
-        goal: &Goal,
-        budget: &Budget,
-    ) -> Result<Self> {
-        let mut cells = filled(0, layout.cells as usize / 64 + 1)?;
-        let mut first_cell = layout.cells;
-        let mut end_cell = 0;
-        for (part, shift) in problem.board().parts(layout.window) {
-            let rects = match goal {
-                Goal::Square(square) => vec![Rect::at(*square).intersection(part)],
-                Goal::Among(region) => region.inside(part).collect(),
-                Goal::Anywhere => vec![part],
-            };
-            for rect in rects.into_iter().filter(|rect| !rect.is_empty()) {
-                let [top, left] = layout.place_of(rect.min + shift);
-                let [bottom, right] = layout.place_of(rect.max + shift);
-                for row in top..=bottom {
-                    budget.spend(work::ARITHMETIC + right.abs_diff(left) / 64)?;
-                    let end = layout.cell([row, right]) as usize + 1;
-                    for cell in (layout.cell([row, left]) as usize..end).step_by(64) {
-                        bits::write(&mut cells, cell, bits::low_bits(end - cell));
-                    }
-                }
-                first_cell = first_cell.min(layout.cell([top, left]));
-                end_cell = end_cell.max(layout.cell([bottom, right]) + 1);
-            }
-        }
-        Ok(Self {
-            problem,
-            layout: *layout,
-            cells,
-            states: first_cell << layout.pose_bits..end_cell << layout.pose_bits,
-        })
-    }
-
-    fn first_among(&self, batch: &[Queued]) -> Option<Queued> {
-        // This pass has no branch, so it is vectorised.
-        let is_near = |entry: &Queued| self.states.contains(&entry.state);
-        if !batch.iter().fold(false, |any, entry| any | is_near(entry)) {
-            return None;
-        }
-        batch.iter().copied().find(|entry| {
-            let (cell, pose) = self.layout.split(entry.state);
-            bits::get(&self.cells, cell as usize) && self.problem.table().poses[pose].ends
-        })
     }
 }

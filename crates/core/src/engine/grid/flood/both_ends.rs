@@ -1,63 +1,81 @@
-//! Sweeps from the start and from the goal in turn, for a rider that can take every move back.
-//!
-//! A shortest route of `a + b` moves has a square that is `a` moves from the start and `b` from the
-//! goal. Each turn adds one to that sum, so the frontiers first meet at the fewest moves.
+//! A large flood in panels, from the start and from the goal at once. `meeting` says why it is exact.
 
 use std::borrow::Cow;
 
 use super::floor::Floor;
-use super::sweep::SweepSearch;
-use super::{Flood, Outcome, Task};
-use crate::engine::route::repeats;
+use super::rounds::PanelSearch;
+use super::trail::{Arrival, Traced};
+use super::{Flood, Outcome, Task, WHAT, panels};
+use crate::engine::grid::lane::Lane;
+use crate::engine::grid::meeting::{Stop, meet};
 use crate::error::Result;
 use crate::math::square::Square;
-use crate::model::route::Step;
-use crate::rules::position::State;
+use crate::rules::problem::Problem;
+use crate::threads::cores;
 
-/// Two searches take at most so many times the memory that is reckoned for one.
-const MEMORY_FACTOR: u128 = 4;
-
-pub fn suits(flood: &Flood, goal: Square) -> bool {
-    let rules = &*flood.rules;
-    let start = flood.problem.start();
-    let bears = |&need| flood.problem.game.holds(need, goal, &start.memory);
-    matches!(&rules.poses[..], [pose] if pose.ends && pose.rest.iter().all(bears))
-        && rules.is_reversible()
-        && rules.moves.iter().all(|m| m.roll.is_none())
-        && flood.budget.fits(MEMORY_FACTOR * flood.bytes())
-}
-
-pub fn search(flood: &Flood, floor: &Floor, goal: Square, task: &Task) -> Result<Outcome> {
-    let from_goal = Flood {
-        problem: &flood.problem.starting_on(goal),
-        rules: Cow::Borrowed(&flood.rules),
-        ..*flood
+/// `None` if one search must do. The caller holds the memory of the outward one.
+pub fn search(flood: &Flood, floor: &Floor, lane: &Lane, task: &Task) -> Result<Option<Outcome>> {
+    let states = flood.region.area() * flood.rules.poses.len() as u128;
+    let is_large = flood.has_lanes() && states >= flood.tuning.pairing.least_states;
+    let Some(goal) = task.goal.filter(|_| is_large) else {
+        return Ok(None);
     };
-    let mut outward = SweepSearch::new(flood, floor, task.keeps_route)?;
-    let mut homeward = SweepSearch::new(&from_goal, floor, task.keeps_route)?;
-    loop {
-        let moves = outward.depth + homeward.depth;
-        if let Some((row, col)) = outward.frontier[0].first_shared(&homeward.frontier[0]) {
-            let square = flood.region.min + Square::new(row as i128, col as i128);
-            let middle = State { square, pose: 0 };
-            let halves = outward.words_to(middle)?.zip(homeward.words_to(middle)?);
-            let route = halves.map(|(mut words, back)| {
-                words.extend(back.into_iter().rev().map(taken_back));
-                repeats::folded(&words)
-            });
-            return Ok(Outcome::Arrived(moves, route));
-        }
-        if moves == task.horizon || outward.has_run_dry() || homeward.has_run_dry() {
-            return Ok(Outcome::Exhausted);
-        }
-        match outward.depth <= homeward.depth {
-            true => outward.advance()?,
-            false => homeward.advance()?,
-        }
+    let Some(homeward) = flood.problem.homeward(goal, flood.rules.reversed()) else {
+        return Ok(None);
+    };
+    let fits = flood.bytes() <= (flood.budget.memory() / 2).into();
+    // One search is quicker on one core, but a route must be the same on any machine.
+    let pays = task.keeps_route || cores() > 1;
+    if !fits || !pays || !panels::suits(homeward.table()) {
+        return Ok(None);
     }
+    let search = || side_by_side(flood, &homeward, floor, lane, task);
+    flood.budget.attempt(u64::MAX, search)
 }
 
-/// The piece has one pose and no roll, so a word is no more than its offset.
-fn taken_back(word: Step) -> Step {
-    Step::naming(None, -word.shift())
+fn side_by_side(
+    flood: &Flood,
+    homeward: &Problem,
+    floor: &Floor,
+    lane: &Lane,
+    task: &Task,
+) -> Result<Outcome> {
+    let (horizon, keeps_route) = (task.horizon, task.keeps_route);
+    let toward = move |goal: Option<Square>| Task {
+        horizon,
+        goal,
+        keeps_route,
+        tally: None,
+    };
+    let start = flood.problem.start().square();
+    let (region, tuning) = (flood.region, flood.tuning);
+    let from_start = || PanelSearch::sparing(flood, floor, lane, toward(task.goal));
+    let mut met = meet(
+        tuning.pairing,
+        flood.budget,
+        from_start,
+        |budget, outlet| {
+            let flood = Flood {
+                problem: homeward,
+                rules: Cow::Borrowed(homeward.table()),
+                region,
+                tuning,
+                budget,
+            };
+            let lane = lane.homeward();
+            let _held = budget.hold(flood.bytes(), WHAT)?;
+            let mut search = PanelSearch::sparing(&flood, floor, &lane, toward(Some(start)))?;
+            outlet.feed(&mut search, budget);
+            Ok(search.into_trail())
+        },
+    )?;
+    let onward = match met.stop {
+        Stop::Arrived(Arrival { left: 1.., .. }) => Some(met.take_trail()?),
+        _ => None,
+    };
+    let onward = onward.as_ref().map(|last_move| Traced {
+        rules: homeward.table(),
+        last_move,
+    });
+    flood.outcome(met.stop, keeps_route, &met.outward.into_trail(), onward)
 }

@@ -3,7 +3,9 @@
 use super::counter::Counter;
 use super::floor::Floor;
 use super::maze::{LEAPS, MOVES, Maze, stride};
+use super::trail::Arrival;
 use super::{Flood, Outcome, Task};
+use crate::engine::grid::meeting::Stop;
 use crate::error::Result;
 use crate::math::square::Offset;
 use crate::rules::position::State;
@@ -50,5 +52,6 @@ pub fn search(flood: &Flood, floor: Floor, task: Task) -> Result<Outcome> {
     };
     let pose = index / maze.plane;
     let last_move = |state| maze.last_move(&cells, state);
-    flood.arrived(State { square, pose }, depth, task.keeps_route, last_move)
+    let arrival = Arrival::on_goal(State { square, pose }, depth);
+    flood.outcome(Stop::Arrived(arrival), task.keeps_route, &last_move, None)
 }

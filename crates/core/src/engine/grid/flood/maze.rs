@@ -153,7 +153,7 @@ impl<'a> Maze<'a> {
         let rows = plane[top * self.stride..]
             .chunks_mut(self.stride)
             .take(PATCH_ROWS);
-        dispatch!(self.flood.simd, simd => {
+        dispatch!(self.flood.tuning.simd, simd => {
             for (row, cells) in rows.enumerate() {
                 let bytes = waiting(simd, legal.each_ref().map(|legal| legal[row]));
                 let cells = &mut cells[word * PATCH_COLS..];

@@ -9,6 +9,7 @@ mod bundle;
 mod corridors;
 mod counter;
 mod floor;
+mod gauge;
 mod kernel;
 mod labels;
 mod maze;
@@ -22,23 +23,24 @@ mod rounds;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod trail;
+mod two_sweeps;
 
 use std::borrow::Cow;
 
 use self::floor::Floor;
 use self::kernel::{COLS, ROWS};
 use super::lane::{LANE_SIDE, Lane};
+use super::meeting::Pairing;
 use crate::budget::{Budget, Held};
-use crate::engine::route::repeats;
 use crate::engine::tally::Tally;
 use crate::engine::{Solution, Unit};
 use crate::error::Result;
 use crate::math::bits::BitGrid;
 use crate::math::simd;
 use crate::math::square::{Rect, Square};
-use crate::model::route::{Part, Route, Step};
+use crate::model::route::Route;
 use crate::rules::move_table::MoveTable;
-use crate::rules::position::State;
 use crate::rules::problem::Problem;
 
 /// Rides of at most this many steps are searched as separate leaps.
@@ -55,12 +57,33 @@ pub struct Flood<'a> {
     rules: Cow<'a, MoveTable>,
     /// Every square that the piece may read.
     pub region: Rect,
-    /// Tests set these four, to try every path on small boards.
+    tuning: Tuning,
+    budget: &'a Budget,
+}
+
+/// Tests change it, to try every path on small boards.
+#[derive(Clone, Copy)]
+struct Tuning {
     simd: fearless_simd::Level,
     way: Option<Technique>,
     lane_side: i128,
     slab_bytes: usize,
-    budget: &'a Budget,
+    pairing: Pairing,
+    /// A search from both ends lays so many bands of so many strips at a time.
+    block: [usize; 2],
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            simd: simd::level(),
+            way: None,
+            lane_side: LANE_SIDE,
+            slab_bytes: rounds::SLAB_BYTES,
+            pairing: Pairing::DEFAULT,
+            block: [16, 32],
+        }
+    }
 }
 
 /// How leaps are searched.
@@ -77,6 +100,15 @@ struct Task<'t> {
     goal: Option<Square>,
     keeps_route: bool,
     tally: Option<&'t mut Tally>,
+}
+
+impl Task<'_> {
+    fn reborrowed(&mut self) -> Task<'_> {
+        Task {
+            tally: self.tally.as_deref_mut(),
+            ..*self
+        }
+    }
 }
 
 /// How a run ended.
@@ -120,10 +152,7 @@ impl<'a> Flood<'a> {
             problem,
             rules,
             region,
-            simd: simd::level(),
-            way: None,
-            lane_side: LANE_SIDE,
-            slab_bytes: rounds::SLAB_BYTES,
+            tuning: Tuning::default(),
             budget,
         }
     }
@@ -165,7 +194,7 @@ impl<'a> Flood<'a> {
         horizon: u128,
         keeps_route: bool,
     ) -> Result<Option<Solution>> {
-        let mut task = self.task(goal, horizon, keeps_route);
+        let task = self.task(goal, horizon, keeps_route);
         if task.goal.is_none() || !self.has_lanes() {
             return Ok(None);
         }
@@ -175,7 +204,7 @@ impl<'a> Flood<'a> {
         }
         let lane = Lane::straight(self.problem.start().square(), goal);
         let _held = self.budget.hold(self.bytes(), WHAT)?;
-        Ok(rounds::search(self, floor, &lane, &mut task)?.solution())
+        Ok(rounds::search(self, floor, &lane, task)?.solution())
     }
 
     fn task(&self, goal: Square, horizon: u128, keeps_route: bool) -> Task<'static> {
@@ -188,7 +217,7 @@ impl<'a> Flood<'a> {
     }
 
     fn has_lanes(&self) -> bool {
-        self.region.rows().min(self.region.cols()) >= self.lane_side
+        self.region.rows().min(self.region.cols()) >= self.tuning.lane_side
             && !self.rules.has_rides()
             && panels::suits(&self.rules)
     }
@@ -219,17 +248,22 @@ impl<'a> Flood<'a> {
     fn run(&self, mut task: Task, lane: &Lane) -> Result<Outcome> {
         let mut floor = self.floor()?;
         if self.rules.has_rides() {
-            return match task.goal.filter(|&goal| both_ends::suits(self, goal)) {
-                Some(goal) => both_ends::search(self, &floor, goal, &task),
+            return match task.goal.filter(|&goal| two_sweeps::suits(self, goal)) {
+                Some(goal) => two_sweeps::search(self, &floor, goal, &task),
                 None => sweep::search(self, &floor, task),
             };
         }
         let mut way = self
+            .tuning
             .way
             .unwrap_or_else(|| self.likely_way(&floor, task.keeps_route));
         if way == Technique::Panels {
             let held = self.budget.hold(self.bytes(), WHAT)?;
-            match rounds::search(self, floor, lane, &mut task)? {
+            let outcome = match both_ends::search(self, &floor, lane, &task)? {
+                Some(outcome) => outcome,
+                None => rounds::search(self, floor, lane, task.reborrowed())?,
+            };
+            match outcome {
                 Outcome::Thin => task.tally.iter_mut().for_each(|tally| tally.restart()),
                 outcome => return Ok(outcome),
             }
@@ -301,37 +335,6 @@ impl<'a> Flood<'a> {
     /// Whether a tally must remember squares, because several poses could count one twice.
     fn shares_squares(&self, tally: Option<&Tally>) -> bool {
         tally.is_some_and(|tally| tally.unit == Unit::Squares) && self.rules.end_poses().count() > 1
-    }
-
-    /// The end of a search that found a goal at `depth`. `last_move` gives the number of the move
-    /// that found a state.
-    #[expect(clippy::cast_possible_truncation, reason = "moves are few")]
-    fn arrived(
-        &self,
-        mut state: State,
-        depth: u64,
-        keeps_route: bool,
-        last_move: impl Fn(State) -> usize,
-    ) -> Result<Outcome> {
-        if !keeps_route {
-            return Ok(Outcome::Arrived(depth, None));
-        }
-        self.budget.check_room(
-            u128::from(depth) * (4 + size_of::<Part>() as u128),
-            "the route, which `no_route` leaves out,",
-        )?;
-        let names: Vec<Step> = self.rules.moves.iter().map(|m| m.name(1)).collect();
-        let back = |_| {
-            let number = last_move(state);
-            let m = &self.rules.moves[number];
-            state = State::new(state.square - m.step, m.from);
-            number as u32
-        };
-        // Numbers are folded many times faster than the words that they stand for.
-        let mut numbers: Vec<u32> = (0..depth).map(back).collect();
-        numbers.reverse();
-        let route = repeats::folded_by(&numbers, &|number| names[number as usize]);
-        Ok(Outcome::Arrived(depth, Some(route)))
     }
 }
 

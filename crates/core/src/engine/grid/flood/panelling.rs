@@ -26,6 +26,12 @@ pub struct PanelPlace {
     pub bit: u32,
 }
 
+/// A rectangle of panels.
+pub struct PanelBlock {
+    bands: Range<usize>,
+    strips: Range<usize>,
+}
+
 impl Panelling {
     /// The panels of a region that meet a lane.
     pub fn new(region: Rect, lane: &Lane) -> Self {
@@ -67,6 +73,31 @@ impl Panelling {
         bands.flat_map(move |(band, strips)| strips.map(move |strip| self.panel(band, strip)))
     }
 
+    pub fn whole(&self) -> PanelBlock {
+        PanelBlock {
+            bands: 0..self.open.len(),
+            strips: 0..self.strips,
+        }
+    }
+
+    /// The block that holds a panel, where the region is cut into blocks of this size.
+    pub fn block_of(&self, panel: usize, [bands, strips]: [usize; 2]) -> PanelBlock {
+        let (top, left) = self.corner(panel);
+        let span =
+            |at: usize, side: usize, end: usize| at / side * side..end.min((at / side + 1) * side);
+        PanelBlock {
+            bands: span(top / ROWS, bands, self.open.len()),
+            strips: span(left / COLS, strips, self.strips),
+        }
+    }
+
+    /// The panels of a block, strip by strip.
+    pub fn runs(&self, block: &PanelBlock) -> impl Iterator<Item = Range<usize>> {
+        let Range { start, end } = block.bands;
+        let strips = block.strips.clone();
+        strips.map(move |strip| self.panel(start, strip)..self.panel(end, strip))
+    }
+
     /// The row and column of the region at which a panel begins.
     pub fn corner(&self, panel: usize) -> (usize, usize) {
         let band = panel % self.panels_per_strip - 1;
@@ -99,16 +130,25 @@ impl Panelling {
         }
     }
 
-    /// Writes the squares of each open panel on which the needs hold. In `words`, panels are `gap`
-    /// apart.
+    /// Writes the squares of each open panel of a block on which the needs hold. In `words`, panels
+    /// are `gap` apart.
     #[expect(clippy::cast_possible_truncation, reason = "a word is cut in halves")]
-    pub fn lay(&self, floor: &Floor, needs: &[Need], words: &mut [u32], gap: usize) {
+    pub fn lay(
+        &self,
+        floor: &Floor,
+        block: &PanelBlock,
+        needs: &[Need],
+        words: &mut [u32],
+        gap: usize,
+    ) {
         // So many strips at a time stay in the cache.
         const BATCH: usize = 128;
         // Rows of so few words are quicker to read downward.
         const FEW_WORDS: usize = 4;
         let mut rows = [[0; BATCH / 2]; ROWS];
-        for (band, strips) in self.open.iter().enumerate() {
+        for band in block.bands.clone() {
+            let open = &self.open[band];
+            let strips = open.start.max(block.strips.start)..open.end.min(block.strips.end);
             let height = ROWS.min(floor.rows - band * ROWS);
             for first in (strips.start / 2 * 2..strips.end).step_by(BATCH) {
                 let end = strips.end.min(first + BATCH);
@@ -138,6 +178,7 @@ impl Panelling {
 }
 
 /// Words whose first lies on a cache line.
+#[derive(Default)]
 pub struct Aligned {
     all: Vec<u32>,
     skipped: usize,

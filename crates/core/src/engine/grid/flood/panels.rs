@@ -11,9 +11,9 @@ use super::kernel::{
     COLS, DISTANCE, GROUP, Kernel, New, PoseInflows, ROUTE, ROUTE_BITS, ROWS, Record, SATURATE,
     TALLY,
 };
-use super::panelling::{Aligned, PanelPlace, Panelling};
-use super::pending::{Border, PendingPanels};
-use super::{Flood, Outcome, Task};
+use super::panelling::{Aligned, PanelBlock, PanelPlace, Panelling};
+use super::pending::{PendingPanels, Rim};
+use super::{Flood, Task};
 use crate::engine::Unit;
 use crate::engine::grid::lane::Lane;
 use crate::engine::tally::Tally;
@@ -51,8 +51,17 @@ pub struct Panels {
     records: Aligned,
     records_per_panel: usize,
     shares_squares: bool,
-    border: Border,
+    /// For each panel, whether `lay_round` has laid it.
+    is_laid: Vec<bool>,
+    rim: Rim,
     mode: u8,
+}
+
+/// Some states of one pose in one panel.
+pub struct PanelStates {
+    pub panel: usize,
+    pub pose: usize,
+    pub squares: Record,
 }
 
 /// What was done and found at one depth.
@@ -95,8 +104,8 @@ fn pose(flood: &Flood, panelling: &Panelling, numbers: &[usize], keeps_route: bo
 }
 
 impl Panels {
-    /// Those that meet the lane.
-    pub fn new(flood: &Flood, floor: Floor, lane: &Lane, task: &Task) -> Result<Self> {
+    /// Those that meet the lane. Each must be laid before it is visited.
+    pub fn new(flood: &Flood, floor: &Floor, lane: &Lane, task: &Task) -> Result<Self> {
         let rules = &*flood.rules;
         let panelling = Panelling::new(flood.region, lane);
         let mut poses = Vec::new();
@@ -112,11 +121,7 @@ impl Panels {
         }
         let shares_squares = flood.shares_squares(task.tally.as_deref());
         records_per_panel += usize::from(shares_squares);
-        let mut records = Aligned::new(panelling.panels() * records_per_panel * ROWS)?;
-        for (pose, rule) in poses.iter().zip(&rules.poses) {
-            let words = &mut records.words_mut()[pose.record * ROWS..];
-            panelling.lay(&floor, &rule.rest, words, records_per_panel * ROWS);
-        }
+        let records = Aligned::new(panelling.panels() * records_per_panel * ROWS)?;
         let plane = panelling.plane();
         let layers = usize::from(rules.has_conditions()) * rules.layers.len();
         let words = (layers + 2 * poses.len()) * plane + panelling.height() + 2 * ROWS;
@@ -126,11 +131,12 @@ impl Panels {
         for layer in 0..layers {
             let at = Offset::ZERO;
             let words = &mut planes.words_mut()[layer * plane..];
-            whole.lay(&floor, &[Need { layer, at }], words, ROWS);
+            whole.lay(floor, &whole.whole(), &[Need { layer, at }], words, ROWS);
         }
         Ok(Self {
             frontiers: [layers * plane, (layers + poses.len()) * plane],
-            border: Border::new(rules),
+            rim: Rim::new(rules),
+            is_laid: vec![false; panelling.panels()],
             panelling,
             poses,
             planes,
@@ -139,6 +145,37 @@ impl Panels {
             shares_squares,
             mode: mode(task),
         })
+    }
+
+    pub fn lay(&mut self, flood: &Flood, floor: &Floor, block: &PanelBlock) {
+        let gap = self.records_per_panel * ROWS;
+        for (pose, rule) in self.poses.iter().zip(&flood.rules.poses) {
+            let words = &mut self.records.words_mut()[pose.record * ROWS..];
+            self.panelling.lay(floor, block, &rule.rest, words, gap);
+        }
+    }
+
+    /// Lays the block round a panel, unless that is done. Memory that is never laid is never taken.
+    #[inline]
+    pub fn lay_round(&mut self, flood: &Flood, floor: &Floor, panel: usize) {
+        if !self.is_laid[panel] {
+            let block = self.panelling.block_of(panel, flood.tuning.block);
+            self.lay(flood, floor, &block);
+            self.claim(&block);
+        }
+    }
+
+    /// Writes the block's empty frontiers. A fresh page that is first read and then written is
+    /// mapped twice, and the second time stops the other core too.
+    fn claim(&mut self, block: &PanelBlock) {
+        let frontiers = &mut self.planes.records_mut()[self.frontiers[0] / ROWS..];
+        for run in self.panelling.runs(block) {
+            for plane in 0..2 * self.poses.len() {
+                let first = plane * self.panelling.plane() / ROWS;
+                frontiers[first..][run.clone()].fill([0; ROWS]);
+            }
+            self.is_laid[run].fill(true);
+        }
     }
 
     /// Whether each call of `advance` finds the states of just one depth.
@@ -189,13 +226,46 @@ impl Panels {
             .map(|pose| State { square: goal, pose })
     }
 
-    /// The end of a search that has found `end` at `depth`.
-    pub fn arrived(mut self, flood: &Flood, end: State, depth: u64) -> Result<Outcome> {
+    /// The states that were found at `depth` in some panels, which were visited then.
+    pub fn found_in(&self, panels: &[u32], depth: u64) -> impl Iterator<Item = PanelStates> {
+        let frontier = &self.planes.words()[self.frontiers[(depth & 1) as usize]..];
+        let (frontier, _) = frontier.as_chunks::<ROWS>();
+        let plane = self.panelling.plane() / ROWS;
+        let in_panel = move |&panel: &u32| {
+            (0..self.poses.len()).map(move |pose| PanelStates {
+                panel: panel as usize,
+                pose,
+                squares: frontier[pose * plane + panel as usize],
+            })
+        };
+        let all = panels.iter().flat_map(in_panel);
+        all.filter(|states| states.squares != [0; ROWS])
+    }
+
+    /// Whether one of some states is visited, or is not to be.
+    pub fn has_closed(&self, states: &PanelStates) -> bool {
+        let record = states.panel * self.records_per_panel + self.poses[states.pose].record;
+        let open = &self.records.words()[record * ROWS..][..ROWS];
+        let mut rows = states.squares.iter().zip(open);
+        self.is_laid[states.panel] && rows.any(|(squares, open)| squares & !open != 0)
+    }
+
+    /// The first state that two sets of one pose and panel share.
+    pub fn first_shared(&self, one: &PanelStates, other: &PanelStates) -> Option<State> {
+        let mut shared = (0..).zip(one.squares.iter().zip(other.squares).map(|(a, b)| a & b));
+        let (row, bits) = shared.find(|&(_, bits)| bits != 0)?;
+        let inside = Square::new(row, bits.trailing_zeros().into());
+        Some(State::new(
+            self.panelling.rect(one.panel).min + inside,
+            one.pose,
+        ))
+    }
+
+    pub fn into_trail(mut self, flood: &Flood) -> impl Fn(State) -> usize + use<> {
         // The route takes the memory of the frontiers.
-        self.planes = Aligned::new(0)?;
+        self.planes = Aligned::default();
         let arrivals = flood.rules.arrivals();
-        let last_move = |state: State| arrivals[state.pose][self.way_in(state)];
-        flood.arrived(end, depth, self.mode == ROUTE, last_move)
+        move |state| arrivals[state.pose][self.way_in(state)]
     }
 
     /// Finds the states at `depth` in the pending panels, and adds them to `front`.
@@ -209,7 +279,7 @@ impl Panels {
     ) -> Result<()> {
         let visits = pending.current().len() as u64;
         front.visits += visits;
-        dispatch!(flood.simd, simd => match self.mode {
+        dispatch!(flood.tuning.simd, simd => match self.mode {
             SATURATE => self.visit_all::<_, SATURATE>(simd, depth, pending, tally, front),
             TALLY => self.visit_all::<_, TALLY>(simd, depth, pending, tally, front),
             ROUTE => self.visit_all::<_, ROUTE>(simd, depth, pending, tally, front),
@@ -288,8 +358,8 @@ impl Panels {
                     }
                 }
             }
-            let touched = self.border.touched(simd, new.any);
-            next.wake_round(panel, touched, &self.border, MODE != SATURATE);
+            let touched = self.rim.touched(simd, new.any);
+            next.wake_round(panel, touched, &self.rim, MODE != SATURATE);
             // Without depths any order will do. A panel fills soonest from its long side, and the
             // next one down is also the next in memory.
             if MODE == SATURATE && next.is_woken(panel + 1) {

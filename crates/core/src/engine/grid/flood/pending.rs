@@ -131,7 +131,7 @@ impl NextPanels<'_> {
         &mut self,
         panel: usize,
         [left, middle, right]: [u64; 3],
-        border: &Border,
+        rim: &Rim,
         itself: bool,
     ) {
         let sides = [
@@ -139,21 +139,21 @@ impl NextPanels<'_> {
             (panel + self.panels_per_strip, right),
         ];
         self.wake(sides[0].0, left != 0);
-        self.wake(panel - 1, middle & border.top != 0);
+        self.wake(panel - 1, middle & rim.top != 0);
         self.wake(panel, itself);
-        self.wake(panel + 1, middle & border.bottom != 0);
+        self.wake(panel + 1, middle & rim.bottom != 0);
         self.wake(sides[1].0, right != 0);
-        if border.has_corners && (left | right) & (border.top | border.bottom) != 0 {
+        if rim.has_corners && (left | right) & (rim.top | rim.bottom) != 0 {
             for (side, rows) in sides {
-                self.wake(side - 1, rows & border.top != 0);
-                self.wake(side + 1, rows & border.bottom != 0);
+                self.wake(side - 1, rows & rim.top != 0);
+                self.wake(side + 1, rows & rim.bottom != 0);
             }
         }
     }
 }
 
 /// The columns and rows of a panel from which a move can leave it.
-pub struct Border {
+pub struct Rim {
     left: u32,
     right: u32,
     top: u64,
@@ -161,7 +161,7 @@ pub struct Border {
     has_corners: bool,
 }
 
-impl Border {
+impl Rim {
     #[expect(
         clippy::cast_possible_truncation,
         reason = "panels are in memory, and a row of one has 32 bits"

@@ -3,7 +3,9 @@
 use super::bitmap::StateBits;
 use super::counter::Counter;
 use super::floor::Floor;
+use super::trail::Arrival;
 use super::{Flood, Outcome, Task};
+use crate::engine::grid::meeting::Stop;
 use crate::error::Result;
 use crate::math::bits;
 use crate::rules::position::State;
@@ -85,7 +87,8 @@ pub fn search(flood: &Flood, floor: Floor, task: Task) -> Result<Outcome> {
             let arrivals = flood.rules.arrivals();
             let last_move =
                 |state: State| arrivals[state.pose][bitmap.arrivals.read(bitmap.bit(flood, state))];
-            return flood.arrived(end, depth, task.keeps_route, last_move);
+            let stop = Stop::Arrived(Arrival::on_goal(end, depth));
+            return flood.outcome(stop, task.keeps_route, &last_move, None);
         }
         if let Some(counter) = &mut counter {
             for (bit, pose) in states[head..tail].iter().copied().map(bit_and_pose) {

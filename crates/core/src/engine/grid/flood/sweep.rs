@@ -144,7 +144,7 @@ impl<'a> Sweep<'a> {
                 width: self.width,
             };
             bundle.ride(
-                self.flood.simd,
+                self.flood.tuning.simd,
                 &frontier[gates.from],
                 ways,
                 &mut self.next[gates.to],

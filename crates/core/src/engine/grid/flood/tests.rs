@@ -4,7 +4,9 @@ use super::*;
 use crate::engine::tally::DistanceGrid;
 use crate::engine::{Span, reference};
 use crate::model::board::Board;
-use crate::testing::dice::Dice;
+use crate::testing::dice::{Dice, scaled};
+use crate::testing::scenario::Scenario;
+use crate::testing::traits::Traits;
 use crate::testing::{Case, LEAPERS, RIDERS, case, cases, config, map, open};
 
 /// Leaps on both sides of a panel's size, and arrivals on both sides of what its route planes can number.
@@ -50,10 +52,14 @@ fn agrees(case: &Case, moves: u128) {
         (simd::level(), Some(Technique::Queue), whole),
     ];
     for (simd, way, slab_bytes) in panelled.chain(forced) {
-        let flood = Flood {
+        let tuning = Tuning {
             simd,
             way,
             slab_bytes,
+            ..Tuning::default()
+        };
+        let flood = Flood {
+            tuning,
             ..Flood::new(problem, problem.board().area(), budget)
         };
         let solution = flood.solve(case.goal, u128::MAX, true).unwrap();
@@ -79,9 +85,7 @@ fn agrees(case: &Case, moves: u128) {
             let problem = &case.problem_for(*unit);
             let (flood, mut tally) = (
                 Flood {
-                    simd,
-                    way,
-                    slab_bytes,
+                    tuning,
                     ..Flood::new(problem, problem.window(span.horizon()), budget)
                 },
                 Tally::new(*unit),
@@ -123,7 +127,7 @@ proptest! {
         let budget = &Budget::default();
         let whole = Flood::new(&case.problem, case.problem.board().area(), budget);
         let Some(best) = whole.solve(case.goal, u128::MAX, false).unwrap() else { return Ok(()) };
-        let flood = Flood { lane_side: 0, ..whole };
+        let flood = Flood { tuning: Tuning { lane_side: 0, ..whole.tuning }, ..whole };
         let found = flood.solve(case.goal, best.moves, true).unwrap().unwrap();
         assert_eq!(case.replay(&found.route.unwrap()), Some(best.moves));
         if let Some(straight) = flood.try_straight(case.goal, u128::MAX, true).unwrap() {
@@ -140,7 +144,8 @@ proptest! {
     fn slabs_of_any_size_change_nothing(case in cases(&[LEAPERS, AT_THRESHOLDS], 330), slab_bytes in 0..3000usize, horizon in 0..200u128) {
         let budget = &Budget::default();
         let [whole, in_slabs] = [usize::MAX / 4, slab_bytes].map(|slab_bytes| {
-            let flood = Flood { slab_bytes, ..Flood::new(&case.problem, case.problem.board().area(), budget) };
+            let tuning = Tuning { slab_bytes, ..Tuning::default() };
+            let flood = Flood { tuning, ..Flood::new(&case.problem, case.problem.board().area(), budget) };
             let field = DistanceGrid::new(flood.region, budget).unwrap();
             let mut tally = Tally::new(Unit::Squares).with_series().with_field(field);
             flood.explore(horizon, &mut tally).unwrap();
@@ -153,6 +158,70 @@ proptest! {
         });
         prop_assert!(whole == in_slabs);
     }
+}
+
+/// The flood of one search is held to the reference above.
+#[test]
+fn searches_from_both_ends_meet_on_a_shortest_route() {
+    let mut shared = 0;
+    for seed in 0..scaled(200) {
+        let dice = &mut Dice::new(seed);
+        let traits = Traits::POSE_TILES | Traits::AVOIDING | Traits::PLAYED | Traits::RECTANGLES;
+        let traits = traits | Traits::GATES | Traits::ROUND_TRIP | Traits::FORKS | Traits::ONE_WAY;
+        let Case { problem, goal, .. } = if dice.one_in(2) {
+            let area = Rect::sized(
+                Square::default(),
+                dice.between(1, 130),
+                dice.between(1, 130),
+            );
+            case(
+                dice.pick(&[LEAPERS, AT_THRESHOLDS].concat()),
+                area,
+                area,
+                seed,
+            )
+        } else {
+            let scenario = Scenario::with_some_of(Traits::empty(), traits, 40, seed);
+            Case::new(
+                scenario.problem(Unit::Squares),
+                scenario.goal.square().unwrap(),
+            )
+        };
+        let alone = Tuning {
+            lane_side: 0,
+            slab_bytes: dice.pick(&[0, rounds::SLAB_BYTES]),
+            block: [dice.between(1, 3), dice.between(1, 3)],
+            ..Tuning::default()
+        };
+        let pairing = Pairing::eager(dice);
+        let solve = |tuning, horizon, keeps_route| {
+            let budget = Budget::default();
+            let flood = Flood::new(&problem, problem.board().area(), &budget);
+            let found = Flood { tuning, ..flood }.solve(goal, horizon, keeps_route);
+            (found.unwrap(), budget.spent())
+        };
+        let (best, work_alone) = solve(alone, u128::MAX, false);
+        let fewest = best.map(|best| best.moves);
+        let paired = Tuning { pairing, ..alone };
+        let tight = fewest.unwrap_or(30);
+        for horizon in [u128::MAX, tight, tight.saturating_sub(1)] {
+            let expected = fewest.filter(|&moves| moves <= horizon);
+            let (found, _) = solve(paired, horizon, true);
+            assert_eq!(
+                found.as_ref().map(|found| found.moves),
+                expected,
+                "seed {seed}"
+            );
+            let replay = |found: Solution| Case::new(problem.clone(), goal).replay(&found.route?);
+            assert_eq!(found.and_then(replay), expected, "seed {seed}");
+        }
+        let (found, _) = solve(paired, u128::MAX, false);
+        assert_eq!(found.map(|found| found.moves), fewest, "seed {seed}");
+        let (found, work) = solve(paired, u128::MAX, true);
+        assert_eq!(found, solve(paired, u128::MAX, true).0, "seed {seed}");
+        shared += usize::from(found.is_some() && work < work_alone);
+    }
+    assert!(shared >= 30, "{shared}");
 }
 
 #[test]
@@ -241,14 +310,14 @@ fn a_long_corridor_goes_to_the_queue_and_keeps_its_answers() {
     );
     let budget = Budget::default();
     let flood = Flood::new(&case.problem, case.problem.board().area(), &budget);
-    let mut task = Task {
+    let task = Task {
         horizon: u64::MAX,
         goal: Some(case.goal),
         keeps_route: true,
         tally: None,
     };
     assert!(matches!(
-        rounds::search(&flood, flood.floor().unwrap(), &Lane::default(), &mut task),
+        rounds::search(&flood, flood.floor().unwrap(), &Lane::default(), task),
         Ok(Outcome::Thin)
     ));
     agrees(&case, 3);
