@@ -38,8 +38,40 @@ pub fn min_moves(
     start: (u64, u64),
     target: (u64, u64),
 ) -> Result<Option<u64>, Error> {
+    let (area, start, goal) = block_case([rows, cols, start.0, start.1, target.0, target.1])?;
+    narrowed(BLOCK.fewest_moves(area, start, goal)?)
+}
+
+/// The same for each of some cases, in order. A run of them is read from the table faster.
+#[cfg(feature = "cli")]
+#[inline]
+pub(crate) fn min_moves_of_each(
+    cases: &[[u64; 6]],
+    mut hear: impl FnMut(Result<Option<u64>, Error>),
+) {
+    let mut answered = 0;
+    if let Some(Lookup::AnyRectangle(table)) = BLOCK.lookup.get() {
+        let valid = cases.iter().map_while(|&case| block_case(case).ok());
+        for moves in table.least_costs(valid) {
+            hear(narrowed(moves));
+            answered += 1;
+        }
+    }
+    for &[rows, cols, row, col, goal_row, goal_col] in &cases[answered..] {
+        hear(min_moves(rows, cols, (row, col), (goal_row, goal_col)));
+    }
+}
+
+#[inline(always)]
+fn block_case(case: [u64; 6]) -> Result<(Rect, Square, Square), Error> {
+    let [rows, cols, row, col, goal_row, goal_col] = case;
     let area = board(rows, cols)?;
-    let moves = BLOCK.fewest_moves(area, square(area, start, 0)?, square(area, target, 0)?)?;
+    let start = square(area, (row, col), 0)?;
+    Ok((area, start, square(area, (goal_row, goal_col), 0)?))
+}
+
+#[inline(always)]
+fn narrowed(moves: Option<u128>) -> Result<Option<u64>, Error> {
     let moves = moves.map(u64::try_from).transpose();
     moves.map_err(|_| InnerError::limit("there are too many moves for 64 bits").into())
 }

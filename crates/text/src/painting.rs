@@ -23,7 +23,7 @@ const LONGEST_SIDE: usize = 256;
 const NEW_ROWS: usize = 8;
 const NEW_COLS: usize = 12;
 const NEW_PIECE: &str = "block:1x1x2";
-/// The keys that a painting holds.
+/// The keys that a painting holds. The first two make its grid.
 const OWN_KEYS: [&str; 8] = [
     "map",
     "tiles",
@@ -241,14 +241,8 @@ impl<'a> Base<'a> {
     }
 
     fn without_grid(&self) -> Result<Painting> {
-        let document = self.only(&[
-            "title",
-            "piece",
-            "end_pose",
-            "unique",
-            "allowance",
-            "numbers",
-        ]);
+        let [_, _, settings @ ..] = OWN_KEYS;
+        let document = self.only(&settings);
         let level = self.level(document, &Legend::default())?;
         let text = |key| level.keys.get(&key).cloned().unwrap_or_default();
         let tiles = self.keys.get("tiles").cloned().map(Value::try_into);

@@ -59,15 +59,24 @@ impl Prices {
 
     /// Adds the prices to a piece's own.
     pub fn apply(&self, setup: &mut Setup, scope: Scope) -> Result<()> {
-        let mut given = Vec::new();
+        let mut given: Vec<(&String, Priced)> = Vec::new();
         for (name, price) in &self.0 {
             let price = checked(number::value(price, scope)?)?;
             let priced = Priced::named(name, setup)?;
-            if given.iter().any(|earlier| priced.repeats(earlier)) {
-                bad_input!("{} has two prices; keep one", quoted(name));
+            match given.iter().find(|(_, earlier)| priced.repeats(earlier)) {
+                Some(&(same, _)) if same == name => {
+                    bad_input!("{} has two prices; keep one", quoted(name))
+                }
+                Some(&(other, _)) => bad_input!(
+                    "{} and {} price the same {}; keep one",
+                    quoted(other),
+                    quoted(name),
+                    priced.noun()
+                ),
+                None => {}
             }
             priced.add(price, setup)?;
-            given.push(priced);
+            given.push((name, priced));
         }
         Ok(())
     }
@@ -113,6 +122,13 @@ impl Priced {
             );
         }
         Ok(Self::Moves(named))
+    }
+
+    fn noun(&self) -> &'static str {
+        match self {
+            Self::Moves(_) => "move",
+            Self::Poses(_) => "poses",
+        }
     }
 
     /// Sets of poses may overlap, and then their prices add up.
@@ -162,6 +178,17 @@ mod tests {
         assert_eq!(
             [die.piece.moves[0].price, die.piece.moves[1].price],
             [Some(0), None]
+        );
+    }
+
+    #[test]
+    fn two_names_for_one_thing_are_both_given() {
+        let refusal = |piece, text| priced(piece, text).unwrap_err().to_string();
+        assert!(refusal("king", "U:1 -1,0:2").contains("`U` and `-1,0` price the same move"));
+        let faces = refusal("die", "top=1:1 bottom=6:2");
+        assert!(
+            faces.contains("`top=1` and `bottom=6` price the same poses"),
+            "{faces}"
         );
     }
 

@@ -1,6 +1,7 @@
 //! The `classic` command: the founding problems in their judges' formats.
 
 mod numbers;
+mod plain;
 
 use std::io::{self, BufWriter, Read, Write};
 
@@ -11,7 +12,7 @@ use piecewalk_text::public_error;
 
 use self::numbers::Numbers;
 use super::console::EarlyExit;
-use crate::classic::{bishop_reach, expect_blocks, min_moves, the_count};
+use crate::classic::{bishop_reach, expect_blocks, min_moves_of_each, the_count};
 
 const OUTPUT_BUFFER: usize = 1 << 16;
 /// So many cases are answered before any is printed, so that their waits for memory overlap.
@@ -28,23 +29,31 @@ pub fn run(matches: &ArgMatches) -> std::result::Result<u8, EarlyExit> {
     match matches.get_one::<String>("problem").map(String::as_str) {
         Some("rolling-block") => {
             expect_blocks(judge.numbers.lines_at_hand());
-            judge.answer_all("rows cols r c r c", None, rolling_block)?;
+            judge.answer_all("rows cols r c r c", None, rolling_blocks)?;
         }
-        Some("dice-rotation") => judge.answer_all("goalx goaly", None, |[x, y]| the_count(x, y))?,
+        Some("dice-rotation") => {
+            judge.answer_all("goalx goaly", None, one_by_one(|[x, y]| the_count(x, y)))?
+        }
         _ => {
             let empty = || Error::input("the input is empty; begin with the number of cases");
             let promised = judge.numbers.next()?.ok_or_else(empty)?;
-            judge.answer_all("N M r c K", Some(promised), bishop)?;
+            judge.answer_all("N M r c K", Some(promised), one_by_one(bishop))?;
         }
     }
     judge.out.flush()?;
     Ok(0)
 }
 
-fn rolling_block([rows, cols, row, col, goal_row, goal_col]: [u64; 6]) -> Answered<i64> {
-    let moves = min_moves(rows, cols, (row, col), (goal_row, goal_col))?;
+fn rolling_blocks(cases: &[[u64; 6]], values: &mut Vec<Answered<i64>>) {
     // No route has more than a few rolls for each row and column.
-    Ok(moves.map_or(-1, u64::cast_signed))
+    let printed = |moves: Option<u64>| moves.map_or(-1, u64::cast_signed);
+    min_moves_of_each(cases, |moves| values.push(moves.map(printed)));
+}
+
+fn one_by_one<const N: usize, T>(
+    answer: impl Fn([u64; N]) -> T,
+) -> impl Fn(&[[u64; N]], &mut Vec<T>) {
+    move |cases, values| values.extend(cases.iter().copied().map(&answer))
 }
 
 fn bishop([rows, cols, row, col, moves]: [u64; 5]) -> Answered<u128> {
@@ -63,7 +72,7 @@ impl<R: Read, W: Write> Judge<R, W> {
         &mut self,
         layout: &str,
         promised: Option<u64>,
-        answer: impl Fn([u64; N]) -> Answered<T>,
+        answer: impl Fn(&[[u64; N]], &mut Vec<Answered<T>>),
     ) -> std::result::Result<(), EarlyExit> {
         let (mut cases, mut values) = (Vec::new(), Vec::new());
         loop {
@@ -82,7 +91,8 @@ impl<R: Read, W: Write> Judge<R, W> {
                     None => break,
                 }
             }
-            values.extend(cases.drain(..).map(&answer));
+            answer(&cases, &mut values);
+            cases.clear();
             for value in values.drain(..) {
                 self.print(value, promised)?;
             }

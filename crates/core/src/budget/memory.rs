@@ -174,6 +174,14 @@ pub fn make_room<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
         .map_err(|_| out_of_memory())
 }
 
+/// Empties a long list before it is dropped. Once glibc has seen a large block freed, it keeps all
+/// blocks up to that size on its heap, where lists that grow leave holes which no guard counts. A
+/// block that shrinks goes back to the system with no such effect.
+pub fn give_back<T>(items: &mut Vec<T>) {
+    items.clear();
+    items.shrink_to(1);
+}
+
 fn growth<T>(items: &[T], more: usize) -> usize {
     more.max(items.len() / 2).max(4)
 }

@@ -4,7 +4,7 @@
 //! holds numbers below 2^k, so the other bits of a slot keep part of the hash, and a probe seldom
 //! reads a key that is not its own.
 
-use crate::budget::{filled, out_of_memory};
+use crate::budget::{filled, give_back, out_of_memory};
 use crate::error::{Result, over_limit};
 
 /// The table is doubled when it is fuller than so many sixteenths.
@@ -94,7 +94,7 @@ impl Numbering {
         if slots as u64 > MAX_SLOTS {
             over_limit!("{TOO_MANY}");
         }
-        self.slots = vec![EMPTY; FIRST_SLOTS];
+        give_back(&mut self.slots);
         self.slots = filled(EMPTY, slots)?;
         match self.words {
             1 => self.refill(1),
@@ -207,6 +207,13 @@ impl Numbering {
                 (number, true)
             }
         }
+    }
+}
+
+impl Drop for Numbering {
+    fn drop(&mut self) {
+        give_back(&mut self.keys);
+        give_back(&mut self.slots);
     }
 }
 

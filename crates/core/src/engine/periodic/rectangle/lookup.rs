@@ -1,5 +1,6 @@
 //! Least costs from a proved claim.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use super::claim::Claim;
@@ -7,7 +8,7 @@ use super::fan::{Wedge, WedgeFan};
 use super::guess;
 use super::moves::BoxedMoves;
 use super::placement::{Along, Placement};
-use super::places::Places;
+use super::places::{FoldedPlaces, Places};
 use super::proof::Proved;
 use super::table::NO_ROUTE;
 use crate::budget::Budget;
@@ -62,11 +63,13 @@ impl RectangleLookup {
         }))
     }
 
+    #[inline]
     pub(super) fn claim(&self) -> &Claim {
         let (proved, _) = &*self.0;
         proved.claim()
     }
 
+    #[inline]
     pub fn moves(&self) -> &BoxedMoves {
         &self.claim().moves
     }
@@ -130,6 +133,24 @@ impl RectangleLookup {
         start: Square,
         goal: Square,
     ) -> Option<u128> {
+        self.read(poses, &self.locate(area, start, goal)?)
+    }
+
+    /// The same as `least_cost_on` for each of some cases. All are located before any is read, so
+    /// that their waits for memory overlap.
+    #[inline]
+    pub fn least_costs(
+        &self,
+        cases: impl Iterator<Item = (Rect, Square, Square)>,
+    ) -> impl Iterator<Item = Option<u128>> {
+        let locate = |(area, start, goal)| self.locate(area, start, goal);
+        let located = Vec::from_iter(cases.map(locate)).into_iter();
+        located.map(|places| self.read(&self.moves().ends, &places?))
+    }
+
+    /// Where the cells of a valid case lie, for the first pose.
+    #[inline(always)]
+    fn locate(&self, area: Rect, start: Square, goal: Square) -> Option<FoldedPlaces> {
         if !self.is_valid(area, start, goal) {
             return None;
         }
@@ -138,20 +159,27 @@ impl RectangleLookup {
         let place = |along| table.place_in_block(along, Placement::on(area, along, start, goal));
         let clearances = place(Along::Rows) + place(Along::Cols);
         let folded = places.fold(goal - start);
-        let mut least = None;
+        Some(FoldedPlaces {
+            near: folded.near + clearances,
+            far: folded.far.map(|place| place + clearances),
+            ..folded
+        })
+    }
+
+    #[inline(always)]
+    fn read(&self, poses: &[usize], places: &FoldedPlaces) -> Option<u128> {
+        let table = &self.claim().table;
+        let mut least = u128::MAX;
         for pose in poses {
-            let within = pose * table.block_len() + clearances;
-            let entry = |place: usize| table.cost(table.cells[place + within]);
-            let near = entry(folded.near);
-            if near == NO_ROUTE {
-                continue;
-            }
-            // The proof has read each gain, and found it to be neither negative nor undefined.
-            let gain = |side: usize| u128::from(entry(folded.far[side]) - near);
-            let cost = u128::from(near) + folded.copies[0] * gain(0) + folded.copies[1] * gain(1);
-            least = Some(least.map_or(cost, |least| cost.min(least)));
+            let entry = |place: usize| table.cost(table.cells[place + pose * table.block_len()]);
+            let near = entry(places.near);
+            // Where there is a route, the proof has found each gain neither negative nor undefined.
+            let gain = |side: usize| entry(places.far[side]).wrapping_sub(near);
+            let gained = |side: usize| places.copies[side].wrapping_mul(gain(side).into());
+            let cost = gained(0).wrapping_add(gained(1)).wrapping_add(near.into());
+            least = select_unpredictable(near == NO_ROUTE, least, least.min(cost));
         }
-        least
+        (least != u128::MAX).then_some(least)
     }
 }
 

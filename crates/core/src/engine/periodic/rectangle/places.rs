@@ -3,10 +3,8 @@
 //! A place is affine in the offset. So the folded offset is never worked out: whole steps are taken off the
 //! place itself. That may wrap on the way, and ends inside the table.
 
-use std::hint::select_unpredictable;
-
 use super::claim::Claim;
-use super::fan::WedgeRay;
+use super::fan::{Wedge, WedgeRay};
 use crate::math::square::Square;
 
 /// One ray of a wedge.
@@ -35,6 +33,7 @@ impl Side {
 }
 
 /// Where the cells of a folded offset begin, and those one step beyond it along each ray.
+#[derive(Clone, Copy)]
 pub struct FoldedPlaces {
     pub near: usize,
     /// The same as `near` if no step was taken off.
@@ -47,7 +46,13 @@ pub struct Places {
     origin: usize,
     /// What a row and a column add to a place.
     strides: [usize; 2],
-    wedges: Vec<[Side; 2]>,
+    /// The wedges of each quadrant, in their order. The axes are rays, so none lies in two.
+    quadrants: [Vec<[Side; 2]>; 4],
+}
+
+#[inline(always)]
+fn quadrant(offset: Square) -> usize {
+    2 * usize::from(offset.row < 0) + usize::from(offset.col < 0)
 }
 
 #[expect(
@@ -60,9 +65,18 @@ impl Places {
         let mut places = Self {
             origin,
             strides: [0, 1].map(|axis| table.place_of(Square::unit(axis)) - origin),
-            wedges: Vec::new(),
+            quadrants: Default::default(),
         };
-        for wedge in fan.wedges() {
+        let middle = |wedge: &Wedge| wedge.0[0].direction + wedge.0[1].direction;
+        let mut wedges = Vec::from_iter(fan.wedges());
+        // The list goes round, and may begin inside a quadrant.
+        let first = quadrant(middle(&wedges[0]));
+        let leading = wedges
+            .iter()
+            .take_while(|wedge| quadrant(middle(wedge)) == first);
+        let leading = leading.count();
+        wedges.rotate_left(leading);
+        for wedge in wedges {
             let units = [0, 1].map(|axis| wedge.parts(Square::unit(axis)));
             let side = |side: usize| {
                 let ray: WedgeRay = wedge.0[side];
@@ -74,7 +88,7 @@ impl Places {
                 }
             };
             let sides = [0, 1].map(side);
-            places.wedges.push(sides);
+            places.quadrants[quadrant(middle(&wedge))].push(sides);
         }
         places
     }
@@ -88,15 +102,11 @@ impl Places {
     /// The offset must be within 2^64.
     #[inline(always)]
     pub fn fold(&self, offset: Square) -> FoldedPlaces {
-        // A wedge's first part is the next one's second, with the other sign.
-        let mut holding = 0;
-        let mut first_part = self.wedges[0][1].part(-offset);
-        for (number, [_, second]) in self.wedges.iter().enumerate().rev() {
-            let second_part = second.part(offset);
-            holding = select_unpredictable((first_part | second_part) >= 0, number, holding);
-            first_part = -second_part;
-        }
-        let [first, second] = &self.wedges[holding];
+        // The offset lies beyond each wedge in which its first part is negative.
+        let wedges = &self.quadrants[quadrant(offset)];
+        let is_passed = |[first, _]: &[Side; 2]| usize::from(first.part(offset) < 0);
+        let passed: usize = wedges[..wedges.len() - 1].iter().map(is_passed).sum();
+        let [first, second] = &wedges[passed];
         let copies = [first.copies(offset), second.copies(offset)];
         let near = (self.origin.wrapping_add(self.shift(offset)))
             .wrapping_sub(first.step.wrapping_mul(copies[0] as usize))

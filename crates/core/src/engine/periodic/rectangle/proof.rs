@@ -53,6 +53,7 @@ use crate::math::square::Rect;
 pub struct Proved(Claim);
 
 impl Proved {
+    #[inline]
     pub fn claim(&self) -> &Claim {
         &self.0
     }

@@ -20,7 +20,7 @@ pub use self::search::SheetSearch;
 use super::numbering::Numbering;
 use super::tabulation::Tabulation;
 use super::trial::Bits;
-use crate::budget::{Budget, Held, make_room};
+use crate::budget::{Budget, Held, give_back, make_room};
 use crate::error::{Result, refuse};
 use crate::rules::position::Position;
 
@@ -160,6 +160,14 @@ impl Sheets {
         key[..table.words].copy_from_slice(self.memory(spot));
         key[table.words - 1] |= u64::from(spot.place) << table.place_shift;
         key
+    }
+}
+
+/// Another search may follow, if this one has given up.
+impl Drop for Sheets {
+    fn drop(&mut self) {
+        give_back(&mut self.bits);
+        self.changes.iter_mut().for_each(give_back);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Change, Sheets, Spot, memory_and_place};
-use crate::budget::{Budget, Held, make_room, work};
+use crate::budget::{Budget, Held, give_back, make_room, work};
 use crate::engine::graph::explorer::dominance::Dominance;
 use crate::engine::graph::explorer::found::{STATES, with_count};
 use crate::engine::graph::explorer::narrow;
@@ -119,7 +119,10 @@ impl<'a> SheetSearch<'a> {
                 3 => self.follow_some::<3>(&mut sources, budget),
                 _ => self.follow_some::<MAX_WORDS>(&mut sources, budget),
             };
-            followed.map_err(|error| with_count(error, self.marked()))?;
+            if let Err(error) = followed {
+                give_back(&mut self.found);
+                return Err(with_count(error, self.marked()));
+            }
         }
         budget.report("searching states", self.marked() as u128, None);
         Ok(())
