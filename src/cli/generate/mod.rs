@@ -37,7 +37,7 @@ pub fn command() -> Command {
     described(
         "generate",
         "Make a level",
-        "--piece block:1x1x2 --board 8x8 --hardest --unique",
+        "--piece block:1x1x2 --board 6x6 --hardest --unique",
     )
     .args([
         Arg::new("sketch")

@@ -1,5 +1,6 @@
 //! Holds the planner to the reference: every question, on every engine, with every pair of features.
 
+mod both_ends;
 pub mod every_method;
 mod every_pair;
 mod extremes;

@@ -215,6 +215,7 @@ impl Side for PricedSide<'_> {
         }
         let dearest_toll = dearest_move(self.tolls.problem);
         let least_left = self.search.cost.saturating_sub(dearest_toll);
+        // A loop of `next` would be far slower over these nested lists.
         let mut entries = Vec::new();
         self.search.queued()?.for_each(|entry| entries.push(entry));
         Ok(Continue(Border {

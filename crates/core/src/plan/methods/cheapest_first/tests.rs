@@ -6,11 +6,10 @@ use super::{exact_route, farthest, wrapped};
 use crate::budget::Budget;
 use crate::engine::grid::cheapest::unwrapping::afresh;
 use crate::engine::grid::cheapest::windows::Windows;
-use crate::engine::grid::meeting::Pairing;
 use crate::engine::reference::Reference;
 use crate::engine::route::verify;
 use crate::engine::tally::{DistanceGrid, Tally};
-use crate::engine::{Solution, Span, Unit};
+use crate::engine::{Span, Unit};
 use crate::math::region::Region;
 use crate::math::square::{MAX_TYPED, Rect, Square};
 use crate::model::axis::Axis;
@@ -81,58 +80,6 @@ fn windows_grow_until_they_hold_the_answer() {
         }
     }
     assert!(tallied >= 1, "{tallied}");
-}
-
-#[test]
-fn searches_from_both_ends_meet_on_a_cheapest_route() {
-    let sometimes = Traits::MOVE_PRICES | Traits::WRAP | Traits::AVOIDING | Traits::POSE_TILES;
-    let sometimes = sometimes | Traits::PLAYED | Traits::RECTANGLES | Traits::PASS;
-    let sometimes = sometimes | Traits::GATES | Traits::ROUND_TRIP | Traits::FORKS;
-    let sometimes = sometimes | Traits::LONG_LEAPS | Traits::TWIN_POSES | Traits::ONE_WAY;
-    let mut shared = 0;
-    let over_tiles = scenarios(300, Traits::TILE_PRICES, sometimes, 16);
-    for mut scenario in scenarios(300, Traits::MOVE_PRICES, sometimes, 16).chain(over_tiles) {
-        let dice = &mut Dice::new(scenario.seed);
-        if dice.one_in(2) {
-            // Then each price belongs to a state.
-            let moves = &mut scenario.setup.piece.moves;
-            moves.iter_mut().for_each(|m| m.price = None);
-        }
-        let problem = &scenario.problem(Unit::Squares);
-        let solve = |pairing, keeps_route| {
-            let (area, budget) = (problem.board().area(), &Budget::default());
-            let mut windows = Windows::new(problem, area, area, keeps_route, budget);
-            windows.pairing = pairing;
-            let solved = windows.solve(&scenario.goal).unwrap()?;
-            Some((solved.ok(), budget.spent()))
-        };
-        // What a very long leap reads may not fit.
-        let Some((_, work_alone)) = solve(Pairing::DEFAULT, false) else {
-            continue;
-        };
-        let budget = Budget::default();
-        let reference = Reference::new(problem, &budget).unwrap();
-        let least = reference
-            .solve(&scenario.goal)
-            .unwrap()
-            .map(|best| best.cost);
-        let pairing = Pairing::eager(dice);
-        let (found, _) = solve(pairing, true).unwrap();
-        assert_eq!(found.as_ref().map(|found| found.cost), least, "{scenario}");
-        let Some(found) = found else { continue };
-        assert!(scenario.bears_out(&reference, &found, true), "{scenario}");
-        let (unrouted, work) = solve(pairing, false).unwrap();
-        assert_eq!(
-            unrouted,
-            Some(Solution {
-                route: None,
-                ..found
-            }),
-            "{scenario}"
-        );
-        shared += usize::from(work < work_alone);
-    }
-    assert!(shared >= 50, "{shared}");
 }
 
 #[test]
