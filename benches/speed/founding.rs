@@ -17,8 +17,8 @@ use piecewalk_core::rules::purpose::Purpose;
 use tempfile::TempDir;
 
 use crate::boards::{Dice, Grid};
-use crate::handwritten;
-use crate::measure::{answered, at_least, at_most, heading, memory, row, time, timed};
+use crate::handwritten::{self, Search};
+use crate::measure::{answered, at_least, at_most, heading, in_turns, memory, row, time, timed};
 
 const BISHOP_CASES: usize = 500_000;
 const BLOCK_CASES: usize = 1_000_000;
@@ -96,12 +96,15 @@ fn bishop(judge: &Judge) {
         let reach = classic::bishop_reach(rows, cols, (row, col), moves).unwrap();
         expected += &format!("{reach}\n");
     }
-    let (output, ours) = judge.classic("bishop", &input);
-    assert!(output == expected);
+    assert!(judge.classic("bishop", &input).0 == expected);
+    let [ours, reading] = in_turns(
+        || judge.classic("bishop", &input).1,
+        || judge.reading(&[], &input),
+    );
     row(&[
         "`classic bishop`, 500,000 cases, against C that only reads and prints",
         &time(ours),
-        &at_most(ours / judge.reading(&[], &input), "x the time", 1.0),
+        &at_most(ours / reading, "x the time", 1.0),
     ]);
 }
 
@@ -175,13 +178,15 @@ fn huge_blocks(judge: &Judge) {
     };
     let cases = Vec::from_iter((0..BLOCK_CASES).map(case));
     let input = lines(&cases);
-    let (output, ours) = judge.classic("rolling-block", &input);
+    let ours = || judge.classic("rolling-block", &input);
+    let (output, _) = ours();
+    let [ours, reading] = in_turns(|| ours().1, || judge.reading(&["block"], &input));
     let last = &cases[BLOCK_CASES - SEARCHED_CASES..];
     assert!(last_answers(&output) == searched(last, Engine::Quadtree));
     row(&[
         "`classic rolling-block`, 10^6 cases up to 10^18, against C that only reads and prints",
         &time(ours),
-        &at_most(ours / judge.reading(&["block"], &input), "x the time", 1.5),
+        &at_most(ours / reading, "x the time", 1.5),
     ]);
 }
 
@@ -193,9 +198,9 @@ fn small_blocks(judge: &Judge) {
     };
     let cases = Vec::from_iter((0..BLOCK_CASES).map(case));
     let last = &cases[BLOCK_CASES - SEARCHED_CASES..];
-    let (expected, cold) = timed(|| searched(last, Engine::Auto));
+    let expected = searched(last, Engine::Auto);
     let grid = Grid::new(SMALL_SIDE as usize, |_, _| true);
-    let by_hand = handwritten::BLOCK.map(|search| {
+    let by_hand = |search: Search| {
         let answer = |case: &BlockCase| {
             let [_, _, row, col, goal_row, goal_col] = case.map(|number| number as usize);
             search(
@@ -207,10 +212,12 @@ fn small_blocks(judge: &Judge) {
         let (answers, seconds) = timed(|| Vec::from_iter(last.iter().map(answer)));
         assert!(answers == expected);
         seconds
-    });
-    let by_hand = by_hand[0].min(by_hand[1]) / SEARCHED_CASES as f64;
-
-    let cold = cold / SEARCHED_CASES as f64;
+    };
+    let [cold, by_hand] = in_turns(
+        || timed(|| searched(last, Engine::Auto)).1,
+        || by_hand(handwritten::BLOCK[0]).min(by_hand(handwritten::BLOCK[1])),
+    )
+    .map(|seconds| seconds / SEARCHED_CASES as f64);
     row(&[
         "RollingBlock, 100 x 100, one case from cold, against a hand-written search",
         &time(cold),

@@ -22,6 +22,12 @@ pub fn timed<T>(mut work: impl FnMut() -> T) -> (T, f64) {
     unreachable!()
 }
 
+/// The least seconds of each of two timings. They take turns, so that a busy spell slows both.
+pub fn in_turns(mut one: impl FnMut() -> f64, mut other: impl FnMut() -> f64) -> [f64; 2] {
+    let turn = |[a, b]: [f64; 2], _| [a.min(one()), b.min(other())];
+    (0..3).fold([f64::MAX; 2], turn)
+}
+
 /// A query from a cold cache.
 pub fn answered(json: &str) -> (Answer, f64) {
     let query = Query::from_json(json).unwrap();

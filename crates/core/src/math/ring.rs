@@ -52,6 +52,17 @@ pub trait Ring {
             .for_each(|(sum, term)| self.add(sum, term));
     }
 
+    /// Writes the sums of one slice or more, which are as long as `sums`, cell by cell.
+    fn write_sums(&self, sums: &mut [Self::Value], terms: &[&[Self::Value]]) {
+        // Longer copies go by `rep movsb`, which on some processors is many times slower.
+        const BYTES_AT_ONCE: usize = 1024;
+        let at_once = BYTES_AT_ONCE / size_of::<Self::Value>();
+        for (part, source) in sums.chunks_mut(at_once).zip(terms[0].chunks(at_once)) {
+            part.clone_from_slice(source);
+        }
+        terms[1..].iter().for_each(|more| self.add_all(sums, more));
+    }
+
     fn counts(&self, values: Vec<Self::Value>) -> Vec<BigUint> {
         values.into_iter().map(|value| self.count(value)).collect()
     }

@@ -47,6 +47,31 @@ fn add_residues(_: impl Simd, sums: &mut [u32], terms: &[u32], modulus: u32) {
     }
 }
 
+/// Up to three slices are added in one pass.
+#[inline(always)]
+fn write_residues(simd: impl Simd, sums: &mut [u32], terms: &[&[u32]], modulus: u32) {
+    let plus = |a, b| residue_sum(a, b, modulus);
+    match *terms {
+        [] => sums.fill(0),
+        // A plain copy would go by `rep movsb`.
+        [only] => (sums.iter_mut().zip(only)).for_each(|(sum, &a)| *sum = plus(a, 0)),
+        [first, second] => {
+            for (sum, (&a, &b)) in sums.iter_mut().zip(first.iter().zip(second)) {
+                *sum = plus(a, b);
+            }
+        }
+        [first, second, third, ref rest @ ..] => {
+            let triples = first.iter().zip(second).zip(third);
+            for (sum, ((&a, &b), &c)) in sums.iter_mut().zip(triples) {
+                *sum = plus(plus(a, b), c);
+            }
+            for more in rest {
+                add_residues(simd, sums, more, modulus);
+            }
+        }
+    }
+}
+
 impl Ring for ShortModular {
     type Value = u32;
 
@@ -88,6 +113,10 @@ impl Ring for ShortModular {
     fn add_all(&self, sums: &mut [u32], terms: &[u32]) {
         dispatch!(simd::level(), simd => add_residues(simd, sums, terms, self.modulus));
     }
+
+    fn write_sums(&self, sums: &mut [u32], terms: &[&[u32]]) {
+        dispatch!(simd::level(), simd => write_residues(simd, sums, terms, self.modulus));
+    }
 }
 
 #[cfg(test)]
@@ -100,6 +129,12 @@ mod tests {
         for modulus in [1, 2, 1_000_000_007, LARGEST_MODULUS - 1, LARGEST_MODULUS] {
             let ring = ShortModular::new(modulus.into()).unwrap();
             let edges = [0, modulus / 2, modulus - 1].repeat(20);
+            for count in 1..=5 {
+                let mut sums = vec![1; edges.len()];
+                ring.write_sums(&mut sums, &vec![&edges[..]; count]);
+                let times = |&edge: &u32| ring.word(u64::from(edge) * count as u64);
+                assert_eq!(sums, Vec::from_iter(edges.iter().map(times)));
+            }
             for &term in &edges[..3] {
                 let mut sums = edges.clone();
                 ring.add_all(&mut sums, &vec![term; edges.len()]);

@@ -20,6 +20,7 @@ use crate::rules::problem::Problem;
 /// How many residues are added in the time of one unit of work. Whole numbers gain nothing from vectors.
 pub const VECTOR_GAIN: u128 = 3;
 
+const RUNS_AT_ONCE: usize = 3;
 const MAX_RELAYS: u64 = 1 << 14;
 
 /// The counts at some places of one line; all others are 0.
@@ -49,23 +50,50 @@ impl<V: Clone + Zero> Line<V> {
         })
     }
 
-    /// Makes the line cover `places`, with nothing on it but one run of counts. Copying that saves a pass of sums.
-    fn reset(&mut self, places: &Range<i128>, run: Option<(i128, &[V])>) {
-        let (first, counts) = run.unwrap_or((places.start, &[]));
+    /// Makes the line cover `places`, with the sum of some runs of counts on it. Where the first
+    /// few all overlap, as they mostly do but for their ends, they are added in one pass.
+    fn set<'a>(
+        &mut self,
+        ring: &impl Ring<Value = V>,
+        places: &Range<i128>,
+        mut runs: impl Iterator<Item = (i128, &'a [V])>,
+    ) where
+        V: 'a,
+    {
+        let length = (places.end - places.start) as usize;
         self.first = places.start;
-        self.cells
-            .resize((places.end - places.start) as usize, V::zero());
-        let (before, rest) = self.cells.split_at_mut((first - places.start) as usize);
-        let (copied, after) = rest.split_at_mut(counts.len());
-        // Longer copies go by `rep movsb`, which on some processors is many times slower.
-        const BYTES_AT_ONCE: usize = 1024;
-        let at_once = BYTES_AT_ONCE / size_of::<V>();
-        for (part, source) in copied.chunks_mut(at_once).zip(counts.chunks(at_once)) {
-            part.clone_from_slice(source);
+        self.cells.resize(length, V::zero());
+        let placed = |(first, counts): (i128, &'a [V])| ((first - places.start) as usize, counts);
+        let mut fused = [(0, &[][..]); RUNS_AT_ONCE];
+        let (mut count, mut start, mut end) = (0, 0, length);
+        for (first, counts) in runs.by_ref().take(RUNS_AT_ONCE).map(placed) {
+            fused[count] = (first, counts);
+            count += 1;
+            start = start.max(first);
+            end = end.min(first + counts.len());
         }
-        [before, after]
-            .into_iter()
-            .for_each(|margin| margin.iter_mut().for_each(V::set_zero));
+        let shared = if count > 0 && start < end {
+            start..end
+        } else {
+            0..0
+        };
+        self.cells[..shared.start].iter_mut().for_each(V::set_zero);
+        self.cells[shared.end..].iter_mut().for_each(V::set_zero);
+        let mut middles = [&[][..]; RUNS_AT_ONCE];
+        for (&(first, counts), middle) in fused[..count].iter().zip(&mut middles) {
+            let (before, rest) = counts.split_at(shared.start.saturating_sub(first));
+            let after;
+            (*middle, after) = rest.split_at(shared.len());
+            for (first, margin) in [(first, before), (first.max(shared.end), after)] {
+                if !margin.is_empty() {
+                    ring.add_all(&mut self.cells[first..][..margin.len()], margin);
+                }
+            }
+        }
+        if !shared.is_empty() {
+            ring.write_sums(&mut self.cells[shared], &middles[..count]);
+        }
+        runs.for_each(|run| self.add(ring, run));
     }
 
     fn add(&mut self, ring: &impl Ring<Value = V>, (first, counts): (i128, &[V])) {
@@ -265,19 +293,18 @@ impl Stencil {
         let mut gates = self.gates.iter().peekable();
         for (node, line) in lines.iter_mut().enumerate() {
             if gates.peek().is_none_or(|gate| gate.to != node) {
-                line.reset(&places, None);
+                line.set(ring, &places, std::iter::empty());
             }
             for (index, gate) in
                 std::iter::from_fn(|| gates.next_if(|gate| gate.to == node)).enumerate()
             {
                 let open = fenced(&gate.fences, tier, places.clone());
-                let mut runs = gate
+                let runs = gate
                     .links
                     .iter()
                     .filter_map(|link| source(link)?.shifted(link.places, &open));
                 let sum = if index == 0 { &mut *line } else { &mut *spare };
-                sum.reset(&places, runs.next());
-                runs.for_each(|run| sum.add(ring, run));
+                sum.set(ring, &places, runs);
                 self.punch(gate, tier, &open, sum);
                 if index > 0 {
                     line.add(ring, (spare.first, &spare.cells));

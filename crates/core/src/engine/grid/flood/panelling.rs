@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::floor::Floor;
 use super::kernel::{COLS, ROWS, Record, Tap};
-use crate::budget::filled;
+use crate::budget::{filled, give_back};
 use crate::engine::grid::lane::Lane;
 use crate::error::Result;
 use crate::math::square::{Offset, Rect, Square};
@@ -20,6 +20,7 @@ pub struct Panelling {
 }
 
 /// A square's panel, its row there and its bit.
+#[derive(Clone, Copy)]
 pub struct PanelPlace {
     pub panel: usize,
     pub row: usize,
@@ -132,7 +133,6 @@ impl Panelling {
 
     /// Writes the squares of each open panel of a block on which the needs hold. In `words`, panels
     /// are `gap` apart.
-    #[expect(clippy::cast_possible_truncation, reason = "a word is cut in halves")]
     pub fn lay(
         &self,
         floor: &Floor,
@@ -141,40 +141,43 @@ impl Panelling {
         words: &mut [u32],
         gap: usize,
     ) {
-        // So many strips at a time stay in the cache.
-        const BATCH: usize = 128;
+        // So many words of each row at a time stay in the cache.
+        const BATCH: usize = 64;
         // Rows of so few words are quicker to read downward.
         const FEW_WORDS: usize = 4;
-        let mut rows = [[0; BATCH / 2]; ROWS];
+        let mut rows = None;
         for band in block.bands.clone() {
             let open = &self.open[band];
             let strips = open.start.max(block.strips.start)..open.end.min(block.strips.end);
             let height = ROWS.min(floor.rows - band * ROWS);
-            for first in (strips.start / 2 * 2..strips.end).step_by(BATCH) {
-                let end = strips.end.min(first + BATCH);
-                let count = (end - first).div_ceil(2);
-                if count <= FEW_WORDS {
-                    for word in 0..count {
-                        let column = floor.column::<ROWS>(needs, band * ROWS, first / 2 + word);
-                        rows.iter_mut()
-                            .zip(column)
-                            .for_each(|(bits, found)| bits[word] = found);
-                    }
-                } else {
-                    for (row, bits) in (band * ROWS..).zip(&mut rows[..height]) {
-                        floor.meeting(needs, row, first / 2, &mut bits[..count]);
-                    }
+            // A word of a row spans two strips.
+            let mut write = |word: usize, column: [u64; ROWS]| {
+                for strip in (2 * word).max(strips.start)..(2 * word + 2).min(strips.end) {
+                    let halves = &mut words[self.panel(band, strip) * gap..][..ROWS];
+                    halves.copy_from_slice(&column.map(|bits| half(bits, strip)));
+                    halves[height..].iter_mut().for_each(|below| *below = 0);
                 }
-                for strip in first.max(strips.start)..end {
-                    let word = (strip - first) / 2 % (BATCH / 2);
-                    let halves = &mut words[self.panel(band, strip) * gap..][..height];
-                    for (half, bits) in halves.iter_mut().zip(&rows) {
-                        *half = (bits[word] >> (strip % 2 * COLS)) as u32;
-                    }
+            };
+            let end = strips.end.div_ceil(2);
+            for first in (strips.start / 2..end).step_by(BATCH) {
+                let batch = first..end.min(first + BATCH);
+                if batch.len() <= FEW_WORDS {
+                    batch.for_each(|word| write(word, floor.column(needs, band * ROWS, word)));
+                    continue;
                 }
+                let rows = rows.get_or_insert_with(|| Box::new([[0; BATCH]; ROWS]));
+                for (row, bits) in (band * ROWS..).zip(&mut rows[..height]) {
+                    floor.meeting(needs, row, first, &mut bits[..batch.len()]);
+                }
+                batch.for_each(|word| write(word, rows.each_ref().map(|bits| bits[word - first])));
             }
         }
     }
+}
+
+#[expect(clippy::cast_possible_truncation, reason = "a word is cut in halves")]
+fn half(word: u64, strip: usize) -> u32 {
+    (word >> (strip % 2 * COLS)) as u32
 }
 
 /// Words whose first lies on a cache line.
@@ -204,5 +207,15 @@ impl Aligned {
     #[inline(always)]
     pub fn records_mut(&mut self) -> &mut [Record] {
         self.words_mut().as_chunks_mut().0
+    }
+}
+
+/// The next search then gets fresh pages too, of which it takes only those that it lays.
+impl Drop for Aligned {
+    fn drop(&mut self) {
+        const LARGE_BYTES: usize = 1 << 22;
+        if size_of_val(&self.all[..]) >= LARGE_BYTES {
+            give_back(&mut self.all);
+        }
     }
 }

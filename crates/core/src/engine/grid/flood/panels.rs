@@ -214,16 +214,17 @@ impl Panels {
         )
     }
 
-    /// The first state on `goal` in which a route may end, among those found at `depth`.
-    pub fn arrival(&self, flood: &Flood, goal: Square, depth: u64) -> Option<State> {
-        let PanelPlace { panel, row, bit } = self.panelling.place(goal);
+    /// The first pose in which a route may end on a square, among the states found at `depth`.
+    #[inline]
+    pub fn ending_on(
+        &self,
+        PanelPlace { panel, row, bit }: PanelPlace,
+        depth: u64,
+    ) -> Option<usize> {
         let frontier = self.frontiers[(depth & 1) as usize];
         let planes = &self.planes.words()[frontier + panel * ROWS + row..];
-        flood
-            .rules
-            .end_poses()
-            .find(|pose| planes[pose * self.panelling.plane()] & bit != 0)
-            .map(|pose| State { square: goal, pose })
+        let is_found = |pose: usize| planes[pose * self.panelling.plane()] & bit != 0;
+        (0..self.poses.len()).find(|&pose| is_found(pose) && self.poses[pose].ends)
     }
 
     /// The states that were found at `depth` in some panels, which were visited then.

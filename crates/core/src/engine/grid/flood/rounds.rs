@@ -22,6 +22,7 @@ use rustc_hash::FxHashMap;
 
 use super::floor::Floor;
 use super::gauge::Gauge;
+use super::panelling::PanelPlace;
 use super::panels::{Front, PanelStates, Panels, SAMPLED};
 use super::pending::PendingPanels;
 use super::trail::Arrival;
@@ -57,6 +58,9 @@ pub struct PanelSearch<'a> {
     panels: Panels,
     pending: PendingPanels,
     gauge: Gauge,
+    /// The number of pending panels in a slab.
+    slab: usize,
+    goal: Option<PanelPlace>,
     /// Every state up to this depth has been found.
     depth: u64,
     next_drop: u64,
@@ -70,9 +74,9 @@ impl Side for PanelSearch<'_> {
         if let Some(stop) = self.prepare() {
             return Ok(Break(stop));
         }
-        let slab = (self.flood.tuning.slab_bytes / self.panels.bytes_per_panel()).max(1);
-        let arrival = match self.pending.current().len() > 2 * slab && self.panels.has_depths() {
-            true => self.round_in_slabs(slab)?,
+        let arrival = match self.pending.current().len() > 2 * self.slab && self.panels.has_depths()
+        {
+            true => self.round_in_slabs()?,
             false => self.one_depth()?,
         };
         Ok(arrival.map_or(Continue(()), |arrival| Break(Stop::Arrived(arrival))))
@@ -147,6 +151,8 @@ impl<'a> PanelSearch<'a> {
             lane,
             pending: panels.seed(flood, &mut task),
             gauge: Gauge::new(panels.panelling.panels()),
+            slab: (flood.tuning.slab_bytes / panels.bytes_per_panel()).max(1),
+            goal: task.goal.map(|goal| panels.panelling.place(goal)),
             panels,
             task,
             depth: 0,
@@ -178,12 +184,11 @@ impl<'a> PanelSearch<'a> {
         Ok(arrival)
     }
 
-    /// `slab` is the number of pending panels in each.
-    fn round_in_slabs(&mut self, slab: usize) -> Result<Option<Arrival>> {
+    fn round_in_slabs(&mut self) -> Result<Option<Arrival>> {
         let strip = self.panels.panelling.panels_per_strip;
         let mut sorted = self.pending.current().to_vec();
         sorted.sort_unstable();
-        let firsts = sorted.iter().step_by(slab).skip(1);
+        let firsts = sorted.iter().step_by(self.slab).skip(1);
         let edges = firsts.map(|&panel| panel as usize / strip * strip);
 
         let depths = (self.depth + 1..=self.task.horizon).take(DEPTHS_IN_A_ROUND);
@@ -221,8 +226,8 @@ impl<'a> PanelSearch<'a> {
     }
 
     fn arrival(&self, depth: u64) -> Option<Arrival> {
-        let end = self.panels.arrival(self.flood, self.task.goal?, depth)?;
-        Some(Arrival::on_goal(end, depth))
+        let pose = self.panels.ending_on(self.goal?, depth)?;
+        Some(Arrival::on_goal(State::new(self.task.goal?, pose), depth))
     }
 
     /// Books the next depth, once all its panels have had their turn.

@@ -37,7 +37,7 @@ pub struct RingOffset {
 pub fn check(claim: &Claim, goals: &[RingOffset], budget: &Budget) -> Result<Flawless<()>> {
     let radius = goals.iter().map(|goal| goal.offset.size()).max();
     let radius = radius.unwrap_or(0);
-    let mut scratch = Scratch::default();
+    let (mut inside, mut on_ring, mut on_both) = Default::default();
     for pose in 0..claim.moves.poses() {
         let ways = ways_in(claim, pose);
         let views = Along::BOTH.map(|along| {
@@ -52,8 +52,13 @@ pub fn check(claim: &Claim, goals: &[RingOffset], budget: &Budget) -> Result<Fla
             let views = [&views[0][row], &views[1][col]];
             let comparisons = views[0].own.len() * views[1].own.len() * (ways.len() + 1);
             budget.spend(COMPARISON_WORK * comparisons as u64)?;
-            if let Err(flaw) = check_one(claim, goal, pose, &ways, views, &mut scratch) {
-                return Ok(Err(flaw));
+            let checked = match goal.rings.iter().flatten().count() {
+                0 => check_one::<0>(claim, goal, pose, &ways, views, &mut inside),
+                1 => check_one::<1>(claim, goal, pose, &ways, views, &mut on_ring),
+                _ => check_one::<2>(claim, goal, pose, &ways, views, &mut on_both),
+            };
+            if checked.is_err() {
+                return Ok(checked);
             }
         }
     }
@@ -133,33 +138,43 @@ impl AxisView {
 }
 
 /// A claimed cost, with its gain along each ring that the goal lies on.
-#[derive(Clone, Copy, Default)]
-struct Worth {
+#[derive(Clone, Copy)]
+struct Worth<const RINGS: usize> {
     cost: u64,
-    gains: [u64; 2],
+    gains: [u64; RINGS],
 }
 
-/// It is lower than nothing in any part, so that it passes as a way in without being the least.
-const WORTHLESS: Worth = Worth {
-    cost: NO_ROUTE,
-    gains: [NO_ROUTE; 2],
-};
+impl<const RINGS: usize> Worth<RINGS> {
+    /// It is lower than nothing in any part, so that it passes as a way in without being the least.
+    const WORTHLESS: Self = Self {
+        cost: NO_ROUTE,
+        gains: [NO_ROUTE; RINGS],
+    };
+
+    fn of(cost: u64) -> Self {
+        Self {
+            cost,
+            gains: [0; RINGS],
+        }
+    }
+}
 
 #[derive(Default)]
-struct Scratch {
-    own: Vec<Worth>,
-    before: Vec<Worth>,
+struct Scratch<const RINGS: usize> {
+    own: Vec<Worth<RINGS>>,
+    before: Vec<Worth<RINGS>>,
     /// For each two placements, whether some way in is worth just what is claimed.
     is_attained: Vec<bool>,
 }
 
-fn check_one(
+/// The goal must lie on just so many rings.
+fn check_one<const RINGS: usize>(
     claim: &Claim,
     goal: RingOffset,
     pose: usize,
     ways: &[WayIn],
     [rows, cols]: [&AxisView; 2],
-    scratch: &mut Scratch,
+    scratch: &mut Scratch<RINGS>,
 ) -> Flawless<()> {
     let width = cols.own.len();
     worths(claim, goal, pose, &mut scratch.own)?;
@@ -175,7 +190,7 @@ fn check_one(
                 &mut scratch.before,
             )?,
             None if offset == Square::default() => {
-                scratch.before = vec![Worth::default(); scratch.own.len()];
+                scratch.before = vec![Worth::of(0); scratch.own.len()];
             }
             None => continue,
         }
@@ -189,11 +204,12 @@ fn check_one(
                 let before = befores[col.before];
                 let cost = before.cost + way.cost;
                 is_beaten |= cost < own.cost;
-                is_beaten |= before.gains[0] < own.gains[0];
-                is_beaten |= before.gains[1] < own.gains[1];
-                is_attained[col.placement] |= (cost == own.cost)
-                    & (before.gains[0] == own.gains[0])
-                    & (before.gains[1] == own.gains[1]);
+                let mut is_equal = cost == own.cost;
+                for ring in 0..RINGS {
+                    is_beaten |= before.gains[ring] < own.gains[ring];
+                    is_equal &= before.gains[ring] == own.gains[ring];
+                }
+                is_attained[col.placement] |= is_equal;
             }
         }
         if is_beaten {
@@ -211,40 +227,42 @@ fn check_one(
 }
 
 /// What is claimed for an offset and a pose, at each four clipped clearances.
-fn worths(claim: &Claim, goal: RingOffset, pose: usize, worths: &mut Vec<Worth>) -> Flawless<()> {
+fn worths<const RINGS: usize>(
+    claim: &Claim,
+    goal: RingOffset,
+    pose: usize,
+    worths: &mut Vec<Worth<RINGS>>,
+) -> Flawless<()> {
     let table = &claim.table;
     let folded = claim.fan.fold(goal.offset);
     let block = |step: Square| table.block(folded.offset + step, pose).ok_or(Flaw::Gain);
     let cells = block(Square::default())?;
     worths.clear();
     worths.extend(cells.iter().map(|&cell| match table.cost(cell) {
-        NO_ROUTE => WORTHLESS,
-        cost => Worth {
-            cost,
-            gains: [0; 2],
-        },
+        NO_ROUTE => Worth::WORTHLESS,
+        cost => Worth::of(cost),
     }));
     for side in 0..2 {
         // A checked offset is only a margin beyond the table, so that its cost cannot overflow.
         let copies = u8::try_from(folded.copies[side]).map_err(|_| Flaw::Gain)?;
         if copies > 0 {
-            let add = |worth: &mut Worth, gain| worth.cost += u64::from(copies) * gain;
+            let add = |worth: &mut Worth<RINGS>, gain| worth.cost += u64::from(copies) * gain;
             with_gains(table, [cells, block(folded.steps[side])?], worths, add)?;
         }
-        if let Some(step) = goal.rings[side] {
-            let set = |worth: &mut Worth, gain| worth.gains[side] = gain;
-            with_gains(table, [cells, block(step)?], worths, set)?;
-        }
+    }
+    for (ring, step) in goal.rings.into_iter().flatten().enumerate() {
+        let set = |worth: &mut Worth<RINGS>, gain| worth.gains[ring] = gain;
+        with_gains(table, [cells, block(step)?], worths, set)?;
     }
     Ok(())
 }
 
 /// Hands each entry that has a route its gain from one block to another.
-fn with_gains(
+fn with_gains<const RINGS: usize>(
     table: &ClearanceTable,
     [near, far]: [&[CostCode]; 2],
-    worths: &mut [Worth],
-    apply: impl Fn(&mut Worth, u64),
+    worths: &mut [Worth<RINGS>],
+    apply: impl Fn(&mut Worth<RINGS>, u64),
 ) -> Flawless<()> {
     for ((&near, &far), worth) in near.iter().zip(far).zip(worths) {
         let near = table.cost(near);

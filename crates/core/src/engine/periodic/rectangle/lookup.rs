@@ -1,6 +1,6 @@
 //! Least costs from a proved claim.
 
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 use std::sync::Arc;
 
 use super::claim::Claim;
@@ -136,16 +136,25 @@ impl RectangleLookup {
         self.read(poses, &self.locate(area, start, goal)?)
     }
 
-    /// The same as `least_cost_on` for each of some cases. All are located before any is read, so
-    /// that their waits for memory overlap.
+    /// The same as `least_cost_on` for each of some cases. The cells of all are fetched in one short
+    /// loop before any is used, so that their waits for memory overlap.
     #[inline]
     pub fn least_costs(
         &self,
         cases: impl Iterator<Item = (Rect, Square, Square)>,
     ) -> impl Iterator<Item = Option<u128>> {
         let locate = |(area, start, goal)| self.locate(area, start, goal);
-        let located = Vec::from_iter(cases.map(locate)).into_iter();
-        located.map(|places| self.read(&self.moves().ends, &places?))
+        let located = Vec::from_iter(cases.map(locate));
+        let table = &self.claim().table;
+        for pose in &self.moves().ends {
+            let cells = &table.cells[pose * table.block_len()..];
+            let touched = |places: &FoldedPlaces| {
+                cells[places.near] ^ cells[places.far[0]] ^ cells[places.far[1]]
+            };
+            black_box(located.iter().flatten().map(touched).max());
+        }
+        let read = |places: Option<_>| self.read(&self.moves().ends, &places?);
+        located.into_iter().map(read)
     }
 
     /// Where the cells of a valid case lie, for the first pose.
