@@ -6,7 +6,9 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use self::memory::Pool;
-pub use self::memory::{Guarded, Held, filled, give_back, make_room, out_of_memory, reserve};
+pub use self::memory::{
+    Guarded, Held, filled, give_back, make_room, out_of_memory, reserve, system_has_room,
+};
 use crate::error::{Result, refuse};
 
 pub const DEFAULT_MEMORY: u64 = 2 << 30;

@@ -14,6 +14,8 @@ use crate::budget::Budget;
 use crate::error::{Cause, Result};
 
 const STACK_BYTES: usize = 8 << 20;
+/// The address space that a new thread may take: its stack, and a heap of its own from glibc.
+pub const THREAD_BYTES: u128 = STACK_BYTES as u128 + (128 << 20);
 /// How often the calling thread polls the budget while it waits for the others.
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// The threads of `shared_out` divide the memory, so many would each have little.

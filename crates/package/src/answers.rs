@@ -175,7 +175,7 @@ pub fn by_engines(
         let answer = question.exact(case, 0).map_err(|error| error.at(&at))?;
         if answer.bits() > COUNTED_BITS {
             over_limit!(
-                "{at} the answer is past 2^{COUNTED_BITS}; narrow `--over`, or give a `modulus`"
+                "{at} the answer is 2^{COUNTED_BITS} or more; narrow `--over`, or give a `modulus`"
             );
         }
         Ok(answer)

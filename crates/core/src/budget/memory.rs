@@ -1,5 +1,6 @@
 //! The memory of one query: a total that all its tables and threads share.
 
+use std::hint::black_box;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -144,12 +145,20 @@ impl<T> DerefMut for Guarded<T> {
 /// A vector of `len` copies, or a `limit` error where the system refuses the memory.
 pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
     // Reserving first turns a refusal into an error; `vec!` then gets zeroed pages without touching them.
-    if len.saturating_mul(size_of::<T>()) >= 1 << 24 {
-        Vec::<T>::new()
-            .try_reserve_exact(len)
-            .map_err(|_| out_of_memory())?;
+    let bytes = len.saturating_mul(size_of::<T>());
+    if bytes >= 1 << 24 && !system_has_room(bytes as u128) {
+        return Err(out_of_memory());
     }
     Ok(vec![value; len])
+}
+
+/// Whether the system would give so many bytes now. None of them is touched.
+pub fn system_has_room(bytes: u128) -> bool {
+    let mut probe = Vec::<u8>::new();
+    let has_room = usize::try_from(bytes).is_ok_and(|bytes| probe.try_reserve_exact(bytes).is_ok());
+    // The compiler may leave out an allocation that is never used.
+    give_back(black_box(&mut probe));
+    has_room
 }
 
 /// Makes room for `more` items of a list that no guard holds. Fails where the whole list would not

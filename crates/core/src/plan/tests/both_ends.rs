@@ -106,6 +106,34 @@ fn priced_trip(dice: &mut Dice) -> (Problem, Goal) {
 }
 
 #[test]
+fn with_little_memory_the_route_is_that_of_one_search() {
+    let mut differ = 0;
+    for seed in 0..40 {
+        let dice = &mut Dice::new(seed);
+        let (problem, goal) = &priced_trip(dice);
+        let pairing = Pairing {
+            border_parts: 1,
+            ..Pairing::eager(dice)
+        };
+        let (area, budget) = (problem.board().area(), &Budget::default());
+        let states = Windows::new(problem, area, area, true, budget)
+            .first_states()
+            .unwrap();
+        let budget = &Budget::new(160 * states as u64, None);
+        let mut windows = Windows::new(problem, area, area, true, budget);
+        windows.pairing = pairing;
+        let alone = solve(problem, goal, Pairing::DEFAULT, true).unwrap().0;
+        assert_eq!(
+            windows.solve(goal).unwrap().unwrap().ok(),
+            alone,
+            "seed {seed}"
+        );
+        differ += usize::from(solve(problem, goal, pairing, true).unwrap().0 != alone);
+    }
+    assert!(differ >= 3, "{differ}");
+}
+
+#[test]
 fn broad_fronts_meet_on_a_cheapest_route() {
     let mut shared = 0;
     for seed in 0..scaled(300) {

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use super::goals::Goals;
 use super::history::{History, Queued};
 use super::layout::WindowLayout;
-use super::moves::{dearest_move, price_of_each_pose};
+use super::moves::price_of_each_pose;
 use super::prices::read_from_board;
 use super::search::WindowSearch;
 use crate::budget::{Budget, reserve};
@@ -36,6 +36,8 @@ use crate::rules::problem::Problem;
 
 /// A state takes about so many times as long here as in the flood.
 const SLOWER_THAN_FLOOD: u128 = 8;
+/// For the history and the queue. It is reckoned with no route too, so that the moves are the same.
+const BYTES_PER_STATE: u128 = 12;
 
 /// A question whose routes all lie in one window.
 #[derive(Clone, Copy)]
@@ -99,12 +101,10 @@ impl<'a> Trip<'a> {
             None if problem.game.has_any(Features::TILE_PRICES) => return Ok(None),
             None => {}
         }
-        let fits = budget.fits(2 * WindowSearch::bytes(problem, &layout));
-        let Some(homeward) = problem.homeward(self.goal, reversed).filter(|_| fits) else {
-            return Ok(None);
-        };
-        let search = || self.side_by_side(&homeward, &tolls, pairing, budget);
-        budget.attempt(u64::MAX, search)
+        match problem.homeward(self.goal, reversed) {
+            Some(homeward) => self.side_by_side(&homeward, &tolls, pairing, budget),
+            None => Ok(None),
+        }
     }
 
     fn side_by_side(
@@ -113,14 +113,16 @@ impl<'a> Trip<'a> {
         tolls: &Tolls,
         pairing: Pairing,
         budget: &Budget,
-    ) -> Result<Solved> {
+    ) -> Result<Option<Solved>> {
         let back = Trip {
             problem: homeward,
             goal: self.problem.start().square(),
             ..self
         };
         let from_start = || self.begin(tolls, budget);
-        let mut met = meet(pairing, budget, from_start, |budget, outlet| {
+        let bytes = WindowSearch::bytes(self.problem, &self.layout)
+            + BYTES_PER_STATE * self.layout.states() as u128;
+        let met = meet(pairing, bytes, budget, from_start, |budget, outlet| {
             let mut side = back.begin(tolls, budget)?;
             if tolls.pose_prices.is_some() {
                 side.search.charge_starts(|state| tolls.of(state));
@@ -128,13 +130,16 @@ impl<'a> Trip<'a> {
             outlet.feed(&mut side, budget);
             Ok(side.search.history)
         })?;
+        let Some(mut met) = met else {
+            return Ok(None);
+        };
         let Stop::Arrived(arrival) = met.stop else {
-            return Ok(Err(NoRoute::Exhausted));
+            return Ok(Some(Err(NoRoute::Exhausted)));
         };
         let onward = arrival.onward.map(|entry| Ok((entry, met.take_trail()?)));
         let onward = onward.transpose()?;
-        self.solution(&met.outward.search, arrival, onward, budget)
-            .map(Ok)
+        let solution = self.solution(&met.outward.search, arrival, onward, budget)?;
+        Ok(Some(Ok(solution)))
     }
 
     fn begin(self, tolls: &'a Tolls, budget: &'a Budget) -> Result<PricedSide<'a>> {
@@ -213,14 +218,13 @@ impl Side for PricedSide<'_> {
         if let Some(stop) = advanced.break_value().or_else(|| self.arrival()) {
             return Ok(Break(stop));
         }
-        let dearest_toll = dearest_move(self.tolls.problem);
-        let least_left = self.search.cost.saturating_sub(dearest_toll);
+        let least_cost = self.search.cost;
         // A loop of `next` would be far slower over these nested lists.
         let mut entries = Vec::new();
         self.search.queued()?.for_each(|entry| entries.push(entry));
         Ok(Continue(Border {
             entries,
-            least_left,
+            least_cost,
         }))
     }
 
@@ -237,22 +241,33 @@ impl Side for PricedSide<'_> {
                 *known = (cost, entry);
             }
         }
-        let mut best: Option<Arrival> = None;
-        while self.search.advance()? {
-            let so_far = u128::from(self.search.cost);
-            if best.is_some_and(|best| best.cost <= so_far + u128::from(border.least_left)) {
-                break;
+        let tolls = self.tolls;
+        let improve = |best: &mut Option<Arrival>, so_far: u64, last: Queued| {
+            let Some(&(left, onward)) = goals.get(&last.state) else {
+                return;
+            };
+            let cost = u128::from(so_far) + u128::from(left - tolls.of(last.state));
+            if best.is_none_or(|best| cost < best.cost) {
+                let onward = Some(onward);
+                *best = Some(Arrival { cost, last, onward });
             }
-            for &last in &self.search.batch {
-                let Some(&(left, onward)) = goals.get(&last.state) else {
-                    continue;
-                };
-                let cost = so_far + u128::from(left - self.tolls.of(last.state));
-                if best.is_none_or(|best| cost < best.cost) {
-                    let onward = Some(onward);
-                    best = Some(Arrival { cost, last, onward });
-                }
+        };
+        // A route through a state that has had no offer costs at least this, its toll included.
+        let bound = |so_far: u64| u128::from(so_far) + u128::from(border.least_cost);
+        let (search, mut best) = (&mut self.search, None);
+        while best.is_none_or(|best: Arrival| best.cost > bound(search.cost)) && search.advance()? {
+            for &last in &search.batch {
+                improve(&mut best, search.cost, last);
             }
+        }
+        // One that has had its offer has paid its toll, and may still be better.
+        let settled = best.map(|best| best.cost);
+        let queued = search.queued()?;
+        queued.for_each(|(so_far, last)| improve(&mut best, so_far, last));
+        if let Some(best) = best.as_mut().filter(|best| Some(best.cost) != settled) {
+            search
+                .history
+                .record(std::slice::from_mut(&mut best.last))?;
         }
         Ok(best.map_or(Stop::Exhausted, Stop::Arrived))
     }

@@ -6,8 +6,9 @@ use super::floor::Floor;
 use super::rounds::PanelSearch;
 use super::trail::{Arrival, Traced};
 use super::{Flood, Outcome, Task, WHAT, panels};
+use crate::budget::Budget;
 use crate::engine::grid::lane::Lane;
-use crate::engine::grid::meeting::{Stop, meet};
+use crate::engine::grid::meeting::{Outlet, Stop, meet};
 use crate::error::Result;
 use crate::math::square::Square;
 use crate::rules::problem::Problem;
@@ -23,14 +24,12 @@ pub fn search(flood: &Flood, floor: &Floor, lane: &Lane, task: &Task) -> Result<
     let Some(homeward) = flood.problem.homeward(goal, flood.rules.reversed()) else {
         return Ok(None);
     };
-    let fits = flood.bytes() <= (flood.budget.memory() / 2).into();
     // One search is quicker on one core, but a route must be the same on any machine.
     let pays = task.keeps_route || cores() > 1;
-    if !fits || !pays || !panels::suits(homeward.table()) {
+    if !pays || !panels::suits(homeward.table()) {
         return Ok(None);
     }
-    let search = || side_by_side(flood, &homeward, floor, lane, task);
-    flood.budget.attempt(u64::MAX, search)
+    side_by_side(flood, &homeward, floor, lane, task)
 }
 
 fn side_by_side(
@@ -39,7 +38,7 @@ fn side_by_side(
     floor: &Floor,
     lane: &Lane,
     task: &Task,
-) -> Result<Outcome> {
+) -> Result<Option<Outcome>> {
     let (horizon, keeps_route) = (task.horizon, task.keeps_route);
     let toward = move |goal: Option<Square>| Task {
         horizon,
@@ -50,25 +49,30 @@ fn side_by_side(
     let start = flood.problem.start().square();
     let (region, tuning) = (flood.region, flood.tuning);
     let from_start = || PanelSearch::sparing(flood, floor, lane, toward(task.goal));
-    let mut met = meet(
+    let from_goal = |budget: &Budget, outlet: Outlet<_>| {
+        let flood = Flood {
+            problem: homeward,
+            rules: Cow::Borrowed(homeward.table()),
+            region,
+            tuning,
+            budget,
+        };
+        let lane = lane.homeward();
+        let _held = budget.hold(flood.bytes(), WHAT)?;
+        let mut search = PanelSearch::sparing(&flood, floor, &lane, toward(Some(start)))?;
+        outlet.feed(&mut search, budget);
+        Ok(search.into_trail())
+    };
+    let met = meet(
         tuning.pairing,
+        flood.bytes(),
         flood.budget,
         from_start,
-        |budget, outlet| {
-            let flood = Flood {
-                problem: homeward,
-                rules: Cow::Borrowed(homeward.table()),
-                region,
-                tuning,
-                budget,
-            };
-            let lane = lane.homeward();
-            let _held = budget.hold(flood.bytes(), WHAT)?;
-            let mut search = PanelSearch::sparing(&flood, floor, &lane, toward(Some(start)))?;
-            outlet.feed(&mut search, budget);
-            Ok(search.into_trail())
-        },
+        from_goal,
     )?;
+    let Some(mut met) = met else {
+        return Ok(None);
+    };
     let onward = match met.stop {
         Stop::Arrived(Arrival { left: 1.., .. }) => Some(met.take_trail()?),
         _ => None,
@@ -77,5 +81,8 @@ fn side_by_side(
         rules: homeward.table(),
         last_move,
     });
-    flood.outcome(met.stop, keeps_route, &met.outward.into_trail(), onward)
+    let last_move = met.outward.into_trail();
+    flood
+        .outcome(met.stop, keeps_route, &last_move, onward)
+        .map(Some)
 }

@@ -91,7 +91,7 @@ impl Side for PanelSearch<'_> {
             Some(arrival) => Break(Stop::Arrived(arrival)),
             None => Continue(Border {
                 entries: self.panels.found_in(&visited, self.depth).collect(),
-                least_left: self.depth,
+                least_cost: self.depth,
             }),
         })
     }
@@ -101,7 +101,7 @@ impl Side for PanelSearch<'_> {
     }
 
     fn finish_at(&mut self, border: &Border<PanelStates>) -> Result<Stop<Arrival>> {
-        let left = border.least_left;
+        let left = border.least_cost;
         self.task.horizon -= left;
         let key = |states: &PanelStates| (states.panel, states.pose);
         let goals = FxHashMap::from_iter(border.entries.iter().map(|goal| (key(goal), goal)));
