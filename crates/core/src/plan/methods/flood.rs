@@ -172,7 +172,7 @@ impl<'a> Round<'a> {
         if straight.moves <= bound.unwrap_or(0) {
             return Ok(Some(Ok(straight)));
         }
-        let shorter = flood.solve_in_fewer(self.goal, straight.moves, keeps_route)?;
+        let shorter = flood.solve(self.goal, straight.moves - 1, keeps_route)?;
         Ok(Some(Ok(shorter.unwrap_or(straight))))
     }
 }

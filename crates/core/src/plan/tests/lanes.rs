@@ -89,6 +89,36 @@ fn a_route_in_the_lane_is_kept_only_if_none_is_shorter() {
     }
 }
 
+/// Among many holes the lane holds a route, but not the best, and most of the board must be searched.
+#[test]
+fn a_crowded_board_is_searched_from_both_ends() {
+    const LARGE_SIDE: usize = 900;
+    let mut map = Map::new(LARGE_SIDE, LARGE_SIDE).unwrap();
+    let (area, mut dice) = (map.rect(), Dice::new(1));
+    for square in area.squares() {
+        let is_end = (square - area.min).size().min((square - area.max).size()) < 8;
+        if is_end || !dice.one_in(5) {
+            let (row, col) = area.local(square);
+            map.lay(row, col, 0).unwrap();
+        }
+    }
+    let problem = open("block:1x1x3", "1x1", area.min).with_board(Board::drawn(map.into()));
+    let asked = Solve {
+        problem,
+        goal: area.max.into(),
+        keeps_route: true,
+    };
+    // With the lesser memory, only one search fits.
+    let [(paired, work), (alone, work_alone)] = [1 << 30, 1 << 22].map(|memory| {
+        let (mut cache, budget) = (Cache::default(), Budget::new(memory, None));
+        let found = Planner::new(&mut cache, &budget, Engine::Flood).answer(&asked);
+        (found.unwrap().value.unwrap(), budget.spent())
+    });
+    let case = Case::new(asked.problem, area.max);
+    assert_eq!(case.replay(&paired.route.unwrap()), Some(alone.moves));
+    assert!(work < work_alone, "{work} {work_alone}");
+}
+
 #[test]
 fn a_priced_route_in_the_lane_is_kept_only_if_none_is_cheaper() {
     let budget = &Budget::default();

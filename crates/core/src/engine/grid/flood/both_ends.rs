@@ -10,15 +10,21 @@ use crate::budget::Budget;
 use crate::engine::grid::lane::Lane;
 use crate::engine::grid::meeting::{Outlet, Stop, meet};
 use crate::error::Result;
-use crate::math::square::Square;
+use crate::math::square::{Rect, Square};
 use crate::rules::problem::Problem;
 use crate::threads::cores;
+
+/// With less than one move in so many to spare, a search keeps to so thin a front that a second one
+/// would only take memory.
+const LEAST_SLACK: u64 = 64;
 
 /// `None` if one search must do. The caller holds the memory of the outward one.
 pub fn search(flood: &Flood, floor: &Floor, lane: &Lane, task: &Task) -> Result<Option<Outcome>> {
     let states = flood.region.area() * flood.rules.poses.len() as u128;
     let is_large = flood.has_lanes() && states >= flood.tuning.pairing.least_states;
-    let Some(goal) = task.goal.filter(|_| is_large) else {
+    let start = Rect::at(flood.problem.start().square());
+    let is_hurried = lane.is_too_late(start, task.horizon / LEAST_SLACK);
+    let Some(goal) = task.goal.filter(|_| is_large && !is_hurried) else {
         return Ok(None);
     };
     let Some(homeward) = flood.problem.homeward(goal, flood.rules.reversed()) else {

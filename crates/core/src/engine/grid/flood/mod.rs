@@ -186,18 +186,6 @@ impl<'a> Flood<'a> {
         Ok(self.run(task, &lane)?.solution())
     }
 
-    /// The same, for a route of fewer moves than one that was found near the straight line. That
-    /// leaves so little to search that a second search would only take memory.
-    pub fn solve_in_fewer(
-        mut self,
-        goal: Square,
-        moves: u128,
-        keeps_route: bool,
-    ) -> Result<Option<Solution>> {
-        self.tuning.pairing.least_states = u128::MAX;
-        self.solve(goal, moves - 1, keeps_route)
-    }
-
     /// Looks for a route near the straight line, which is quick. It may not be the shortest, and
     /// `None` proves nothing.
     pub fn try_straight(
