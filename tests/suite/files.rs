@@ -266,6 +266,22 @@ fn too_little_memory_is_a_refusal() {
     assert_eq!(shell(&format!("{inputs}; {route}; {walls}")), "3\n3");
 }
 
+/// The search from both ends finds another route here than one search does.
+#[cfg(target_os = "linux")]
+#[test]
+fn with_little_address_space_one_search_runs_alone() {
+    let digits = "seq 150000 | tr -d '\\n' | head -c 360000 | fold -w 600 > digits";
+    let solve = "piecewalk solve digits --numbers cost --piece king --goal 599,599";
+    let printed = shell(&format!(
+        "{digits}; {solve}; {solve} --max-memory 8MiB; (ulimit -v 120000; {solve})"
+    ));
+    let [paired, alone, limited] = Vec::from_iter(printed.lines())[..] else {
+        panic!("{printed}");
+    };
+    assert_ne!(paired, alone);
+    assert_eq!(limited, alone);
+}
+
 #[test]
 fn a_package_keeps_to_its_limits() {
     let package =
