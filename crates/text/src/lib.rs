@@ -6,6 +6,7 @@ pub mod ask;
 mod bare_map;
 mod betza;
 pub mod board;
+mod damage;
 mod datum;
 pub mod decoding;
 mod editors;

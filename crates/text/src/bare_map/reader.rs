@@ -5,9 +5,9 @@ use piecewalk_core::model::map::Map;
 
 use super::header;
 use super::title::{self, FirstLine};
+use crate::damage::has_thousands;
 use crate::level::Level;
 use crate::map::{self, Drawn, Legend, RowLayout, SEPARATORS, is_row_of_numbers, json};
-use crate::number::has_thousands;
 use crate::source::Source;
 use crate::words::counted;
 

@@ -10,8 +10,8 @@
 //! NaN,NaN         words, but a row of cells that were lost
 //! ```
 
+use crate::damage;
 use crate::map::{Legend, Meaning, SEPARATORS};
-use crate::number;
 
 /// What the first line of a bare map is.
 pub enum FirstLine<'a> {
@@ -98,7 +98,7 @@ fn has_lost_cells(line: &str, next: &str) -> bool {
     let first = words(line).next();
     let is_repeated = cells > 1 && words(line).all(|cell| Some(cell) == first);
     let is_full = cells == words(next).count();
-    is_repeated || is_full && words(line).any(number::is_missing)
+    is_repeated || is_full && words(line).any(damage::is_missing)
 }
 
 /// A user's symbols may be letters or words. A row of them has several symbols, or as many cells as

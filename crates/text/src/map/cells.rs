@@ -8,7 +8,7 @@ use super::legend::Legend;
 use super::literal::literal;
 use super::numerals::is_number;
 use super::painter::Painter;
-use crate::number::has_thousands;
+use crate::damage::has_thousands;
 use crate::source::Source;
 use crate::words::{counted, quoted};
 

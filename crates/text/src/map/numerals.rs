@@ -1,7 +1,7 @@
 //! Cells that are numbers.
 
 use super::layout::SEPARATORS;
-use crate::number::is_missing;
+use crate::damage::is_missing;
 
 pub fn is_number(cell: &str) -> bool {
     let digits = cell.strip_prefix(['-', '+', '−']).unwrap_or(cell);

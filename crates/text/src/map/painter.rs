@@ -11,7 +11,7 @@ use super::links::{self, Targets};
 use super::meaning::Meaning;
 use super::numerals::{is_damaged_number, is_number, plain_spelling};
 use super::steering;
-use crate::number::{has_thousands, is_rounded};
+use crate::damage::{has_thousands, is_rounded};
 use crate::source::Source;
 use crate::words::{LISTED, printable, quoted, shell_word};
 

@@ -2,8 +2,8 @@
 
 use piecewalk_core::error::{Result, bad_input};
 
-use crate::number;
 use crate::words::quoted;
+use crate::{damage, number};
 
 /// The errors of spreadsheets that do not end in `!` or `?`.
 const PLAIN_ERRORS: [&str; 6] = ["N/A", "N/D", "N/B", "N/V", "NV", "GETTING_DATA"];
@@ -32,19 +32,19 @@ pub fn is_numeral(cell: &str) -> bool {
     let is_digit = |c: char| c.is_ascii_digit();
     unsigned.starts_with(is_digit)
         || cell.contains(is_digit) && !cell.contains(char::is_alphabetic)
-        || number::is_missing(cell)
+        || damage::is_missing(cell)
         || begins_with_error(cell)
 }
 
 /// Refuses a number that was rounded or made a date on its way into the file, or that may have a sign
 /// between its thousands.
 pub fn check(cell: &str) -> Result<()> {
-    if number::is_rounded(cell) {
+    if damage::is_rounded(cell) {
         bad_input!(
             "{} was rounded when it was saved; format its column as text, and write every digit",
             quoted(cell)
         );
-    } else if number::has_thousands(cell) {
+    } else if damage::has_thousands(cell) {
         bad_input!(
             "{} may have a sign between its thousands; write it with none",
             quoted(cell)
