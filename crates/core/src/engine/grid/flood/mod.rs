@@ -1,7 +1,8 @@
 //! Bit-parallel breadth-first search, for regions that fit in memory.
 //!
 //! Leaps are searched in panels. Where the frontier is thin or the leaps are long, one state is taken
-//! at a time. Rides, and walks of an exact length, are sweeps over whole rows.
+//! at a time. Rides, and walks of an exact length, are sweeps over whole rows. `both_ends` runs two
+//! searches in panels on two cores, and `two_sweeps` lets a rider's two sweeps take turns on one.
 
 mod bitmap;
 mod both_ends;
